@@ -1,0 +1,60 @@
+// Compiles assembly/ and writes it into src/ as base64.
+import { writeFile } from "node:fs/promises";
+import asc from "assemblyscript/asc";
+
+const IMPORT_SECTION = 2;
+const PREAMBLE_BYTES = 8;
+
+/** @returns {Promise<Uint8Array>} */
+async function compile() {
+  let binary = new Uint8Array();
+  const { error, stderr } = await asc.main(["--config", "asconfig.json", "--outFile", "kernels.wasm"], {
+    writeFile(_name, contents) {
+      if (typeof contents !== "string") binary = new Uint8Array(contents);
+    },
+  });
+  if (error) throw new Error(`${error.message}\n${stderr.toString()}`);
+  return binary;
+}
+
+/**
+ * Where the import section starts and ends.
+ * @param {Uint8Array} binary
+ */
+function findImports(binary) {
+  for (let start = PREAMBLE_BYTES; start < binary.length;) {
+    let [at, size, shift] = [start + 1, 0, 0];
+    do {
+      size |= (binary[at] & 127) << shift;
+      shift += 7;
+    } while (binary[at++] & 128);
+    if (binary[start] === IMPORT_SECTION) return [start, at + size];
+    start = at + size;
+  }
+  throw new Error("the module imports no memory");
+}
+
+/**
+ * An import section with `env.memory` alone.
+ * @param {number[]} limits
+ */
+function memoryImport(limits) {
+  const body = [1, 3, ...Buffer.from("env"), 6, ...Buffer.from("memory"), 2, ...limits];
+  return Uint8Array.of(IMPORT_SECTION, body.length, ...body);
+}
+
+/** The plain and the shared module differ in their memory import only, so the rest is stored once. */
+export async function buildWasm() {
+  const binary = await compile();
+  const [start, end] = findImports(binary);
+  const parts = {
+    HEAD: binary.subarray(0, start),
+    PLAIN_IMPORT: memoryImport([0, 0]), // any size
+    SHARED_IMPORT: memoryImport([3, 0, 0x80, 0x80, 4]), // shared, up to 65,536 pages
+    BODY: binary.subarray(end),
+  };
+  const lines = Object.entries(parts).map(
+    ([name, bytes]) => `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`,
+  );
+  await writeFile("src/run/wasm-binary.ts", `// Written by scripts/build-wasm.mjs.\n${lines.join("")}`);
+}

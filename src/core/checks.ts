@@ -1,0 +1,118 @@
+// Guards for arguments. Each takes the public function's name and the argument's, and builds a message only on failure.
+import { freshArray } from "./dtypes.js";
+import { fail, invalid, show } from "./errors.js";
+
+export const MAX_RANK = 32;
+
+export type Options<Key extends string> = { readonly [K in Key]?: unknown };
+const NO_OPTIONS = Object.freeze({});
+
+/** Read each option of the result once: it may be a getter. */
+export function checkOptions<Key extends string>(
+  caller: string,
+  value: unknown,
+  known: readonly Key[],
+  name = "options",
+): Options<Key> {
+  if (value === undefined) return NO_OPTIONS;
+  if (typeof value !== "object" || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
+    invalid(caller, name, "an object", value);
+  for (const key in value)
+    if (!known.includes(key as Key) && (value as Options<string>)[key] !== undefined)
+      fail("INVALID_ARGUMENT", caller, `\`${name}\` has the unknown key ${show(key)}; it takes ${known.join(", ")}`);
+  return value;
+}
+
+/** A safe integer of at least `least`. -0 becomes 0. */
+export function checkInteger(caller: string, name: string, value: unknown, least = -Infinity): number {
+  if (Number.isSafeInteger(value) && (value as number) >= least) return (value as number) || 0;
+  if (Number.isInteger(value) && (value as number) >= least)
+    fail("LIMIT", caller, `\`${name}\` must be within ±(2^53 - 1), got ${show(value)}`);
+  return invalid(caller, name, least === -Infinity ? "an integer" : `an integer of at least ${least}`, value);
+}
+
+/** For a size or bound that was computed: doubles are exact only up to 2^53 - 1. -0 becomes 0. */
+export function checkSafe(caller: string, what: string, value: number): number {
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value || 0;
+  return fail("LIMIT", caller, `${what} must be within ±(2^53 - 1), got ${value}`);
+}
+
+export function checkChoice<T>(caller: string, name: string, value: unknown, choices: readonly T[], absent?: T): T {
+  if (value === undefined && absent !== undefined) return absent;
+  if (choices.includes(value as T)) return value as T;
+  return invalid(caller, name, `one of ${choices.map(show).join(", ")}`, value);
+}
+
+/** Absent is false. */
+export function checkFlag(caller: string, name: string, value: unknown): boolean {
+  if (value === undefined || typeof value === "boolean") return value === true;
+  return invalid(caller, name, "true or false", value);
+}
+
+/** A negative axis counts from the end. */
+export function checkAxis(caller: string, name: string, value: unknown, rank: number): number {
+  const axis = value as number;
+  if (Number.isInteger(axis) && axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis || 0;
+  return invalid(caller, name, rank ? `an axis from ${-rank} to ${rank - 1}` : "an axis, and the view has none", value);
+}
+
+/** An array, a typed array or the like; its items are not looked at. */
+export function checkList(caller: string, name: string, value: unknown): ArrayLike<unknown> {
+  if (Array.isArray(value)) return value;
+  const length = typeof value === "object" && value !== null ? (value as ArrayLike<unknown>).length : undefined;
+  if (!Number.isSafeInteger(length) || (length as number) < 0) invalid(caller, name, "a list", value);
+  if (length === 0 && ArrayBuffer.isView(value) && isDetached(value))
+    fail("DETACHED", caller, `\`${name}\` lies in a buffer that was transferred or shrunk`);
+  return value as ArrayLike<unknown>;
+}
+
+/** Tells a detached or out-of-bounds array from an empty one: only those make `at` or a new view throw. */
+export function isDetached(data: ArrayBufferView | ArrayBufferLike): boolean {
+  try {
+    if (!ArrayBuffer.isView(data)) new Uint8Array(data, 0, 0);
+    else if (Symbol.iterator in data) Uint8Array.prototype.at.call(data, 0);
+    else return data.byteLength < 0;
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** Item `index` of an integer list, which may be a bigint. */
+export function checkItem(caller: string, name: string, index: number, item: unknown, least = -Infinity): number {
+  const value = typeof item === "bigint" ? Number(item) : item;
+  if (Number.isSafeInteger(value) && (value as number) >= least) return (value as number) || 0;
+  return checkInteger(caller, `${name}[${index}]`, value, least);
+}
+
+/** A copy of a list with one integer per axis: `rank` of them, if that is given. */
+export function checkPerAxis(caller: string, name: string, value: unknown, least = -Infinity, rank?: number): number[] {
+  const list = checkList(caller, name, value);
+  const { length } = list;
+  if (rank !== undefined && length !== rank)
+    fail("INVALID_ARGUMENT", caller, `\`${name}\` must have one entry for each of ${rank} axes, got ${length}`);
+  if (length > MAX_RANK) fail("LIMIT", caller, `\`${name}\` may have at most ${MAX_RANK} axes, got ${length}`);
+  const copy = new Array<number>(length);
+  for (let i = 0; i < length; i++) copy[i] = checkItem(caller, name, i, list[i], least);
+  return copy;
+}
+
+/** A copy of an integer list of any length. */
+export function checkIntegers(caller: string, name: string, value: unknown, least = -Infinity): Float64Array {
+  const list = checkList(caller, name, value);
+  const copy = freshArray(caller, "float64", list.length);
+  for (let i = 0; i < copy.length; i++) copy[i] = checkItem(caller, name, i, list[i], least);
+  return copy;
+}
+
+/** Of two options that say the same thing in other units, exactly one must be given. Returns whether it is the second. */
+export function checkEither(
+  caller: string,
+  names: readonly [string, string],
+  first: unknown,
+  second: unknown,
+): boolean {
+  if ((first === undefined) !== (second === undefined)) return first === undefined;
+  const got = first === undefined ? "neither" : "both";
+  return fail("INVALID_ARGUMENT", caller, `give one of \`${names[0]}\` and \`${names[1]}\`, got ${got}`);
+}

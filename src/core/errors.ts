@@ -1,0 +1,65 @@
+export type ErrorCode =
+  | "INVALID_ARGUMENT"
+  | "OUT_OF_BOUNDS"
+  | "SIZE_MISMATCH"
+  | "TYPE_MISMATCH"
+  | "DETACHED"
+  | "LIMIT"
+  | "OUT_OF_MEMORY"
+  | "UNSUPPORTED";
+
+/**
+ * What every function throws on bad input, before it writes anything. The message names the function, the
+ * argument, the rule and the value received.
+ *
+ * DETACHED: the buffer was transferred or shrunk, or its unshared WebAssembly.Memory grew.
+ * LIMIT: rank over 32; a layout nested over 64 deep, or of over 2^20 nodes; a size or bound past 2^53 - 1;
+ * a fresh result over 4 GiB; an array too long for the runtime to view as bytes.
+ */
+export class RestrideError extends Error {
+  override readonly name: string = "RestrideError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** `caller` is the public function that the user called. */
+export function fail(code: ErrorCode, caller: string, problem: string): never {
+  throw new RestrideError(code, `${caller}: ${problem}`);
+}
+
+/** Throws "caller: `name` must be rule, got value". */
+export function invalid(caller: string, name: string, rule: string, value: unknown): never {
+  fail("INVALID_ARGUMENT", caller, `\`${name}\` must be ${rule}, got ${show(value)}`);
+}
+
+const SHOWN_ITEMS = 33;
+const SHOWN_CHARACTERS = 60;
+
+/** Any value, briefly, for a message. */
+export function show(value: unknown): string {
+  if (!Array.isArray(value)) return showOne(value);
+  const items = Array.from(value.slice(0, SHOWN_ITEMS), showOne);
+  return `[${items.join(", ")}${value.length > SHOWN_ITEMS ? ", …" : ""}]`;
+}
+
+function showOne(value: unknown): string {
+  switch (typeof value) {
+    case "string":
+      return JSON.stringify(value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value);
+    case "bigint":
+      return `${value}n`;
+    case "function":
+      return "a function";
+    case "object": {
+      if (value === null) return "null";
+      const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+      return kind === "Object" ? "an object" : `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
+    }
+    default:
+      return String(value);
+  }
+}

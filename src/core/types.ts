@@ -1,0 +1,11 @@
+/** Any typed array, Buffer, DataView, ArrayBuffer or SharedArrayBuffer, at any alignment. */
+export type Bytes = ArrayBufferView | ArrayBufferLike;
+/** An array or a typed array of whole numbers or bigints. */
+export type Integers = ArrayLike<number> | ArrayLike<bigint>;
+/** "C": the last axis varies fastest. "F": the first does. */
+export type Order = "C" | "F";
+/** Whether an element's least ("little") or most ("big") significant byte comes first. */
+export type ByteOrder = "little" | "big";
+
+export const ORDERS: readonly Order[] = ["C", "F"];
+export const BYTE_ORDERS: readonly ByteOrder[] = ["little", "big"];

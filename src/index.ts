@@ -1,0 +1,1 @@
+export { RestrideError } from "./core/errors.js";
