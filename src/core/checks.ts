@@ -58,7 +58,7 @@ export function checkAxis(caller: string, name: string, value: unknown, rank: nu
 
 /** An array, a typed array or the like; its items are not looked at. */
 export function checkList(caller: string, name: string, value: unknown): ArrayLike<unknown> {
-  if (Array.isArray(value)) return value;
+  if (Array.isArray(value)) return value as unknown[];
   const length = typeof value === "object" && value !== null ? (value as ArrayLike<unknown>).length : undefined;
   if (!Number.isSafeInteger(length) || (length as number) < 0) invalid(caller, name, "a list", value);
   if (length === 0 && ArrayBuffer.isView(value) && isDetached(value))

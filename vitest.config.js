@@ -1,0 +1,17 @@
+import { defineConfig } from "vitest/config";
+
+const SLOW = "test/slow/**/*.test.ts";
+const OTHER_ENGINES = "test/runtimes/engines/*.test.ts";
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: [SLOW, OTHER_ENGINES] } },
+      // One file at a time: these take gigabytes, and some measure memory.
+      { extends: true, test: { name: "slow", include: [SLOW], testTimeout: 600_000, fileParallelism: false } },
+      { extends: true, test: { name: "engines", include: [OTHER_ENGINES], testTimeout: 300_000 } },
+    ],
+  },
+});
