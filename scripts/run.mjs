@@ -1,13 +1,25 @@
 // usage: node scripts/run.mjs SCRIPT.ts [ARGUMENT...]
 // Runs a TypeScript script on any Node. "restride" is the built package in dist/, as its users get it.
-import { rmSync } from "node:fs";
+// `process.argv[1]` is the compiled script, which a child process or a worker can run again.
+import { readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
+/** @type {import("esbuild").Plugin} */
+const keepModuleUrls = {
+  name: "keep-module-urls",
+  setup({ onLoad }) {
+    onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll("import.meta.url", JSON.stringify(pathToFileURL(path))),
+      loader: "ts",
+    }));
+  },
+};
+
 const script = resolve(process.argv[2]);
-// Beside the script, so that its packages and `import.meta.url` resolve as they would for the script itself.
+// Beside the script, so that it finds the same packages.
 const outfile = script.replace(/(\.ts)?$/, `.${process.pid}.run.mjs`);
 await build({
   entryPoints: [script],
@@ -18,6 +30,7 @@ await build({
   target: "node20",
   packages: "external",
   external: ["restride"],
+  plugins: [keepModuleUrls],
 });
 process.on("exit", () => rmSync(outfile, { force: true }));
 
