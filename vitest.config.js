@@ -11,7 +11,7 @@ export default defineConfig({
       { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: [SLOW, OTHER_ENGINES] } },
       // One file at a time: these take gigabytes, and some measure memory.
       { extends: true, test: { name: "slow", include: [SLOW], testTimeout: 600_000, fileParallelism: false } },
-      { extends: true, test: { name: "engines", include: [OTHER_ENGINES], testTimeout: 300_000 } },
+      { extends: true, test: { name: "engines", include: [OTHER_ENGINES] } },
     ],
   },
 });

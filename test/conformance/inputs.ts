@@ -1,0 +1,40 @@
+// Builds the arrays that cases and rules describe.
+import { noise } from "./bytes.js";
+
+// prettier-ignore
+export const ITEM_SIZE = {
+  int8: 1, uint8: 1, int16: 2, uint16: 2, int32: 4, uint32: 4, int64: 8, uint64: 8,
+  float16: 2, float32: 4, float64: 8, complex64: 8, complex128: 16,
+};
+
+export const product = (list: number[]) => list.reduce((a, b) => a * b, 1);
+
+/** 0, 1, 2, … */
+export const ramp = (Type, length: number) => Type.from({ length }, (_, i) => i);
+
+/** Each step is a method's name and its arguments. */
+export const follow = (start, steps) => steps.reduce((view, [name, ...args]) => view[name](...args), start);
+
+/** Floats that take part in sums hold small tenths. */
+function smallFloats(dtype: string, count: number, seed: number) {
+  const Floats = dtype === "float32" ? Float32Array : Float64Array;
+  return new Uint8Array(Floats.from(new Int8Array(noise(count, seed).buffer), (x) => x * 0.1).buffer);
+}
+
+/** A new array of the case's dtype: its memory, and a view of it. As `filled` in oracle/arrays.py. */
+export function filled({ api, given, place }, shape: number[], seedOffset = 0, order = "C") {
+  const { dtype } = given;
+  const [count, seed] = [product(shape), given.seed + seedOffset];
+  const memory = place(given.smallValues ? smallFloats(dtype, count, seed) : noise(count * ITEM_SIZE[dtype], seed));
+  return { memory, view: api.view(memory, { dtype, shape, order }) };
+}
+
+/** The array that the case starts from. */
+export const baseArray = (trial) => filled(trial, trial.given.shape, 0, trial.given.order);
+
+/** The case's layout over new memory. */
+export function layoutRegion({ api, given, place }) {
+  const memory = place(noise(given.bufferLength, given.seed));
+  const { count, byteOffset } = given;
+  return { memory, region: api.region(memory, api.layoutFromJSON(given.layout), { count, byteOffset }) };
+}
