@@ -62,6 +62,7 @@ export default defineConfig(
     files: [`src/${layer}/**/*.ts`],
     rules: { "no-restricted-imports": ["error", { patterns: [noNode, noImportsFromAbove(layer)] }] },
   })),
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["assembly/**/*.ts"],
     processor: blankDecorators,

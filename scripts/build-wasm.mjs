@@ -1,5 +1,5 @@
 // Compiles assembly/ and writes it into src/ as base64.
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
 
 const IMPORT_SECTION = 2;
@@ -14,6 +14,9 @@ async function compile() {
     },
   });
   if (error) throw new Error(`${error.message}\n${stderr.toString()}`);
+  // The import section is rewritten below, which would hide any other import and renumber the functions.
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(binary)).map(({ name }) => name);
+  if (imports.join() !== "memory") throw new Error(`the kernels may import only their memory: ${imports.join(", ")}`);
   return binary;
 }
 
@@ -56,5 +59,6 @@ export async function buildWasm() {
   const lines = Object.entries(parts).map(
     ([name, bytes]) => `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`,
   );
+  await mkdir("src/run", { recursive: true });
   await writeFile("src/run/wasm-binary.ts", `// Written by scripts/build-wasm.mjs.\n${lines.join("")}`);
 }

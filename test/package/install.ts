@@ -1,0 +1,44 @@
+// Makes clean copies of the project, and projects that depend on it.
+import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { expect } from "vitest";
+import { COMMANDS, execute } from "../runtimes/process.js";
+import { PROJECT } from "../runtimes/programs.js";
+
+const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|wasm-binary\.ts|.*\.run\.mjs)$/;
+
+/** The project as a fresh clone has it, but with the changes that are not yet committed. */
+export async function copyProject(parent: string) {
+  const copy = join(parent, "restride");
+  await cp(PROJECT, copy, { recursive: true, filter: (path) => !NOT_IN_A_CLONE.test(basename(path)) });
+  return copy;
+}
+
+/** A new project that holds `programs/`, and has installed the package from `source`. */
+export async function installFrom(source: string, parent: string) {
+  const project = join(parent, "user");
+  await mkdir(project);
+  await writeFile(join(project, "package.json"), JSON.stringify({ name: "user", private: true, type: "module" }));
+  await cp(new URL("programs", import.meta.url), project, { recursive: true });
+  await execute(project, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source]);
+  return project;
+}
+
+/** What programs/example.js computes. */
+export const exampleResult = (backend = "simd") => ({
+  backend,
+  odd: [1, 3, 5, 7],
+  planes: true,
+  error: "OUT_OF_BOUNDS",
+});
+
+export async function expectExampleRuns(project: string, command: string[], backend?: string) {
+  expect(JSON.parse(await execute(project, command))).toEqual(exampleResult(backend));
+}
+
+export async function expectEntriesLoad(project: string) {
+  const { exports } = JSON.parse(await readFile(join(PROJECT, "package.json"), "utf8"));
+  const names = Object.keys(exports).flatMap((path) => (exports[path].default ? `restride${path.slice(1)}` : []));
+  const output = await execute(project, [...COMMANDS.node(), "entries.cjs", ...names]);
+  expect(JSON.parse(output)).toEqual(names);
+}

@@ -1,0 +1,29 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { PROJECT } from "../runtimes/programs.js";
+
+/** dist/index.js and its chunks, each with what it imports. */
+const { inputs } = (
+  await build({
+    absWorkingDir: PROJECT,
+    entryPoints: ["dist/index.js"],
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    packages: "external",
+    metafile: true,
+    write: false,
+  })
+).metafile;
+
+test("the main entry imports nothing from Node, nor from any package", () => {
+  expect(Object.values(inputs).flatMap(({ imports }) => imports.filter(({ external }) => external))).toEqual([]);
+});
+
+test("the main entry with its chunks is under 60 kB gzipped", () => {
+  const sizes = Object.keys(inputs).map((file) => gzipSync(readFileSync(join(PROJECT, file))).length);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(60_000);
+});

@@ -1,0 +1,4 @@
+import * as restride from "restride";
+import { example } from "./example.js";
+
+console.log(example(restride));

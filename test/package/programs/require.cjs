@@ -1,0 +1,4 @@
+const restride = require("restride");
+const { example } = require("./example.js");
+
+console.log(example(restride));
