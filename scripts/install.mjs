@@ -16,4 +16,5 @@ const isComplete = pinned.every(([name, version]) => manifest(`node_modules/${na
 // A linked node_modules belongs to another checkout, and `npm ci` would empty it.
 const isLinked = lstatSync("node_modules", { throwIfNoEntry: false })?.isSymbolicLink();
 
-if (!isComplete && !isLinked) execSync("npm ci --include=dev --no-audit --no-fund", { stdio: "inherit" });
+if (!isComplete && !isLinked)
+  execSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", { stdio: "inherit" });
