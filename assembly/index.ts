@@ -1,3 +1,6 @@
-export function copyRun(source: usize, target: usize, bytes: usize): void {
-  memory.copy(target, source, bytes);
-}
+// Kernels move bytes. They never allocate or validate: the caller has checked bounds and overlap.
+export { deinterleave, interleave, shuffle } from "./channels";
+export { fill } from "./fill";
+export { ragged } from "./ragged";
+export { gather, scatter, strided } from "./sweep";
+export { transpose } from "./transpose";
