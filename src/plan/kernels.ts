@@ -1,0 +1,81 @@
+// Picks the kernel for a nest whose two sides the engine can reach.
+import { type EngineChoice, itemCost, transposeCost } from "./costs.js";
+import { type Nest, axis, simplified } from "./nest.js";
+import { STEP_COST, type Step, repeatAll, shifted } from "./steps.js";
+import { planSweeps, takeLoop } from "./sweeps.js";
+import { planSwizzle } from "./swizzles.js";
+import { type TileGoal, chooseTile, inShortFields, tiled } from "./tiles.js";
+
+/** One call's work: it stays in the second-level cache, and the engine can optimise a kernel between two calls. */
+const CALL_TILE: TileGoal = { sourceRun: 512, targetRun: 512, least: 256 * 1024, most: 384 * 1024 };
+const LONGEST_SWAPPED_FIELD = 128 * 1024;
+
+export function planKernels(given: Nest, choice: EngineChoice): Step {
+  const nest = simplified(given);
+  const inTiles = (whole: Nest): Step => tiled(whole, chooseTile(whole, CALL_TILE), (tile) => planTile(tile, choice));
+  const swaps = nest.fields.some((each) => each.swap > 1);
+  return shifted(swaps ? inShortFields(nest, LONGEST_SWAPPED_FIELD, inTiles) : inTiles(nest), nest.source, nest.target);
+}
+
+function planTile(tile: Nest, choice: EngineChoice): Step {
+  if (choice === "runs" || tile.axes.length === 0) return planSweeps(tile, choice);
+  const swizzle = choice === "simd" ? planSwizzle(tile) : undefined;
+  return swizzle ?? planFill(tile, choice) ?? planTranspose(tile, choice) ?? planSweeps(tile, choice);
+}
+
+/** The nest's one field, if it has no lookup and its innermost axis writes that field end to end. */
+function packedField({ axes, fields }: Nest): Nest["fields"][number] | undefined {
+  const packed = fields.length === 1 && axes.at(-1)?.target === fields[0].bytes && !axes.some((each) => each.lookup);
+  return packed ? fields[0] : undefined;
+}
+
+/** Doubling what is already written costs a few calls a row, so it takes long rows. */
+const SHORTEST_DOUBLED_ROW = 256;
+
+function planFill(nest: Nest, choice: EngineChoice): Step | undefined {
+  const rest = [...nest.axes];
+  const [item, row] = [packedField(nest), rest.pop()];
+  if (!item || row?.source !== 0) return undefined;
+  const { bytes, swap } = item;
+  const engine = choice === "simd" && 16 % bytes === 0 ? "simd" : "js";
+  if (row.count * bytes < (engine === "simd" ? 16 : SHORTEST_DOUBLED_ROW) || (choice === "simd" && bytes > 16))
+    return undefined;
+  const outer = takeLoop(rest);
+  const rowCost = itemCost("simd", row.count * bytes, 1) + (engine === "js" ? 25 * Math.log2(row.count) : 0);
+  return repeatAll(rest, {
+    kind: "fill",
+    cost: STEP_COST + outer.count * rowCost,
+    engine,
+    bytes,
+    swap,
+    count: row.count,
+    outer,
+  });
+}
+
+/** The index of the axis that a transpose kernel would read along, or -1. */
+export function transposedAxis(nest: Nest): number {
+  const width = packedField(nest)?.bytes;
+  if (!width || 16 % width !== 0) return -1;
+  const least = width >= 8 ? 2 : 4;
+  if (nest.axes[nest.axes.length - 1].count < least) return -1;
+  return nest.axes.slice(0, -1).findLastIndex((each) => Math.abs(each.source) === width && each.count >= least);
+}
+
+function planTranspose(nest: Nest, choice: EngineChoice): Step | undefined {
+  const index = transposedAxis(nest);
+  const [{ bytes: width, swap }] = nest.fields;
+  const engine = choice === "simd" ? "simd" : "js";
+  if (index < 0 || (engine === "js" && (width > 4 || swap > 1))) return undefined;
+
+  const rest = [...nest.axes];
+  const [read] = rest.splice(index, 1);
+  const [rows] = rest.splice(-1);
+  const outer = takeLoop(rest);
+  // The kernel reads forwards, so a flipped axis is walked from its other end.
+  const back = read.source < 0 ? read.count - 1 : 0;
+  const columns = back ? axis(read.count, width, -read.target) : read;
+  const cost = STEP_COST + outer.count * (3 + transposeCost(engine, rows.count * columns.count * width));
+  const step = repeatAll(rest, { kind: "transpose", cost, engine, width, swap, rows, columns, outer });
+  return shifted(step, back * read.source, back * read.target);
+}

@@ -1,0 +1,28 @@
+// The map of a scratch block. Every workspace has one for each thread, and plans name places in it.
+
+export interface Slot {
+  readonly at: number;
+  readonly bytes: number;
+}
+
+const KiB = 1024;
+let taken = 0;
+
+/** Slots start at different places in a page, so that data on its way through several does not fight for cache sets. */
+function slot(bytes: number): Slot {
+  const at = taken;
+  taken += bytes + 5 * 64;
+  return { at, bytes };
+}
+
+/** Lookups and ragged lists stream through here, as int32. */
+export const LIST_SLOT = slot(64 * KiB);
+/** A tile of the source on its way in, and one of the target on its way out. */
+export const SOURCE_SLOT = slot(1152 * KiB);
+export const TARGET_SLOT = slot(4608 * KiB);
+/** Packed bytes between two forms whose loops do not line up, or that overlap. */
+export const WINDOW_SLOT = slot(128 * KiB);
+/** For operations that compute. They may run any move into and out of it. */
+export const WORK_SLOT = slot(2048 * KiB);
+
+export const SCRATCH_BYTES = taken;
