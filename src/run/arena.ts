@@ -1,0 +1,144 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { checkInteger, checkOptions } from "../core/checks.js";
+import { type ArrayOf, type DType, arrayOver, checkDType } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import { type Allocator, type Block, ForeignHeap, type Heap, unsharedHeap } from "./heaps.js";
+
+const MiB = 2 ** 20;
+const DEFAULT_CAPACITY = 256 * MiB;
+/** The rest of a 32-bit memory is for scratch, and keeps end pointers from wrapping. */
+const MOST_CAPACITY = 4096 * MiB - 64 * MiB;
+
+export function checkCapacity(caller: string, value: unknown): number {
+  const capacity = value === undefined ? DEFAULT_CAPACITY : checkInteger(caller, "capacity", value, 0);
+  if (capacity > MOST_CAPACITY)
+    fail("LIMIT", caller, `\`capacity\` may be at most ${MOST_CAPACITY} (4 GiB less 64 MiB), got ${capacity}`);
+  return capacity;
+}
+
+/** The heap for the arena that `arenaOver` is constructing. */
+let givenHeap: Heap | undefined;
+
+export function arenaOver(heap: Heap): Arena<ArrayBufferLike> {
+  givenHeap = heap;
+  return new Arena();
+}
+
+/**
+ * Memory that the kernels reach directly: arrays from one arena are moved without staging. It is optional.
+ * It never grows, so its arrays never detach. Use after `free` is not detected.
+ */
+export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposable {
+  readonly #capacity: number;
+  #heap: Heap | undefined;
+  #used = 0;
+  readonly #blocks = new Map<ArrayBufferView, Block>();
+  /** What each running `scope` has allocated, the innermost last. */
+  readonly #scopes: Set<ArrayBufferView>[] = [];
+
+  /**
+   * `capacity` bytes (default 256 MiB) can be allocated; untouched pages cost nothing.
+   * LIMIT over 4 GiB less 64 MiB, and OUT_OF_MEMORY if the runtime refuses the memory.
+   */
+  constructor(options?: { capacity?: number }) {
+    this.#heap =
+      givenHeap ?? unsharedHeap("Arena", checkCapacity("Arena", checkOptions("Arena", options, ["capacity"]).capacity));
+    this.#capacity = this.#heap.capacity;
+    givenHeap = undefined;
+  }
+
+  /**
+   * An arena inside another module's memory (Emscripten, Pyodide), so that the kernels work on that module's arrays
+   * in place. It takes space only through `allocator`, some of it at once for scratch (OUT_OF_MEMORY if that fails),
+   * and follows the memory's growth. Its capacity is Infinity.
+   */
+  static attach(
+    memory: WebAssembly.Memory,
+    allocator: { malloc(bytes: number): number; free(address: number): void },
+  ): Arena<ArrayBufferLike> {
+    const caller = "Arena.attach";
+    if (!isMemory(memory)) invalid(caller, "memory", "a WebAssembly.Memory", memory);
+    const given = allocator as Partial<Allocator> | null | undefined;
+    if (typeof given?.malloc !== "function" || typeof given.free !== "function")
+      invalid(caller, "allocator", "an object with the functions malloc and free", allocator);
+    return arenaOver(new ForeignHeap(caller, memory, allocator));
+  }
+
+  /** The bytes that can be allocated in all. */
+  get capacity(): number {
+    return this.#capacity;
+  }
+
+  /** The bytes of the live arrays, each rounded up to 64. */
+  get used(): number {
+    return this.#used;
+  }
+
+  /** A zeroed array of `length` elements, aligned to 64 bytes. OUT_OF_MEMORY if there is no room. */
+  alloc<D extends DType>(dtype: D, length: number): ArrayOf<D, B> {
+    const caller = "Arena.alloc";
+    const bytes = checkDType(caller, "dtype", dtype).bytes * checkInteger(caller, "length", length, 0);
+    const heap = this.#heap ?? fail("INVALID_ARGUMENT", caller, "the arena is disposed");
+    const block =
+      heap.take(bytes) ??
+      fail(
+        "OUT_OF_MEMORY",
+        caller,
+        `no room for a \`length\` of ${length} (${bytes} bytes); ${this.#used} of ${this.#capacity} are in use`,
+      );
+    const array = arrayOver(dtype, heap.workspace.buffer as B, block.address, length);
+    this.#blocks.set(array, block);
+    this.#scopes.at(-1)?.add(array);
+    this.#used += block.bytes;
+    return array;
+  }
+
+  /** Takes the very object that `alloc` returned, even detached, and once; else INVALID_ARGUMENT. */
+  free(array: ArrayBufferView): void {
+    const block =
+      this.#blocks.get(array) ?? invalid("Arena.free", "array", "a live array that this arena's alloc returned", array);
+    this.#blocks.delete(array);
+    for (const scope of this.#scopes) scope.delete(array);
+    this.#used -= block.bytes;
+    this.#heap?.release(block);
+  }
+
+  /** Runs `work` and frees what it allocated, also when it throws. A promise from `work` is INVALID_ARGUMENT. */
+  scope<T>(work: () => T): T {
+    if (typeof work !== "function") invalid("Arena.scope", "work", "a function", work);
+    const allocated = new Set<ArrayBufferView>();
+    this.#scopes.push(allocated);
+    try {
+      const result = work();
+      if (typeof (result as Partial<PromiseLike<T>> | null | undefined)?.then === "function")
+        fail(
+          "INVALID_ARGUMENT",
+          "Arena.scope",
+          "`work` must be synchronous, since its arrays are freed when it returns, got a promise",
+        );
+      return result;
+    } finally {
+      this.#scopes.pop();
+      for (const array of allocated) this.free(array);
+    }
+  }
+
+  /** Then `alloc` is INVALID_ARGUMENT. An attached arena frees its blocks; another's arrays go on as plain ones. */
+  dispose(): void {
+    for (const array of this.#blocks.keys()) this.free(array);
+    this.#heap?.close();
+    this.#heap = undefined;
+  }
+
+  /** The same as `dispose`, for `using`. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+export function isMemory(value: unknown): value is WebAssembly.Memory {
+  return (
+    Object.prototype.toString.call(value) === "[object WebAssembly.Memory]" &&
+    (value as WebAssembly.Memory).buffer !== undefined
+  );
+}

@@ -1,0 +1,128 @@
+// The bytes that a description lies in: one array of the user's, or a block of the library's own.
+import { isDetached } from "../core/checks.js";
+import { DTYPES, type DTypeInfo, ownDType } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import { residents } from "./residents.js";
+import type { Workspace } from "./workspace.js";
+
+/** Its views cover its own bytes and no others, so JavaScript kernels cannot stray. Addresses count from its first byte. */
+export class Backing {
+  readonly buffer: ArrayBufferLike;
+  /** Where it starts in `buffer`: adding this to an address gives a kernel's pointer. */
+  readonly origin: number;
+  readonly length: number;
+  readonly bytes: Uint8Array;
+  /** The dtype of the array it came from. */
+  readonly dtype: DTypeInfo;
+  #words: DataView | undefined;
+  #workspace: Workspace | undefined;
+  #epoch = -1;
+
+  constructor(
+    buffer: ArrayBufferLike,
+    origin: number,
+    length: number,
+    dtype = DTYPES.uint8,
+    bytes = new Uint8Array(buffer, origin, length),
+  ) {
+    this.buffer = buffer;
+    this.origin = origin;
+    this.length = length;
+    this.bytes = bytes;
+    this.dtype = dtype;
+  }
+
+  /** For an array that the library made. */
+  static over(array: ArrayBufferView): Backing {
+    return new Backing(
+      array.buffer,
+      array.byteOffset,
+      array.byteLength,
+      DTYPES.uint8,
+      array instanceof Uint8Array ? array : undefined,
+    );
+  }
+
+  /** For loads and stores at any alignment. */
+  get words(): DataView {
+    return (this.#words ??= new DataView(this.buffer, this.origin, this.length));
+  }
+
+  /** The workspace whose kernels reach it in place, if there is one. */
+  get workspace(): Workspace | undefined {
+    if (this.#epoch !== residents.epoch) {
+      this.#workspace = residents.find(this.buffer);
+      this.#epoch = residents.epoch;
+    }
+    return this.#workspace;
+  }
+
+  /** Call it after the last argument is read: reading one can run the user's code. */
+  checkAttached(caller: string, name: string): void {
+    if (this.bytes.length !== this.length) detached(caller, name);
+  }
+}
+
+export function detached(caller: string, name: string): never {
+  fail(
+    "DETACHED",
+    caller,
+    `\`${name}\` lies in a buffer that was transferred or shrunk, or in a WebAssembly.Memory that grew`,
+  );
+}
+
+const backings = new WeakMap<object, Backing>();
+
+/** Checks that `data` is an attached buffer or a view of one. */
+export function backingOf(caller: string, name: string, data: unknown): Backing {
+  const known = backings.get(data as object);
+  if (known) {
+    known.checkAttached(caller, name);
+    return known;
+  }
+  const backing = newBacking(caller, name, data);
+  if (backing.length > 0 && !canResize(backing.buffer)) backings.set(data as object, backing);
+  return backing;
+}
+
+/** As `backingOf`, for data that will be seen once. */
+export function newBacking(caller: string, name: string, data: unknown): Backing {
+  if (!isBytes(data)) invalid(caller, name, "a typed array, a DataView or a buffer", data);
+  const isView = ArrayBuffer.isView(data);
+  // A detached DataView throws when asked for its length; the others say 0.
+  if ((!(Symbol.iterator in data) || data.byteLength === 0) && isDetached(data)) detached(caller, name);
+  const buffer = isView ? data.buffer : data;
+  const own = isView && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
+  try {
+    return new Backing(
+      buffer,
+      isView ? data.byteOffset : 0,
+      data.byteLength,
+      ownDType(data),
+      own ? (data as Uint8Array) : undefined,
+    );
+  } catch {
+    return fail(
+      "LIMIT",
+      caller,
+      `\`${name}\` has ${data.byteLength} bytes, more than this runtime can view as one array`,
+    );
+  }
+}
+
+/** Buffers go by their tag, so that those of other realms count too. */
+export function isBytes(data: unknown): data is ArrayBufferView | ArrayBufferLike {
+  if (ArrayBuffer.isView(data)) return true;
+  const tag = (data as ArrayBufferLike | null | undefined)?.[Symbol.toStringTag];
+  if (tag !== "ArrayBuffer" && tag !== "SharedArrayBuffer") return false;
+  try {
+    // The getter refuses an object that only has the tag.
+    return Reflect.get(Object.getPrototypeOf(data) as ArrayBuffer, "byteLength", data) >= 0;
+  } catch {
+    return false;
+  }
+}
+
+function canResize(buffer: ArrayBufferLike): boolean {
+  return (buffer as ArrayBuffer).resizable || (buffer as SharedArrayBuffer).growable;
+}

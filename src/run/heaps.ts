@@ -1,0 +1,153 @@
+// Where an arena's blocks come from: a fixed memory of its own, or another module's allocator.
+import { fail, show } from "../core/errors.js";
+import { SCRATCH_BYTES } from "../plan/scratch.js";
+import { residents } from "./residents.js";
+import { fixedMemory, instantiate, isShared, kernelModule } from "./wasm.js";
+import { Workspace } from "./workspace.js";
+
+const ALIGNMENT = 64;
+
+export interface Block {
+  /** A multiple of 64. */
+  readonly address: number;
+  readonly bytes: number;
+  /** What to hand back to a foreign allocator. */
+  readonly handle: number;
+}
+
+export interface Heap {
+  readonly capacity: number;
+  readonly workspace: Workspace;
+  /** A zeroed block of at least `bytes` bytes, or undefined if there is no room. */
+  take(bytes: number): Block | undefined;
+  release(block: Block): void;
+  close(): void;
+}
+
+function aligned(address: number): number {
+  return Math.ceil(address / ALIGNMENT) * ALIGNMENT;
+}
+
+/** First fit by address, joining neighbours on release, which keeps steady use from fragmenting it. */
+export class FixedHeap implements Heap {
+  readonly capacity: number;
+  readonly workspace: Workspace;
+  /** Ascending, and never touching. */
+  readonly #holes: { start: number; end: number }[];
+  /** From here on the memory has never been handed out, and so is still zero. */
+  #untouched: number;
+
+  /** The heap starts at `start`; the workspace's scratch, and those of other threads, lie below it. */
+  constructor(workspace: Workspace, start: number, capacity: number) {
+    this.capacity = capacity;
+    this.workspace = workspace;
+    this.#holes = [{ start, end: start + capacity }];
+    this.#untouched = start;
+    if (workspace.simd) residents.add(workspace, false);
+  }
+
+  take(bytes: number): Block | undefined {
+    if (bytes === 0) return { address: 0, bytes, handle: 0 };
+    const index = this.#holes.findIndex(({ start, end }) => end - start >= bytes);
+    if (index < 0) return undefined;
+    const hole = this.#holes[index];
+    const address = hole.start;
+    hole.start = Math.min(aligned(address + bytes), hole.end);
+    if (hole.start === hole.end) this.#holes.splice(index, 1);
+    if (address < this.#untouched)
+      new Uint8Array(this.workspace.buffer, address, Math.min(bytes, this.#untouched - address)).fill(0);
+    this.#untouched = Math.max(this.#untouched, hole.start);
+    return { address, bytes: hole.start - address, handle: 0 };
+  }
+
+  release({ address, bytes }: Block): void {
+    if (bytes === 0) return;
+    const holes = this.#holes;
+    let [after, high] = [0, holes.length];
+    while (after < high) {
+      const middle = (after + high) >>> 1;
+      if (holes[middle].start < address) after = middle + 1;
+      else high = middle;
+    }
+    const first = after > 0 && holes[after - 1].end === address ? after - 1 : after;
+    const last = after < holes.length && holes[after].start === address + bytes ? after + 1 : after;
+    holes.splice(first, last - first, {
+      start: first < after ? holes[first].start : address,
+      end: last > after ? holes[after].end : address + bytes,
+    });
+  }
+
+  close(): void {
+    residents.remove(this.workspace);
+  }
+}
+
+export function unsharedHeap(caller: string, capacity: number): Heap {
+  const [module, bytes] = [kernelModule(false), SCRATCH_BYTES + capacity];
+  try {
+    if (!module) return new FixedHeap(new Workspace({ buffer: new ArrayBuffer(capacity) }, undefined, 0), 0, capacity);
+    const memory = fixedMemory(bytes, false);
+    return new FixedHeap(new Workspace(memory, instantiate(module, memory), 0), SCRATCH_BYTES, capacity);
+  } catch {
+    return fail("OUT_OF_MEMORY", caller, `the runtime has no room for a \`capacity\` of ${capacity} bytes`);
+  }
+}
+
+/** Another module's `malloc` and `free`. A failed `malloc` returns 0. */
+export interface Allocator {
+  malloc(bytes: number): number;
+  free(address: number): void;
+}
+
+export class ForeignHeap implements Heap {
+  readonly capacity = Infinity;
+  readonly workspace: Workspace;
+  readonly #memory: WebAssembly.Memory;
+  readonly #allocator: Allocator;
+  readonly #scratch: Block | undefined;
+
+  /** Scratch is taken now, since a `malloc` during a move could grow the memory and detach the move's arrays. */
+  constructor(caller: string, memory: WebAssembly.Memory, allocator: Allocator) {
+    this.#memory = memory;
+    this.#allocator = allocator;
+    const kernels = instantiate(kernelModule(isShared(memory.buffer)), memory);
+    if (kernels)
+      this.#scratch =
+        this.#malloc(caller, SCRATCH_BYTES) ??
+        fail("OUT_OF_MEMORY", caller, `\`allocator.malloc\` has no room for ${SCRATCH_BYTES} bytes of scratch`);
+    this.workspace = new Workspace(memory, kernels, this.#scratch?.address ?? 0);
+    if (kernels) residents.add(this.workspace, true);
+  }
+
+  take(bytes: number): Block | undefined {
+    const block = this.#malloc("Arena.alloc", bytes);
+    if (block) new Uint8Array(this.#memory.buffer, block.address, bytes).fill(0);
+    return block;
+  }
+
+  release({ handle }: Block): void {
+    this.#allocator.free(handle);
+  }
+
+  close(): void {
+    residents.remove(this.workspace);
+    if (this.#scratch) this.release(this.#scratch);
+  }
+
+  #malloc(caller: string, bytes: number): Block | undefined {
+    const asked = bytes + ALIGNMENT - 1;
+    if (asked >= 2 ** 32) return undefined;
+    const answer = this.#allocator.malloc(asked);
+    if (answer === 0) return undefined;
+    // Addresses from 2 GiB come out of wasm as negative numbers.
+    const handle = Number.isInteger(answer) && answer >= -(2 ** 31) && answer < 2 ** 32 ? answer >>> 0 : NaN;
+    const size = this.#memory.buffer.byteLength;
+    if (!(handle + asked <= size))
+      fail(
+        "INVALID_ARGUMENT",
+        caller,
+        `\`allocator.malloc\` must return room for ${asked} bytes in the memory's ${size}, got ${show(answer)}`,
+      );
+    return { address: aligned(handle), bytes: aligned(bytes), handle };
+  }
+}

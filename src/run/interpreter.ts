@@ -1,0 +1,63 @@
+// Runs a plan.
+import { offsetOf } from "../plan/nest.js";
+import type { Repeat, Step } from "../plan/steps.js";
+import type { Backing } from "./backing.js";
+import * as host from "./host.js";
+import * as simd from "./simd.js";
+import type { Workspace } from "./workspace.js";
+
+/** The plan was made for this placement, and the caller has checked bounds, overlap and that nothing is detached. */
+export function runStep(
+  step: Step,
+  workspace: Workspace,
+  source: Backing,
+  from: number,
+  target: Backing,
+  to: number,
+): void {
+  switch (step.kind) {
+    case "sweep":
+      if (step.engine === "simd") simd.sweep(step, workspace, source.origin + from, target.origin + to);
+      else if (step.engine === "js") host.sweepLoops(step, source.words, from, target.words, to);
+      else host.sweepRuns(step, source, from, target, to);
+      break;
+    case "transpose":
+      if (step.engine === "simd") simd.transpose(step, workspace, source.origin + from, target.origin + to);
+      else host.transposeLoops(step, source.words, from, target.words, to);
+      break;
+    case "swizzle":
+      simd.swizzle(step, workspace, source.origin + from, target.origin + to);
+      break;
+    case "fill":
+      if (step.engine === "simd") simd.fill(step, workspace, source.origin + from, target.origin + to);
+      else host.fillByDoubling(step, source, from, target, to);
+      break;
+    case "ragged":
+      if (step.engine === "simd") simd.ragged(step, workspace, source.origin + from, target.origin + to);
+      else host.raggedLoops(step, source, from, target, to);
+      break;
+    case "repeat":
+      runRepeat(step, workspace, source, from, target, to);
+      break;
+    case "series":
+      for (const part of step.parts)
+        runStep(part.step, workspace, source, from + part.source, target, to + part.target);
+      break;
+    case "via":
+      runStep(step.first, workspace, source, from, workspace.scratch, step.at);
+      runStep(step.second, workspace, workspace.scratch, step.at, target, to);
+      break;
+  }
+}
+
+function runRepeat(
+  { along, body }: Repeat,
+  workspace: Workspace,
+  source: Backing,
+  from: number,
+  target: Backing,
+  to: number,
+): void {
+  for (let i = 0; i < along.count; i++)
+    runStep(body, workspace, source, from + offsetOf(along, "source", i), target, to + offsetOf(along, "target", i));
+}

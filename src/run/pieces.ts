@@ -1,0 +1,125 @@
+// A region as the engine moves it: forms in memory, one after another.
+import { type Form, indexAt, run } from "../plan/form.js";
+import { mayOverlap } from "../plan/overlap.js";
+import type { Backing } from "./backing.js";
+import { copyRun } from "./host.js";
+import { type Located, located, move, moveRange, moveThroughWindow } from "./move.js";
+
+/** A shorter run is quicker byte by byte than through a new view and `set`. */
+const SHORT_RUN = 40;
+/** With more pieces than this in one buffer, overlap is judged by their hull. */
+const MOST_COMPARED = 8;
+
+export function isPlainRun(form: Form): boolean {
+  return form.kind === "run" && !form.swaps;
+}
+
+export function overlap(a: Located, b: Located): boolean {
+  return (
+    a.backing.buffer === b.backing.buffer &&
+    mayOverlap(a.form, a.backing.origin + a.at, b.form, b.backing.origin + b.at)
+  );
+}
+
+export class Pieces {
+  /** None is empty, unless it is the only one. There may be none. */
+  readonly list: readonly Located[];
+  /** Piece i has the packed bytes from starts[i] to starts[i + 1]. */
+  readonly #starts: number[] = [0];
+  /** For a piece that is all of its array and swaps nothing, that array. */
+  readonly #arrays: (Uint8Array | undefined)[];
+
+  constructor(list: readonly Located[]) {
+    this.list = list;
+    for (const { form } of list) this.#starts.push(this.size + form.size);
+    this.#arrays = list.map(({ backing, form }) =>
+      form.size === backing.length && isPlainRun(form) ? backing.bytes : undefined,
+    );
+  }
+
+  get size(): number {
+    return this.#starts[this.#starts.length - 1];
+  }
+
+  startOf(index: number): number {
+    return this.#starts[index];
+  }
+
+  /** The pieces that hold packed bytes [start, end), as [first, last). */
+  within(start: number, end: number): [first: number, last: number] {
+    return start < end ? [indexAt(this.#starts, start), indexAt(this.#starts, end - 1) + 1] : [0, 0];
+  }
+
+  checkAttached(caller: string, name: string, start = 0, end = this.size): void {
+    for (let [i, last] = this.within(start, end); i < last; i++) this.list[i].backing.checkAttached(caller, name);
+  }
+
+  /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */
+  moveRange(start: number, end: number, packed: Backing, packedAt: number, packing: boolean): void {
+    const [starts, arrays, bytes, shift] = [this.#starts, this.#arrays, packed.bytes, packedAt - start];
+    for (let [i, last] = this.within(start, end); i < last; i++) {
+      const array = arrays[i];
+      const first = starts[i];
+      if (!array || first < start || starts[i + 1] > end) {
+        const from = Math.max(first, start);
+        moveRange(this.list[i], from - first, Math.min(starts[i + 1], end) - first, packed, from + shift, packing);
+      } else if (packing) bytes.set(array, first + shift);
+      else if (array.length >= SHORT_RUN) copyRun(packed, first + shift, this.list[i].backing, 0, array.length);
+      else for (let k = 0; k < array.length; k++) array[k] = bytes[first + shift + k];
+    }
+  }
+
+  /** Moves all of it to pieces of the same size that it does not overlap. */
+  moveTo(target: Pieces): void {
+    for (const [i, piece] of this.list.entries()) {
+      const [start, end] = [this.#starts[i], this.#starts[i + 1]];
+      if (isPlainRun(piece.form)) target.moveRange(start, end, piece.backing, piece.at, false);
+      else
+        for (let [k, last] = target.within(start, end); k < last; k++)
+          moveShared(piece, start, target.list[k], target.#starts[k]);
+    }
+  }
+
+  /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
+  overlaps(other: Located, start = 0, end = this.size): boolean {
+    const { buffer } = other.backing;
+    for (let [i, last] = this.within(start, end); i < last; i++)
+      if (this.list[i].backing.buffer === buffer && overlap(this.list[i], other)) return true;
+    return false;
+  }
+
+  overlapsAny(others: Pieces): boolean {
+    if (others.list.length > this.list.length) return others.overlapsAny(this);
+    if (others.list.length <= MOST_COMPARED) return others.list.some((other) => this.overlaps(other));
+    const byBuffer = new Map<ArrayBufferLike, Located[]>();
+    for (const other of others.list) {
+      const group = byBuffer.get(other.backing.buffer) ?? [];
+      byBuffer.set(other.backing.buffer, group.length < MOST_COMPARED ? [...group, other] : [hull([...group, other])]);
+    }
+    return this.list.some((piece) => byBuffer.get(piece.backing.buffer)?.some((other) => overlap(piece, other)));
+  }
+}
+
+/** One run over all the pieces, which lie in one buffer. It is only for comparing: it may leave its backing. */
+function hull(pieces: readonly Located[]): Located {
+  const low = Math.min(...pieces.map(({ backing, at, form }) => backing.origin + at + form.low));
+  const high = Math.max(...pieces.map(({ backing, at, form }) => backing.origin + at + form.high));
+  return located(pieces[0].backing, low - pieces[0].backing.origin, run(high - low));
+}
+
+/** Moves the packed bytes that two pieces, starting at these packed positions, have in common. */
+function moveShared(source: Located, sourceStart: number, target: Located, targetStart: number): void {
+  const start = Math.max(sourceStart, targetStart);
+  const size = Math.min(sourceStart + source.form.size, targetStart + target.form.size) - start;
+  if (size === source.form.size && size === target.form.size) move(source, target);
+  else if (isPlainRun(target.form))
+    moveRange(
+      source,
+      start - sourceStart,
+      start - sourceStart + size,
+      target.backing,
+      target.at + start - targetStart,
+      true,
+    );
+  else moveThroughWindow(source, start - sourceStart, target, start - targetStart, size);
+}

@@ -1,0 +1,124 @@
+// Runs the kernel steps of the "simd" engine. `from` and `to` are pointers into the workspace's memory.
+import type { Fill, Ragged, Sweep, Swizzle, Transpose } from "../plan/steps.js";
+import type { Workspace } from "./workspace.js";
+
+export function sweep({ bytes, swap, inner, outer }: Sweep, workspace: Workspace, from: number, to: number): void {
+  const { kernels } = workspace;
+  const { count, source, target, lookup } = inner;
+  if (!lookup) {
+    kernels.strided(from, to, bytes, swap, count, source, target, outer.count, outer.source, outer.target);
+    return;
+  }
+  const kernel = lookup.side === "source" ? kernels.gather : kernels.scatter;
+  kernel(
+    from,
+    to,
+    bytes,
+    swap,
+    count,
+    source,
+    target,
+    outer.count,
+    outer.source,
+    outer.target,
+    workspace.loadList(lookup.entries),
+  );
+}
+
+export function fill({ bytes, swap, count, outer }: Fill, { kernels }: Workspace, from: number, to: number): void {
+  kernels.fill(from, to, bytes, swap, count * bytes, outer.count, outer.source, outer.target);
+}
+
+export function transpose(
+  { width, swap, rows, columns, outer }: Transpose,
+  { kernels }: Workspace,
+  from: number,
+  to: number,
+): void {
+  kernels.transpose(
+    from,
+    to,
+    width,
+    swap,
+    rows.count,
+    columns.count,
+    rows.source,
+    columns.target,
+    outer.count,
+    outer.source,
+    outer.target,
+  );
+}
+
+export function swizzle(
+  { kernel, inner, planes, outer, mask }: Swizzle,
+  { kernels }: Workspace,
+  from: number,
+  to: number,
+): void {
+  const { count: rows, source: sourcePitch, target: targetPitch } = outer;
+  if (kernel === "shuffle")
+    kernels.shuffle(
+      from,
+      to,
+      inner.count,
+      inner.source,
+      inner.target,
+      rows,
+      sourcePitch,
+      targetPitch,
+      mask[0],
+      mask[1],
+      mask[2],
+      mask[3],
+    );
+  else if (kernel === "deinterleave")
+    kernels.deinterleave(
+      from,
+      to,
+      inner.count,
+      inner.source,
+      planes.count,
+      planes.target,
+      rows,
+      sourcePitch,
+      targetPitch,
+      mask[0],
+      mask[1],
+      mask[2],
+      mask[3],
+    );
+  else
+    kernels.interleave(
+      from,
+      to,
+      inner.count,
+      inner.target,
+      planes.count,
+      planes.source,
+      rows,
+      sourcePitch,
+      targetPitch,
+      mask[0],
+      mask[1],
+      mask[2],
+      mask[3],
+    );
+}
+
+export function ragged(
+  { packing, swap, offsets, starts }: Ragged,
+  workspace: Workspace,
+  from: number,
+  to: number,
+): void {
+  workspace.kernels.ragged(
+    from,
+    to,
+    swap,
+    offsets.length,
+    workspace.loadList(offsets),
+    workspace.loadList(starts, offsets.length),
+    Number(packing),
+  );
+}

@@ -1,0 +1,67 @@
+// Compiles the kernels on first use, and binds them to a memory.
+import { BODY, HEAD, PLAIN_IMPORT, SHARED_IMPORT } from "./wasm-binary.js";
+
+/** Pointers may be passed as doubles of up to 2^32; those that come back need `>>> 0`. */
+type Kernel = (...numbers: number[]) => number;
+
+/** The exports of assembly/index.ts, which documents their parameters. */
+export interface Kernels {
+  readonly strided: Kernel;
+  readonly gather: Kernel;
+  readonly scatter: Kernel;
+  readonly ragged: Kernel;
+  readonly fill: Kernel;
+  readonly transpose: Kernel;
+  readonly shuffle: Kernel;
+  readonly deinterleave: Kernel;
+  readonly interleave: Kernel;
+}
+
+export const PAGE_BYTES = 65536;
+
+/** By import section; null once compiling has failed. */
+const modules = new Map<string, WebAssembly.Module | null>();
+
+export function binary(shared: boolean): Uint8Array<ArrayBuffer> {
+  const text = atob(HEAD) + atob(shared ? SHARED_IMPORT : PLAIN_IMPORT) + atob(BODY);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** Undefined where the host has no WebAssembly or no SIMD, or forbids compiling. */
+export function kernelModule(shared: boolean): WebAssembly.Module | undefined {
+  const key = shared ? SHARED_IMPORT : PLAIN_IMPORT;
+  if (!modules.has(key)) {
+    try {
+      modules.set(key, new WebAssembly.Module(binary(shared)));
+    } catch {
+      modules.set(key, null);
+    }
+  }
+  return modules.get(key) ?? undefined;
+}
+
+export function isShared(buffer: ArrayBufferLike): boolean {
+  return buffer[Symbol.toStringTag] === "SharedArrayBuffer";
+}
+
+/** Undefined if the module does not fit the memory, as with a 64-bit one. */
+export function instantiate(module: WebAssembly.Module | undefined, memory: WebAssembly.Memory): Kernels | undefined {
+  try {
+    return module && (new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernels);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A memory of fixed size, so that arrays over it never detach. It throws if the host has no room. */
+export function fixedMemory(bytes: number, shared: boolean): WebAssembly.Memory {
+  const pages = Math.ceil(bytes / PAGE_BYTES);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+}
+
+/** "js" where WebAssembly SIMD cannot be compiled (a strict CSP, say), else "simd". Results are the same. It never fails. */
+export function backend(): "simd" | "js" {
+  return kernelModule(false) ? "simd" : "js";
+}
