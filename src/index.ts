@@ -1,1 +1,24 @@
+export type { ArrayOf, DType, DTypeOf } from "./core/dtypes.js";
 export { RestrideError } from "./core/errors.js";
+export type { ByteOrder, Bytes, Integers, Order } from "./core/types.js";
+
+export { contiguous, indexed, indexedBlock, resized, vector } from "./describe/blocks.js";
+export { iovec } from "./describe/iovec.js";
+export { layoutFromJSON } from "./describe/layout-json.js";
+export type { Layout, LayoutJSON, LayoutLike } from "./describe/layout.js";
+export { view } from "./describe/make-view.js";
+export { type Region, type RegionLike, region } from "./describe/region.js";
+export type { Scalar } from "./describe/scalars.js";
+export type { Range } from "./describe/selections.js";
+export { struct } from "./describe/struct.js";
+export { darray, subarray } from "./describe/subarrays.js";
+export type { View } from "./describe/view-type.js";
+
+export { copy } from "./ops/copy.js";
+export { type Cursor, cursor } from "./ops/cursor.js";
+export { type PackOptions, pack, unpack } from "./ops/pack.js";
+export { prepare } from "./ops/prepare.js";
+export type { Transfer } from "./ops/transfer.js";
+
+export { Arena } from "./run/arena.js";
+export { backend } from "./run/wasm.js";

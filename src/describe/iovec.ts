@@ -1,0 +1,138 @@
+import { checkSafe } from "../core/checks.js";
+import type { DTypeInfo } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import type { ByteOrder } from "../core/types.js";
+import { canonical } from "../plan/canonical.js";
+import { type Form, run, sameForm } from "../plan/form.js";
+import { Backing, newBacking } from "../run/backing.js";
+import { type Located, located } from "../run/move.js";
+import { Pieces } from "../run/pieces.js";
+import { type AnyRegion, Patch, type Region, RegionBase, type RegionLike, checkRegion } from "./region.js";
+
+/** Nested lists are opened, so one that holds another twice, over and over, would otherwise fill the heap. */
+const MAX_ENTRIES = 2 ** 24;
+/** Outside an arena, a longer run is quickest by `set` from a view of its own, which grouping would take away. */
+const LONGEST_GROUPED_RUN = 64;
+/** Longer entries gain nothing from sharing a plan. */
+const LONGEST_GROUPED_ENTRY = 64 * 1024;
+
+export class IoVec extends RegionBase implements AnyRegion {
+  /** With nested lists opened. None is empty. */
+  readonly entries: readonly Patch[];
+  readonly element: DTypeInfo | undefined;
+  readonly bigEndian: boolean;
+  readonly bare: boolean;
+  readonly #byteLength: number;
+  readonly #pieces: Partial<Record<ByteOrder, Pieces>> = {};
+  #knownWritable = false;
+
+  constructor(entries: readonly Patch[], byteLength: number) {
+    super();
+    this.entries = entries;
+    this.element = entries.every(({ element }) => element === entries[0].element) ? entries.at(0)?.element : undefined;
+    this.bigEndian = entries.some(({ bigEndian }) => bigEndian);
+    this.bare = entries.every(({ bare }) => bare);
+    this.#byteLength = byteLength;
+    // Now, while no buffer can have detached.
+    this.pieces("little");
+  }
+
+  get byteLength(): number {
+    return this.#byteLength;
+  }
+
+  pieces(packed: ByteOrder): Pieces {
+    return (this.#pieces[packed] ??= new Pieces(grouped(this.entries, packed)));
+  }
+
+  checkAttached(caller: string, name: string): void {
+    this.pieces("little").checkAttached(caller, name);
+  }
+
+  checkWritable(caller: string, name: string): void {
+    if (!this.#knownWritable) for (const entry of this.entries) entry.checkWritable(caller, name);
+    this.#knownWritable = true;
+  }
+}
+
+/**
+ * A scatter/gather list: its entries one after another. They may be strided, nested, and in different buffers.
+ * The list is copied; no data moves. LIMIT past 2^24 entries, those of nested lists included.
+ */
+export function iovec(entries: readonly RegionLike[]): Region {
+  const caller = "iovec";
+  if (!Array.isArray(entries)) invalid(caller, "entries", "an array", entries);
+  checkEntryCount(entries.length);
+  const regions: AnyRegion[] = [];
+  for (let i = 0; i < entries.length; i++) regions.push(checkEntry(entries[i], i));
+  checkEntryCount(regions.reduce((count, each) => count + (each instanceof IoVec ? each.entries.length : 1), 0));
+  regions.forEach((each, i) => naming(i, (name) => each.checkAttached(caller, name)));
+
+  const patches: Patch[] = [];
+  for (const each of regions)
+    if (each instanceof IoVec) for (const entry of each.entries) patches.push(entry);
+    else if (each instanceof Patch && each.byteLength > 0) patches.push(each);
+  return new IoVec(
+    patches,
+    checkSafe(
+      caller,
+      "the size",
+      patches.reduce((sum, patch) => sum + patch.byteLength, 0),
+    ),
+  );
+}
+
+function checkEntryCount(count: number): void {
+  if (count > MAX_ENTRIES)
+    fail("LIMIT", "iovec", `\`entries\` may be at most 2^24, those of nested lists included, got ${count}`);
+}
+
+function checkEntry(entry: unknown, index: number): AnyRegion {
+  return naming(index, (name) => checkRegion("iovec", name, entry, newBacking));
+}
+
+/** Builds an entry's name only for a check that fails, by running that check again. */
+function naming<T>(index: number, check: (name: string) => T): T {
+  try {
+    return check("entries");
+  } catch {
+    return check(`entries[${index}]`);
+  }
+}
+
+/** Small entries that follow each other in one buffer become one form, which a kernel moves in one call. */
+function grouped(entries: readonly Patch[], packed: ByteOrder): Located[] {
+  const pieces: Located[] = [];
+  let group: Located[] = [];
+  let previous: Form = run(0);
+  const close = (): void => {
+    if (group.length > 0) pieces.push(group.length > 1 ? merged(group) : group[0]);
+    group = [];
+  };
+  for (const entry of entries) {
+    const { backing, at, form: own } = entry.locate(packed);
+    // Like entries share one form, which saves memory and planning.
+    const form = (previous = sameForm(own, previous) ? previous : own);
+    const longest =
+      form.kind === "run" && !form.swaps && !backing.workspace ? LONGEST_GROUPED_RUN : LONGEST_GROUPED_ENTRY;
+    // A group needs one view over all of it, which a runtime may refuse past 4 GiB.
+    const alone = form.size > longest || backing.origin + backing.length > 2 ** 32;
+    if (alone || (group.length > 0 && group[0].backing.buffer !== backing.buffer)) close();
+    if (alone) pieces.push(located(backing, at, form));
+    else group.push(located(backing, at, form));
+  }
+  close();
+  return pieces;
+}
+
+/** The pieces lie in one buffer. The result's backing spans all of theirs, so it detaches when any of them does. */
+function merged(group: readonly Located[]): Located {
+  const origin = group.reduce((least, { backing }) => Math.min(least, backing.origin), Infinity);
+  const end = group.reduce((most, { backing }) => Math.max(most, backing.origin + backing.length), 0);
+  const offsets = Float64Array.from(group, ({ backing, at }) => backing.origin + at - origin);
+  const { form, at } = canonical(
+    offsets,
+    group.map((piece) => piece.form),
+  );
+  return located(new Backing(group[0].backing.buffer, origin, end - origin), at, form);
+}

@@ -1,0 +1,69 @@
+import { checkChoice } from "../core/checks.js";
+import { RestrideError, invalid } from "../core/errors.js";
+import { contiguous, indexed, indexedBlock, resized, vector } from "./blocks.js";
+import { type Layout, type LayoutJSON, checkComplexity, checkLayout } from "./layout.js";
+import { struct } from "./struct.js";
+import { darray, subarray } from "./subarrays.js";
+
+const caller = "layoutFromJSON";
+/** The constructors check their own options, so anything may be passed as those. */
+const OF_ONE_TYPE = { contiguous, vector, indexedBlock, indexed, subarray, darray, resized };
+const KINDS = ["struct", ...Object.keys(OF_ONE_TYPE)];
+
+/** The layout that `toJSON` wrote. No data moves. The input is not trusted: it fails as the constructors do, and says where. */
+export function layoutFromJSON(json: LayoutJSON): Layout {
+  // An object that the input holds many times is read once.
+  const seen = new Map<unknown, Layout>();
+
+  function read(node: unknown, path: string, depth: number): Layout {
+    if (typeof node === "string") return checkLayout(caller, path, node);
+    const known = seen.get(node);
+    if (known) return known;
+    checkComplexity(caller, depth, 0);
+    const { kind, ...rest } = checkObject(node, path);
+    const layout =
+      checkChoice(caller, `${path}.kind`, kind, KINDS) === "struct"
+        ? readStruct(rest, path, depth)
+        : readOfOneType(kind, rest, path, depth);
+    seen.set(node, layout);
+    return layout;
+  }
+
+  function readOfOneType(
+    kind: unknown,
+    { type, ...options }: Record<string, unknown>,
+    path: string,
+    depth: number,
+  ): Layout {
+    const inner = read(type, `${path}.type`, depth + 1);
+    return at(path, () => OF_ONE_TYPE[kind as keyof typeof OF_ONE_TYPE](inner, options as never));
+  }
+
+  function readStruct({ fields, ...options }: Record<string, unknown>, path: string, depth: number): Layout {
+    if (!Array.isArray(fields)) invalid(caller, `${path}.fields`, "an array", fields);
+    checkComplexity(caller, depth, 1 + fields.length);
+    const withTypes = Array.from(fields, (field: unknown, i) => {
+      const given = checkObject(field, `${path}.fields[${i}]`);
+      return { ...given, type: read(given.type, `${path}.fields[${i}].type`, depth + 1) };
+    });
+    return at(path, () => struct(withTypes, options));
+  }
+
+  return read(json, "json", 1);
+}
+
+function checkObject(value: unknown, path: string): Record<string, unknown> {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
+    invalid(caller, path, "an object", value);
+  return value as Record<string, unknown>;
+}
+
+function at(path: string, construct: () => Layout): Layout {
+  try {
+    return construct();
+  } catch (error) {
+    throw error instanceof RestrideError
+      ? new RestrideError(error.code, `${caller}: at \`${path}\`, ${error.message}`)
+      : error;
+  }
+}

@@ -1,0 +1,113 @@
+import { checkChoice, checkInteger, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
+import { type DType, type DTypeOf, checkDType } from "../core/dtypes.js";
+import { fail, show } from "../core/errors.js";
+import { BYTE_ORDERS, type ByteOrder, type Bytes, type Integers, ORDERS, type Order } from "../core/types.js";
+import { backingOf } from "../run/backing.js";
+import { addressRange, denseStrides, elementCount } from "./strides.js";
+import type { View } from "./view-type.js";
+import { StridedView } from "./view.js";
+
+const VIEW_OPTIONS = [
+  "shape",
+  "dtype",
+  "order",
+  "strides",
+  "byteStrides",
+  "byteOffset",
+  "lowerBounds",
+  "byteOrder",
+] as const;
+
+/**
+ * A strided array over `data`. No data moves. Defaults: the array's own dtype, one axis over all of `data`, "C", lower
+ * bounds of 0, "little". `byteOffset` is the first element's place in `data`. Only bytes that the view reaches must
+ * exist (OUT_OF_BOUNDS), so a padded image's last row may be short; with no strides and no `byteOffset`, the shape must
+ * cover `data` exactly (SIZE_MISMATCH).
+ */
+export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
+  data: A,
+  options?: {
+    dtype?: D;
+    shape?: Integers;
+    order?: Order;
+    strides?: Integers;
+    byteStrides?: Integers;
+    byteOffset?: number;
+    lowerBounds?: Integers;
+    byteOrder?: ByteOrder;
+  },
+): View<NoInfer<D>> {
+  return makeView("view", data, options) as StridedView<D>;
+}
+
+/** `view`, on behalf of another function. */
+export function makeView(caller: string, data: unknown, options: unknown, readOnly = false): StridedView {
+  const { dtype, shape, order, strides, byteStrides, byteOffset, lowerBounds, byteOrder } = checkOptions(
+    caller,
+    options,
+    VIEW_OPTIONS,
+  );
+  const backing = backingOf(caller, "data", data);
+  const element = dtype === undefined ? backing.dtype : checkDType(caller, "dtype", dtype);
+  const bigEndian = checkChoice(caller, "byteOrder", byteOrder, BYTE_ORDERS, "little") === "big";
+  const at = byteOffset === undefined ? 0 : checkInteger(caller, "byteOffset", byteOffset);
+  if (at < 0 || at > backing.length)
+    fail(
+      "OUT_OF_BOUNDS",
+      caller,
+      `\`byteOffset\` must be from 0 to the ${backing.length} bytes of \`data\`, got ${at}`,
+    );
+
+  const strided = strides !== undefined || byteStrides !== undefined;
+  if (strided && (shape === undefined || order !== undefined || (strides !== undefined && byteStrides !== undefined)))
+    fail(
+      "INVALID_ARGUMENT",
+      caller,
+      shape === undefined
+        ? "strides need a `shape`, got undefined"
+        : "give one of `order`, `strides` and `byteStrides`, got several",
+    );
+  const lengths =
+    shape === undefined
+      ? [wholeElements(caller, backing.length - at, element.bytes)]
+      : checkPerAxis(caller, "shape", shape, 0);
+  const size = checkSafe(caller, "the size", elementCount(lengths) * element.bytes);
+
+  let steps: number[];
+  if (byteStrides !== undefined) steps = checkPerAxis(caller, "byteStrides", byteStrides, -Infinity, lengths.length);
+  else if (strided)
+    steps = checkPerAxis(caller, "strides", strides, -Infinity, lengths.length).map((stride) => stride * element.bytes);
+  else steps = denseStrides(lengths, element.bytes, checkChoice(caller, "order", order, ORDERS, "C"));
+  for (const step of steps) checkSafe(caller, "a stride", step);
+
+  const bounds =
+    lowerBounds === undefined ? undefined : checkPerAxis(caller, "lowerBounds", lowerBounds, -Infinity, lengths.length);
+  bounds?.forEach((bound, axis) => checkSafe(caller, "an upper bound", bound + (lengths[axis] - 1)));
+  const made = new StridedView({ backing, element, bigEndian, readOnly }, at, lengths, steps, bounds);
+  if (strided || byteOffset !== undefined) checkReach(caller, made);
+  else if (size !== backing.length)
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`data\` has ${backing.length}; give a \`byteOffset\` to view a part`,
+    );
+  return made;
+}
+
+function wholeElements(caller: string, bytes: number, elementBytes: number): number {
+  if (bytes % elementBytes !== 0)
+    fail("SIZE_MISMATCH", caller, `\`data\` must hold whole elements of ${elementBytes} bytes, got ${bytes} bytes`);
+  return bytes / elementBytes;
+}
+
+function checkReach(caller: string, made: StridedView): void {
+  const { lengths, strides, backing } = made;
+  const [low, high] = addressRange(made, made.element.bytes);
+  if (lengths.includes(0) || (low >= 0 && high <= backing.length)) return;
+  checkSafe(caller, "the span", high - low);
+  fail(
+    "OUT_OF_BOUNDS",
+    caller,
+    `shape ${show(lengths)} with byteStrides ${show(strides)} reaches byte ${low < 0 ? low : high}, but \`data\` has ${backing.length}`,
+  );
+}

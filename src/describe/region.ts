@@ -1,0 +1,159 @@
+// What all regions have in common, and the two simplest kinds: a bare array, and copies of a layout.
+import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
+import type { DTypeInfo } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import type { ByteOrder, Bytes } from "../core/types.js";
+import { type Form, loop, run } from "../plan/form.js";
+import { type Backing, backingOf, isBytes } from "../run/backing.js";
+import { type Located, located } from "../run/move.js";
+import { Pieces } from "../run/pieces.js";
+import { type LayoutLike, type LayoutNode, checkLayout } from "./layout.js";
+
+declare const brand: unique symbol;
+/** An ordered sequence of bytes, scattered over memory. It refers to that memory and holds no copy. */
+export interface Region {
+  readonly [brand]: true;
+  /** The bytes it selects, gaps left out. */
+  readonly byteLength: number;
+}
+/** A bare buffer is one run of its own dtype. */
+export type RegionLike = Region | Bytes;
+
+/** Its bounds were checked when it was made, so all that can still go wrong is that its buffers detach. */
+export interface AnyRegion extends Region {
+  /** The one element type, if there is only one. */
+  readonly element: DTypeInfo | undefined;
+  /** Whether it holds a big-endian view. */
+  readonly bigEndian: boolean;
+  /** Whether it is nothing but bare arrays, whose dtype is only a hint. */
+  readonly bare: boolean;
+  /** Its bytes, swapped where they are not in the byte order `packed`. */
+  pieces(packed: ByteOrder): Pieces;
+  checkAttached(caller: string, name: string): void;
+  checkWritable(caller: string, name: string): void;
+}
+
+/** Lets `instanceof` know every kind of region. Subclasses assign their own fields, which keeps each of them quick. */
+export abstract class RegionBase {
+  declare readonly [brand]: true;
+}
+
+/** A region in one array. */
+export abstract class Patch extends RegionBase implements AnyRegion {
+  abstract readonly backing: Backing;
+  /** The address of its first byte in packing order. */
+  abstract readonly at: number;
+  abstract readonly element: DTypeInfo | undefined;
+  abstract readonly bigEndian: boolean;
+  abstract readonly bare: boolean;
+  abstract readonly byteLength: number;
+
+  /** With `swapped`, every element's words are reversed. */
+  abstract form(swapped: boolean): Form;
+  abstract checkWritable(caller: string, name: string): void;
+
+  locate(packed: ByteOrder): Located {
+    return located(this.backing, this.at, this.form(this.bigEndian !== (packed === "big")));
+  }
+
+  pieces(packed: ByteOrder): Pieces {
+    return new Pieces([this.locate(packed)]);
+  }
+
+  checkAttached(caller: string, name: string): void {
+    this.backing.checkAttached(caller, name);
+  }
+}
+
+export class BareArray extends Patch {
+  readonly backing: Backing;
+  readonly at = 0;
+  readonly bigEndian = false;
+  readonly bare = true;
+
+  constructor(backing: Backing) {
+    super();
+    this.backing = backing;
+  }
+
+  get element(): DTypeInfo {
+    return this.backing.dtype;
+  }
+
+  get byteLength(): number {
+    return this.backing.length;
+  }
+
+  form(swapped: boolean): Form {
+    return run(this.backing.length, swapped ? this.element.wordBytes : 1);
+  }
+
+  checkWritable(): void {
+    // It always is.
+  }
+}
+
+class LayoutRegion extends Patch {
+  readonly backing: Backing;
+  readonly at: number;
+  readonly element: DTypeInfo | undefined;
+  readonly bigEndian = false;
+  readonly bare = false;
+  readonly #layout: LayoutNode;
+  readonly #count: number;
+  readonly #form: Form;
+
+  constructor(backing: Backing, layout: LayoutNode, count: number, byteOffset: number) {
+    super();
+    const { form, at } = layout.map.lower(false);
+    this.backing = backing;
+    this.element = layout.traits.element;
+    this.#layout = layout;
+    this.#count = count;
+    this.#form = loop(count, layout.extent, form);
+    this.at = this.#form.size ? byteOffset + at : 0;
+  }
+
+  get byteLength(): number {
+    return this.#form.size;
+  }
+
+  form(swapped: boolean): Form {
+    return swapped ? loop(this.#count, this.#layout.extent, this.#layout.map.lower(true).form) : this.#form;
+  }
+
+  checkWritable(): void {
+    // A layout may name a byte twice; either value lands.
+  }
+}
+
+/**
+ * `count` (default 1) copies of a layout, an extent apart; displacement 0 lies at `byteOffset` in `data`. No data moves.
+ * OUT_OF_BOUNDS if an element lies outside `data`.
+ */
+export function region(data: Bytes, layout: LayoutLike, options?: { count?: number; byteOffset?: number }): Region {
+  const caller = "region";
+  const type = checkLayout(caller, "layout", layout);
+  const { count: givenCount = 1, byteOffset: givenOffset = 0 } = checkOptions(caller, options, ["count", "byteOffset"]);
+  const count = checkInteger(caller, "count", givenCount, 0);
+  const byteOffset = checkInteger(caller, "byteOffset", givenOffset);
+  checkSafe(caller, "the size", count * type.size);
+  const made = new LayoutRegion(backingOf(caller, "data", data), type, count, byteOffset);
+  const { low, high } = made.form(false);
+  checkSafe(caller, "the true extent", high - low);
+  if (made.at + low < 0 || made.at + high > made.backing.length) {
+    const reach = made.at + low < 0 ? made.at + low : made.at + high;
+    fail(
+      "OUT_OF_BOUNDS",
+      caller,
+      `\`layout\` with count ${count} at byteOffset ${byteOffset} reaches byte ${reach}, but \`data\` has ${made.backing.length}`,
+    );
+  }
+  return made;
+}
+
+export function checkRegion(caller: string, name: string, value: unknown, backingFor = backingOf): AnyRegion {
+  if (value instanceof RegionBase) return value as AnyRegion;
+  if (!isBytes(value)) invalid(caller, name, "a region, a view, a typed array, a DataView or a buffer", value);
+  return new BareArray(backingFor(caller, name, value));
+}

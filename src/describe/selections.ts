@@ -1,0 +1,106 @@
+// NumPy's slices and Fortran's sections, as picks along each axis.
+import { checkInteger, checkOptions } from "../core/checks.js";
+import { fail, invalid, show } from "../core/errors.js";
+import type { Geometry } from "./strides.js";
+
+/** As NumPy's start:stop:step. */
+export interface Range {
+  start?: number | null;
+  stop?: number | null;
+  step?: number | null;
+}
+
+/** `count` indices from `first`, `step` apart. */
+export interface Progression {
+  readonly first: number;
+  readonly count: number;
+  readonly step: number;
+}
+
+/** A single index drops its axis. */
+export type Pick = Progression | number;
+
+const RANGE_KEYS = ["start", "stop", "step"] as const;
+
+export function checkRange(caller: string, name: string, range: unknown, length: number): Progression {
+  const { start, stop, step: givenStep } = checkOptions(caller, range, RANGE_KEYS, name);
+  const step = checkStep(caller, name, givenStep ?? 1);
+  // Going down, a range may end just before index 0.
+  const least = step > 0 ? 0 : -1;
+  const most = least + length;
+  const first = rangeEnd(caller, name, start, length, least) ?? (step > 0 ? least : most);
+  const end = rangeEnd(caller, name, stop, length, least) ?? (step > 0 ? most : least);
+  return { first, count: Math.max(Math.ceil((end - first) / step), 0), step };
+}
+
+function rangeEnd(caller: string, name: string, value: unknown, length: number, least: number): number | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (!Number.isInteger(value)) invalid(caller, name, "a range whose start and stop are integers or null", value);
+  const index = value as number;
+  return Math.min(Math.max(index < 0 ? index + length : index, least), least + length);
+}
+
+function checkStep(caller: string, name: string, step: unknown): number {
+  return Number.isSafeInteger(step) && step !== 0
+    ? (step as number)
+    : invalid(caller, name, "a range whose step is an integer other than 0", step);
+}
+
+/** The index, counted from `least`, as one counted from 0. */
+export function checkIndex(caller: string, axis: number, value: unknown, least: number, length: number): number {
+  const index = Number.isSafeInteger(value) ? (value as number) : checkInteger(caller, `index[${axis}]`, value);
+  if (index < least || index - least >= length)
+    fail(
+      "OUT_OF_BOUNDS",
+      caller,
+      `the index on axis ${axis} must be ${length ? `from ${least} to ${least + length - 1}` : "absent, since that axis is empty"}, got ${index}`,
+    );
+  return index - least;
+}
+
+export function slicePick(caller: string, given: unknown, axis: number, length: number): Pick {
+  if (typeof given === "number") return checkIndex(caller, axis, given, -length, 2 * length) % length;
+  if (given === null || given === undefined) return { first: 0, count: length, step: 1 };
+  return checkRange(caller, `axes[${axis}]`, given, length);
+}
+
+export function sectionPick(caller: string, given: unknown, axis: number, length: number, lowerBound: number): Pick {
+  if (typeof given === "number") return checkIndex(caller, axis, given, lowerBound, length);
+  if (given === null || given === undefined) return { first: 0, count: length, step: 1 };
+  const name = `axes[${axis}]`;
+  if (!Array.isArray(given) || given.length > 3) invalid(caller, name, "[first, last, step], an index or null", given);
+  const [first, last] = [0, 1].map((i) => checkInteger(caller, `${name}[${i}]`, given[i]));
+  const step = checkStep(caller, name, given[2] === undefined ? 1 : given[2]);
+  const count = Math.max(Math.floor((last - first) / step) + 1, 0);
+  // As in Fortran, only the indices that are selected must exist.
+  if (count === 0) return { first: 0, count, step };
+  checkIndex(caller, axis, first + (count - 1) * step, lowerBound, length);
+  return { first: checkIndex(caller, axis, first, lowerBound, length), count, step };
+}
+
+/** The picked elements. `given` has the user's choice for the first axes, and `pick` reads one. */
+export function selected(
+  caller: string,
+  whole: Geometry,
+  given: readonly unknown[],
+  pick: (caller: string, given: unknown, axis: number, length: number) => Pick,
+): Geometry {
+  if (given.length > whole.lengths.length)
+    fail(
+      "INVALID_ARGUMENT",
+      caller,
+      `\`axes\` may have one entry for each of ${whole.lengths.length} axes, got ${show(given)}`,
+    );
+  const lengths: number[] = [];
+  const strides: number[] = [];
+  let { at } = whole;
+  for (let axis = 0; axis < whole.lengths.length; axis++) {
+    const picked = pick(caller, given[axis], axis, whole.lengths[axis]);
+    const stride = whole.strides[axis];
+    at += (typeof picked === "number" ? picked : picked.first) * stride;
+    if (typeof picked === "number") continue;
+    lengths.push(picked.count);
+    strides.push(Number.isSafeInteger(stride * picked.step) ? stride * picked.step || 0 : stride);
+  }
+  return { at, lengths, strides };
+}

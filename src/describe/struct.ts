@@ -1,0 +1,93 @@
+import { checkFlag, checkInteger, checkOptions } from "../core/checks.js";
+import { invalid, show } from "../core/errors.js";
+import { resized } from "./blocks.js";
+import { type Layout, type LayoutLike, LayoutNode, checkComplexity, checkLayout } from "./layout.js";
+import { concatenated, extentOf, repeated, withBounds } from "./typemap.js";
+
+interface Field {
+  readonly type: LayoutNode;
+  readonly count: number | undefined;
+  readonly byteOffset: number | undefined;
+  readonly name: string | undefined;
+}
+
+const caller = "struct";
+
+/**
+ * A record: `count` (default 1) copies of each field's `type`, packed in the order given. A field without `byteOffset`
+ * follows the one before it, aligned as in C, and the extent is padded likewise; `packed` makes the alignment 1.
+ * No data moves. INVALID_ARGUMENT if two fields have one name.
+ */
+export function struct(
+  fields: readonly { type: LayoutLike; count?: number; byteOffset?: number; name?: string }[],
+  options?: { packed?: boolean },
+): Layout {
+  const given = checkOptions(caller, options, ["packed"]).packed;
+  const packed = checkFlag(caller, "packed", given);
+  const checked = checkFields(fields);
+  const depth = 1 + checked.reduce((deepest, { type }) => Math.max(deepest, type.traits.depth), 0);
+  const nodes = checked.reduce((sum, { type }) => sum + type.traits.nodes, 1);
+  checkComplexity(caller, depth, nodes);
+
+  const offsets: number[] = [];
+  let end = 0;
+  const blocks = checked.map(({ type, count = 1, byteOffset }) => {
+    const offset = byteOffset ?? roundedUp(end, packed ? 1 : type.alignment);
+    const block = repeated(caller, type.map, count, type.extent, offset);
+    offsets.push(offset);
+    end = count === 0 ? offset : block.ub;
+    return block;
+  });
+
+  const present = checked.filter(({ count }) => count !== 0).map(({ type }) => type);
+  const alignment = packed ? 1 : present.reduce((most, type) => Math.max(most, type.alignment), 1);
+  const explicitBounds = present.some((type) => type.traits.explicitBounds);
+  const map = concatenated(caller, blocks);
+  const padded = explicitBounds ? map : withBounds(caller, map, map.lb, map.lb + roundedUp(extentOf(map), alignment));
+
+  const holding = present.filter((type) => type.size > 0);
+  const types = holding.length > 0 ? holding : checked.map(({ type }) => type);
+  const element = types.every((type) => type.dtype === types[0].dtype) ? types.at(0)?.traits.element : undefined;
+
+  function fieldOf(name: unknown, lb: number, extent: number): Layout {
+    const index = checked.findIndex((field) => field.name !== undefined && field.name === name);
+    if (index < 0)
+      invalid("Layout.field", "name", `one of ${show(checked.flatMap((field) => field.name ?? []))}`, name);
+    return resized(struct([{ ...checked[index], byteOffset: offsets[index] }], { packed: packed || undefined }), {
+      lb,
+      extent,
+    });
+  }
+  const recipe = { kind: caller, fields: checked, packed: given };
+  return new LayoutNode(caller, recipe, padded, { element, alignment, explicitBounds, depth, nodes, fieldOf });
+}
+
+function roundedUp(bytes: number, alignment: number): number {
+  return Math.ceil(bytes / alignment) * alignment;
+}
+
+function checkFields(fields: unknown): Field[] {
+  if (!Array.isArray(fields)) invalid(caller, "fields", "an array", fields);
+  checkComplexity(caller, 1, 1 + fields.length);
+  const names = new Set<string>();
+  return Array.from(fields, (field: unknown, i) => {
+    const at = `fields[${i}]`;
+    const { type, count, byteOffset, name } = checkOptions(
+      caller,
+      field ?? null,
+      ["type", "count", "byteOffset", "name"],
+      at,
+    );
+    if (name !== undefined) {
+      if (typeof name !== "string" || names.has(name))
+        invalid(caller, `${at}.name`, "a string that no other field has", name);
+      names.add(name);
+    }
+    return {
+      type: checkLayout(caller, `${at}.type`, type),
+      count: count === undefined ? undefined : checkInteger(caller, `${at}.count`, count, 0),
+      byteOffset: byteOffset === undefined ? undefined : checkInteger(caller, `${at}.byteOffset`, byteOffset),
+      name,
+    };
+  });
+}

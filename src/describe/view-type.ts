@@ -1,0 +1,56 @@
+import type { ArrayOf, DType } from "../core/dtypes.js";
+import type { ByteOrder, Integers, Order } from "../core/types.js";
+import type { Region } from "./region.js";
+import type { Scalar } from "./scalars.js";
+import type { Range } from "./selections.js";
+
+/**
+ * A strided array over memory that it does not own. As a region, it is its elements in row-major order of its indices,
+ * whatever its strides (`transpose()` gives Fortran's order). Indices count from 0 everywhere but in `section`. As a
+ * target, a view with stride 0 on an axis longer than 1 is INVALID_ARGUMENT.
+ *
+ * Only `get`, `set` and `toTypedArray` touch data. The other methods make a new view of the same memory.
+ */
+export interface View<D extends DType = DType> extends Region {
+  /** The buffer that it lies in. */
+  readonly buffer: ArrayBufferLike;
+  /** Where the first element lies in `buffer`, as for a typed array: `view(v.buffer, …)` rebuilds `v`. */
+  readonly byteOffset: number;
+  /** The type of its elements. */
+  readonly dtype: D;
+  /** The byte order of its elements in memory. */
+  readonly byteOrder: ByteOrder;
+  /** The length of each axis. */
+  readonly shape: readonly number[];
+  /** The signed bytes from one index to the next, on each axis. */
+  readonly byteStrides: readonly number[];
+  /** The number that `section` gives the first index of each axis. */
+  readonly lowerBounds: readonly number[];
+  /** From its lowest byte to its highest, gaps included. */
+  readonly byteSpan: number;
+  /** NumPy's rule; "C" by default. */
+  isContiguous(order?: Order): boolean;
+
+  /**
+   * NumPy's basic indexing: null keeps an axis, and a number drops it (OUT_OF_BOUNDS if there is no such index).
+   * Like the four after `section`, it resets lower bounds to 0.
+   */
+  slice(...axes: (Range | number | null)[]): View<D>;
+  /** Fortran's: inclusive [first, last, step], counted from the lower bounds, which become 1. OUT_OF_BOUNDS past them. */
+  section(...axes: (readonly [number, number, number?] | number | null)[]): View<D>;
+  /** Axis i of the result is `axes[i]`; with no axes, reverses them. INVALID_ARGUMENT unless each is named once. */
+  transpose(...axes: number[]): View<D>;
+  /** Reverses the indices of one axis. */
+  flip(axis: number): View<D>;
+  /** One length may be -1. SIZE_MISMATCH for another element count, and INVALID_ARGUMENT where it would need a copy. */
+  reshape(shape: Integers): View<D>;
+  /** Repeats axes of length 1 and adds axes in front, as NumPy does; else SIZE_MISMATCH. */
+  broadcastTo(shape: Integers): View<D>;
+
+  /** Reads one element. OUT_OF_BOUNDS for an index that is negative or too large. */
+  get(...index: number[]): Scalar<D>;
+  /** Writes one element. A float is rounded; an integer that its dtype cannot hold is INVALID_ARGUMENT. */
+  set(index: readonly number[], value: Scalar<D>): void;
+  /** Copies the elements to a new array, in the host's byte order. LIMIT over 4 GiB. */
+  toTypedArray(options?: { order?: Order }): ArrayOf<D>;
+}

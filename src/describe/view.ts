@@ -1,0 +1,273 @@
+import { checkAxis, checkChoice, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
+import { type ArrayOf, DTYPES, type DType, type DTypeInfo, freshArray } from "../core/dtypes.js";
+import { fail, invalid, show } from "../core/errors.js";
+import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
+import { type Form, loop, run } from "../plan/form.js";
+import { Backing } from "../run/backing.js";
+import { located, move } from "../run/move.js";
+import { Patch } from "./region.js";
+import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
+import { type Range, checkIndex, sectionPick, selected, slicePick } from "./selections.js";
+import {
+  type Geometry,
+  addressRange,
+  broadcastStrides,
+  denseStrides,
+  elementCount,
+  isDense,
+  reshapedStrides,
+} from "./strides.js";
+import type { View } from "./view-type.js";
+
+/** What a view hands on to those made from it. */
+export interface Elements {
+  readonly backing: Backing;
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+  /** Another library lent the memory for reading only. */
+  readonly readOnly: boolean;
+}
+
+/**
+ * Invariants, which whoever constructs one has checked: at most 32 axes, a size that is a safe integer, and every
+ * element inside the backing. The lists are never changed, and users see only frozen copies.
+ */
+export class StridedView<D extends DType = DType> extends Patch implements View<D>, Elements, Geometry {
+  readonly backing: Backing;
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+  readonly readOnly: boolean;
+  readonly bare = false;
+  readonly at: number;
+  readonly lengths: readonly number[];
+  readonly strides: readonly number[];
+  readonly #lowerBounds: readonly number[] | undefined;
+  #shape: readonly number[] | undefined;
+  #byteStrides: readonly number[] | undefined;
+
+  constructor(
+    elements: Elements,
+    at: number,
+    lengths: readonly number[],
+    strides: readonly number[],
+    lowerBounds?: readonly number[],
+  ) {
+    super();
+    this.backing = elements.backing;
+    this.element = elements.element;
+    this.bigEndian = elements.bigEndian;
+    this.readOnly = elements.readOnly;
+    this.at = at;
+    this.lengths = lengths;
+    this.strides = strides;
+    this.#lowerBounds = lowerBounds && Object.freeze(lowerBounds);
+  }
+
+  get buffer(): ArrayBufferLike {
+    return this.backing.buffer;
+  }
+
+  get byteOffset(): number {
+    return this.backing.origin + this.at;
+  }
+
+  get byteLength(): number {
+    return elementCount(this.lengths) * this.element.bytes;
+  }
+
+  get dtype(): D {
+    return this.element.name as D;
+  }
+
+  get byteOrder(): ByteOrder {
+    return this.bigEndian ? "big" : "little";
+  }
+
+  get shape(): readonly number[] {
+    return (this.#shape ??= Object.freeze([...this.lengths]));
+  }
+
+  get byteStrides(): readonly number[] {
+    return (this.#byteStrides ??= Object.freeze([...this.strides]));
+  }
+
+  get lowerBounds(): readonly number[] {
+    return this.#lowerBounds ?? Object.freeze(this.lengths.map(() => 0));
+  }
+
+  get byteSpan(): number {
+    const [low, high] = addressRange(this, this.element.bytes);
+    return this.byteLength && high - low;
+  }
+
+  form(swapped: boolean): Form {
+    const { lengths, strides, element } = this;
+    let form: Form = run(element.bytes, swapped ? element.wordBytes : 1);
+    for (let axis = lengths.length - 1; axis >= 0; axis--) form = loop(lengths[axis], strides[axis], form);
+    return form;
+  }
+
+  checkWritable(caller: string, name: string): void {
+    if (this.readOnly)
+      fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a view of a read-only buffer`);
+    for (let axis = 0; axis < this.lengths.length; axis++)
+      if (this.strides[axis] === 0 && this.lengths[axis] > 1)
+        fail(
+          "INVALID_ARGUMENT",
+          caller,
+          `\`${name}\` must not be broadcast, got stride 0 on axis ${axis} of shape ${show(this.lengths)}`,
+        );
+  }
+
+  /** Some of the same elements. An empty view keeps this one's address, which is known to lie in the backing. */
+  part({ at, lengths, strides }: Geometry, lowerBounds?: readonly number[]): StridedView<D> {
+    return new StridedView(this, lengths.includes(0) ? this.at : at, lengths, strides, lowerBounds);
+  }
+
+  isContiguous(order?: Order): boolean {
+    return isDense(this, this.element.bytes, checkChoice("View.isContiguous", "order", order, ORDERS, "C"));
+  }
+
+  slice(...axes: (Range | number | null)[]): StridedView<D> {
+    return this.part(selected("View.slice", this, axes, slicePick));
+  }
+
+  section(...axes: (readonly [number, number, number?] | number | null)[]): StridedView<D> {
+    const { lowerBounds } = this;
+    const geometry = selected("View.section", this, axes, (caller, given, axis, length) =>
+      sectionPick(caller, given, axis, length, lowerBounds[axis]),
+    );
+    return this.part(
+      geometry,
+      geometry.lengths.map(() => 1),
+    );
+  }
+
+  transpose(...axes: number[]): StridedView<D> {
+    const { lengths, strides } = this;
+    if (axes.length === 0) return new StridedView(this, this.at, reversed(lengths), reversed(strides));
+    const order = axes.map((axis) => checkAxis("View.transpose", "axes", axis, lengths.length));
+    if (order.length !== lengths.length || order.some((axis, i) => order.indexOf(axis) < i))
+      invalid("View.transpose", "axes", `each of the ${lengths.length} axes once`, axes);
+    return new StridedView(
+      this,
+      this.at,
+      order.map((axis) => lengths[axis]),
+      order.map((axis) => strides[axis]),
+    );
+  }
+
+  flip(axis: number): StridedView<D> {
+    const flipped = checkAxis("View.flip", "axis", axis, this.lengths.length);
+    const { lengths, strides } = this;
+    return this.part({
+      at: this.at + (lengths[flipped] - 1) * strides[flipped],
+      lengths,
+      strides: strides.with(flipped, 0 - strides[flipped]),
+    });
+  }
+
+  reshape(shape: Integers): StridedView<D> {
+    const caller = "View.reshape";
+    const given = checkPerAxis(caller, "shape", shape, -1);
+    if (given.indexOf(-1) !== given.lastIndexOf(-1)) invalid(caller, "shape", "a list with at most one -1", given);
+    const count = elementCount(this.lengths);
+    const lengths = given.map((length) => (length < 0 ? count / Math.abs(elementCount(given)) : length));
+    if (!lengths.every(Number.isInteger) || elementCount(lengths) !== count)
+      fail(
+        "SIZE_MISMATCH",
+        caller,
+        `\`shape\` must hold the ${count} elements of ${show(this.lengths)}, got ${show(given)}`,
+      );
+    const strides =
+      reshapedStrides(this, lengths, this.element.bytes) ??
+      fail(
+        "INVALID_ARGUMENT",
+        caller,
+        `\`shape\` ${show(given)} would need a copy of shape ${show(this.lengths)} with byteStrides ${show(this.strides)}`,
+      );
+    for (const stride of strides) checkSafe(caller, "a stride", stride);
+    return new StridedView(this, this.at, lengths, strides);
+  }
+
+  broadcastTo(shape: Integers): StridedView<D> {
+    const caller = "View.broadcastTo";
+    const lengths = checkPerAxis(caller, "shape", shape, 0);
+    const strides =
+      broadcastStrides(this, lengths) ??
+      fail(
+        "SIZE_MISMATCH",
+        caller,
+        `\`shape\` must be one that ${show(this.lengths)} broadcasts to, got ${show(lengths)}`,
+      );
+    checkSafe(caller, "the size", elementCount(lengths) * this.element.bytes);
+    return new StridedView(this, this.at, lengths, strides);
+  }
+
+  get(...index: number[]): Scalar<D> {
+    return readScalar(this.backing.bytes, this.#addressOf("View.get", index), this.dtype, this.bigEndian) as Scalar<D>;
+  }
+
+  set(index: readonly number[], value: Scalar<D>): void {
+    const caller = "View.set";
+    this.checkWritable(caller, "this");
+    const words = checkScalar(caller, value, this.dtype);
+    writeScalar(this.backing.bytes, this.#addressOf(caller, index), this.dtype, this.bigEndian, words);
+  }
+
+  toTypedArray(options?: { order?: Order }): ArrayOf<D> {
+    const caller = "View.toTypedArray";
+    const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
+    this.checkAttached(caller, "this");
+    const array = freshArray(caller, this.dtype, elementCount(this.lengths));
+    move(
+      (order === "F" ? this.transpose() : this).locate("little"),
+      located(Backing.over(array), 0, run(array.byteLength)),
+    );
+    return array;
+  }
+
+  #addressOf(caller: string, index: unknown): number {
+    const { lengths, strides } = this;
+    if (!Array.isArray(index) || index.length !== lengths.length)
+      invalid(caller, "index", `one integer for each of ${lengths.length} axes`, index);
+    let address = this.at;
+    for (let axis = 0; axis < lengths.length; axis++)
+      address += checkIndex(caller, axis, index[axis], 0, lengths[axis]) * strides[axis];
+    this.checkAttached(caller, "this");
+    return address;
+  }
+}
+
+function reversed(list: readonly number[]): number[] {
+  return list.map((_, i) => list[list.length - 1 - i]);
+}
+
+export function checkView<D extends DType>(caller: string, name: string, value: View<D>): StridedView<D> {
+  return value instanceof StridedView
+    ? (value as StridedView<D>)
+    : invalid(caller, name, "a view (see `view` and `viewOf`)", value);
+}
+
+export function checkSameShape(caller: string, name: string, got: readonly number[], wanted: readonly number[]): void {
+  let same = got.length === wanted.length;
+  for (let axis = 0; same && axis < got.length; axis++) same = got[axis] === wanted[axis];
+  if (!same) fail("SIZE_MISMATCH", caller, `\`${name}\` must have the shape ${show(wanted)}, got ${show(got)}`);
+}
+
+/** A view of a new, zeroed array. LIMIT over 4 GiB. */
+export function freshView<D extends DType>(
+  caller: string,
+  dtype: D,
+  lengths: readonly number[],
+  order: Order = "C",
+): StridedView<D> {
+  const element = DTYPES[dtype];
+  const backing = Backing.over(freshArray(caller, dtype, elementCount(lengths)));
+  return new StridedView(
+    { backing, element, bigEndian: false, readOnly: false },
+    0,
+    lengths,
+    denseStrides(lengths, element.bytes, order),
+  );
+}

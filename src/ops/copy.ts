@@ -1,0 +1,76 @@
+import { DTYPES } from "../core/dtypes.js";
+import { fail } from "../core/errors.js";
+import type { ByteOrder } from "../core/types.js";
+import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
+import { StridedView, checkSameShape } from "../describe/view.js";
+import { movePiecesReadFirst, moveReadFirst } from "../run/read-first.js";
+
+/**
+ * Copies the source's bytes to the target's places: `unpack(pack(source), target)` without the array between. The two
+ * may overlap. Byte lengths must be equal, and two views must have one shape (SIZE_MISMATCH). If each side has one dtype
+ * they must be the same (TYPE_MISMATCH), but a bare array matches every dtype that it can hold, and bare bytes match
+ * all that is not big-endian.
+ */
+export function copy(source: RegionLike, target: RegionLike): void {
+  const caller = "copy";
+  const from = checkRegion(caller, "source", source);
+  const to = checkRegion(caller, "target", target);
+  const order = checkCopy(caller, from, to);
+  if (from instanceof Patch && to instanceof Patch) moveReadFirst(caller, from.locate(order), to.locate(order));
+  else movePiecesReadFirst(caller, from.pieces(order), to.pieces(order));
+}
+
+/** Returns the byte order that the bytes should have on their way, so that as few as possible are swapped. */
+export function checkCopy(caller: string, source: AnyRegion, target: AnyRegion): ByteOrder {
+  source.checkAttached(caller, "source");
+  target.checkAttached(caller, "target");
+  target.checkWritable(caller, "target");
+  if (source instanceof StridedView && target instanceof StridedView)
+    checkSameShape(caller, "target", target.lengths, source.lengths);
+  if (!typesMatch(source, target))
+    fail(
+      "TYPE_MISMATCH",
+      caller,
+      `\`source\` holds ${contents(source)}, but \`target\` holds ${contents(target)}; ${advice(source, target)}`,
+    );
+  if (source.byteLength !== target.byteLength)
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`target\` must have the source's ${source.byteLength} bytes, got ${target.byteLength}`,
+    );
+  return source.bigEndian && target.bigEndian && source.element && source.element === target.element ? "big" : "little";
+}
+
+function typesMatch(a: AnyRegion, b: AnyRegion): boolean {
+  return (
+    a.element === b.element ||
+    holds(a, b) ||
+    holds(b, a) ||
+    (!(a.element && b.element) && !isRawBytes(a) && !isRawBytes(b))
+  );
+}
+
+function isRawBytes({ bare, element }: AnyRegion): boolean {
+  return bare && element === DTYPES.uint8;
+}
+
+/** Whether `array` is bare, and of a kind that can stand for the elements of `other`. */
+function holds(array: AnyRegion, other: AnyRegion): boolean {
+  if (!array.bare || !array.element) return false;
+  // A Float16Array holds float16 alone, though the bits of float16 are kept in a Uint16Array.
+  const sameArray = array.element !== DTYPES.float16 && array.element.array === other.element?.array;
+  return sameArray || (isRawBytes(array) && !other.bigEndian);
+}
+
+function contents(region: AnyRegion): string {
+  return isRawBytes(region)
+    ? "bare bytes"
+    : `${region.bigEndian ? "big-endian " : ""}${region.element?.name ?? "mixed types"}`;
+}
+
+function advice(source: AnyRegion, target: AnyRegion): string {
+  return isRawBytes(source) || isRawBytes(target)
+    ? "use pack or unpack with a `byteOrder`"
+    : "use convert, or describe both with one dtype";
+}

@@ -1,0 +1,169 @@
+import { checkInteger, checkOptions } from "../core/checks.js";
+import { fail } from "../core/errors.js";
+import type { ByteOrder, Bytes } from "../core/types.js";
+import { IoVec } from "../describe/iovec.js";
+import { type AnyRegion, type RegionLike, checkRegion } from "../describe/region.js";
+import { run } from "../plan/form.js";
+import { visitRuns } from "../plan/segments.js";
+import { type Backing, backingOf } from "../run/backing.js";
+import { type Located, located } from "../run/move.js";
+import { Pieces } from "../run/pieces.js";
+import { moveRangeReadFirst } from "../run/read-first.js";
+import { type PackOptions, checkPackedOrder } from "./pack.js";
+
+/** A position in a region's packed bytes. It can stop anywhere, also inside an element. */
+export interface Cursor {
+  /** The packed bytes before the position. */
+  readonly offset: number;
+  /** The packed bytes after the position. */
+  readonly remaining: number;
+  /** To 0..byteLength (else OUT_OF_BOUNDS), in time that does not follow the distance. No data moves. */
+  seek(offset: number): void;
+  /** Packs as much as both sides allow into `into`, advances, and returns the byte count. */
+  read(into: Bytes): number;
+  /** Unpacks as much of `from` as both sides allow, advances, and returns the byte count. */
+  write(from: Bytes): number;
+  /**
+   * The next runs as views of the memory itself, for `writev`, and advances past them. No data moves. No limit by default
+   * (LIMIT past 2^22 runs). Runs are never empty; touching runs are joined within an iovec entry, never across two.
+   * UNSUPPORTED if bytes need swapping.
+   */
+  segments(limits?: { maxBytes?: number; maxCount?: number }): Uint8Array[];
+}
+
+const MAX_SEGMENTS = 2 ** 22;
+
+/** A cursor at the start of a region. No data moves. It fails as `pack` does. */
+export function cursor(over: RegionLike, options?: PackOptions): Cursor {
+  const { byteOrder } = checkOptions("cursor", options, ["byteOrder"]);
+  return openCursor("cursor", "over", over, byteOrder);
+}
+
+/** A cursor on behalf of another function, whose argument `name` is the region. */
+export function openCursor(caller: string, name: string, over: unknown, byteOrder: unknown): RegionCursor {
+  const region = checkRegion(caller, name, over);
+  region.checkAttached(caller, name);
+  return new RegionCursor(region, checkPackedOrder(caller, region, byteOrder), name);
+}
+
+export class RegionCursor implements Cursor {
+  readonly region: AnyRegion;
+  readonly #order: ByteOrder;
+  readonly #name: string;
+  readonly #pieces: Pieces;
+  #entries: Pieces | undefined;
+  #swaps: boolean | undefined;
+  #offset = 0;
+
+  constructor(region: AnyRegion, order: ByteOrder, name: string) {
+    this.region = region;
+    this.#order = order;
+    this.#name = name;
+    this.#pieces = region.pieces(order);
+  }
+
+  get offset(): number {
+    return this.#offset;
+  }
+
+  get remaining(): number {
+    return this.#pieces.size - this.#offset;
+  }
+
+  /** Whether any bytes need swapping, which rules out `segments`. */
+  get swaps(): boolean {
+    return (this.#swaps ??= this.#pieces.list.some(({ form }) => form.swaps));
+  }
+
+  seek(offset: number): void {
+    const position = checkInteger("Cursor.seek", "offset", offset);
+    if (position < 0 || position > this.#pieces.size)
+      fail("OUT_OF_BOUNDS", "Cursor.seek", `\`offset\` must be from 0 to ${this.#pieces.size}, got ${position}`);
+    this.#offset = position;
+  }
+
+  read(into: Bytes): number {
+    return this.advance("Cursor.read", backingOf("Cursor.read", "into", into), true);
+  }
+
+  write(from: Bytes): number {
+    const packed = backingOf("Cursor.write", "from", from);
+    this.region.checkWritable("Cursor.write", this.#name);
+    return this.advance("Cursor.write", packed, false);
+  }
+
+  /** `read` if `packing`, else `write`; then the caller has checked that the region is writable. */
+  advance(caller: string, packed: Backing, packing: boolean): number {
+    const bytes = Math.min(packed.length, this.remaining);
+    const end = this.#offset + bytes;
+    this.#pieces.checkAttached(caller, this.#name, this.#offset, end);
+    moveRangeReadFirst(caller, this.#pieces, this.#offset, end, located(packed, 0, run(bytes)), packing);
+    this.#offset = end;
+    return bytes;
+  }
+
+  segments(limits?: { maxBytes?: number; maxCount?: number }): Uint8Array[] {
+    const caller = "Cursor.segments";
+    const { maxBytes, maxCount } = checkOptions(caller, limits, ["maxBytes", "maxCount"], "limits");
+    const [mostBytes, mostRuns] = [checkLimit("maxBytes", maxBytes), checkLimit("maxCount", maxCount)];
+    if (this.swaps)
+      fail(
+        "UNSUPPORTED",
+        caller,
+        `the bytes must be swapped for a \`byteOrder\` of "${this.#order}", so they have no views; use read or write`,
+      );
+
+    // Views are costly, so a call that may pass the limit counts its runs before it makes any.
+    if (Math.min(mostRuns, mostBytes, this.remaining) > MAX_SEGMENTS) {
+      let count = 0;
+      this.#forEachRun(mostBytes, MAX_SEGMENTS + 1, () => count++);
+      if (count > MAX_SEGMENTS)
+        fail("LIMIT", caller, "one call may give at most 2^22 runs, and this has more; pass `maxCount` or `maxBytes`");
+    }
+    const views: Uint8Array[] = [];
+    this.#offset += this.#forEachRun(mostBytes, mostRuns, (backing, at, bytes) => {
+      backing.checkAttached(caller, this.#name);
+      views.push(new Uint8Array(backing.buffer, backing.origin + at, bytes));
+    });
+    return views;
+  }
+
+  /** Visits the joined runs from the position on, within both limits, and returns their bytes. */
+  #forEachRun(
+    mostBytes: number,
+    mostRuns: number,
+    visit: (backing: Backing, at: number, bytes: number) => void,
+  ): number {
+    const { region } = this;
+    const entries = (this.#entries ??=
+      region instanceof IoVec ? new Pieces(region.entries.map((entry) => entry.locate(this.#order))) : this.#pieces);
+    let [total, count] = [0, 0];
+
+    function visitEntry({ backing, at, form }: Located, from: number): void {
+      let [start, end] = [NaN, NaN];
+      visitRuns(form, at, from, (address, size) => {
+        if (address !== end) {
+          if (end > start) visit(backing, start, end - start);
+          start = end = address;
+          if (count++ >= mostRuns) return false;
+        }
+        const bytes = Math.min(size, mostBytes - total);
+        end += bytes;
+        total += bytes;
+        return total < mostBytes;
+      });
+      if (end > start) visit(backing, start, end - start);
+    }
+    for (
+      let [i, last] = entries.within(this.#offset, entries.size);
+      i < last && total < mostBytes && count < mostRuns;
+      i++
+    )
+      visitEntry(entries.list[i], this.#offset + total - entries.startOf(i));
+    return total;
+  }
+}
+
+function checkLimit(name: string, value: unknown): number {
+  return value === undefined || value === Infinity ? Infinity : checkInteger("Cursor.segments", name, value, 0);
+}

@@ -1,0 +1,73 @@
+import { checkChoice, checkOptions } from "../core/checks.js";
+import { freshArray } from "../core/dtypes.js";
+import { fail } from "../core/errors.js";
+import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
+import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
+import { run } from "../plan/form.js";
+import { Backing, backingOf } from "../run/backing.js";
+import { located } from "../run/move.js";
+import { moveRangeReadFirst, moveReadFirst } from "../run/read-first.js";
+
+/**
+ * The byte order of the packed bytes; "big" is MPI's external32. It defaults to "little", but a region that holds a
+ * big-endian view needs it said (INVALID_ARGUMENT), since either could be meant.
+ */
+export interface PackOptions {
+  byteOrder?: ByteOrder;
+}
+
+export function checkPackedOrder(caller: string, region: AnyRegion, byteOrder: unknown): ByteOrder {
+  if (byteOrder === undefined && region.bigEndian)
+    fail(
+      "INVALID_ARGUMENT",
+      caller,
+      '`byteOrder` must be given for a region with a big-endian view ("big" keeps its bytes, "little" swaps them), got undefined',
+    );
+  return checkChoice(caller, "byteOrder", byteOrder, BYTE_ORDERS, "little");
+}
+
+function moveAll(caller: string, region: AnyRegion, order: ByteOrder, packed: Backing, packing: boolean): void {
+  const flat = located(packed, 0, run(region.byteLength));
+  if (!(region instanceof Patch)) moveRangeReadFirst(caller, region.pieces(order), 0, region.byteLength, flat, packing);
+  else if (packing) moveReadFirst(caller, region.locate(order), flat);
+  else moveReadFirst(caller, flat, region.locate(order));
+}
+
+const PACK_OPTIONS = ["byteOrder", "into"] as const;
+const UNPACK_OPTIONS = ["byteOrder"] as const;
+
+/**
+ * Copies the source's bytes, in order and without its gaps, into a new array or the start of `into`; the result is the
+ * part written. SIZE_MISMATCH if `into` is too short, and LIMIT for a new array of over 4 GiB.
+ */
+export function pack(source: RegionLike, options?: PackOptions): Uint8Array<ArrayBuffer>;
+export function pack(source: RegionLike, options: PackOptions & { into?: Bytes }): Uint8Array;
+export function pack(source: RegionLike, options?: PackOptions & { into?: Bytes }): Uint8Array {
+  const caller = "pack";
+  const { byteOrder, into } = checkOptions(caller, options, PACK_OPTIONS);
+  const from = checkRegion(caller, "source", source);
+  const order = checkPackedOrder(caller, from, byteOrder);
+  const size = from.byteLength;
+  const packed = into === undefined ? Backing.over(freshArray(caller, "uint8", size)) : backingOf(caller, "into", into);
+  if (packed.length < size) fail("SIZE_MISMATCH", caller, `\`into\` needs ${size} bytes, got ${packed.length}`);
+  from.checkAttached(caller, "source");
+  moveAll(caller, from, order, packed, true);
+  return into === undefined ? packed.bytes : new Uint8Array(packed.buffer, packed.origin, size);
+}
+
+/**
+ * Copies packed bytes to their places in the target; its gaps are not written. Where it names a byte twice, either
+ * value may land. SIZE_MISMATCH unless the lengths are equal.
+ */
+export function unpack(packed: Bytes, target: RegionLike, options?: PackOptions): void {
+  const caller = "unpack";
+  const { byteOrder } = checkOptions(caller, options, UNPACK_OPTIONS);
+  const from = backingOf(caller, "packed", packed);
+  const to = checkRegion(caller, "target", target);
+  const order = checkPackedOrder(caller, to, byteOrder);
+  to.checkAttached(caller, "target");
+  to.checkWritable(caller, "target");
+  if (from.length !== to.byteLength)
+    fail("SIZE_MISMATCH", caller, `\`packed\` must have the target's ${to.byteLength} bytes, got ${from.length}`);
+  moveAll(caller, to, order, from, false);
+}

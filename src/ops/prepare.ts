@@ -1,0 +1,60 @@
+import { type RegionLike, checkRegion } from "../describe/region.js";
+import { run } from "../plan/form.js";
+import { planMove } from "../plan/planner.js";
+import type { Backing } from "../run/backing.js";
+import type { Task } from "../run/dispatch.js";
+import { type Located, located } from "../run/move.js";
+import { Pieces, overlap } from "../run/pieces.js";
+import { Spare, movePiecesReadFirst, moveReadFirst } from "../run/read-first.js";
+import { workspaceFor } from "../run/workspace.js";
+import { checkCopy } from "./copy.js";
+import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
+
+/** A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run. */
+export function prepare(source: RegionLike, target: RegionLike): Transfer {
+  const from = checkRegion("prepare", "source", source);
+  const to = checkRegion("prepare", "target", target);
+  const order = checkCopy("prepare", from, to);
+  return new PreparedTransfer(from, to, copying(from.pieces(order), to.pieces(order)));
+}
+
+function copying(source: Pieces, target: Pieces): Operation {
+  const spare = new Spare();
+  const [[from], [to]] = [source.list, target.list];
+  const single = source.list.length === 1 && target.list.length === 1;
+  const over = (piece: Located, backing: Backing | undefined): Located =>
+    backing ? located(backing, piece.at, piece.form) : piece;
+
+  return {
+    run(sourceData, targetData) {
+      if (single) moveReadFirst("Transfer.run", over(from, sourceData), over(to, targetData), spare);
+      else {
+        const sources = sourceData ? new Pieces([over(from, sourceData)]) : source;
+        movePiecesReadFirst("Transfer.run", sources, targetData ? new Pieces([over(to, targetData)]) : target, spare);
+      }
+    },
+
+    task: () => (single && source.size > 0 && !overlap(from, to) ? taskFor(from, to) : undefined),
+
+    detour() {
+      if (source.size === 0) return { note: "There is nothing to move.", task: undefined };
+      const pieces = `The source has ${source.list.length} pieces and the target ${target.list.length}`;
+      const why = source.overlapsAny(target)
+        ? "The two sides may overlap, so the source is read first"
+        : single
+          ? "The loops do not line up, so the bytes pass through a window"
+          : pieces;
+      const [largest] = source.list.toSorted((a, b) => b.form.size - a.form.size);
+      return {
+        note: `${why}. The largest piece of the source is packed like this:`,
+        task: taskFor(largest, located(to.backing, 0, run(largest.form.size))),
+      };
+    },
+  };
+}
+
+function taskFor(source: Located, target: Located): Task | undefined {
+  const workspace = workspaceFor(source.backing, target.backing, source.form.size);
+  const plan = planMove(source.form, target.form, workspace.placement(source.backing, target.backing));
+  return plan && { plan, workspace, source: source.backing, from: source.at, target: target.backing, to: target.at };
+}
