@@ -1,12 +1,25 @@
 // Compiles assembly/ and writes it into src/ as base64.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
-import asc from "assemblyscript/asc";
 
+const OUTPUT = "src/run/wasm-binary.ts";
 const IMPORT_SECTION = 2;
 const PREAMBLE_BYTES = 8;
 
+/** A sum of all that the output depends on. */
+function fingerprint() {
+  const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
+  const tools = ["asconfig.json", "scripts/build-wasm.mjs", "node_modules/assemblyscript/package.json"];
+  const hash = createHash("sha256");
+  for (const file of [...sources.sort().map((name) => `assembly/${name}`), ...tools])
+    hash.update(file).update(readFileSync(file));
+  return hash.digest("hex");
+}
+
 /** @returns {Promise<Uint8Array>} */
 async function compile() {
+  const { default: asc } = await import("assemblyscript/asc");
   let binary = new Uint8Array();
   const { error, stderr } = await asc.main(["--config", "asconfig.json", "--outFile", "kernels.wasm"], {
     writeFile(_name, contents) {
@@ -48,6 +61,9 @@ function memoryImport(limits) {
 
 /** The plain and the shared module differ in their memory import only, so the rest is stored once. */
 export async function buildWasm() {
+  const heading = `// Written by scripts/build-wasm.mjs from sources ${fingerprint()}.\n`;
+  if (existsSync(OUTPUT) && readFileSync(OUTPUT, "utf8").startsWith(heading)) return;
+
   const binary = await compile();
   const [start, end] = findImports(binary);
   const parts = {
@@ -60,5 +76,5 @@ export async function buildWasm() {
     ([name, bytes]) => `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`,
   );
   await mkdir("src/run", { recursive: true });
-  await writeFile("src/run/wasm-binary.ts", `// Written by scripts/build-wasm.mjs.\n${lines.join("")}`);
+  await writeFile(OUTPUT, heading + lines.join(""));
 }

@@ -1,16 +1,20 @@
-// Writes dist/. `--no-types` skips the declarations, and `--no-wasm` reuses the last compiled kernels.
+// Writes dist/. The kernels are compiled only if they changed, and with `--no-wasm` not even then.
+// `--no-types` makes a build for development: it has no declarations, and keeps names for profiles.
 import { readFile, rm } from "node:fs/promises";
 import { basename } from "node:path";
 import process from "node:process";
 import { build } from "esbuild";
 import { buildTypes } from "./build-types.mjs";
+import { buildWasm } from "./build-wasm.mjs";
+
+const isRelease = !process.argv.includes("--no-types");
 
 /** @type {{ exports: Record<string, string | { default: string }> }} */
 const { exports } = JSON.parse(await readFile("package.json", "utf8"));
 /** Each `dist/NAME.js` in package.json's exports is built from `src/NAME.ts`. */
 const entries = Object.values(exports).flatMap((to) => (typeof to === "string" ? [] : basename(to.default, ".js")));
 
-if (!process.argv.includes("--no-wasm")) await (await import("./build-wasm.mjs")).buildWasm();
+if (!process.argv.includes("--no-wasm")) await buildWasm();
 
 await rm("dist", { recursive: true, force: true });
 // The entry points share chunks, so that they share one set of classes and arenas.
@@ -22,10 +26,12 @@ await build({
   format: "esm",
   target: "es2022",
   external: ["node:*"],
-  // Names stay, and lines stay short, for the sake of stack traces and profiles.
   minifyWhitespace: true,
   minifySyntax: true,
-  lineLimit: 120,
+  minifyIdentifiers: isRelease,
+  sourcemap: isRelease,
+  // Node prints the whole line that threw.
+  lineLimit: 1000,
 });
 
-if (!process.argv.includes("--no-types")) await buildTypes(entries);
+if (isRelease) await buildTypes(entries);

@@ -17,6 +17,11 @@ export type ErrorCode =
  * a fresh result over 4 GiB; an array too long for the runtime to view as bytes.
  */
 export class RestrideError extends Error {
+  static {
+    // Consoles print the class's name, which a minifier would change.
+    Object.defineProperty(this, "name", { value: "RestrideError" });
+  }
+
   override readonly name: string = "RestrideError";
   readonly code: ErrorCode;
 

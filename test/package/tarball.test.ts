@@ -1,5 +1,5 @@
 // The package as a user gets it from `npm pack`.
-import { readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -9,6 +9,8 @@ import { makeFolder, PROJECT, removeFolder, skipWithout } from "../runtimes/prog
 import { copyProject, exampleResult, expectEntriesLoad, expectExampleRuns, installFrom } from "./install.js";
 
 const MODULES = join(PROJECT, "node_modules");
+/** Slow to compile, so reused here. The install from git builds them too. */
+const KERNELS = "src/run/wasm-binary.ts";
 let folder: string;
 let project: string;
 
@@ -17,6 +19,7 @@ beforeAll(async () => {
   // Packing builds dist/ anew, which must not happen under the other tests.
   const copy = await copyProject(folder);
   await symlink(MODULES, join(copy, "node_modules"), "junction");
+  await cp(join(PROJECT, KERNELS), join(copy, KERNELS));
   await execute(copy, ["npm", "pack", "--pack-destination", folder]);
   const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
   project = await installFrom(join(folder, tarball), folder);
