@@ -38,6 +38,8 @@ export interface Loop extends Facts {
 export interface Table extends Facts {
   readonly kind: "table";
   readonly offsets: Offsets;
+  /** A power of two that divides every offset. */
+  readonly grain: number;
   readonly child: Form;
 }
 
@@ -49,6 +51,8 @@ export interface Sequence extends Facts {
   readonly starts: Offsets;
   /** If the children are all runs with one swap, that swap; else 0. */
   readonly runSwap: number;
+  /** A power of two that divides every offset and start. */
+  readonly grain: number;
 }
 
 export type Form = Run | Loop | Table | Sequence;
@@ -106,9 +110,10 @@ export function loop(count: number, stride: number, child: Form): Form {
 
 /** As given, with no search for a simpler form. There are at least two offsets. */
 export function table(offsets: Offsets, child: Form): Table {
-  let [least, most, joins] = [offsets[0], offsets[0], 0];
+  let [least, most, joins, bits] = [offsets[0], offsets[0], 0, offsets[0] | 16];
   for (let i = 1; i < offsets.length; i++) {
     const offset = offsets[i];
+    bits |= offset;
     if (offset < least) least = offset;
     if (offset > most) most = offset;
     if (offset === offsets[i - 1] + child.end) joins++;
@@ -124,6 +129,7 @@ export function table(offsets: Offsets, child: Form): Table {
     swaps: child.swaps,
     hash: mix(mix(child.hash, offsets.length), most - least),
     offsets,
+    grain: bits & -bits,
     child,
   };
 }
@@ -131,7 +137,7 @@ export function table(offsets: Offsets, child: Form): Table {
 /** As given, with no search for a simpler form. There are at least two children, none empty. */
 export function sequence(offsets: Offsets, children: readonly Form[]): Sequence {
   const starts = new Float64Array(children.length + 1);
-  let [low, high, end, segments, weight, hash] = [Infinity, -Infinity, NaN, 0, children.length, 0];
+  let [low, high, end, segments, weight, hash, bits] = [Infinity, -Infinity, NaN, 0, children.length, 0, 16];
   let runSwap = children[0].kind === "run" ? children[0].swap : 0;
   for (let i = 0; i < children.length; i++) {
     const child = children[i];
@@ -142,6 +148,7 @@ export function sequence(offsets: Offsets, children: readonly Form[]): Sequence 
     segments += child.segments - (offset === end ? 1 : 0);
     end = offset + child.end;
     weight += child.weight;
+    bits |= offset | child.size;
     hash = mix(mix(hash, offset), child.hash);
     if (child.kind !== "run" || child.swap !== runSwap) runSwap = 0;
   }
@@ -160,6 +167,7 @@ export function sequence(offsets: Offsets, children: readonly Form[]): Sequence 
     offsets,
     children,
     starts: narrowed(starts),
+    grain: bits & -bits,
     runSwap,
   };
 }

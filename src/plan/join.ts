@@ -54,7 +54,13 @@ function peeled(form: Form, unit: number, side: Side): { stride: number; child: 
   return {
     stride: 1,
     child,
-    lookup: { side, entries: form.offsets, least: form.low - child.low, most: form.high - child.high },
+    lookup: {
+      side,
+      entries: form.offsets,
+      least: form.low - child.low,
+      most: form.high - child.high,
+      grain: form.grain,
+    },
   };
 }
 
@@ -136,6 +142,7 @@ function planRagged(form: Sequence, packing: boolean, placement: Placement): Ste
       swap,
       offsets,
       starts,
+      grain: form.grain,
     };
     parts.push(packing ? part(step, 0, 0 - origin) : part(step, 0 - origin, 0));
   }

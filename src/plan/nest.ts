@@ -9,6 +9,8 @@ export interface Lookup {
   readonly entries: Offsets;
   readonly least: number;
   readonly most: number;
+  /** A power of two that divides every entry, where one is known. */
+  readonly grain?: number;
 }
 
 export interface Axis {

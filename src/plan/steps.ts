@@ -63,6 +63,8 @@ export interface Ragged extends Estimated {
   readonly swap: number;
   readonly offsets: Offsets;
   readonly starts: Offsets;
+  /** A power of two that divides every offset and start. */
+  readonly grain: number;
 }
 
 export interface Repeat extends Estimated {

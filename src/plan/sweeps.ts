@@ -69,7 +69,8 @@ function folded(axes: readonly Axis[], side: Side): Axis[] | undefined {
   }
   const [least, most] = [Math.min(...offsets), Math.max(...offsets)];
   if (taken < 2 || most - least >= 2 ** 31) return undefined;
-  const lookup = { side, entries: Int32Array.from(offsets), least, most };
+  const bits = offsets.reduce((all, offset) => all | offset, 16);
+  const lookup = { side, entries: Int32Array.from(offsets), least, most, grain: bits & -bits };
   const along = side === "source" ? axis(offsets.length, 1, stride, lookup) : axis(offsets.length, stride, 1, lookup);
   return [...axes.filter((_, i) => order.indexOf(i) >= taken), along];
 }

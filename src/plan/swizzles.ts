@@ -29,7 +29,7 @@ interface Row {
 }
 
 export function planSwizzle(nest: Nest): Step | undefined {
-  return planShuffle(nest) ?? planDeinterleave(nest) ?? planInterleave(nest);
+  return planDeinterleave(nest) ?? planShuffle(nest) ?? planInterleave(nest);
 }
 
 /** Cells of up to one vector that follow each other in the target: flips, swaps, every nth, reordered channels. */

@@ -15,6 +15,8 @@ export class Backing {
   /** The dtype of the array it came from. */
   readonly dtype: DTypeInfo;
   #words: DataView | undefined;
+  #int16: Int16Array | undefined;
+  #int32: Int32Array | undefined;
   #workspace: Workspace | undefined;
   #epoch = -1;
 
@@ -43,9 +45,29 @@ export class Backing {
     );
   }
 
+  part(at: number, length: number): Backing {
+    return new Backing(this.buffer, this.origin + at, length);
+  }
+
   /** For loads and stores at any alignment. */
   get words(): DataView {
     return (this.#words ??= new DataView(this.buffer, this.origin, this.length));
+  }
+
+  /** Its aligned 16-bit words: the one at `address` has the index `address >> 1`. */
+  get int16(): Int16Array {
+    return (this.#int16 ??= this.#aligned(Int16Array));
+  }
+
+  /** Its aligned 32-bit words: the one at `address` has the index `address >> 2`. It must have one. */
+  get int32(): Int32Array {
+    return (this.#int32 ??= this.#aligned(Int32Array));
+  }
+
+  #aligned<A>(Words: { new (buffer: ArrayBufferLike, at: number, length: number): A; BYTES_PER_ELEMENT: number }): A {
+    const size = Words.BYTES_PER_ELEMENT;
+    const skipped = -this.origin & (size - 1);
+    return new Words(this.buffer, this.origin + skipped, Math.floor((this.length - skipped) / size));
   }
 
   /** The workspace whose kernels reach it in place, if there is one. */

@@ -18,12 +18,12 @@ export function runStep(
   switch (step.kind) {
     case "sweep":
       if (step.engine === "simd") simd.sweep(step, workspace, source.origin + from, target.origin + to);
-      else if (step.engine === "js") host.sweepLoops(step, source.words, from, target.words, to);
+      else if (step.engine === "js") host.runLoops(step, source, from, target, to);
       else host.sweepRuns(step, source, from, target, to);
       break;
     case "transpose":
       if (step.engine === "simd") simd.transpose(step, workspace, source.origin + from, target.origin + to);
-      else host.transposeLoops(step, source.words, from, target.words, to);
+      else host.runLoops(step, source, from, target, to);
       break;
     case "swizzle":
       simd.swizzle(step, workspace, source.origin + from, target.origin + to);

@@ -1,7 +1,7 @@
 // A region as the engine moves it: forms in memory, one after another.
 import { type Form, indexAt, run } from "../plan/form.js";
 import { mayOverlap } from "../plan/overlap.js";
-import type { Backing } from "./backing.js";
+import { type Backing, detached } from "./backing.js";
 import { copyRun } from "./host.js";
 import { type Located, located, move, moveRange, moveThroughWindow } from "./move.js";
 
@@ -26,15 +26,18 @@ export class Pieces {
   readonly list: readonly Located[];
   /** Piece i has the packed bytes from starts[i] to starts[i + 1]. */
   readonly #starts: number[] = [0];
-  /** For a piece that is all of its array and swaps nothing, that array. */
-  readonly #arrays: (Uint8Array | undefined)[];
+  // Flat lists, so that a pass over very many pieces follows few pointers.
+  readonly #buffers: ArrayBufferLike[];
+  readonly #arrays: Uint8Array[];
+  /** Whether the piece is all of its array, and swaps nothing. */
+  readonly #whole: boolean[];
 
   constructor(list: readonly Located[]) {
     this.list = list;
     for (const { form } of list) this.#starts.push(this.size + form.size);
-    this.#arrays = list.map(({ backing, form }) =>
-      form.size === backing.length && isPlainRun(form) ? backing.bytes : undefined,
-    );
+    this.#buffers = list.map(({ backing }) => backing.buffer);
+    this.#arrays = list.map(({ backing }) => backing.bytes);
+    this.#whole = list.map(({ backing, form }) => form.size === backing.length && isPlainRun(form));
   }
 
   get size(): number {
@@ -51,16 +54,23 @@ export class Pieces {
   }
 
   checkAttached(caller: string, name: string, start = 0, end = this.size): void {
-    for (let [i, last] = this.within(start, end); i < last; i++) this.list[i].backing.checkAttached(caller, name);
+    const arrays = this.#arrays;
+    for (let [i, last] = this.within(start, end); i < last; i++) if (arrays[i].length === 0) detached(caller, name);
   }
 
   /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */
   moveRange(start: number, end: number, packed: Backing, packedAt: number, packing: boolean): void {
-    const [starts, arrays, bytes, shift] = [this.#starts, this.#arrays, packed.bytes, packedAt - start];
+    const [starts, arrays, whole, bytes, shift] = [
+      this.#starts,
+      this.#arrays,
+      this.#whole,
+      packed.bytes,
+      packedAt - start,
+    ];
     for (let [i, last] = this.within(start, end); i < last; i++) {
       const array = arrays[i];
       const first = starts[i];
-      if (!array || first < start || starts[i + 1] > end) {
+      if (!whole[i] || first < start || starts[i + 1] > end) {
         const from = Math.max(first, start);
         moveRange(this.list[i], from - first, Math.min(starts[i + 1], end) - first, packed, from + shift, packing);
       } else if (packing) bytes.set(array, first + shift);
@@ -84,7 +94,7 @@ export class Pieces {
   overlaps(other: Located, start = 0, end = this.size): boolean {
     const { buffer } = other.backing;
     for (let [i, last] = this.within(start, end); i < last; i++)
-      if (this.list[i].backing.buffer === buffer && overlap(this.list[i], other)) return true;
+      if (this.#buffers[i] === buffer && overlap(this.list[i], other)) return true;
     return false;
   }
 

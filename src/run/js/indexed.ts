@@ -1,103 +1,103 @@
-// One row of items that a lookup places on one side: item i lies `entries[i] * scale` bytes from its start.
+// One row of aligned items that a lookup places on one side. That side's address is in bytes, and item i lies
+// `entries[i] * scale` bytes from it. The other side's address and `stride` count the array's elements.
 import type { Offsets } from "../../plan/form.js";
-import { move12, move4, move8, moveBytes, moveSwapped } from "./items.js";
+import { moveThreeWords, moveTwoWords, moveWords } from "./words.js";
 
-/** `stride` is the other side's. */
-export type IndexedRow = (
-  source: DataView,
+type Row<A> = (
+  source: A,
   from: number,
-  target: DataView,
+  target: A,
   to: number,
   entries: Offsets,
   scale: number,
   stride: number,
-  bytes: number,
-  swap: number,
+  length: number,
 ) => void;
 
-const gather1: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, to += stride)
-    target.setInt8(to, source.getInt8(from + entries[i] * scale));
+export const gatherBytes: Row<Uint8Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
+    target[to] = source[(from + Math.imul(entries[i], scale)) | 0];
 };
 
-const gather2: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, to += stride)
-    target.setInt16(to, source.getInt16(from + entries[i] * scale, true), true);
+export const scatterBytes: Row<Uint8Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
+    target[(to + Math.imul(entries[i], scale)) | 0] = source[from];
 };
 
-const gather4: IndexedRow = (source, from, target, to, entries, scale, stride) => {
+export const gatherHalves: Row<Int16Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
+    target[to] = source[(from + Math.imul(entries[i], scale)) >> 1];
+};
+
+export const scatterHalves: Row<Int16Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
+    target[(to + Math.imul(entries[i], scale)) >> 1] = source[from];
+};
+
+function wordAt(start: number, entry: number, scale: number): number {
+  return (start + Math.imul(entry, scale)) >> 2;
+}
+
+const gatherOneWord: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
   let i = 0;
-  for (const n = entries.length - 3; i < n; i += 4, to += stride) {
-    const a = source.getInt32(from + entries[i] * scale, true);
-    const b = source.getInt32(from + entries[i + 1] * scale, true);
-    const c = source.getInt32(from + entries[i + 2] * scale, true);
-    const d = source.getInt32(from + entries[i + 3] * scale, true);
-    target.setInt32(to, a, true);
-    target.setInt32((to += stride), b, true);
-    target.setInt32((to += stride), c, true);
-    target.setInt32((to += stride), d, true);
+  for (const n = entries.length - 3; i < n; i += 4, to = (to + stride) | 0) {
+    const a = source[wordAt(from, entries[i], scale)];
+    const b = source[wordAt(from, entries[i + 1], scale)];
+    const c = source[wordAt(from, entries[i + 2], scale)];
+    const d = source[wordAt(from, entries[i + 3], scale)];
+    target[to] = a;
+    target[(to = (to + stride) | 0)] = b;
+    target[(to = (to + stride) | 0)] = c;
+    target[(to = (to + stride) | 0)] = d;
   }
-  for (; i < entries.length; i++, to += stride) move4(source, from + entries[i] * scale, target, to);
+  for (; i < entries.length; i++, to = (to + stride) | 0) target[to] = source[wordAt(from, entries[i], scale)];
 };
 
-const gather8: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, to += stride) move8(source, from + entries[i] * scale, target, to);
+const gatherTwoWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
+    moveTwoWords(source, wordAt(from, entries[i], scale), target, to);
 };
 
-const gather12: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, to += stride) move12(source, from + entries[i] * scale, target, to);
+const gatherThreeWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
+    moveThreeWords(source, wordAt(from, entries[i], scale), target, to);
 };
 
-const gatherAny: IndexedRow = (source, from, target, to, entries, scale, stride, bytes, swap) => {
-  for (let i = 0, n = entries.length; i < n; i++, to += stride)
-    if (swap > 1) moveSwapped(source, from + entries[i] * scale, target, to, bytes, swap);
-    else moveBytes(source, from + entries[i] * scale, target, to, bytes);
+const gatherManyWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride, length) => {
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
+    moveWords(source, wordAt(from, entries[i], scale), target, to, length);
 };
 
-const scatter1: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from += stride)
-    target.setInt8(to + entries[i] * scale, source.getInt8(from));
+const scatterOneWord: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
+  let i = 0;
+  for (const n = entries.length - 1; i < n; i += 2, from = (from + stride) | 0) {
+    const a = source[from];
+    const b = source[(from = (from + stride) | 0)];
+    const second = wordAt(to, entries[i + 1], scale);
+    target[wordAt(to, entries[i], scale)] = a;
+    target[second] = b;
+  }
+  if (i < entries.length) target[wordAt(to, entries[i], scale)] = source[from];
 };
 
-const scatter2: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from += stride)
-    target.setInt16(to + entries[i] * scale, source.getInt16(from, true), true);
+const scatterTwoWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
+    moveTwoWords(source, from, target, wordAt(to, entries[i], scale));
 };
 
-const scatter4: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from += stride) move4(source, from, target, to + entries[i] * scale);
+const scatterThreeWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
+    moveThreeWords(source, from, target, wordAt(to, entries[i], scale));
 };
 
-const scatter8: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from += stride) move8(source, from, target, to + entries[i] * scale);
+const scatterManyWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride, length) => {
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
+    moveWords(source, from, target, wordAt(to, entries[i], scale), length);
 };
 
-const scatter12: IndexedRow = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from += stride) move12(source, from, target, to + entries[i] * scale);
-};
+const GATHERS = [gatherOneWord, gatherTwoWords, gatherThreeWords, gatherManyWords];
+const SCATTERS = [scatterOneWord, scatterTwoWords, scatterThreeWords, scatterManyWords];
 
-const scatterAny: IndexedRow = (source, from, target, to, entries, scale, stride, bytes, swap) => {
-  for (let i = 0, n = entries.length; i < n; i++, from += stride)
-    if (swap > 1) moveSwapped(source, from, target, to + entries[i] * scale, bytes, swap);
-    else moveBytes(source, from, target, to + entries[i] * scale, bytes);
-};
-
-const GATHERS = new Map([
-  [1, gather1],
-  [2, gather2],
-  [4, gather4],
-  [8, gather8],
-  [12, gather12],
-]);
-const SCATTERS = new Map([
-  [1, scatter1],
-  [2, scatter2],
-  [4, scatter4],
-  [8, scatter8],
-  [12, scatter12],
-]);
-
-export function indexedRow(gathering: boolean, bytes: number, swap: number): IndexedRow {
-  const sized = swap > 1 ? undefined : (gathering ? GATHERS : SCATTERS).get(bytes);
-  return sized ?? (gathering ? gatherAny : scatterAny);
+export function indexedWords(gathering: boolean, length: number): Row<Int32Array> {
+  return (gathering ? GATHERS : SCATTERS)[Math.min(length, GATHERS.length) - 1];
 }

@@ -1,98 +1,101 @@
-// One row of evenly spaced items. Each common size has a loop of its own, so that each compiles to straight code.
-import { move12, move16, move4, move8, moveBytes, moveSwapped } from "./items.js";
+// One row of evenly spaced items, on typed arrays: they are twice as quick as a DataView, but need alignment.
+// Addresses and strides count the array's elements. Each loop sees one kind of array, and so stays quick.
 
-export type StridedRow = (
-  source: DataView,
+import { moveFourWords, moveThreeWords, moveTwoWords, moveWords } from "./words.js";
+
+type Row<A> = (
+  source: A,
   from: number,
   sourceStride: number,
-  target: DataView,
+  target: A,
   to: number,
   targetStride: number,
   count: number,
-  bytes: number,
-  swap: number,
+  length: number,
 ) => void;
 
-const row1: StridedRow = (source, from, sourceStride, target, to, targetStride, count) => {
-  // Four bytes that land side by side go in one store.
-  for (; targetStride === 1 && count >= 4; count -= 4, from += sourceStride, to += 4) {
-    const a = source.getUint8(from);
-    const b = source.getUint8((from += sourceStride));
-    const c = source.getUint8((from += sourceStride));
-    const d = source.getUint8((from += sourceStride));
-    target.setInt32(to, a | (b << 8) | (c << 16) | (d << 24), true);
+const ofOneByte: Row<Uint8Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 4; count -= 4, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from = (from + sourceStride) | 0)];
+    const c = source[(from = (from + sourceStride) | 0)];
+    const d = source[(from = (from + sourceStride) | 0)];
+    target[to] = a;
+    target[(to = (to + targetStride) | 0)] = b;
+    target[(to = (to + targetStride) | 0)] = c;
+    target[(to = (to + targetStride) | 0)] = d;
   }
-  for (; count >= 2; count -= 2, from += sourceStride, to += targetStride) {
-    const a = source.getInt8(from);
-    const b = source.getInt8((from += sourceStride));
-    target.setInt8(to, a);
-    target.setInt8((to += targetStride), b);
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) target[to] = source[from];
+};
+
+const ofThreeBytes: Row<Uint8Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
   }
-  if (count) target.setInt8(to, source.getInt8(from));
 };
 
-const row2: StridedRow = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count >= 2; count -= 2, from += sourceStride, to += targetStride) {
-    const a = source.getInt16(from, true);
-    const b = source.getInt16((from += sourceStride), true);
-    target.setInt16(to, a, true);
-    target.setInt16((to += targetStride), b, true);
+export const rowOfHalves: Row<Int16Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 2; count -= 2, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from = (from + sourceStride) | 0)];
+    target[to] = a;
+    target[(to = (to + targetStride) | 0)] = b;
   }
-  if (count) target.setInt16(to, source.getInt16(from, true), true);
+  if (count) target[to] = source[from];
 };
 
-const row4: StridedRow = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count >= 4; count -= 4, from += sourceStride, to += targetStride) {
-    const a = source.getInt32(from, true);
-    const b = source.getInt32((from += sourceStride), true);
-    const c = source.getInt32((from += sourceStride), true);
-    const d = source.getInt32((from += sourceStride), true);
-    target.setInt32(to, a, true);
-    target.setInt32((to += targetStride), b, true);
-    target.setInt32((to += targetStride), c, true);
-    target.setInt32((to += targetStride), d, true);
+const ofOneWord: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 4; count -= 4, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from = (from + sourceStride) | 0)];
+    const c = source[(from = (from + sourceStride) | 0)];
+    const d = source[(from = (from + sourceStride) | 0)];
+    target[to] = a;
+    target[(to = (to + targetStride) | 0)] = b;
+    target[(to = (to + targetStride) | 0)] = c;
+    target[(to = (to + targetStride) | 0)] = d;
   }
-  for (; count > 0; count--, from += sourceStride, to += targetStride) move4(source, from, target, to);
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) target[to] = source[from];
 };
 
-const row8: StridedRow = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count >= 2; count -= 2, from += sourceStride, to += targetStride) {
-    move8(source, from, target, to);
-    move8(source, (from += sourceStride), target, (to += targetStride));
+const ofTwoWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 2; count -= 2, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    moveTwoWords(source, from, target, to);
+    moveTwoWords(source, (from = (from + sourceStride) | 0), target, (to = (to + targetStride) | 0));
   }
-  if (count) move8(source, from, target, to);
+  if (count) moveTwoWords(source, from, target, to);
 };
 
-const row12: StridedRow = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count >= 2; count -= 2, from += sourceStride, to += targetStride) {
-    move12(source, from, target, to);
-    move12(source, (from += sourceStride), target, (to += targetStride));
+const ofThreeWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 2; count -= 2, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    moveThreeWords(source, from, target, to);
+    moveThreeWords(source, (from = (from + sourceStride) | 0), target, (to = (to + targetStride) | 0));
   }
-  if (count) move12(source, from, target, to);
+  if (count) moveThreeWords(source, from, target, to);
 };
 
-const row16: StridedRow = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count > 0; count--, from += sourceStride, to += targetStride) move16(source, from, target, to);
+const ofFourWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)
+    moveFourWords(source, from, target, to);
 };
 
-const rowOfAnySize: StridedRow = (source, from, sourceStride, target, to, targetStride, count, bytes) => {
-  for (; count > 0; count--, from += sourceStride, to += targetStride) moveBytes(source, from, target, to, bytes);
+const ofManyWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count, length) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)
+    moveWords(source, from, target, to, length);
 };
 
-const swappedRow: StridedRow = (source, from, sourceStride, target, to, targetStride, count, bytes, swap) => {
-  for (; count > 0; count--, from += sourceStride, to += targetStride)
-    moveSwapped(source, from, target, to, bytes, swap);
-};
+const BY_WORDS = [ofOneWord, ofTwoWords, ofThreeWords, ofFourWords];
 
-const BY_SIZE = new Map([
-  [1, row1],
-  [2, row2],
-  [4, row4],
-  [8, row8],
-  [12, row12],
-  [16, row16],
-]);
+export function rowOfWords(length: number): Row<Int32Array> {
+  return length > BY_WORDS.length ? ofManyWords : BY_WORDS[length - 1];
+}
 
-export function stridedRow(bytes: number, swap: number): StridedRow {
-  return swap > 1 ? swappedRow : (BY_SIZE.get(bytes) ?? rowOfAnySize);
+/** `length` is 1 or 3. */
+export function rowOfBytes(length: number): Row<Uint8Array> {
+  return length === 1 ? ofOneByte : ofThreeBytes;
 }
