@@ -68,7 +68,9 @@ export function deinterleave(
   const mask = maskOf(mask0, mask1, mask2, mask3);
   do {
     let from = source;
-    for (let to = target, end = target + 16 * steps; to != end; to += 16, from += groupStep) {
+    let to = target;
+    const end = target + 16 * steps;
+    do {
       const a = loadSwizzled(from, mask);
       const b = loadSwizzled((from += groupStep), mask);
       const c = loadSwizzled((from += groupStep), mask);
@@ -77,12 +79,15 @@ export function deinterleave(
       const lowCD = zipLow(c, d, 4);
       v128.store(to, zipLow(lowAB, lowCD, 8));
       v128.store(to + planeStride, zipHigh(lowAB, lowCD, 8));
-      if (planes == 2) continue;
-      const highAB = zipHigh(a, b, 4);
-      const highCD = zipHigh(c, d, 4);
-      v128.store(to + 2 * planeStride, zipLow(highAB, highCD, 8));
-      if (planes == 4) v128.store(to + 3 * planeStride, zipHigh(highAB, highCD, 8));
-    }
+      if (planes > 2) {
+        const highAB = zipHigh(a, b, 4);
+        const highCD = zipHigh(c, d, 4);
+        v128.store(to + 2 * planeStride, zipLow(highAB, highCD, 8));
+        if (planes == 4) v128.store(to + 3 * planeStride, zipHigh(highAB, highCD, 8));
+      }
+      to += 16;
+      from += groupStep;
+    } while (to != end);
     source += sourcePitch;
     target += targetPitch;
   } while (--rows);
@@ -110,7 +115,9 @@ export function interleave(
   const mask = maskOf(mask0, mask1, mask2, mask3);
   do {
     let to = target;
-    for (let from = source, end = source + 16 * steps; from != end; from += 16, to += groupStep) {
+    let from = source;
+    const end = source + 16 * steps;
+    do {
       const a = v128.load(from);
       const b = v128.load(from + planeStride);
       const c = planes > 2 ? v128.load(from + 2 * planeStride) : a;
@@ -123,7 +130,9 @@ export function interleave(
       v128.store((to += groupStep), i8x16.swizzle(zipHigh(lowAB, lowCD, 8), mask));
       v128.store((to += groupStep), i8x16.swizzle(zipLow(highAB, highCD, 8), mask));
       v128.store((to += groupStep), i8x16.swizzle(zipHigh(highAB, highCD, 8), mask));
-    }
+      from += 16;
+      to += groupStep;
+    } while (from != end);
     source += sourcePitch;
     target += targetPitch;
   } while (--rows);

@@ -1,5 +1,6 @@
 // Moves of one item. `width`, `shape` and `swapping` are constants where these are inlined, so each loop
 // is compiled without branches. Source and target never overlap, so a byte may be moved twice.
+import { pinned } from "./lanes";
 
 /** One word of `width` bytes. */
 export const WORD = 0;
@@ -14,7 +15,7 @@ export const BULK_BYTES: usize = 1024;
 /** The swizzle that reverses each word of `swap` bytes. */
 @inline
 export function swapMask(swap: u32): v128 {
-  return v128.xor(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>(swap - 1)));
+  return pinned(v128.xor(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>(swap - 1))));
 }
 
 

@@ -22,5 +22,15 @@ export function zipHigh(a: v128, b: v128, width: u32): v128 {
 /** A vector cannot cross from JavaScript, so a mask comes as four words. */
 @inline
 export function maskOf(a: i32, b: i32, c: i32, d: i32): v128 {
-  return i32x4(a, b, c, d);
+  return pinned(i32x4(a, b, c, d));
+}
+
+/**
+ * V8 builds a vector where it is first used, even inside a loop. Testing a swizzle mask here makes it build the mask
+ * once. The test never holds, since indices are below 128.
+ */
+@inline
+export function pinned(mask: v128): v128 {
+  if (i8x16.bitmask(mask)) unreachable();
+  return mask;
 }

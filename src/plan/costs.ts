@@ -9,9 +9,9 @@ export function itemCost(engine: Engine, bytes: number, swap: number): number {
     case "simd":
       return 0.4 + bytes / 40;
     case "runs":
-      return 50 + bytes / 30;
+      return 42 + bytes / 30;
     case "js":
-      return 0.4 + (Math.floor(bytes / 4) + (bytes & 1) + ((bytes & 2) >> 1)) * (swap === 2 ? 1 : 0.6);
+      return 0.4 + (Math.floor(bytes / 4) + (bytes & 1) + ((bytes & 2) >> 1)) * (swap > 1 ? 1.3 : 0.8);
   }
 }
 

@@ -2,7 +2,6 @@
 import { type Form, indexAt, run } from "../plan/form.js";
 import { mayOverlap } from "../plan/overlap.js";
 import { type Backing, detached } from "./backing.js";
-import { copyRun } from "./host.js";
 import { type Located, located, move, moveRange, moveThroughWindow } from "./move.js";
 
 /** A shorter run is quicker byte by byte than through a new view and `set`. */
@@ -60,23 +59,38 @@ export class Pieces {
 
   /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */
   moveRange(start: number, end: number, packed: Backing, packedAt: number, packing: boolean): void {
-    const [starts, arrays, whole, bytes, shift] = [
-      this.#starts,
-      this.#arrays,
-      this.#whole,
-      packed.bytes,
-      packedAt - start,
-    ];
-    for (let [i, last] = this.within(start, end); i < last; i++) {
-      const array = arrays[i];
-      const first = starts[i];
-      if (!whole[i] || first < start || starts[i + 1] > end) {
-        const from = Math.max(first, start);
-        moveRange(this.list[i], from - first, Math.min(starts[i + 1], end) - first, packed, from + shift, packing);
-      } else if (packing) bytes.set(array, first + shift);
-      else if (array.length >= SHORT_RUN) copyRun(packed, first + shift, this.list[i].backing, 0, array.length);
-      else for (let k = 0; k < array.length; k++) array[k] = bytes[first + shift + k];
+    const starts = this.#starts;
+    const shift = packedAt - start;
+    for (let [i, last] = this.within(start, end); i < last;) {
+      const [from, to] = [Math.max(starts[i], start), Math.min(starts[i + 1], end)];
+      if (this.#whole[i] && from === starts[i] && to === starts[i + 1]) {
+        const stop = starts[last] > end ? last - 1 : last;
+        i = packing
+          ? this.#packArrays(i, stop, packed.bytes, from + shift)
+          : this.#unpackArrays(i, stop, packed, from + shift);
+      } else {
+        moveRange(this.list[i], from - starts[i], to - starts[i], packed, from + shift, packing);
+        i++;
+      }
     }
+  }
+
+  /** These two move whole arrays from piece `i` on, and return the first piece that they left. */
+  #packArrays(i: number, last: number, packed: Uint8Array, at: number): number {
+    for (const arrays = this.#arrays, whole = this.#whole; i < last && whole[i]; at += arrays[i++].length)
+      packed.set(arrays[i], at);
+    return i;
+  }
+
+  #unpackArrays(i: number, last: number, packed: Backing, at: number): number {
+    for (const { bytes, buffer, origin } = packed; i < last && this.#whole[i]; i++) {
+      const array = this.#arrays[i];
+      const { length } = array;
+      if (length >= SHORT_RUN) array.set(new Uint8Array(buffer, origin + at, length));
+      else for (let k = 0; k < length; k++) array[k] = bytes[at + k];
+      at += length;
+    }
+    return i;
   }
 
   /** Moves all of it to pieces of the same size that it does not overlap. */

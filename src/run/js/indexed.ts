@@ -1,7 +1,7 @@
 // One row of aligned items that a lookup places on one side. That side's address is in bytes, and item i lies
 // `entries[i] * scale` bytes from it. The other side's address and `stride` count the array's elements.
 import type { Offsets } from "../../plan/form.js";
-import { moveThreeWords, moveTwoWords, moveWords } from "./words.js";
+import { moveWords } from "./strided.js";
 
 type Row<A> = (
   source: A,
@@ -34,38 +34,47 @@ export const scatterHalves: Row<Int16Array> = (source, from, target, to, entries
     target[(to + Math.imul(entries[i], scale)) >> 1] = source[from];
 };
 
-function wordAt(start: number, entry: number, scale: number): number {
-  return (start + Math.imul(entry, scale)) >> 2;
-}
-
 const gatherOneWord: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
   let i = 0;
   for (const n = entries.length - 3; i < n; i += 4, to = (to + stride) | 0) {
-    const a = source[wordAt(from, entries[i], scale)];
-    const b = source[wordAt(from, entries[i + 1], scale)];
-    const c = source[wordAt(from, entries[i + 2], scale)];
-    const d = source[wordAt(from, entries[i + 3], scale)];
+    const a = source[(from + Math.imul(entries[i], scale)) >> 2];
+    const b = source[(from + Math.imul(entries[i + 1], scale)) >> 2];
+    const c = source[(from + Math.imul(entries[i + 2], scale)) >> 2];
+    const d = source[(from + Math.imul(entries[i + 3], scale)) >> 2];
     target[to] = a;
     target[(to = (to + stride) | 0)] = b;
     target[(to = (to + stride) | 0)] = c;
     target[(to = (to + stride) | 0)] = d;
   }
-  for (; i < entries.length; i++, to = (to + stride) | 0) target[to] = source[wordAt(from, entries[i], scale)];
+  for (; i < entries.length; i++, to = (to + stride) | 0)
+    target[to] = source[(from + Math.imul(entries[i], scale)) >> 2];
 };
 
 const gatherTwoWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
-    moveTwoWords(source, wordAt(from, entries[i], scale), target, to);
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0) {
+    const at = (from + Math.imul(entries[i], scale)) >> 2;
+    const a = source[at];
+    const b = source[(at + 1) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+  }
 };
 
 const gatherThreeWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
-    moveThreeWords(source, wordAt(from, entries[i], scale), target, to);
+  for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0) {
+    const at = (from + Math.imul(entries[i], scale)) >> 2;
+    const a = source[at];
+    const b = source[(at + 1) | 0];
+    const c = source[(at + 2) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
+  }
 };
 
 const gatherManyWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride, length) => {
   for (let i = 0, n = entries.length; i < n; i++, to = (to + stride) | 0)
-    moveWords(source, wordAt(from, entries[i], scale), target, to, length);
+    moveWords(source, (from + Math.imul(entries[i], scale)) >> 2, target, to, length);
 };
 
 const scatterOneWord: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
@@ -73,26 +82,38 @@ const scatterOneWord: Row<Int32Array> = (source, from, target, to, entries, scal
   for (const n = entries.length - 1; i < n; i += 2, from = (from + stride) | 0) {
     const a = source[from];
     const b = source[(from = (from + stride) | 0)];
-    const second = wordAt(to, entries[i + 1], scale);
-    target[wordAt(to, entries[i], scale)] = a;
+    const second = (to + Math.imul(entries[i + 1], scale)) >> 2;
+    target[(to + Math.imul(entries[i], scale)) >> 2] = a;
     target[second] = b;
   }
-  if (i < entries.length) target[wordAt(to, entries[i], scale)] = source[from];
+  if (i < entries.length) target[(to + Math.imul(entries[i], scale)) >> 2] = source[from];
 };
 
 const scatterTwoWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
-    moveTwoWords(source, from, target, wordAt(to, entries[i], scale));
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0) {
+    const at = (to + Math.imul(entries[i], scale)) >> 2;
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    target[at] = a;
+    target[(at + 1) | 0] = b;
+  }
 };
 
 const scatterThreeWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride) => {
-  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
-    moveThreeWords(source, from, target, wordAt(to, entries[i], scale));
+  for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0) {
+    const at = (to + Math.imul(entries[i], scale)) >> 2;
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    target[at] = a;
+    target[(at + 1) | 0] = b;
+    target[(at + 2) | 0] = c;
+  }
 };
 
 const scatterManyWords: Row<Int32Array> = (source, from, target, to, entries, scale, stride, length) => {
   for (let i = 0, n = entries.length; i < n; i++, from = (from + stride) | 0)
-    moveWords(source, from, target, wordAt(to, entries[i], scale), length);
+    moveWords(source, from, target, (to + Math.imul(entries[i], scale)) >> 2, length);
 };
 
 const GATHERS = [gatherOneWord, gatherTwoWords, gatherThreeWords, gatherManyWords];

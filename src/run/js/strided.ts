@@ -1,7 +1,8 @@
 // One row of evenly spaced items, on typed arrays: they are twice as quick as a DataView, but need alignment.
 // Addresses and strides count the array's elements. Each loop sees one kind of array, and so stays quick.
-
-import { moveFourWords, moveThreeWords, moveTwoWords, moveWords } from "./words.js";
+//
+// In this folder words move as integers, never as floats, which may change a NaN. Addresses are int32, and `| 0` keeps
+// them so. Loops spell their moves out, since a call that the engine fails to inline would triple their time.
 
 type Row<A> = (
   source: A,
@@ -64,25 +65,54 @@ const ofOneWord: Row<Int32Array> = (source, from, sourceStride, target, to, targ
 };
 
 const ofTwoWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count >= 2; count -= 2, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
-    moveTwoWords(source, from, target, to);
-    moveTwoWords(source, (from = (from + sourceStride) | 0), target, (to = (to + targetStride) | 0));
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
   }
-  if (count) moveTwoWords(source, from, target, to);
 };
 
 const ofThreeWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count >= 2; count -= 2, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
-    moveThreeWords(source, from, target, to);
-    moveThreeWords(source, (from = (from + sourceStride) | 0), target, (to = (to + targetStride) | 0));
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
   }
-  if (count) moveThreeWords(source, from, target, to);
 };
 
 const ofFourWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count) => {
-  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)
-    moveFourWords(source, from, target, to);
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    const d = source[(from + 3) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
+    target[(to + 3) | 0] = d;
+  }
 };
+
+/** `length` is at least 4. The last four words may overlap those before. */
+export function moveWords(source: Int32Array, from: number, target: Int32Array, to: number, length: number): void {
+  for (let done = 0, last = (length - 4) | 0; done < length; done += 4) {
+    const skip = done < last ? done : last;
+    const i = (from + skip) | 0;
+    const k = (to + skip) | 0;
+    const a = source[i];
+    const b = source[(i + 1) | 0];
+    const c = source[(i + 2) | 0];
+    const d = source[(i + 3) | 0];
+    target[k] = a;
+    target[(k + 1) | 0] = b;
+    target[(k + 2) | 0] = c;
+    target[(k + 3) | 0] = d;
+  }
+}
 
 const ofManyWords: Row<Int32Array> = (source, from, sourceStride, target, to, targetStride, count, length) => {
   for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)

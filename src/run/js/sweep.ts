@@ -2,9 +2,8 @@
 import type { Ragged, Sweep } from "../../plan/steps.js";
 import type { Backing } from "../backing.js";
 import { gatherBytes, gatherHalves, indexedWords, scatterBytes, scatterHalves } from "./indexed.js";
-import { rowOfBytes, rowOfHalves, rowOfWords } from "./strided.js";
+import { moveWords, rowOfBytes, rowOfHalves, rowOfWords } from "./strided.js";
 import { unalignedRow } from "./unaligned.js";
-import { moveWords } from "./words.js";
 
 export function sweepLoops(step: Sweep, source: Backing, from: number, target: Backing, to: number): void {
   const { inner, outer } = step;
@@ -75,13 +74,11 @@ export function raggedWords(
   for (let i = 0, n = offsets.length, start = starts[0] | 0; i < n; i++) {
     const offset = offsets[i] | 0;
     const end = starts[i + 1] | 0;
-    moveWords(
-      source,
-      (from + (packing ? offset : start)) >> 2,
-      target,
-      (to + (packing ? start : offset)) >> 2,
-      (end - start) >> 2,
-    );
+    const first = (from + (packing ? offset : start)) >> 2;
+    const place = (to + (packing ? start : offset)) >> 2;
+    const length = (end - start) >> 2;
+    if (length >= 8) moveWords(source, first, target, place, length);
+    else for (let k = 0; k < length; k++) target[(place + k) | 0] = source[(first + k) | 0];
     start = end;
   }
 }

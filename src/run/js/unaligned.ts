@@ -10,6 +10,8 @@ export function moveBytes(
   bytes: number,
   swap: number,
 ): void {
+  from |= 0;
+  to |= 0;
   const end = (from + bytes - 3) | 0;
   if (swap === 1) {
     for (; from < end; from = (from + 4) | 0, to = (to + 4) | 0) target.setInt32(to, source.getInt32(from, true), true);
