@@ -5,6 +5,8 @@ const OTHER_ENGINES = "test/runtimes/engines/*.test.ts";
 
 export default defineConfig({
   test: {
+    // The default leaves one core free, which on two cores is half of them.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [

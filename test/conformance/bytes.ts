@@ -1,7 +1,6 @@
 // Cases hold a seed in place of their input, and a checksum in place of their output.
 
-/** The same bytes as `noise` in oracle/common.py. */
-export function noise(length: number, seed: number) {
+function makeNoise(length: number, seed: number) {
   const bytes = new Uint8Array(length);
   const start = Math.imul(seed, 0x9e3779b9);
   for (let i = 0; i < length; i++) {
@@ -12,6 +11,20 @@ export function noise(length: number, seed: number) {
   return bytes;
 }
 
+/** By seed. A case asks for the same noise in every placement, and short noise is the start of long noise. */
+const recentNoise = new Map<number, Uint8Array>();
+const RECENT_SEEDS = 64;
+
+/** A new array with the same bytes as `noise` in oracle/common.py. */
+export function noise(length: number, seed: number) {
+  let bytes = recentNoise.get(seed);
+  if (!bytes || bytes.length < length) {
+    if (recentNoise.size === RECENT_SEEDS) recentNoise.clear();
+    recentNoise.set(seed, (bytes = makeNoise(length, seed)));
+  }
+  return bytes.slice(0, length);
+}
+
 /** Entry 256 * k + b is the remainder of the byte b followed by k zero bytes, so four bytes take one step. */
 const REMAINDERS = Int32Array.from({ length: 4 * 256 }, (_, entry) => {
   let x = entry & 255;
@@ -19,8 +32,11 @@ const REMAINDERS = Int32Array.from({ length: 4 * 256 }, (_, entry) => {
   return x;
 });
 
-/** CRC-32, as zlib's. */
+const zlib = globalThis.process?.getBuiltinModule?.("node:zlib");
+
+/** CRC-32: zlib's own where there is one, since it is several times as fast. */
 export function crc(array: ArrayBufferView) {
+  if (zlib?.crc32) return zlib.crc32(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
   const bytes = new DataView(array.buffer, array.byteOffset, array.byteLength);
   const length = array.byteLength;
   let x = -1;
