@@ -13,6 +13,7 @@ declare global {
     interface WritableStream<W = any> {}
     namespace WebAssembly {
         interface Memory {}
+        interface Module {}
     }
 }
 `;
