@@ -1,5 +1,6 @@
 // Kernels move bytes. They never allocate or validate: the caller has checked bounds and overlap.
 export { deinterleave, interleave, shuffle } from "./channels";
+export { convert } from "./convert";
 export { fill } from "./fill";
 export { ragged } from "./ragged";
 export { gather, scatter, strided } from "./sweep";

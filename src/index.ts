@@ -14,6 +14,8 @@ export { struct } from "./describe/struct.js";
 export { darray, subarray } from "./describe/subarrays.js";
 export type { View } from "./describe/view-type.js";
 
+export type { ConvertOptions } from "./ops/convert-checks.js";
+export { convert, prepareConvert } from "./ops/convert.js";
 export { copy } from "./ops/copy.js";
 export { type Cursor, cursor } from "./ops/cursor.js";
 export { type PackOptions, pack, unpack } from "./ops/pack.js";

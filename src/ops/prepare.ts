@@ -18,7 +18,7 @@ export function prepare(source: RegionLike, target: RegionLike): Transfer {
   return new PreparedTransfer(from, to, copying(from.pieces(order), to.pieces(order)));
 }
 
-function copying(source: Pieces, target: Pieces): Operation {
+export function copying(source: Pieces, target: Pieces): Operation {
   const spare = new Spare();
   const [[from], [to]] = [source.list, target.list];
   const single = source.list.length === 1 && target.list.length === 1;

@@ -1,4 +1,5 @@
 // A plan is a tree of steps: plain data, with no memory in it. Each step runs at a source and a target address.
+import type { FactorList, NumberType } from "./convert/conversion.js";
 import type { Offsets } from "./form.js";
 import type { Axis } from "./nest.js";
 
@@ -67,6 +68,28 @@ export interface Ragged extends Estimated {
   readonly grain: number;
 }
 
+/** target = source × scale + bias, in three loops. For "simd", `inner` is contiguous and both sides are little-endian. */
+export interface Convert extends Estimated {
+  readonly kind: "convert";
+  readonly engine: "simd" | "js";
+  readonly from: NumberType;
+  readonly to: NumberType;
+  readonly bigSource: boolean;
+  readonly bigTarget: boolean;
+  /** Whether it works in float32. */
+  readonly single: boolean;
+  readonly inner: Axis;
+  readonly rows: Axis;
+  readonly outer: Axis;
+  /** `scale` and `bias` are for "all". For "rows" and "elements", `table` has them along `rows` or `inner`. */
+  readonly scaling: "none" | "all" | "rows" | "elements";
+  readonly scale: number;
+  readonly bias: number;
+  /** `period` scales and GROUP more, as they come round again; then the biases likewise. */
+  readonly period: number;
+  readonly table: FactorList | undefined;
+}
+
 export interface Repeat extends Estimated {
   readonly kind: "repeat";
   readonly along: Axis;
@@ -93,7 +116,7 @@ export interface Via extends Estimated {
   readonly second: Step;
 }
 
-export type Step = Sweep | Fill | Transpose | Swizzle | Ragged | Repeat | Series | Via;
+export type Step = Sweep | Fill | Transpose | Swizzle | Ragged | Convert | Repeat | Series | Via;
 
 /** What the interpreter takes to reach a step. */
 export const STEP_COST = 12;

@@ -2,7 +2,9 @@
 import { offsetOf } from "../plan/nest.js";
 import type { Repeat, Step } from "../plan/steps.js";
 import type { Backing } from "./backing.js";
+import { convertPass } from "./convert.js";
 import * as host from "./host.js";
+import { convertLoops } from "./js/convert.js";
 import * as simd from "./simd.js";
 import type { Workspace } from "./workspace.js";
 
@@ -35,6 +37,10 @@ export function runStep(
     case "ragged":
       if (step.engine === "simd") simd.ragged(step, workspace, source.origin + from, target.origin + to);
       else host.raggedLoops(step, source, from, target, to);
+      break;
+    case "convert":
+      if (step.engine === "simd") convertPass(step, workspace, source.origin + from, target.origin + to);
+      else convertLoops(step, source.words, from, target.words, to);
       break;
     case "repeat":
       runRepeat(step, workspace, source, from, target, to);

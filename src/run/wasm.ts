@@ -15,6 +15,7 @@ export interface Kernels {
   readonly shuffle: Kernel;
   readonly deinterleave: Kernel;
   readonly interleave: Kernel;
+  readonly convert: Kernel;
 }
 
 export const PAGE_BYTES = 65536;

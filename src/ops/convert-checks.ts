@@ -1,0 +1,89 @@
+// The arguments of `convert` and `prepareConvert`.
+import { checkAxis, checkList, checkOptions } from "../core/checks.js";
+import { fail, invalid } from "../core/errors.js";
+import type { View } from "../describe/view-type.js";
+import { type StridedView, checkSameShape, checkView } from "../describe/view.js";
+import {
+  type Factor,
+  type Factors,
+  NO_BIAS,
+  NO_SCALE,
+  type RealDType,
+  workingType,
+} from "../plan/convert/conversion.js";
+
+/** A list has one value per index of `axis`, which it requires. */
+export interface ConvertOptions {
+  scale?: number | ArrayLike<number>;
+  bias?: number | ArrayLike<number>;
+  axis?: number;
+}
+
+/** A conversion whose arguments are in order. */
+export interface Request {
+  readonly source: StridedView<RealDType>;
+  readonly target: StridedView<RealDType>;
+  /** Undefined with neither scale nor bias. */
+  readonly factors: Factors | undefined;
+  /** The axis along which the factors vary, or -1. */
+  readonly listed: number;
+}
+
+const OPTIONS = ["scale", "bias", "axis"] as const;
+
+export function checkConvert(caller: string, from: View, to: View, options: unknown): Request {
+  const source = checkReal(caller, "source", from);
+  const target = checkReal(caller, "target", to);
+  const { lengths } = source;
+  checkSameShape(caller, "target", target.lengths, lengths);
+  target.checkWritable(caller, "target");
+
+  const { scale, bias, axis: givenAxis } = checkOptions(caller, options, OPTIONS);
+  const axis = givenAxis === undefined ? -1 : checkAxis(caller, "axis", givenAxis, lengths.length);
+  const length = axis >= 0 && (typeof scale === "object" || typeof bias === "object") ? lengths[axis] : undefined;
+  const single = workingType(source.dtype, target.dtype) === "float32";
+  const factors =
+    scale === undefined && bias === undefined
+      ? undefined
+      : {
+          scales: checkFactor(caller, "scale", scale === undefined ? NO_SCALE : scale, length, single),
+          biases: checkFactor(caller, "bias", bias === undefined ? NO_BIAS : bias, length, single),
+        };
+  source.checkAttached(caller, "source");
+  target.checkAttached(caller, "target");
+  return { source, target, factors, listed: length !== undefined && length > 1 ? axis : -1 };
+}
+
+function checkReal(caller: string, name: string, value: View): StridedView<RealDType> {
+  const view = checkView(caller, name, value);
+  if (view.element.bytes !== view.element.wordBytes)
+    fail("UNSUPPORTED", caller, `\`${name}\` must have a real dtype, got ${view.dtype}`);
+  return view as StridedView<RealDType>;
+}
+
+/** A number, or a copy of a list of `length` numbers. With `single` they are rounded to float32. */
+function checkFactor(
+  caller: string,
+  name: string,
+  value: unknown,
+  length: number | undefined,
+  single: boolean,
+): Factor {
+  if (typeof value === "number") return single ? Math.fround(value) : value;
+  if (typeof value !== "object" || value === null) invalid(caller, name, "a number or a list of numbers", value);
+  const list = checkList(caller, name, value);
+  if (length === undefined) invalid(caller, "axis", `given, since \`${name}\` is a list`, undefined);
+  if (list.length !== length)
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`${name}\` must have one entry for each of the ${length} indices of \`axis\`, got ${list.length}`,
+    );
+  const copy: number[] = [];
+  for (let i = 0; i < length; i++) {
+    const item = list[i];
+    if (typeof item !== "number") invalid(caller, `${name}[${i}]`, "a number", item);
+    copy.push(single ? Math.fround(item) : item);
+  }
+  return copy;
+}

@@ -1,0 +1,74 @@
+// What a conversion is to the planner: two dtypes, the loops over both sides, and what to multiply by and add.
+import { DTYPES, type DType } from "../../core/dtypes.js";
+import type { Axis } from "../nest.js";
+
+export type RealDType = Exclude<DType, "complex64" | "complex128">;
+/** "odd" is a float32 rounded to odd, which can be rounded again to a narrower type as if only once. */
+export type NumberType = RealDType | "odd";
+export type WorkingType = "float32" | "float64";
+export type FactorList = Float32Array | Float64Array;
+
+/** In the order of `Type` in assembly/numbers.ts. */
+export const NUMBER_TYPES: readonly NumberType[] = [
+  "bool",
+  "int8",
+  "uint8",
+  "int16",
+  "uint16",
+  "float16",
+  "bfloat16",
+  "float32",
+  "int32",
+  "uint32",
+  "int64",
+  "uint64",
+  "float64",
+  "odd",
+];
+
+/** The kernels take rows of at least this many elements. */
+export const GROUP = 16;
+
+export interface Conversion {
+  readonly from: RealDType;
+  readonly to: RealDType;
+  readonly bigSource: boolean;
+  readonly bigTarget: boolean;
+  /** Whether there is a scale or a bias. */
+  readonly scaled: boolean;
+  /** Whether each element is written where it was read. */
+  readonly inPlace: boolean;
+  /** The axis along which scale and bias vary, if they do. */
+  readonly listed: Axis | undefined;
+  /** All the others. */
+  readonly axes: readonly Axis[];
+}
+
+/** One number for all, or one for each index of the listed axis. They are rounded to the working type. */
+export type Factor = number | readonly number[];
+export interface Factors {
+  readonly scales: Factor;
+  readonly biases: Factor;
+}
+
+/** Multiplying by this and adding this change no number, not even -0. */
+export const NO_SCALE = 1;
+export const NO_BIAS = -0;
+export const NO_FACTORS: Factors = { scales: NO_SCALE, biases: NO_BIAS };
+
+export function bytesOf(type: NumberType): number {
+  return type === "odd" ? 4 : DTYPES[type].bytes;
+}
+
+export function workingType(from: NumberType, to: NumberType): WorkingType {
+  return fitsFloat32(from) && fitsFloat32(to) ? "float32" : "float64";
+}
+
+export function fitsFloat32(type: NumberType): boolean {
+  return type === "float32" || bytesOf(type) <= 2;
+}
+
+/** Between int64 and uint64 with nothing to compute, float64 would lose bits, so the words are clamped as they are. */
+export function onlyClamps(from: NumberType, to: NumberType, scaled: boolean): boolean {
+  return !scaled && (from === "int64" ? to === "uint64" : from === "uint64" && to === "int64");
+}

@@ -1,0 +1,159 @@
+// Plans one tile of a conversion. The SIMD kernels take contiguous rows and few pairs of types, so a tile goes through
+// a chain of steps with scratch between them: an ordinary move in, passes that convert, and an ordinary move out.
+import { type Axis, ONCE, type Side, axis, cellCount, field } from "../nest.js";
+import { planNest } from "../paths.js";
+import { type Placement, placementOf } from "../placement.js";
+import { WORK_SLOT } from "../scratch.js";
+import { type Convert, STEP_COST, type Step, repeatAll, via } from "../steps.js";
+import { takeLoop } from "../sweeps.js";
+import {
+  type Conversion,
+  GROUP,
+  NO_BIAS,
+  NO_SCALE,
+  type NumberType,
+  bytesOf,
+  fitsFloat32,
+  onlyClamps,
+  workingType,
+} from "./conversion.js";
+
+/** The steps of a chain write to the two halves of the work slot in turn. */
+export const HALF_BYTES = WORK_SLOT.bytes / 2;
+const ELEMENT_COST = { simd: 0.1, js: 2 };
+
+/** Some of a conversion's elements. `listed` is one of `axes`. */
+export interface Tile {
+  readonly axes: readonly Axis[];
+  readonly listed: Axis | undefined;
+}
+
+type Pass = Pick<Convert, "from" | "to" | "scaling">;
+
+/** The JavaScript kernels take any strides, types and byte orders, so they need one step. */
+export function planInJavaScript(conversion: Conversion, { axes, listed }: Tile): Step {
+  const rest = axes.toSorted((a, b) => Math.abs(b.target) - Math.abs(a.target));
+  const inner = takeLoop(rest);
+  const perRow = listed !== undefined && listed !== inner;
+  const rows = perRow ? rest.splice(rest.indexOf(listed), 1)[0] : takeLoop(rest);
+  const scaling = listed ? (perRow ? "rows" : "elements") : conversion.scaled ? "all" : "none";
+  return planLoops("js", { ...conversion, scaling }, inner, rows, rest, listed);
+}
+
+/** The tile has at least GROUP elements. */
+export function planInSimd(conversion: Conversion, tile: Tile, placement: Placement): Step {
+  const { from, to, bigSource, bigTarget, inPlace } = conversion;
+  const { listed } = tile;
+  const order = workingOrder(tile, bytesOf(from) > bytesOf(to) ? "source" : "target");
+  const listedAt = listed ? order.indexOf(listed) : -1;
+  const perElement = listedAt === order.length - 1;
+  const passes = passesOf(conversion, listed ? (perElement ? "elements" : "rows") : "all");
+
+  const own = (side: Side): number[] => order.map((each) => each[side]);
+  const dense = (type: NumberType): number[] => order.map((_, i) => bytesOf(type) * cellCount(order.slice(i + 1)));
+  const between = (source: number[], target: number[]): Axis[] =>
+    order.map(({ count }, i) => axis(count, source[i], target[i]));
+  /** Whether a pass can work on the side where it lies. */
+  const usable = (side: Side, type: NumberType): boolean =>
+    placement[side] && takeRow(between(own(side), dense(type)), bytesOf(type), bytesOf(type), rowStart).count >= GROUP;
+  const rowStart = perElement ? 0 : listedAt + 1;
+  const writes = !bigTarget && usable("target", to);
+  const reads = !bigSource && usable("source", from) && !(inPlace && writes && passes.length === 1);
+
+  const steps = passes.map((pass, i) => {
+    const source = reads && i === 0 ? own("source") : dense(pass.from);
+    const target = writes && i === passes.length - 1 ? own("target") : dense(pass.to);
+    return planPass(pass, between(source, target), listedAt);
+  });
+  const planMove = (axes: Axis[], type: NumberType, swaps: boolean, source: boolean, target: boolean): Step =>
+    planNest(
+      { axes, fields: [field(0, 0, bytesOf(type), swaps ? bytesOf(type) : 1)] },
+      placementOf(true, source, target),
+    );
+  if (!reads) steps.unshift(planMove(between(own("source"), dense(from)), from, bigSource, placement.source, true));
+  if (!writes) steps.push(planMove(between(dense(to), own("target")), to, bigTarget, true, placement.target));
+  return steps.reduceRight((rest, step, i) => via(step, WORK_SLOT.at + (i % 2) * HALF_BYTES, rest));
+}
+
+/**
+ * The axes as the passes walk them, the outermost first. That is the order of the side with the wider elements, so that
+ * the narrower ones are rearranged. A listed axis with only short rows inside it goes innermost.
+ */
+function workingOrder({ axes, listed }: Tile, side: Side): Axis[] {
+  const pace = (each: Axis): number => Math.abs(each[side]) || Number.MAX_VALUE;
+  const order = axes.toSorted((a, b) => pace(b) - pace(a));
+  if (!listed || cellCount(order.slice(order.indexOf(listed) + 1)) >= GROUP) return order;
+  return [...order.filter((each) => each !== listed), listed];
+}
+
+/** Each pass has a kernel in assembly/convert.ts. One that works in the working type does the scaling. */
+function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
+  const { from, to, scaled } = conversion;
+  if (onlyClamps(from, to, scaled)) return [{ from, to, scaling: "none" }];
+  const working = workingType(from, to);
+  const direct = (from === "int32" && to === "float32") || (from === "float32" && to === "int32");
+  const types: NumberType[] = [from];
+  if (bytesOf(from) <= 2) types.push("float32");
+  if (types.at(-1) !== working && !(direct && scaling !== "elements")) types.push(working);
+  if (working === "float64" && bytesOf(to) <= 2) types.push("odd");
+  if (types.at(-1) !== to || (types.length === 1 && scaling !== "elements")) types.push(to);
+
+  const passes = types
+    .slice(1)
+    .map((type, i): Pass => ({ from: types[i] === "odd" ? "float32" : types[i], to: type, scaling: "none" }));
+  if (scaling === "elements")
+    return passes.toSpliced(types.indexOf(working), 0, { from: working, to: working, scaling });
+  const first =
+    working === "float32" ? 0 : passes.findIndex((pass) => !fitsFloat32(pass.from) || !fitsFloat32(pass.to));
+  return scaled ? passes.with(first, { ...passes[first], scaling }) : passes;
+}
+
+/** Takes out the innermost axes, from index `start` on, that make one contiguous row on both sides. */
+function takeRow(axes: Axis[], sourceBytes: number, targetBytes: number, start: number): Axis {
+  let count = 1;
+  while (axes.length > start) {
+    const next = axes[axes.length - 1];
+    if (next.source !== count * sourceBytes || next.target !== count * targetBytes) break;
+    count *= next.count;
+    axes.pop();
+  }
+  return axis(count, sourceBytes, targetBytes);
+}
+
+function planPass(pass: Pass, axes: Axis[], listedAt: number): Step {
+  const listed = pass.scaling === "rows" || pass.scaling === "elements" ? axes[listedAt] : undefined;
+  const inner = takeRow(axes, bytesOf(pass.from), bytesOf(pass.to), pass.scaling === "rows" ? listedAt + 1 : 0);
+  const rows = pass.scaling === "rows" ? axes.splice(listedAt, 1)[0] : takeLoop(axes);
+  return planLoops("simd", { ...pass, bigSource: false, bigTarget: false }, inner, rows, axes, listed);
+}
+
+function planLoops(
+  engine: Convert["engine"],
+  { from, to, scaling, bigSource, bigTarget }: Pass & Pick<Convert, "bigSource" | "bigTarget">,
+  inner: Axis,
+  rows: Axis,
+  rest: Axis[],
+  listed = ONCE,
+): Step {
+  const outer = takeLoop(rest);
+  return repeatAll(rest, {
+    kind: "convert",
+    cost: STEP_COST + outer.count * rows.count * (3 + inner.count * ELEMENT_COST[engine]),
+    engine,
+    from,
+    to,
+    bigSource,
+    bigTarget,
+    single: workingType(from, to) === "float32",
+    inner,
+    rows,
+    outer,
+    scaling,
+    scale: NO_SCALE,
+    bias: NO_BIAS,
+    // The kernel goes round the table a group at a time.
+    period:
+      scaling === "elements" ? listed.count * Math.ceil(GROUP / listed.count) : scaling === "rows" ? listed.count : 0,
+    table: undefined,
+  });
+}
