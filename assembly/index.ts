@@ -1,4 +1,6 @@
 // Kernels move bytes. They never allocate or validate: the caller has checked bounds and overlap.
+export { accumulate } from "./accumulate";
+export { bounds } from "./bounds";
 export { deinterleave, interleave, shuffle } from "./channels";
 export { convert } from "./convert";
 export { fill } from "./fill";

@@ -20,6 +20,9 @@ export { copy } from "./ops/copy.js";
 export { type Cursor, cursor } from "./ops/cursor.js";
 export { type PackOptions, pack, unpack } from "./ops/pack.js";
 export { prepare } from "./ops/prepare.js";
+export { gather, scatter } from "./ops/slices/gather.js";
+export type { OutOfRange } from "./ops/slices/out-of-range.js";
+export { type SliceOptions, dynamicSlice, dynamicUpdateSlice } from "./ops/slices/windows.js";
 export type { Transfer } from "./ops/transfer.js";
 
 export { Arena } from "./run/arena.js";

@@ -63,6 +63,8 @@ function describeKernel(step: Extract<Step, { engine: Engine }>): string {
       return `${step.kernel}${step.planes.count > 1 ? ` of ${step.planes.count} planes` : ""}${loops(step.inner, step.outer)}`;
     case "convert":
       return `conversion of ${step.from} to ${step.to}${step.scaling === "none" ? "" : `, scaling ${step.scaling}`}${loops(step.inner, step.rows, step.outer)}`;
+    case "accumulate":
+      return `accumulation of ${step.bytes} bytes${loops(step.inner, step.outer)}`;
     case "ragged":
       return `ragged ${step.packing ? "pack" : "unpack"} of ${step.offsets.length} runs${swapped}`;
   }

@@ -1,7 +1,7 @@
 // A plan is a tree of steps: plain data, with no memory in it. Each step runs at a source and a target address.
 import type { FactorList, NumberType } from "./convert/conversion.js";
 import type { Offsets } from "./form.js";
-import type { Axis } from "./nest.js";
+import type { Axis, Lookup } from "./nest.js";
 
 /** What runs a kernel: wasm, JavaScript loops, or one `TypedArray.set` for each run. */
 export type Engine = "simd" | "js" | "runs";
@@ -90,6 +90,20 @@ export interface Convert extends Estimated {
   readonly table: FactorList | undefined;
 }
 
+/** A sweep that combines each element of its items with the one in its place. accumulate.ts numbers `op` and `type`. */
+export interface Accumulate extends Estimated {
+  readonly kind: "accumulate";
+  readonly engine: Engine;
+  readonly op: number;
+  readonly type: number;
+  /** The target's byte order; only the JavaScript loops take "big". */
+  readonly bigEndian: boolean;
+  readonly bytes: number;
+  /** Its lookup is on the target's side. */
+  readonly inner: Axis & { readonly lookup: Lookup };
+  readonly outer: Axis;
+}
+
 export interface Repeat extends Estimated {
   readonly kind: "repeat";
   readonly along: Axis;
@@ -116,7 +130,7 @@ export interface Via extends Estimated {
   readonly second: Step;
 }
 
-export type Step = Sweep | Fill | Transpose | Swizzle | Ragged | Convert | Repeat | Series | Via;
+export type Step = Sweep | Fill | Transpose | Swizzle | Ragged | Convert | Accumulate | Repeat | Series | Via;
 
 /** What the interpreter takes to reach a step. */
 export const STEP_COST = 12;

@@ -4,6 +4,7 @@ import type { Repeat, Step } from "../plan/steps.js";
 import type { Backing } from "./backing.js";
 import { convertPass } from "./convert.js";
 import * as host from "./host.js";
+import { accumulateLoops } from "./js/accumulate.js";
 import { convertLoops } from "./js/convert.js";
 import * as simd from "./simd.js";
 import type { Workspace } from "./workspace.js";
@@ -41,6 +42,10 @@ export function runStep(
     case "convert":
       if (step.engine === "simd") convertPass(step, workspace, source.origin + from, target.origin + to);
       else convertLoops(step, source.words, from, target.words, to);
+      break;
+    case "accumulate":
+      if (step.engine === "simd") simd.accumulate(step, workspace, source.origin + from, target.origin + to);
+      else accumulateLoops(step, source.words, from, target.words, to);
       break;
     case "repeat":
       runRepeat(step, workspace, source, from, target, to);

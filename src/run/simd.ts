@@ -1,5 +1,5 @@
 // Runs the kernel steps of the "simd" engine. `from` and `to` are pointers into the workspace's memory.
-import type { Fill, Ragged, Sweep, Swizzle, Transpose } from "../plan/steps.js";
+import type { Accumulate, Fill, Ragged, Sweep, Swizzle, Transpose } from "../plan/steps.js";
 import type { Workspace } from "./workspace.js";
 
 export function sweep({ bytes, swap, inner, outer }: Sweep, workspace: Workspace, from: number, to: number): void {
@@ -120,5 +120,28 @@ export function ragged(
     workspace.loadList(offsets),
     workspace.loadList(starts, offsets.length),
     Number(packing),
+  );
+}
+
+export function accumulate(
+  { op, type, bytes, inner, outer }: Accumulate,
+  workspace: Workspace,
+  from: number,
+  to: number,
+): void {
+  const table = workspace.loadList(inner.lookup.entries);
+  workspace.kernels.accumulate(
+    from,
+    to,
+    bytes,
+    op,
+    type,
+    inner.count,
+    inner.source,
+    inner.target,
+    outer.count,
+    outer.source,
+    outer.target,
+    table,
   );
 }

@@ -9,6 +9,8 @@ export interface Kernels {
   readonly strided: Kernel;
   readonly gather: Kernel;
   readonly scatter: Kernel;
+  readonly accumulate: Kernel;
+  readonly bounds: Kernel;
   readonly ragged: Kernel;
   readonly fill: Kernel;
   readonly transpose: Kernel;

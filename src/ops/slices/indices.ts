@@ -1,0 +1,114 @@
+// Reads an index list once, into memory that nobody else can change. Only that copy is checked and used.
+import { DTYPES, freshArray, ownDType } from "../../core/dtypes.js";
+import type { Offsets } from "../../plan/form.js";
+import { isOffering } from "../../run/dispatch.js";
+import { boundsOf } from "../../run/list-bounds.js";
+import { type OutOfRange, SKIPPED, refuse, resolve } from "./out-of-range.js";
+
+/** Valid indices, which lie within [least, most]. They are good until the next list is read. */
+export interface Rows {
+  readonly entries: Offsets;
+  readonly least: number;
+  readonly most: number;
+  /** If some were skipped, the places in the list of those that are left. */
+  readonly places: Offsets | undefined;
+}
+
+const LONGEST_NARROW_AXIS = 2 ** 31;
+const LONGEST_HELD_LIST = 1024;
+
+/** Fresh pages cost more than a gather of single elements, so the last copy's memory is used again. */
+let short: Int32Array | undefined;
+let long: WeakRef<Int32Array> | undefined;
+/** A getter of the list may itself call `gather`. */
+let reading = false;
+
+function roomFor(caller: string, count: number): Int32Array {
+  // A pool keeps the copy until its threads have run.
+  if (reading || isOffering()) return freshArray(caller, "int32", count);
+  if (count <= LONGEST_HELD_LIST) {
+    if (short?.length !== count)
+      short = new Int32Array(short?.buffer ?? new ArrayBuffer(4 * LONGEST_HELD_LIST), 0, count);
+    return short;
+  }
+  let room = long?.deref();
+  if (!room || room.length < count) long = new WeakRef((room = freshArray(caller, "int32", count)));
+  return room.subarray(0, count);
+}
+
+/** The `count` indices of `list`, on an axis of `length`. */
+export function checkIndices(
+  caller: string,
+  list: ArrayLike<unknown>,
+  count: number,
+  axis: number,
+  length: number,
+  rule: OutOfRange,
+): Rows {
+  const narrow = length <= LONGEST_NARROW_AXIS ? roomFor(caller, count) : undefined;
+  const entries = narrow ?? freshArray(caller, "float64", count);
+  let items = list;
+  if (narrow && copyWhole(list, narrow)) {
+    const [least, most] = boundsOf(narrow);
+    if (least >= 0 && most < length) return { entries, least, most, places: undefined };
+    // The copy shows a uint32 from 2^31 on as negative.
+    if (least >= 0 || ownDType(list) !== DTYPES.uint32) items = narrow;
+  }
+  const before = reading;
+  reading = true;
+  try {
+    return resolveEach(caller, items, entries, axis, length, rule);
+  } finally {
+    reading = before;
+  }
+}
+
+/** Returns false unless the list is a typed array of integers that have 32 bits each. */
+function copyWhole(list: ArrayLike<unknown>, copy: Int32Array): boolean {
+  if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return false;
+  const { name, bytes } = ownDType(list);
+  if (name.startsWith("float") || list.byteLength !== bytes * copy.length) return false;
+  if (bytes < 8) {
+    copy.set(list as ArrayLike<number>);
+    return true;
+  }
+  const halves = new Int32Array(list.buffer, list.byteOffset, 2 * copy.length);
+  const sign = name === "int64" ? -1 : 0;
+  let lost = 0;
+  for (let i = 0; i < copy.length; i++) {
+    const low = halves[2 * i];
+    const high = halves[2 * i + 1];
+    copy[i] = low;
+    lost |= (high ^ (low >> 31)) | (high & ~sign);
+  }
+  return lost === 0;
+}
+
+/** `items` may be `entries` itself. */
+function resolveEach(
+  caller: string,
+  items: ArrayLike<unknown>,
+  entries: Offsets,
+  axis: number,
+  length: number,
+  rule: OutOfRange,
+): Rows {
+  const count = entries.length;
+  let [least, most, kept] = [length, 0, 0];
+  let places: Offsets | undefined;
+  for (let i = 0; i < count; i++) {
+    const item = items[i];
+    const index = resolve(item, length, rule);
+    if (index >= 0) {
+      if (index < least) least = index;
+      if (index > most) most = index;
+      if (places) places[kept] = i;
+      entries[kept++] = index;
+    } else if (index !== SKIPPED) refuse(caller, `indices[${i}]`, item, length, axis);
+    else if (!places) {
+      places = freshArray(caller, "int32", count);
+      for (let k = 0; k < i; k++) places[k] = k;
+    }
+  }
+  return { entries: places ? entries.subarray(0, kept) : entries, least, most, places: places?.subarray(0, kept) };
+}

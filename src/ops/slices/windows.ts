@@ -1,0 +1,139 @@
+// Windows whose start is known only at run time. Each is a few moves between views.
+import {
+  MAX_RANK,
+  checkAxis,
+  checkFlag,
+  checkInteger,
+  checkList,
+  checkOptions,
+  checkPerAxis,
+} from "../../core/checks.js";
+import type { DType } from "../../core/dtypes.js";
+import { fail, invalid, show } from "../../core/errors.js";
+import type { Integers } from "../../core/types.js";
+import type { View } from "../../describe/view-type.js";
+import { type StridedView, checkSameShape, checkView } from "../../describe/view.js";
+import { type OutOfRange, SKIPPED, checkRule, refuse, resolve } from "./out-of-range.js";
+import { checkInto, checkPart } from "./parts.js";
+import { readWindow, writeWindow } from "./rings.js";
+
+/**
+ * Where a window lies. On an axis of length n, a window of `size` has the valid starts 0 to n - size. With `ring` it
+ * goes on at 0 past the end, for any size, and 0 to n - 1 are valid.
+ */
+export interface SliceOptions {
+  start: number | Integers;
+  /** By default the first axes, one for each start. */
+  axis?: number | Integers;
+  ring?: boolean;
+  /** "error" by default; "wrap" implies `ring`. */
+  outOfRange?: OutOfRange;
+}
+
+const UPDATE_OPTIONS = ["start", "axis", "ring", "outOfRange"] as const;
+const SLICE_OPTIONS = [...UPDATE_OPTIONS, "size", "into"] as const;
+
+/**
+ * Copies a window of `base` to `into`, which may overlap it, or else to a fresh array, which is zero if the window is
+ * skipped. OUT_OF_BOUNDS for a start that is not valid, unless `outOfRange` says otherwise, and for a size over the
+ * axis's length without `ring`. `into` must have the window's shape (SIZE_MISMATCH) and dtype (TYPE_MISMATCH).
+ */
+export function dynamicSlice<D extends DType>(
+  base: View<D>,
+  options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> },
+): View<D> {
+  const caller = "dynamicSlice";
+  const whole = checkView(caller, "base", base);
+  const { start, axis, ring, outOfRange, size, into } = checkOptions(caller, options, SLICE_OPTIONS);
+  const axes = checkAxes(caller, axis, start, whole.lengths.length);
+  const sizes = checkNumbers(caller, "size", size, 0, axes.length);
+  const lengths = whole.lengths.slice();
+  for (let i = 0; i < axes.length; i++) lengths[axes[i]] = sizes[i];
+  const starts = checkStarts(caller, whole, lengths, axes, start, ring, outOfRange);
+  const part = checkInto(caller, into, whole, lengths);
+  whole.checkAttached(caller, "base");
+  part.checkAttached(caller, "into");
+  if (starts) readWindow(caller, whole, starts, part);
+  return part;
+}
+
+/**
+ * Copies `update` into a window of `base`, in place; the two may overlap. The update gives the window's size, and has
+ * the base's dtype (TYPE_MISMATCH), rank and other lengths (SIZE_MISMATCH). Over several laps of a ring the last write
+ * wins. OUT_OF_BOUNDS as for `dynamicSlice`.
+ */
+export function dynamicUpdateSlice<D extends DType>(
+  base: View<D>,
+  update: View<NoInfer<D>>,
+  options: SliceOptions,
+): void {
+  const caller = "dynamicUpdateSlice";
+  const whole = checkView(caller, "base", base);
+  const part = checkPart(caller, "update", update, whole);
+  const { start, axis, ring, outOfRange } = checkOptions(caller, options, UPDATE_OPTIONS);
+  const axes = checkAxes(caller, axis, start, whole.lengths.length);
+  const lengths = whole.lengths.slice();
+  if (part.lengths.length !== lengths.length)
+    fail("SIZE_MISMATCH", caller, `\`update\` must have the base's ${lengths.length} axes, got ${show(part.lengths)}`);
+  for (const each of axes) lengths[each] = part.lengths[each];
+  checkSameShape(caller, "update", part.lengths, lengths);
+  const starts = checkStarts(caller, whole, lengths, axes, start, ring, outOfRange);
+  whole.checkWritable(caller, "base");
+  whole.checkAttached(caller, "base");
+  part.checkAttached(caller, "update");
+  if (starts) writeWindow(caller, whole, starts, part);
+}
+
+/** An option that has one integer for each start; a lone one need not be in a list. */
+function checkNumbers(caller: string, name: string, value: unknown, least: number, count: number): number[] {
+  const list =
+    typeof value === "object" ? checkPerAxis(caller, name, value, least) : [checkInteger(caller, name, value, least)];
+  return list.length === count ? list : invalid(caller, name, `one integer for each of ${count} starts`, value);
+}
+
+/** The axis of each start. */
+function checkAxes(caller: string, axis: unknown, start: unknown, rank: number): number[] {
+  if (typeof start !== "object" && typeof axis !== "object") return [checkAxis(caller, "axis", axis ?? 0, rank)];
+  const count = typeof start === "object" ? checkList(caller, "start", start).length : 1;
+  if (count > rank) invalid(caller, "start", `at most one integer for each of ${rank} axes`, start);
+  if (axis === undefined) return FIRST_AXES.slice(0, count);
+  const axes = checkNumbers(caller, "axis", axis, -Infinity, count).map((each) =>
+    checkAxis(caller, "axis", each, rank),
+  );
+  return axes.some((each, i) => axes.indexOf(each) < i) ? invalid(caller, "axis", "without repeats", axis) : axes;
+}
+
+const FIRST_AXES = Array.from({ length: MAX_RANK }, (_, axis) => axis);
+
+/** The valid start on every axis of a window of `lengths`, or undefined if there is nothing to move. */
+function checkStarts(
+  caller: string,
+  base: StridedView,
+  lengths: readonly number[],
+  axes: readonly number[],
+  start: unknown,
+  ring: unknown,
+  outOfRange: unknown,
+): number[] | undefined {
+  const rule = checkRule(caller, outOfRange);
+  const isRing = checkFlag(caller, "ring", ring) || rule === "wrap";
+  const listed = typeof start === "object";
+  const starts = lengths.map(() => 0);
+  for (let i = 0; i < axes.length; i++) {
+    const axis = axes[i];
+    const length = base.lengths[axis];
+    const size = lengths[axis];
+    if (size > length && !isRing)
+      fail(
+        "OUT_OF_BOUNDS",
+        caller,
+        `the window's size must be at most ${length} on axis ${axis} without \`ring\`, got ${size}`,
+      );
+    // An empty window fits even an empty ring.
+    const count = isRing && (length || size) ? length : length - size + 1;
+    const given = listed ? (start as Integers)[i] : start;
+    starts[axis] = resolve(given, count, rule);
+    if (Number.isNaN(starts[axis])) refuse(caller, listed ? `start[${i}]` : "start", given, count, axis);
+  }
+  return starts.includes(SKIPPED) || lengths.includes(0) ? undefined : starts;
+}
