@@ -3,6 +3,9 @@ export { RestrideError } from "./core/errors.js";
 export type { ByteOrder, Bytes, Integers, Order } from "./core/types.js";
 
 export { contiguous, indexed, indexedBlock, resized, vector } from "./describe/blocks.js";
+export { readDescriptor } from "./describe/descriptors/read.js";
+export type { DescriptorOptions } from "./describe/descriptors/site.js";
+export { writeDescriptor } from "./describe/descriptors/write.js";
 export { iovec } from "./describe/iovec.js";
 export { layoutFromJSON } from "./describe/layout-json.js";
 export type { Layout, LayoutJSON, LayoutLike } from "./describe/layout.js";
