@@ -6,6 +6,7 @@ import process from "node:process";
 import { build } from "esbuild";
 import { buildTypes } from "./build-types.mjs";
 import { buildWasm } from "./build-wasm.mjs";
+import { buildWorker } from "./build-worker.mjs";
 
 const isRelease = !process.argv.includes("--no-types");
 
@@ -15,6 +16,7 @@ const { exports } = JSON.parse(await readFile("package.json", "utf8"));
 const entries = Object.values(exports).flatMap((to) => (typeof to === "string" ? [] : basename(to.default, ".js")));
 
 if (!process.argv.includes("--no-wasm")) await buildWasm();
+await buildWorker();
 
 await rm("dist", { recursive: true, force: true });
 // The entry points share chunks, so that they share one set of classes and arenas.

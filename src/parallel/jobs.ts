@@ -1,0 +1,15 @@
+// The jobs that workers know. All that this file imports is bundled into the worker.
+import type { Step } from "../plan/steps.js";
+import { runStep } from "../run/interpreter.js";
+import type { Job } from "../run/jobs.js";
+import { workspaceFor } from "../run/workspace.js";
+
+/** A share of a plan, from the first array to the second. */
+export const STEP_JOB: Job<{ plan: Step; from: number; to: number }, void> = {
+  name: "step",
+  run({ plan, from, to }, [source, target]) {
+    runStep(plan, workspaceFor(source, target, 0), source, from, target, to);
+  },
+};
+
+export const JOBS: readonly Job[] = [STEP_JOB];

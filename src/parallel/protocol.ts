@@ -1,0 +1,70 @@
+// What a pool and its workers say to each other, and how they claim shares.
+import type { DType } from "../core/dtypes.js";
+import { type ErrorCode, RestrideError } from "../core/errors.js";
+import type { Batch } from "../run/jobs.js";
+
+/** The first message to a worker, which answers with an empty report. The calling thread is number 0. */
+export interface Setup {
+  readonly thread: number;
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+}
+
+/** A batch as it travels. */
+export interface Order {
+  readonly id: number;
+  readonly job: string;
+  readonly arrays: readonly { origin: number; length: number; dtype: DType }[];
+  readonly inputs: readonly unknown[];
+  readonly board: Board;
+}
+
+/** A worker sends one for each order. */
+export interface Report {
+  readonly id: number;
+  readonly outcomes: readonly Outcome[];
+}
+
+export const SETUP_ID = 0;
+
+/** An error's own class and fields do not survive the trip, so its code goes beside it. */
+export type Outcome = { share: number; output: unknown } | { share: number; error: unknown; code?: ErrorCode };
+
+/** Shared, and new for each batch. Entry 0 is the next share; entry n says whether worker n has joined. */
+export type Board = Int32Array<SharedArrayBuffer>;
+
+export function newBoard(threads: number): Board {
+  return new Int32Array(new SharedArrayBuffer(4 * threads));
+}
+
+/** A worker joins before it claims a share, so whoever finds no share left knows whom to wait for. */
+export function join(board: Board, thread: number): void {
+  Atomics.store(board, thread, 1);
+}
+
+export function hasJoined(board: Board, thread: number): boolean {
+  return Atomics.load(board, thread) === 1;
+}
+
+/** Runs shares until none is left to claim. */
+export function runShares({ job, arrays, inputs }: Batch, board: Board): Outcome[] {
+  const outcomes: Outcome[] = [];
+  for (let share; (share = Atomics.add(board, 0, 1)) < inputs.length;) {
+    try {
+      outcomes.push({ share, output: job.run(inputs[share], arrays) });
+    } catch (error) {
+      outcomes.push({ share, error, code: error instanceof RestrideError ? error.code : undefined });
+    }
+  }
+  return outcomes;
+}
+
+/** The outputs in the order of the shares. It throws the first share's error, as one thread would have. */
+export function outputsOf(outcomes: Outcome[]): unknown[] {
+  return outcomes
+    .sort((a, b) => a.share - b.share)
+    .map((outcome) => {
+      if ("output" in outcome) return outcome.output;
+      throw outcome.code ? new RestrideError(outcome.code, (outcome.error as Error).message) : outcome.error;
+    });
+}
