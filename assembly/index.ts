@@ -5,5 +5,6 @@ export { deinterleave, interleave, shuffle } from "./channels";
 export { convert } from "./convert";
 export { fill } from "./fill";
 export { ragged } from "./ragged";
+export { scan, widen } from "./sparse";
 export { gather, scatter, strided } from "./sweep";
 export { transpose } from "./transpose";

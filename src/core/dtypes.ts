@@ -86,6 +86,11 @@ export function ownDType(data: object): DTypeInfo {
   return BY_TAG.get((data as Uint8Array)[Symbol.toStringTag]) ?? DTYPES.uint8;
 }
 
+/** Whether an array whose own dtype is `own` is the kind that holds `wanted`. A Float16Array holds float16 alone. */
+export function holdsDType(own: DTypeInfo, wanted: DTypeInfo): boolean {
+  return own === wanted || (own !== DTYPES.float16 && own.array === wanted.array);
+}
+
 /** `length` elements over `buffer`; `byteOffset` must be aligned. */
 export function arrayOver<D extends DType, B extends ArrayBufferLike>(
   dtype: D,

@@ -1,4 +1,4 @@
-import { DTYPES } from "../core/dtypes.js";
+import { DTYPES, holdsDType } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
 import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
@@ -58,9 +58,9 @@ function isRawBytes({ bare, element }: AnyRegion): boolean {
 /** Whether `array` is bare, and of a kind that can stand for the elements of `other`. */
 function holds(array: AnyRegion, other: AnyRegion): boolean {
   if (!array.bare || !array.element) return false;
-  // A Float16Array holds float16 alone, though the bits of float16 are kept in a Uint16Array.
-  const sameArray = array.element !== DTYPES.float16 && array.element.array === other.element?.array;
-  return sameArray || (isRawBytes(array) && !other.bigEndian);
+  return (
+    (other.element !== undefined && holdsDType(array.element, other.element)) || (isRawBytes(array) && !other.bigEndian)
+  );
 }
 
 function contents(region: AnyRegion): string {

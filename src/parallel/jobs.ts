@@ -1,4 +1,6 @@
 // The jobs that workers know. All that this file imports is bundled into the worker.
+import { DENSIFY } from "../ops/sparse/densify.js";
+import { FILL, SURVEY } from "../ops/sparse/scans.js";
 import type { Step } from "../plan/steps.js";
 import { runStep } from "../run/interpreter.js";
 import type { Job } from "../run/jobs.js";
@@ -12,4 +14,4 @@ export const STEP_JOB: Job<{ plan: Step; from: number; to: number }, void> = {
   },
 };
 
-export const JOBS: readonly Job[] = [STEP_JOB];
+export const JOBS: readonly Job[] = [STEP_JOB, SURVEY, FILL, DENSIFY];

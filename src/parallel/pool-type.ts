@@ -1,7 +1,22 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { Bytes } from "../core/types.js";
+import type { DType, DTypeOf } from "../core/dtypes.js";
+import type { Bytes, Integers } from "../core/types.js";
 import type { RegionLike } from "../describe/region.js";
+import type { View } from "../describe/view-type.js";
+import type { ConvertOptions } from "../ops/convert-checks.js";
 import type { PackOptions } from "../ops/pack.js";
+import type { OutOfRange } from "../ops/slices/out-of-range.js";
+import type { SliceOptions } from "../ops/slices/windows.js";
+import type {
+  CountOptions,
+  Counts,
+  DenseOptions,
+  IndexType,
+  SparseFormat,
+  SparseInput,
+  SparseMatrix,
+  SparseOptions,
+} from "../ops/sparse/types.js";
 import type { Arena } from "../run/arena.js";
 
 /**
@@ -22,6 +37,46 @@ export interface Pool extends AsyncDisposable {
   pack(source: RegionLike, options: PackOptions & { into?: Bytes }): Promise<Uint8Array>;
   /** As `unpack`. */
   unpack(packed: Bytes, target: RegionLike, options?: PackOptions): Promise<void>;
+  /** As `convert`. */
+  convert(source: View, target: View, options?: ConvertOptions): Promise<void>;
+  /** As `dynamicSlice`. It is split only with `into`. */
+  dynamicSlice<D extends DType>(
+    base: View<D>,
+    options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> },
+  ): Promise<View<D>>;
+  /** As `dynamicUpdateSlice`. */
+  dynamicUpdateSlice<D extends DType>(base: View<D>, update: View<NoInfer<D>>, options: SliceOptions): Promise<void>;
+  /** As `gather`. It is split only with `into`. */
+  gather<D extends DType>(
+    base: View<D>,
+    indices: Integers,
+    options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> },
+  ): Promise<View<D>>;
+  /** As `scatter`. To keep the list's order, it is split only where no two threads can write one row. */
+  scatter<D extends DType>(
+    base: View<D>,
+    indices: Integers,
+    values: View<NoInfer<D>>,
+    options?: { axis?: number; outOfRange?: OutOfRange; op?: "replace" | "add" | "min" | "max" },
+  ): Promise<void>;
+  /** As `countNonzeros`. */
+  countNonzeros(dense: View, options?: CountOptions): Promise<Counts>;
+  /** As `toSparse`. It is split only from a dense source, and with `into`. */
+  toSparse<
+    A extends ArrayBufferView,
+    D extends DType = DTypeOf<A>,
+    F extends SparseFormat = "csr",
+    I extends IndexType = "int32",
+    P extends IndexType = I,
+  >(
+    source: View<D> | SparseInput<A, D>,
+    options?: SparseOptions<F, I, P>,
+  ): Promise<SparseMatrix<D, F, I, P>>;
+  /** As `toDense`. It is split only from "csr" and "csc", and with `into`. */
+  toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
+    sparse: SparseInput<A, D>,
+    options?: DenseOptions<NoInfer<D>>,
+  ): Promise<View<D>>;
   /** Finishes the calls already made and stops the workers; later calls reject with INVALID_ARGUMENT. */
   close(): Promise<void>;
 }

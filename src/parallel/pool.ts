@@ -1,6 +1,11 @@
 import { RestrideError } from "../core/errors.js";
+import { convert } from "../ops/convert.js";
 import { copy } from "../ops/copy.js";
 import { pack, unpack } from "../ops/pack.js";
+import { gather, scatter } from "../ops/slices/gather.js";
+import { dynamicSlice, dynamicUpdateSlice } from "../ops/slices/windows.js";
+import { toDensePhases } from "../ops/sparse/to-dense.js";
+import { countPhases, toSparsePhases } from "../ops/sparse/to-sparse.js";
 import { type Arena, arenaOver } from "../run/arena.js";
 import type { Heap } from "../run/heaps.js";
 import type { Phases, Sharing } from "../run/jobs.js";
@@ -19,6 +24,14 @@ export class ThreadPool implements Pool {
   readonly copy = this.#plain("copy", copy);
   readonly pack = this.#plain("pack", pack) as Pool["pack"];
   readonly unpack = this.#plain("unpack", unpack);
+  readonly convert = this.#plain("convert", convert);
+  readonly dynamicSlice = this.#plain("dynamicSlice", dynamicSlice) as Pool["dynamicSlice"];
+  readonly dynamicUpdateSlice = this.#plain("dynamicUpdateSlice", dynamicUpdateSlice) as Pool["dynamicUpdateSlice"];
+  readonly gather = this.#plain("gather", gather) as Pool["gather"];
+  readonly scatter = this.#plain("scatter", scatter) as Pool["scatter"];
+  readonly countNonzeros = this.#phased("countNonzeros", countPhases);
+  readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
+  readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];
 
   constructor(heap: Heap, crew: Crew) {
     this.arena = arenaOver(heap);

@@ -10,7 +10,7 @@ interface Call {
   next?: Call;
 }
 
-const NOTHING = { next: () => ({ done: true, value: undefined }) } as const;
+const NOTHING: Call["phases"] = { next: () => ({ done: true, value: undefined }) };
 
 export class Queue {
   readonly #crew: Crew;

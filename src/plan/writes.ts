@@ -1,4 +1,5 @@
 // Tells whether two plans can write the same byte.
+import { bytesOf } from "./convert/conversion.js";
 import { type Offsets, gcd } from "./form.js";
 import { type Axis, axis } from "./nest.js";
 import type { Step } from "./steps.js";
@@ -33,7 +34,10 @@ function writesOf(step: Step): { axes: Axis[]; run?: Arc; inside?: readonly { st
   const run = (bytes: number, at = 0): Arc => ({ at, bytes });
   switch (step.kind) {
     case "sweep":
+    case "accumulate":
       return { axes: [step.outer, step.inner], run: run(step.bytes) };
+    case "convert":
+      return { axes: [step.outer, step.rows, step.inner], run: run(bytesOf(step.to)) };
     case "fill":
       return { axes: [step.outer], run: run(step.count * step.bytes) };
     case "transpose":

@@ -116,7 +116,7 @@ export function raggedLoops(step: Ragged, source: Backing, from: number, target:
 }
 
 /** A swapped run is shorter than 2 GiB. */
-function moveRun(source: Backing, from: number, target: Backing, to: number, bytes: number, swap: number): void {
+export function moveRun(source: Backing, from: number, target: Backing, to: number, bytes: number, swap: number): void {
   if (swap === 1 && bytes >= LONG_RUN) copyRun(source, from, target, to, bytes);
   else if (!isNear(source, target)) moveRun(source.part(from, bytes), 0, target.part(to, bytes), 0, bytes, swap);
   else moveBytes(source.words, from | 0, target.words, to | 0, bytes | 0, swap | 0);

@@ -18,6 +18,8 @@ export interface Kernels {
   readonly deinterleave: Kernel;
   readonly interleave: Kernel;
   readonly convert: Kernel;
+  readonly scan: Kernel;
+  readonly widen: Kernel;
 }
 
 export const PAGE_BYTES = 65536;

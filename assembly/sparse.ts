@@ -1,0 +1,206 @@
+// Counts and compacts the kept elements of a tile: `rows` rows of `length` elements, `pitch` bytes apart, each at
+// least 1. `test` points to the three vectors of nonzeros.ts. Indices and counts are 32-bit.
+import { BLOCK, isKept, keptSet, sixteenKept } from "./nonzeros";
+
+/** In the order of SCANS in src/run/sparse.ts. */
+const enum Scan {
+  CountRows,
+  CountColumns,
+  CompactRows,
+  CompactColumns,
+}
+
+/** With more kept elements in a block, swizzles beat picking them one by one. */
+const MOST_PICKED: u32 = 16;
+/** Each entry of the swizzle table has a mask, and then the indices of up to eight elements. */
+const TABLE_ENTRY: u32 = 64;
+
+function countRows<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, counts: usize): void {
+  const mask = v128.load(test);
+  const bias = v128.load(test, 16);
+  const limit = v128.load(test, 32);
+  for (; rows; rows--, source += pitch, counts += 4) {
+    let count: u64 = 0;
+    for (let i: u32 = 0; i < length; i += BLOCK)
+      count += popcnt(keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), mask, bias, limit));
+    store<u32>(counts, <u32>count);
+  }
+}
+
+/** There are at most 255 rows. The counts are summed as bytes, above their place, and then widened. */
+function countColumns<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, counts: usize): void {
+  const mask = v128.load(test);
+  const bias = v128.load(test, 16);
+  const limit = v128.load(test, 32);
+  const sums = counts + 3 * length;
+  memory.fill(sums, 0, length);
+  for (; rows; rows--, source += pitch) {
+    let i: u32 = 0;
+    for (; i + 16 <= length; i += 16)
+      v128.store(sums + i, i8x16.sub(v128.load(sums + i), sixteenKept<T>(source + i * sizeof<T>(), mask, bias, limit)));
+    for (; i < length; i++)
+      store<u8>(sums + i, load<u8>(sums + i) + <u8>isKept<T>(source + i * sizeof<T>(), mask, bias, limit));
+  }
+  for (let i: u32 = 0; i < length; i++) store<u32>(counts + 4 * i, load<u8>(sums + i));
+}
+
+/** Moves the first element of `set` to entry `slot`, and returns the rest. For an empty set it moves element 0. */
+@inline
+function pick<T>(set: u64, block: usize, index: u32, data: usize, indices: usize, slot: usize): u64 {
+  const i = (<u32>ctz(set)) & (BLOCK - 1);
+  store<T>(data + slot * sizeof<T>(), load<T>(block + i * sizeof<T>()));
+  store<u32>(indices + 4 * slot, index + i);
+  return set & (set - 1);
+}
+
+/** Compacts a whole block, one vector or eight elements at a time. */
+@inline
+function swizzleBlock<T>(set: u64, block: usize, index: u32, data: usize, indices: usize, table: usize): void {
+  const group = min<u32>(8, 16 / <u32>sizeof<T>());
+  const step = i32x4.splat(group);
+  let first = i32x4.splat(index);
+  for (const end = block + BLOCK * sizeof<T>(); block != end; block += group * sizeof<T>(), set >>= group) {
+    const bits = (<u32>set) & ((1 << group) - 1);
+    const entry = table + bits * TABLE_ENTRY;
+    v128.store(data, i8x16.swizzle(sizeof<T>() == 1 ? v128.load64_zero(block) : v128.load(block), v128.load(entry)));
+    v128.store(indices, i32x4.add(first, v128.load(entry, 16)));
+    if (sizeof<T>() <= 2) v128.store(indices, i32x4.add(first, v128.load(entry, 32)), 16);
+    first = i32x4.add(first, step);
+    data += popcnt(bits) * sizeof<T>();
+    indices += 4 * popcnt(bits);
+  }
+}
+
+/** It may write up to BLOCK entries past the last. */
+function compactRows<T>(
+  source: usize,
+  rows: u32,
+  length: u32,
+  pitch: isize,
+  test: usize,
+  counts: usize,
+  firstIndex: u32,
+  data: usize,
+  indices: usize,
+  table: usize,
+): void {
+  const mask = v128.load(test);
+  const bias = v128.load(test, 16);
+  const limit = v128.load(test, 32);
+  // 256 times the running mean of a block's count. Picking a little more than the mean, whatever the block holds,
+  // keeps the branches predictable.
+  let usual: u32 = 0;
+  for (; rows; rows--, source += pitch, counts += 4) {
+    const start = indices;
+    for (let i: u32 = 0; i < length; i += BLOCK) {
+      const block = source + i * sizeof<T>();
+      let set = keptSet<T>(block, min(length - i, BLOCK), mask, bias, limit);
+      const count = <u32>popcnt(set);
+      const picks = max(count, (3 * usual + 400) >> 9);
+      usual = ((15 * usual) >> 4) + 16 * count;
+      if (sizeof<T>() < 16 && picks > MOST_PICKED && length - i >= BLOCK)
+        swizzleBlock<T>(set, block, firstIndex + i, data, indices, table);
+      else
+        for (let done: u32 = 0, most = min(picks, BLOCK); done < most; done += 4) {
+          const to = data + done * sizeof<T>();
+          const list = indices + 4 * done;
+          set = pick<T>(set, block, firstIndex + i, to, list, 0);
+          set = pick<T>(set, block, firstIndex + i, to, list, 1);
+          set = pick<T>(set, block, firstIndex + i, to, list, 2);
+          set = pick<T>(set, block, firstIndex + i, to, list, 3);
+        }
+      data += count * sizeof<T>();
+      indices += 4 * count;
+    }
+    store<u32>(counts, (<u32>(indices - start)) >> 2);
+  }
+}
+
+/** Each column collects in a zone of its own, and the zones are then closed up. It needs (rows + 32) × length entries. */
+function compactColumns<T>(
+  source: usize,
+  rows: u32,
+  length: u32,
+  pitch: isize,
+  test: usize,
+  counts: usize,
+  firstIndex: u32,
+  data: usize,
+  indices: usize,
+): void {
+  const mask = v128.load(test);
+  const bias = v128.load(test, 16);
+  const limit = v128.load(test, 32);
+  // An odd number of cache lines spreads the zones over all sets.
+  const zone = ((rows + 15) & ~15) | 16;
+  for (let i: u32 = 0; i < length; i++) store<u32>(counts + 4 * i, i * zone);
+  for (let index = firstIndex; rows; rows--, index++, source += pitch)
+    for (let i: u32 = 0; i < length; i += BLOCK)
+      for (
+        let set = keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), mask, bias, limit);
+        set;
+        set &= set - 1
+      ) {
+        const column = i + <u32>ctz(set);
+        const entry = load<u32>(counts + 4 * column);
+        store<u32>(counts + 4 * column, entry + 1);
+        store<T>(data + entry * sizeof<T>(), load<T>(source + column * sizeof<T>()));
+        store<u32>(indices + 4 * entry, index);
+      }
+  for (let i: u32 = 0, total: u32 = 0; i < length; i++) {
+    const count = load<u32>(counts + 4 * i) - i * zone;
+    store<u32>(counts + 4 * i, count);
+    if (!count) continue;
+    memory.copy(data + total * sizeof<T>(), data + i * zone * sizeof<T>(), count * sizeof<T>());
+    memory.copy(indices + 4 * total, indices + 4 * i * zone, 4 * count);
+    total += count;
+  }
+}
+
+function scanAs<T>(
+  kind: Scan,
+  source: usize,
+  rows: u32,
+  length: u32,
+  pitch: isize,
+  test: usize,
+  counts: usize,
+  firstIndex: u32,
+  data: usize,
+  indices: usize,
+): void {
+  if (kind == Scan.CountRows) countRows<T>(source, rows, length, pitch, test, counts);
+  else if (kind == Scan.CountColumns) countColumns<T>(source, rows, length, pitch, test, counts);
+  else if (kind == Scan.CompactColumns)
+    compactColumns<T>(source, rows, length, pitch, test, counts, firstIndex, data, indices);
+  else compactRows<T>(source, rows, length, pitch, test, counts, firstIndex, data, indices, test + TABLE_ENTRY);
+}
+
+/**
+ * Writes the count of each row, or each column. A compaction also lists their kept elements in `data`, and the
+ * positions of those from `firstIndex` on in `indices`. The swizzle table follows the test.
+ */
+export function scan(
+  kind: Scan,
+  width: u32,
+  source: usize,
+  rows: u32,
+  length: u32,
+  pitch: isize,
+  test: usize,
+  counts: usize,
+  firstIndex: u32,
+  data: usize,
+  indices: usize,
+): void {
+  if (width == 4) scanAs<i32>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
+  else if (width == 8) scanAs<i64>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
+  else if (width == 1) scanAs<i8>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
+  else if (width == 2) scanAs<i16>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
+  else scanAs<v128>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
+}
+
+/** Widens unsigned 32-bit indices to 64 bits, in place. It takes an even number, at least `count`. */
+export function widen(indices: usize, count: u32): void {
+  for (let pair = (count + 1) >> 1; pair--;) v128.store(indices + 16 * pair, v128.load32x2_u(indices + 8 * pair));
+}

@@ -1,0 +1,159 @@
+// From a dense matrix to the entries of a sparse one.
+import { checkIntegers } from "../../core/checks.js";
+import { freshArray } from "../../core/dtypes.js";
+import { fail, show } from "../../core/errors.js";
+import type { View } from "../../describe/view-type.js";
+import { type StridedView, checkView } from "../../describe/view.js";
+import type { Backing } from "../../run/backing.js";
+import { copyRun } from "../../run/host.js";
+import { type Phases, type Sharing, phase } from "../../run/jobs.js";
+import type { Entries, Lines } from "../../run/sparse.js";
+import type { Result } from "./result.js";
+import { FILL, SURVEY, miscounted } from "./scans.js";
+import { checkTolerance } from "./threshold.js";
+
+/** The kernels' indices are unsigned 32-bit numbers. */
+const LONGEST_LINE = 2 ** 32 - 1;
+/** Nanoseconds to scan a byte. */
+const BYTE_COST = 0.05;
+/** Without `into`, a matrix that has no more entries than this is read only once. */
+const MOST_UNCOUNTED_ENTRIES = 2 ** 18;
+
+export function checkMatrix(caller: string, name: string, value: View): StridedView {
+  const matrix = checkView(caller, name, value);
+  if (matrix.lengths.length !== 2)
+    fail("INVALID_ARGUMENT", caller, `\`${name}\` must have two axes, got the shape ${show(matrix.lengths)}`);
+  return matrix;
+}
+
+/** Its rows if `axis` is 0, and else its columns. */
+export function linesOf(caller: string, matrix: StridedView, axis: number, tolerance: unknown): Lines {
+  const { at, lengths, strides, element, bigEndian } = matrix;
+  const [count, length] = [lengths[axis], lengths[1 - axis]];
+  if (length > LONGEST_LINE && count > 0)
+    fail("LIMIT", caller, `a row or a column may have at most 2^32 - 1 elements, got the shape ${show(lengths)}`);
+  const [width, swap] = [element.bytes, bigEndian ? element.wordBytes : 1];
+  const test = checkTolerance(caller, tolerance, element);
+  return { at, count, length, pitch: strides[axis], stride: strides[1 - axis], width, swap, test };
+}
+
+/** Lines [first, end), of which those before `stored` have their entries from `zone` on in the survey's room. */
+interface Share {
+  readonly first: number;
+  readonly end: number;
+  readonly stored: number;
+  readonly zone: number;
+}
+
+function someLines(lines: Lines, first: number, end: number): Lines {
+  return { ...lines, at: lines.at + first * lines.pitch, count: end - first };
+}
+
+function evenShares(sharing: Sharing, lines: Lines, arrays: Backing[], room = 0): Share[] {
+  const count = Math.min(lines.count, sharing(lines.count * lines.length * lines.width * BYTE_COST, arrays));
+  const firstOf = (share: number): number => Math.floor((lines.count * share) / count);
+  return Array.from({ length: count }, (_, share) => {
+    const first = firstOf(share);
+    return { first, end: firstOf(share + 1), stored: first, zone: Math.floor((room * first) / lines.count) };
+  });
+}
+
+/** Line i has the entries from `pointers[i]` to `pointers[i + 1]`. With `room`, the first lines of each share are stored. */
+export function* survey(
+  caller: string,
+  sharing: Sharing,
+  lines: Lines,
+  dense: Backing,
+  room?: Entries & { capacity: number; base: number },
+): Phases<{ pointers: Float64Array; shares: Share[] }> {
+  const pointers = freshArray(caller, "float64", lines.count + 1);
+  if (lines.count === 0 || lines.length === 0) return { pointers, shares: [] };
+  // A broadcast matrix may be far larger than memory, so only what lies in memory is counted.
+  const [repeatsLines, repeatsElements] = [
+    lines.pitch === 0 && lines.count > 1,
+    lines.stride === 0 && lines.length > 1,
+  ];
+  if (repeatsLines || repeatsElements) {
+    const distinct = { ...lines, count: repeatsLines ? 1 : lines.count, length: repeatsElements ? 1 : lines.length };
+    const { pointers: few } = yield* survey(caller, sharing, distinct, dense);
+    for (let i = 1; i <= lines.count; i++)
+      pointers[i] = (repeatsLines ? i * few[1] : few[i]) * (lines.length / distinct.length);
+    return { pointers, shares: evenShares(sharing, lines, [dense]) };
+  }
+
+  const arrays = room ? [dense, room.data, room.indices] : [dense];
+  const shares = evenShares(sharing, lines, arrays, room?.capacity);
+  const inputs = shares.map(({ first, end, zone }, i) => ({
+    lines: someLines(lines, first, end),
+    base: room?.base ?? 0,
+    start: zone,
+    end: shares[i + 1]?.zone ?? room?.capacity ?? 0,
+  }));
+  const outputs = yield* phase(SURVEY, arrays, inputs);
+  let line = 0;
+  for (const { counts } of outputs)
+    for (let i = 0; i < counts.length; i++, line++) pointers[line + 1] = pointers[line] + counts[i];
+  return { pointers, shares: shares.map((share, i) => ({ ...share, stored: share.first + outputs[i].storedLines })) };
+}
+
+export function checkCounts(caller: string, counts: unknown, { count, length }: Lines): Float64Array {
+  const list = checkIntegers(caller, "counts", counts, 0);
+  if (list.length !== count)
+    fail(
+      "INVALID_ARGUMENT",
+      caller,
+      `\`counts\` must have one entry for each of ${count} rows or columns, got ${list.length}`,
+    );
+  const pointers = freshArray(caller, "float64", count + 1);
+  for (let i = 0; i < count; i++) pointers[i + 1] = pointers[i] + (list[i] > length ? miscounted(i, list[i]) : list[i]);
+  return pointers;
+}
+
+/** `counted` has the pointers that the caller's counts make, if there are any. */
+export function* fromDense(
+  caller: string,
+  sharing: Sharing,
+  lines: Lines,
+  dense: Backing,
+  counted: Float64Array | undefined,
+  result: Result,
+): Phases<void> {
+  const { base } = result;
+  const room = counted ? undefined : result.room(Math.min(lines.count * lines.length, MOST_UNCOUNTED_ENTRIES));
+  const { pointers, shares } = counted
+    ? { pointers: counted, shares: evenShares(sharing, lines, [dense]) }
+    : yield* survey(caller, sharing, lines, dense, room && { ...room, base });
+  const entries = result.allocate(pointers);
+
+  // Within one room, those that move down go first and in order, and then those that move up, in reverse.
+  const movesDown = ({ first, zone }: Share): boolean => pointers[first] <= zone;
+  for (const { first, stored, zone } of [
+    ...shares.filter(movesDown),
+    ...shares.filter((each) => !movesDown(each)).reverse(),
+  ])
+    if (room && (room.data !== entries.data || zone !== pointers[first]))
+      for (const [part, bytes] of [
+        ["data", lines.width],
+        ["indices", entries.indices.dtype.bytes],
+      ] as const)
+        copyRun(
+          room[part],
+          zone * bytes,
+          entries[part],
+          pointers[first] * bytes,
+          (pointers[stored] - pointers[first]) * bytes,
+        );
+
+  // Lines that were found empty need no second look.
+  const inputs = shares
+    .filter(({ stored, end }) => (counted ? lines.length > 0 : pointers[end] > pointers[stored]))
+    .map(({ stored, end }) => ({
+      lines: someLines(lines, stored, end),
+      base,
+      pointers: pointers.subarray(stored, end + 1),
+      firstLine: stored,
+    }));
+  const arrays = [dense, entries.data, entries.indices];
+  if (sharing(Infinity, arrays) > 1) yield* phase(FILL, arrays, inputs);
+  else for (const input of inputs) FILL.run(input, arrays);
+}

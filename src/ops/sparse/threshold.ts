@@ -1,0 +1,50 @@
+// Turns |x| > tolerance, for any dtype, into the one test on integers that the kernels make.
+import type { DTypeInfo } from "../../core/dtypes.js";
+import { fail, invalid } from "../../core/errors.js";
+import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
+import type { KeepTest } from "../../run/sparse.js";
+
+const scratch = new DataView(new ArrayBuffer(8));
+
+export function checkTolerance(caller: string, given: unknown, element: DTypeInfo): KeepTest {
+  const tolerance = given === undefined ? 0 : given;
+  if (typeof tolerance !== "number" || !(tolerance >= 0)) invalid(caller, "tolerance", "a number of at least 0", given);
+  if (tolerance > 0 && element.bytes > element.wordBytes)
+    fail("UNSUPPORTED", caller, `\`tolerance\` must be 0 for ${element.name}, got ${tolerance}`);
+
+  const bits = BigInt(8 * Math.min(element.bytes, 8));
+  const sign = 1n << (bits - 1n);
+  const [mask, below, above] = droppedRange(element, Math.abs(tolerance), sign);
+  // Flipping the sign bit of both sides makes an unsigned comparison a signed one.
+  return [mask, below ^ sign, (below + above) ^ sign].flatMap((word) => {
+    const repeated = (word * (2n ** 64n - 1n)) / (2n * sign - 1n);
+    const halves = [repeated, repeated >> 32n].map((half) => Number(BigInt.asIntN(32, half)));
+    return [...halves, ...halves];
+  });
+}
+
+/** An element is dropped if `x & mask`, as an integer, lies from `-below` to `above`. */
+function droppedRange(
+  { name }: DTypeInfo,
+  tolerance: number,
+  sign: bigint,
+): [mask: bigint, below: bigint, above: bigint] {
+  const all = 2n * sign - 1n;
+  const atMost = (most: bigint): bigint => (tolerance < most ? BigInt(Math.floor(tolerance)) : most);
+  if (name === "bool") return [all, 0n, tolerance < 1 ? 0n : all];
+  if (name === "complex64") return [0x7fffffff7fffffffn, 0n, 0n];
+  if (name.startsWith("uint")) return [all, 0n, atMost(all)];
+  if (name.startsWith("int")) return [all, atMost(sign), atMost(sign - 1n)];
+
+  // Floats without their sign are in the order of their bits, with NaN last.
+  if (name === "float16" || name === "bfloat16") {
+    const nearest = shortFloatBits(tolerance, FRACTION_BITS[name]);
+    return [sign - 1n, 0n, BigInt(nearest - Number(shortFloatValue(nearest, FRACTION_BITS[name]) > tolerance))];
+  }
+  if (name === "float32") {
+    scratch.setFloat32(0, tolerance);
+    return [sign - 1n, 0n, BigInt(scratch.getInt32(0) - Number(Math.fround(tolerance) > tolerance))];
+  }
+  scratch.setFloat64(0, tolerance);
+  return [sign - 1n, 0n, scratch.getBigInt64(0)];
+}

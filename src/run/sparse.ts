@@ -1,0 +1,174 @@
+// Scans the tiles of a dense matrix for the elements that a sparse one keeps, on either engine.
+import { loop, run } from "../plan/form.js";
+import { TARGET_SLOT, WORK_SLOT } from "../plan/scratch.js";
+import type { Backing } from "./backing.js";
+import { moveRun } from "./host.js";
+import { compactRow } from "./js/sparse.js";
+import { located, move } from "./move.js";
+import { type Workspace, workspaceFor } from "./workspace.js";
+
+/** The mask, the bias and the limit of assembly/nonzeros.ts, as four words each. */
+export type KeepTest = readonly number[];
+
+/** The rows or the columns of a dense matrix, as plain data. `at`, `pitch` and `stride` are bytes. */
+export interface Lines {
+  readonly at: number;
+  readonly count: number;
+  readonly length: number;
+  /** From line to line, and within one. */
+  readonly pitch: number;
+  readonly stride: number;
+  readonly width: number;
+  readonly swap: number;
+  readonly test: KeepTest;
+}
+
+/** Elements [first, first + length) of lines [line, line + count). */
+export interface Tile {
+  readonly line: number;
+  readonly count: number;
+  readonly first: number;
+  readonly length: number;
+}
+
+/** Where the entries of a sparse matrix go. */
+export interface Entries {
+  readonly data: Backing;
+  /** Of int32 or int64. */
+  readonly indices: Backing;
+}
+
+const KiB = 1024;
+export const MOST_TILE_LINES = 8 * KiB;
+/** A compaction may write this many entries past its last. */
+const OVERRUN = 64;
+// A tile is staged in the work slot. No move into that uses the target slot, so the rest lies there.
+const TEST_AT = TARGET_SLOT.at;
+const COUNTS_AT = TEST_AT + 17 * KiB;
+const DATA_AT = COUNTS_AT + 4 * MOST_TILE_LINES;
+const INDICES_AT = DATA_AT + 2241 * KiB;
+/** In the order of `Scan` in assembly/sparse.ts, where the scan across follows the scan along. */
+const [COUNT, COMPACT] = [0, 2];
+
+/** It keeps state in scratch, so nothing else may run while one is in use. */
+export class Scanner {
+  /** Whether it has the kernels, which alone can scan across the lines. */
+  readonly simd: boolean;
+  /** Of each line of the last tile. */
+  readonly counts: Int32Array;
+  readonly #lines: Lines;
+  readonly #dense: Backing;
+  readonly #workspace: Workspace;
+  readonly #scratch: Backing;
+
+  constructor(lines: Lines, dense: Backing, entries?: Entries) {
+    const workspace = workspaceFor(entries?.data ?? dense, dense, lines.count * lines.length * lines.width);
+    const { scratch } = workspace;
+    this.simd = workspace.simd && workspace.placement(dense, dense).forced !== "js";
+    this.counts = scratch.int32.subarray(COUNTS_AT / 4, DATA_AT / 4);
+    this.#lines = lines;
+    this.#dense = dense;
+    this.#workspace = workspace;
+    this.#scratch = scratch;
+    scratch.int32.set(lines.test, TEST_AT / 4);
+    if (entries && this.simd) scratch.bytes.set(swizzleTable(lines.width), TEST_AT + TABLE_ENTRY);
+  }
+
+  /** A tile that is scanned `across` has at most 255 elements of each line. */
+  count(tile: Tile, across: boolean): void {
+    this.#scan(COUNT, tile, across, 0);
+  }
+
+  /** Lists the tile's entries in scratch, line by line, for `store`. Indices count from `base`. */
+  compact(tile: Tile, across: boolean, base: number): void {
+    this.#scan(COMPACT, tile, across, base);
+  }
+
+  /** As `compact` along the lines, but straight to entry `first`. It declines unless any tile would end before `end`. */
+  compactInto(tile: Tile, base: number, { data, indices }: Entries, first: number, end: number): boolean {
+    const reaches = this.simd && data.workspace === this.#workspace && indices.workspace === this.#workspace;
+    if (!reaches || indices.dtype.bytes !== 4 || first + tile.count * tile.length + OVERRUN > end) return false;
+    this.#scan(COMPACT, tile, false, base, data.origin + first * this.#lines.width, indices.origin + 4 * first);
+    return true;
+  }
+
+  /** Makes the `total` indices in scratch int64, if that is what `entries` takes. */
+  widen({ indices }: Entries, total: number): void {
+    if (indices.dtype.bytes === 4) return;
+    const { origin, int32 } = this.#scratch;
+    if (this.simd) this.#workspace.kernels.widen(origin + INDICES_AT, total);
+    else
+      for (let i = total - 1, at = INDICES_AT / 4; i >= 0; i--) {
+        int32[at + 2 * i] = int32[at + i];
+        int32[at + 2 * i + 1] = 0;
+      }
+  }
+
+  /** Copies `count` entries from entry `from` of scratch to entry `to`. */
+  store({ data, indices }: Entries, from: number, to: number, count: number): void {
+    const [{ width }, { bytes }] = [this.#lines, indices.dtype];
+    moveRun(this.#scratch, DATA_AT + from * width, data, to * width, count * width, 1);
+    moveRun(this.#scratch, INDICES_AT + from * bytes, indices, to * bytes, count * bytes, 1);
+  }
+
+  #scan(kind: number, tile: Tile, across: boolean, base: number, data?: number, indices?: number): void {
+    const { at: origin, width, swap, test, ...steps } = this.#lines;
+    const [dense, scratch] = [this.#dense, this.#scratch];
+    // A kernel's rows are the lines, unless it scans across them.
+    const [rows, length] = across ? [tile.length, tile.count] : [tile.count, tile.length];
+    const [pitch, stride] = across ? [steps.stride, steps.pitch] : [steps.pitch, steps.stride];
+    const at = origin + tile.line * steps.pitch + tile.first * steps.stride;
+    const inPlace = this.simd && dense.workspace === this.#workspace && stride === width && swap === 1;
+    if (!inPlace) {
+      const form = loop(rows, pitch, loop(length, stride, run(width, swap)));
+      move(located(dense, at, form), located(scratch, WORK_SLOT.at, run(form.size)));
+    }
+
+    if (this.simd)
+      this.#workspace.kernels.scan(
+        kind + Number(across),
+        width,
+        inPlace ? dense.origin + at : scratch.origin + WORK_SLOT.at,
+        rows,
+        length,
+        inPlace ? pitch : length * width,
+        scratch.origin + TEST_AT,
+        scratch.origin + COUNTS_AT,
+        base + tile.first,
+        data ?? scratch.origin + DATA_AT,
+        indices ?? scratch.origin + INDICES_AT,
+      );
+    else
+      for (let row = 0, total = 0; row < rows; total += this.counts[row++]) {
+        const from = WORK_SLOT.at + row * length * width;
+        const to = kind === COMPACT ? DATA_AT + total * width : -1;
+        this.counts[row] = compactRow(
+          scratch,
+          width,
+          test,
+          from,
+          length,
+          base + tile.first,
+          to,
+          INDICES_AT + 4 * total,
+        );
+      }
+  }
+}
+
+const TABLE_ENTRY = 64;
+const swizzleTables: Uint8Array[] = [];
+
+/** For each set of a group's elements: the swizzle that closes them up, and then their positions as int32. */
+function swizzleTable(width: number): Uint8Array {
+  if (swizzleTables[width]) return swizzleTables[width];
+  const group = Math.min(8, 16 / width);
+  const table = new Uint8Array(TABLE_ENTRY << group);
+  for (let set = 0; set < 1 << group; set++)
+    for (let position = 0, kept = 0; position < group; position++) {
+      if (!((set >> position) & 1)) continue;
+      for (let byte = 0; byte < width; byte++) table[set * TABLE_ENTRY + kept * width + byte] = position * width + byte;
+      table[set * TABLE_ENTRY + 16 + 4 * kept++] = position;
+    }
+  return (swizzleTables[width] = table);
+}
