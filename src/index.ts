@@ -15,6 +15,7 @@ export type { Scalar } from "./describe/scalars.js";
 export type { Range } from "./describe/selections.js";
 export { struct } from "./describe/struct.js";
 export { darray, subarray } from "./describe/subarrays.js";
+export { viewOf } from "./describe/view-of.js";
 export type { View } from "./describe/view-type.js";
 
 export type { ConvertOptions } from "./ops/convert-checks.js";
@@ -26,6 +27,10 @@ export { prepare } from "./ops/prepare.js";
 export { gather, scatter } from "./ops/slices/gather.js";
 export type { OutOfRange } from "./ops/slices/out-of-range.js";
 export { type SliceOptions, dynamicSlice, dynamicUpdateSlice } from "./ops/slices/windows.js";
+export { toDense } from "./ops/sparse/to-dense.js";
+export { countNonzeros, toSparse } from "./ops/sparse/to-sparse.js";
+export type { IndexType, SparseFormat, SparseInput, SparseMatrix, SparseOptions } from "./ops/sparse/types.js";
+export { packStream, unpackStream } from "./ops/streams.js";
 export type { Transfer } from "./ops/transfer.js";
 
 export { Arena } from "./run/arena.js";

@@ -120,12 +120,31 @@ export class RegionCursor implements Cursor {
       if (count > MAX_SEGMENTS)
         fail("LIMIT", caller, "one call may give at most 2^22 runs, and this has more; pass `maxCount` or `maxBytes`");
     }
+    return this.views(caller, mostBytes, mostRuns);
+  }
+
+  /** `segments`, for bytes that need no swapping. */
+  views(caller: string, mostBytes: number, mostRuns: number): Uint8Array[] {
     const views: Uint8Array[] = [];
     this.#offset += this.#forEachRun(mostBytes, mostRuns, (backing, at, bytes) => {
       backing.checkAttached(caller, this.#name);
       views.push(new Uint8Array(backing.buffer, backing.origin + at, bytes));
     });
     return views;
+  }
+
+  /**
+   * The bytes from the position on, up to `most`, in pieces whose runs are all long, or else all not. Long runs swap
+   * nothing, and have `longRun` bytes or more on average.
+   */
+  stretch(longRun: number, long: boolean, most: number): number {
+    const pieces = this.#pieces;
+    const limit = Math.min(this.#offset + most, pieces.size);
+    for (let [i, last] = pieces.within(this.#offset, limit); i < last; i++) {
+      const { swaps, size, segments } = pieces.list[i].form;
+      if ((!swaps && size >= longRun * segments) !== long) return Math.max(pieces.startOf(i) - this.#offset, 0);
+    }
+    return Math.max(limit - this.#offset, 0);
   }
 
   /** Visits the joined runs from the position on, within both limits, and returns their bytes. */

@@ -1,0 +1,126 @@
+// Other libraries' arrays, known by their fields.
+import { checkInteger, checkOptions, checkPerAxis } from "../core/checks.js";
+import { DTYPES, type DType, type DTypeInfo, checkDType, ownDType } from "../core/dtypes.js";
+import { fail, invalid, show } from "../core/errors.js";
+import { makeView } from "./make-view.js";
+import type { View } from "./view-type.js";
+import { StridedView } from "./view.js";
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/** Strides and the offset count elements. Without strides it is row-major. */
+interface Foreign {
+  readonly data: unknown;
+  readonly shape: unknown;
+  readonly strides?: unknown;
+  readonly offset?: unknown;
+  /** The library's name for the element type. */
+  readonly type?: unknown;
+}
+
+const caller = "viewOf";
+const KNOWN =
+  "an array of zarrita, ndarray, @stdlib/ndarray or numpy-ts, a Pyodide buffer, an onnxruntime or transformers.js " +
+  "tensor, an ImageData or RawImage, or a three.js interleaved attribute";
+
+/**
+ * A view of another library's array; no data moves. It knows zarrita, ndarray, @stdlib/ndarray, numpy-ts, Pyodide's
+ * `getBuffer()`, onnxruntime and transformers.js tensors, `ImageData`, `RawImage`, and three.js interleaved attributes.
+ * Any other object is INVALID_ARGUMENT, and elements that have no dtype here are UNSUPPORTED. A `dtype` given must be
+ * the array's, else TYPE_MISMATCH.
+ */
+export function viewOf<D extends DType = DType>(array: object, options?: { dtype?: D }): View<NoInfer<D>> {
+  const { dtype } = checkOptions(caller, options, ["dtype"]);
+  const wanted = dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
+  if (!isObject(array)) invalid(caller, "array", KNOWN, array);
+  const made = array instanceof StridedView ? (array as StridedView) : foreignView(array);
+  if (wanted && wanted !== made.element)
+    fail("TYPE_MISMATCH", caller, `\`dtype\` must be the array's ${made.dtype}, got ${wanted.name}`);
+  return made as StridedView<D>;
+}
+
+function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null;
+}
+
+function fieldsOf(array: Fields): Foreign {
+  const { data, shape } = array;
+  if (isObject(data)) {
+    if ("dims" in array) return { data, shape: array.dims, type: array.type };
+    if ("itemSize" in array && "stride" in data)
+      return { data: data.array, shape: [data.count, array.itemSize], strides: [data.stride, 1], offset: array.offset };
+    if (shape !== undefined && ("strides" in array || "stride" in array)) {
+      const offset = array.offset ?? (isObject(array.storage) ? array.storage.offset : undefined);
+      return { data, shape, strides: array.strides ?? array.stride, offset, type: array.dtype };
+    }
+    if ("width" in array && "height" in array) return { data, shape: [array.height, array.width, array.channels ?? 4] };
+  }
+  return invalid(caller, "array", KNOWN, array);
+}
+
+function foreignView(array: Fields): StridedView {
+  const { data, shape, strides, offset, type } = fieldsOf(array);
+  const { format } = array;
+  const isPython = typeof format === "string" && "itemsize" in array;
+  const bytes = bytesOf(data);
+  const element = isPython ? pythonType(format, array.itemsize) : elementOf(data as Fields, type);
+  // Pyodide counts elements of its `data`, which may be bytes.
+  const unit = isPython ? ownDType(bytes).bytes : element.bytes;
+  const lengths = checkPerAxis(caller, "array.shape", shape, 0);
+  const byteStrides =
+    strides === undefined || lengths.length === 0
+      ? undefined
+      : checkPerAxis(caller, "array.strides", strides, -Infinity, lengths.length).map((stride) => stride * unit);
+  const options = {
+    dtype: element.name,
+    shape: lengths,
+    byteStrides,
+    byteOffset: offset === undefined || lengths.includes(0) ? 0 : checkInteger(caller, "array.offset", offset) * unit,
+    byteOrder: isPython && /^[>!]/.test(format) ? "big" : "little",
+  };
+  return makeView(caller, bytes, options, isPython && array.readonly === true);
+}
+
+/** Libraries wrap a buffer in a class of their own where JavaScript has no typed array. */
+function bytesOf(data: unknown): ArrayBufferView {
+  if (ArrayBuffer.isView(data)) return data;
+  const { buffer, byteOffset, byteLength } = isObject(data) ? data : ({} as Fields);
+  try {
+    return new DataView(buffer as ArrayBuffer, byteOffset as number, byteLength as number);
+  } catch {
+    return fail("UNSUPPORTED", caller, `\`array.data\` must be a typed array, got ${show(data)}`);
+  }
+}
+
+function elementOf(data: Fields, type: unknown): DTypeInfo {
+  // @stdlib's dtypes are objects that print as their names.
+  const name = isObject(type) ? String(type as unknown) : type;
+  const named = typeof name === "string" && Object.hasOwn(DTYPES, name) ? DTYPES[name as DType] : undefined;
+  if (ArrayBuffer.isView(data)) {
+    const own = ownDType(data);
+    // A name only refines what the array holds. Two 4-bit integers share a byte.
+    if (named && named.wordBytes === own.bytes) return named;
+    if (!named && !/int4$/.test(String(name))) return own;
+  } else if (named) return named;
+  // zarrita's BoolArray has no name, and unlike its arrays of strings no `chars`.
+  else if (name === undefined && !("chars" in data) && data.length === data.byteLength) return DTYPES.bool;
+  return fail("UNSUPPORTED", caller, `\`array\` must hold one of the dtypes, got ${show(name ?? data)}`);
+}
+
+const PYTHON_TYPES: Readonly<Record<string, string>> = {
+  bhilqn: "int",
+  BHILQNPcs: "uint",
+  efd: "float",
+};
+
+/** A format of Python's `struct` module. Sizes vary with the platform, so they come from `itemsize`. */
+function pythonType(format: string, itemsize: unknown): DTypeInfo {
+  const code = format.replace(/^[@=<>!]/, "");
+  const family = /^Z[fd]$/.test(code)
+    ? "complex"
+    : Object.entries(PYTHON_TYPES).find(([codes]) => code.length === 1 && codes.includes(code))?.[1];
+  const name = code === "?" ? "bool" : `${family}${8 * Number(itemsize)}`;
+  if (!Object.hasOwn(DTYPES, name))
+    fail("UNSUPPORTED", caller, `\`array.format\` must be that of one number, got ${show(format)}`);
+  return DTYPES[name as DType];
+}

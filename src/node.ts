@@ -1,0 +1,1 @@
+export { readRegion, writeRegion } from "./node/files.js";

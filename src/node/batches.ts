@@ -1,0 +1,51 @@
+// Cuts a region into lists of arrays for one vectored system call each.
+import type { RegionCursor } from "../ops/cursor.js";
+import { Backing } from "../run/backing.js";
+
+/** IOV_MAX on Linux, macOS and the BSDs. */
+const MOST_ARRAYS = 1024;
+/** Linux moves under 2 GiB in one call, and Node counts the result in 32 bits. */
+const MOST_BYTES = 2 ** 30;
+/** A shorter run is copied sooner than it is described to the system. */
+const LONG_RUN = 2048;
+const BUFFER_BYTES = 2 ** 20;
+
+export interface Batch {
+  readonly arrays: Uint8Array[];
+  readonly bytes: number;
+  /** The arrays that stand in for short runs, and where each starts in the packed bytes. */
+  readonly joined: readonly { offset: number; array: Uint8Array }[];
+}
+
+/** Long runs are the region's own memory. Short ones share a buffer, so a batch is good until the next. */
+export function* batchesOf(caller: string, cursor: RegionCursor): Generator<Batch> {
+  const size = cursor.remaining;
+  let buffer: Uint8Array | undefined;
+  for (let start = 0, offset = 0; start < size; start = offset) {
+    const arrays: Uint8Array[] = [];
+    const joined: Batch["joined"][number][] = [];
+    cursor.seek(start);
+    for (let used = 0; offset < size && arrays.length < MOST_ARRAYS && used < BUFFER_BYTES; offset = cursor.offset) {
+      const maxBytes = cursor.stretch(LONG_RUN, true, MOST_BYTES - (offset - start));
+      if (maxBytes > 0) arrays.push(...cursor.views(caller, maxBytes, MOST_ARRAYS - arrays.length));
+      else {
+        const bytes = cursor.stretch(LONG_RUN, false, BUFFER_BYTES - used);
+        if (bytes === 0) break;
+        buffer ??= new Uint8Array(Math.min(BUFFER_BYTES, size));
+        const array = buffer.subarray(used, (used += bytes));
+        arrays.push(array);
+        joined.push({ offset, array });
+        cursor.seek(offset + bytes);
+      }
+    }
+    yield { arrays, bytes: offset - start, joined };
+  }
+}
+
+/** Moves a batch's short runs into the buffer if `packing`, and else out of it. */
+export function moveJoined(caller: string, cursor: RegionCursor, { joined }: Batch, packing: boolean): void {
+  for (const { offset, array } of joined) {
+    cursor.seek(offset);
+    cursor.advance(caller, Backing.over(array), packing);
+  }
+}

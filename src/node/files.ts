@@ -1,0 +1,102 @@
+import { readv, writev } from "node:fs";
+import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
+import { fail, invalid } from "../core/errors.js";
+import type { RegionLike } from "../describe/region.js";
+import { openCursor } from "../ops/cursor.js";
+import type { PackOptions } from "../ops/pack.js";
+import { detached } from "../run/backing.js";
+import { batchesOf, moveJoined } from "./batches.js";
+
+/** A file descriptor, or an object that has one, as a FileHandle does. */
+type File = number | { fd: number };
+
+const LONGEST_WAIT_MS = 16;
+
+/**
+ * Writes all of the source's packed bytes to a file or a pipe, at `position` or else at the file's own. Resolves to the
+ * byte count. Long runs are not copied, so leave the source alone until then. It rejects as `pack` fails, and with
+ * the system's errors unchanged.
+ */
+export function writeRegion(
+  file: File,
+  source: RegionLike,
+  options?: PackOptions & { position?: number },
+): Promise<number> {
+  return transfer("writeRegion", file, source, options, true);
+}
+
+/**
+ * Fills the target from a file or a pipe, at `position` or else at the file's own, and reads no further. Resolves to
+ * the byte count. It rejects as `unpack` fails, with SIZE_MISMATCH at an early end of file, and with the system's
+ * errors unchanged; then part of the target may be written.
+ */
+export function readRegion(
+  file: File,
+  target: RegionLike,
+  options?: PackOptions & { position?: number },
+): Promise<number> {
+  return transfer("readRegion", file, target, options, false);
+}
+
+async function transfer(
+  caller: string,
+  file: unknown,
+  region: unknown,
+  options: unknown,
+  writing: boolean,
+): Promise<number> {
+  const fd = typeof file === "object" && file !== null && "fd" in file ? file.fd : file;
+  if (typeof fd !== "number" || fd !== (fd | 0) || fd < 0)
+    invalid(caller, "file", "an open file or its descriptor", fd);
+  const { byteOrder, position } = checkOptions(caller, options, ["byteOrder", "position"]);
+  const start = position === undefined ? undefined : checkInteger(caller, "position", position, 0);
+  const name = writing ? "source" : "target";
+  const cursor = openCursor(caller, name, region, byteOrder);
+  if (!writing) cursor.region.checkWritable(caller, name);
+  const size = cursor.remaining;
+  checkSafe(caller, "the last position", (start ?? 0) + size);
+
+  let done = 0;
+  for (const batch of batchesOf(caller, cursor)) {
+    if (writing) moveJoined(caller, cursor, batch, true);
+    for (let { arrays } = batch, end = done + batch.bytes; done < end;) {
+      if (arrays.some(({ length }) => length === 0)) detached(caller, name);
+      const moved = await whenReady(writing ? writev : readv, fd, arrays, start === undefined ? null : start + done);
+      if (moved === 0)
+        fail("SIZE_MISMATCH", caller, `\`file\` must have room or data for the ${name}'s ${size} bytes, got ${done}`);
+      done += moved;
+      arrays = done < end ? after(arrays, moved) : [];
+    }
+    if (!writing) moveJoined(caller, cursor, batch, false);
+  }
+  return size;
+}
+
+/** A non-blocking pipe that is not ready says EAGAIN, and Node has no way to wait on a bare descriptor. */
+async function whenReady(
+  call: typeof writev | typeof readv,
+  fd: number,
+  arrays: Uint8Array[],
+  position: number | null,
+): Promise<number> {
+  for (let waitMs = 1; ; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
+    try {
+      return await new Promise<number>((resolve, reject) =>
+        call(fd, arrays, position as number, (error, bytes) => (error ? reject(error) : resolve(bytes))),
+      );
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+    }
+  }
+}
+
+/** The arrays without their first `bytes` bytes. */
+function after(arrays: Uint8Array[], bytes: number): Uint8Array[] {
+  let [first, skipped] = [0, bytes];
+  while (arrays[first].length > 0 && skipped >= arrays[first].length) skipped -= arrays[first++].length;
+  return [
+    skipped > 0 && arrays[first].length > 0 ? arrays[first].subarray(skipped) : arrays[first],
+    ...arrays.slice(first + 1),
+  ];
+}

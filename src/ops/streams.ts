@@ -1,0 +1,59 @@
+import { checkInteger, checkOptions } from "../core/checks.js";
+import { freshArray } from "../core/dtypes.js";
+import { fail } from "../core/errors.js";
+import type { Bytes } from "../core/types.js";
+import type { RegionLike } from "../describe/region.js";
+import { Backing, newBacking } from "../run/backing.js";
+import { openCursor } from "./cursor.js";
+import type { PackOptions } from "./pack.js";
+
+const DEFAULT_CHUNK_BYTES = 64 * 1024;
+
+/**
+ * The source's packed bytes, in new arrays of `chunkBytes` (default 64 KiB) and a last shorter one. Each is packed only
+ * when it is asked for. It fails at once as `pack` does, and a buffer that detaches later errors the stream.
+ */
+export function packStream(
+  source: RegionLike,
+  options?: PackOptions & { chunkBytes?: number },
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const caller = "packStream";
+  const { byteOrder, chunkBytes = DEFAULT_CHUNK_BYTES } = checkOptions(caller, options, ["byteOrder", "chunkBytes"]);
+  const most = checkInteger(caller, "chunkBytes", chunkBytes, 1);
+  const cursor = openCursor(caller, "source", source, byteOrder);
+  return new ReadableStream<Uint8Array<ArrayBuffer>>(
+    {
+      pull(controller) {
+        if (cursor.remaining > 0) {
+          const chunk = freshArray(caller, "uint8", Math.min(most, cursor.remaining));
+          cursor.advance(caller, Backing.over(chunk), true);
+          controller.enqueue(chunk);
+        }
+        if (cursor.remaining === 0) controller.close();
+      },
+    },
+    { highWaterMark: 0 },
+  );
+}
+
+/**
+ * Unpacks each chunk to its places in the target as it is written. Too many bytes, or closing on too few, errors the
+ * stream with SIZE_MISMATCH, and what came before stays written. It fails at once as `unpack` does.
+ */
+export function unpackStream(target: RegionLike, options?: PackOptions): WritableStream<Bytes> {
+  const caller = "unpackStream";
+  const cursor = openCursor(caller, "target", target, checkOptions(caller, options, ["byteOrder"]).byteOrder);
+  cursor.region.checkWritable(caller, "target");
+  const mismatch = (got: string): never =>
+    fail("SIZE_MISMATCH", caller, `the stream must have the target's ${cursor.region.byteLength} bytes, got ${got}`);
+  return new WritableStream<Bytes>({
+    write(chunk) {
+      const packed = newBacking(caller, "chunk", chunk);
+      if (packed.length > cursor.remaining) mismatch(`at least ${cursor.offset + packed.length}`);
+      cursor.advance(caller, packed, false);
+    },
+    close() {
+      if (cursor.remaining > 0) mismatch(`${cursor.offset}`);
+    },
+  });
+}
