@@ -1,0 +1,28 @@
+// usage: npm run fuzz -- [--family NAME] [--size small|medium|large] [--seed N] [--cases N] [--seconds N] [--no-wasm]
+// With no size, it shares the time (default 120 s) between all three. The seed defaults to a random one.
+import { parseArgs } from "node:util";
+import { backend } from "../../src/index.js";
+import { createPool } from "../../src/parallel.js";
+import { forceSplitting } from "../../src/parallel/splitting.js";
+import { SIZES, openFuzzer } from "./fuzz.js";
+
+const text = { type: "string" } as const;
+const { values } = parseArgs({
+  options: { family: text, size: text, seed: text, cases: text, seconds: text, "no-wasm": { type: "boolean" } },
+});
+if (values["no-wasm"])
+  WebAssembly.Module = function () {
+    throw new WebAssembly.CompileError("compiling WebAssembly is not allowed here");
+  };
+
+forceSplitting(true);
+const fuzz = openFuzzer(await createPool({ threads: 2 }));
+const sizes = values.size ? [values.size] : Object.keys(SIZES);
+const family = values.family ?? "all";
+const seed = Number(values.seed ?? Math.floor(Math.random() * 2 ** 30));
+const cases = Number(values.cases ?? Infinity);
+const seconds = Number(values.seconds ?? (values.cases ? Infinity : 120)) / sizes.length;
+for (const size of sizes) {
+  const tally = await fuzz({ family, size, seed, cases, seconds, shrinkSeconds: 15 });
+  console.log(`${family}, ${size}, ${backend()}, from seed ${seed}: ${tally.cases} cases in ${tally.runs} runs passed`);
+}
