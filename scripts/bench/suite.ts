@@ -1,0 +1,89 @@
+// Runs the chosen workloads in the current runtime.
+import { Arena, backend, copy, type DType, indexedBlock, pack, region, unpack, view } from "restride";
+import { PLAIN, type Place, type Result, type Row, type Trial, measure } from "./measure.js";
+import type { Effort } from "./timing.js";
+import { OPERATIONS, type Operations } from "./workload.js";
+import { selectWorkloads } from "./workloads/index.js";
+
+export interface SuiteOptions {
+  filters: string[];
+  effort: Effort;
+  /** Takes WebAssembly away, which lasts for the life of the process. */
+  withoutWasm?: boolean;
+}
+
+const CAPACITY = 2 ** 30;
+const THREADS = 2;
+
+const DTYPES: DType[] = [
+  "bool",
+  "int8",
+  "uint8",
+  "int16",
+  "uint16",
+  "int32",
+  "uint32",
+  "int64",
+  "uint64",
+  "float16",
+  "bfloat16",
+  "float32",
+  "float64",
+  "complex64",
+  "complex128",
+];
+
+/** Shows the JavaScript loops every kind of array, as a long-lived process would. */
+function useEveryDType(): void {
+  const arena = new Arena({ capacity: 2 ** 20 });
+  for (const dtype of DTYPES) {
+    const [source, target] = [arena.alloc(dtype, 4096).slice(), arena.alloc(dtype, 4096).slice()];
+    const scattered = region(
+      source,
+      indexedBlock(dtype, { displacements: Array.from({ length: 500 }, (_, i) => (i * i) % 4093) }),
+    );
+    for (let round = 0; round < 20; round++) {
+      for (const columns of [2, 4, 64]) {
+        const matrix = view(source, { dtype, shape: [4096 / columns, columns] });
+        copy(matrix.transpose(), target);
+        copy(target, matrix.transpose());
+        unpack(pack(matrix.slice(null, { step: 2 }), { byteOrder: "big" }), matrix.slice(null, { step: -2 }));
+      }
+      unpack(pack(scattered), scattered);
+    }
+  }
+}
+
+async function withPlaces(withoutWasm: boolean | undefined, use: (places: Place[]) => Promise<void>): Promise<void> {
+  if (withoutWasm) Reflect.deleteProperty(globalThis, "WebAssembly");
+  if (backend() !== (withoutWasm ? "js" : "simd")) throw new Error(`the backend is "${backend()}"`);
+  if (withoutWasm) {
+    useEveryDType();
+    return use([PLAIN]);
+  }
+  const arena = new Arena({ capacity: CAPACITY });
+  const places: Place[] = [PLAIN, { ...PLAIN, kind: "arena", arena }];
+  // eslint-disable-next-line @typescript-eslint/ban-ts-comment
+  // @ts-ignore: a build may lack this entry.
+  const parallel = await import("restride/parallel").catch(() => undefined);
+  if (!parallel) return use(places);
+  const pool = await parallel.createPool({ threads: THREADS, capacity: CAPACITY });
+  try {
+    if (pool.threads !== THREADS) throw new Error(`the pool has ${pool.threads} threads`);
+    const operations = Object.fromEntries(OPERATIONS.map((name) => [name, pool[name]?.bind(pool)])) as Operations;
+    await use([...places, { kind: "threads", operations, arena: pool.arena }]);
+  } finally {
+    await pool.close();
+  }
+}
+
+/** Reports each workload as it ends. */
+export function runSuite(
+  { filters, effort, withoutWasm }: SuiteOptions,
+  report: (result: Result) => unknown,
+  time = (trial: Trial): Promise<Row[]> => trial.time(effort),
+): Promise<void> {
+  return withPlaces(withoutWasm, async (places) => {
+    for (const workload of selectWorkloads(filters)) await report(await measure(workload, places, time));
+  });
+}

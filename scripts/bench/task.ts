@@ -1,0 +1,80 @@
+// A job as plain data, from which each other library builds its own best call.
+import type { Layout } from "restride";
+import type { Numbers } from "./workload.js";
+
+/** The part of a row-major array of `shape` that begins at `start` and has `size`. */
+export interface Box {
+  array: Numbers;
+  shape: number[];
+  start: number[];
+  size: number[];
+}
+
+/** `to = from.transpose(axes) * scale`. */
+export interface BoxCopy {
+  kind: "box";
+  from: Box;
+  to: Box;
+  axes: number[];
+  scale?: number;
+}
+
+/** Between the rows of `table` that `indices` names and `packed`. A row has `width` elements. */
+export interface RowCopy {
+  kind: "gather" | "scatter";
+  table: Numbers;
+  width: number;
+  indices: Int32Array;
+  packed: Numbers;
+}
+
+export interface SparseCopy {
+  kind: "toSparse" | "toDense";
+  format: "csr" | "csc";
+  shape: [number, number];
+  dense: Float32Array;
+  indptr: Int32Array;
+  indices: Int32Array;
+  data: Float32Array;
+}
+
+export type Part =
+  | BoxCopy
+  | RowCopy
+  | SparseCopy
+  | { kind: "swap16"; source: Int16Array; target: Int16Array }
+  | { kind: "concatenate"; list: Uint8Array[]; target: Uint8Array };
+
+export interface Task {
+  /** Done one after another. */
+  parts: Part[];
+  /** Whether restride plans ahead of the timed call. Then the others make their views ahead of it too. */
+  isPrepared?: boolean;
+  /** All of the parts as one MPI datatype, where the workload has one. */
+  mpi?: { direction: "pack" | "unpack"; layout: Layout; data: Numbers; packed: Numbers };
+}
+
+export const product = (lengths: number[]) => lengths.reduce((a, b) => a * b, 1);
+
+export function box(array: Numbers, shape: number[], size = shape, start = shape.map(() => 0)): Box {
+  return { array, shape, start, size };
+}
+
+export function boxCopy(from: Box, to: Box, axes = from.shape.map((_, axis) => axis)): BoxCopy {
+  return { kind: "box", from, to, axes };
+}
+
+/** Copies a box, its axes in the order given, into all of `target`. */
+export function packBox(from: Box, target: Numbers, axes?: number[]): BoxCopy {
+  return boxCopy(from, box(target, axes?.map((axis) => from.size[axis]) ?? from.size), axes);
+}
+
+/** The part that moves the same elements back. */
+export function reversed(part: BoxCopy | RowCopy): BoxCopy | RowCopy {
+  if (part.kind !== "box") return { ...part, kind: part.kind === "gather" ? "scatter" : "gather" };
+  return boxCopy(
+    part.to,
+    part.from,
+    part.axes.map((_, axis) => part.axes.indexOf(axis)),
+  );
+}

@@ -1,0 +1,103 @@
+// What a workload is, and the data that workloads are made of.
+import type * as restride from "restride";
+import { noise } from "../../test/conformance/bytes.js";
+import type { Task } from "./task.js";
+
+export const ARRAYS = {
+  uint8: Uint8Array,
+  int16: Int16Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+export type ElementType = keyof typeof ARRAYS;
+export type Numbers<D extends ElementType = ElementType> = restride.ArrayOf<D, ArrayBufferLike>;
+export type Alloc = <D extends ElementType>(dtype: D, length: number) => Numbers<D>;
+
+export const allocPlain: Alloc = <D extends ElementType>(dtype: D, length: number) =>
+  new ARRAYS[dtype](length) as Numbers<D>;
+
+/** The functions that the package and a pool both have. */
+export const OPERATIONS = [
+  "copy",
+  "pack",
+  "unpack",
+  "convert",
+  "dynamicSlice",
+  "dynamicUpdateSlice",
+  "gather",
+  "scatter",
+  "countNonzeros",
+  "toSparse",
+  "toDense",
+] as const;
+
+/** A pool's return promises. */
+export type Operations = {
+  [Name in (typeof OPERATIONS)[number]]: (
+    ...args: typeof restride extends Record<Name, (...args: infer Args) => unknown> ? Args : unknown[]
+  ) => unknown;
+};
+
+export interface Job {
+  /** Returns what the operation returns. It makes its views and regions itself, as a user would. */
+  library: () => unknown;
+  tuned: () => void;
+  /** Both must fill these alike, whatever they held before. */
+  outputs: ArrayBufferView[];
+  /** The same job for other libraries. */
+  task?: Task;
+}
+
+/** Least speed-ups over the tuned loop. */
+export interface Targets {
+  arena: number;
+  plain: number;
+}
+
+export interface Workload {
+  name: string;
+  targets?: Targets;
+  /** The least speed-up in an arena over a native library, by its name. */
+  nativeTargets?: Record<string, number>;
+  /** Called once for each place that arrays can lie in, and must make the same data each time. */
+  build(alloc: Alloc, operations: Operations): Job;
+}
+
+export type Builder<Sizes extends number[]> = (alloc: Alloc, operations: Operations, ...sizes: Sizes) => Job;
+
+export function workload<Sizes extends number[]>(
+  name: string,
+  builder: Builder<Sizes>,
+  sizes: NoInfer<Sizes>,
+  targets?: Targets,
+  nativeTargets?: Workload["nativeTargets"],
+): Workload {
+  return {
+    name: `${name} ${sizes.join("x")}`,
+    targets,
+    nativeTargets,
+    build: (alloc, operations) => builder(alloc, operations, ...sizes),
+  };
+}
+
+export const words = (array: ArrayBufferView) => new Int32Array(array.buffer, array.byteOffset, array.byteLength >> 2);
+export const bytesOf = (array: ArrayBufferView) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+
+export const random = (length: number, seed: number) => new Uint32Array(noise(4 * length, seed).buffer);
+
+/** A prime, so that no stride meets the same values again. */
+const PERIOD = 65521;
+
+/** Random values. Floats are finite, since not every library keeps the bits of a NaN. */
+export function input<D extends ElementType>(alloc: Alloc, dtype: D, length: number): Numbers<D> {
+  const array = alloc(dtype, length);
+  array.set(random(Math.min(length, PERIOD), 1));
+  for (let filled = PERIOD; filled < length; filled *= 2) array.copyWithin(filled, 0, filled);
+  return array;
+}
+
+/** `count` indices below `among`, which may repeat. */
+export const randomIndices = (count: number, among: number, seed: number) =>
+  new Int32Array(random(count, seed).map((x) => x % among));

@@ -1,0 +1,45 @@
+import { view } from "restride";
+import * as loop from "../loops/slices.js";
+import { box, boxCopy } from "../task.js";
+import { type Builder, input, randomIndices, workload } from "../workload.js";
+
+const ringWindow: Builder<[number, number, number, number]> = (alloc, { dynamicSlice }, heads, n, width, size) => {
+  const [ring, window] = [input(alloc, "float32", heads * n * width), alloc("float32", heads * size * width)];
+  const beforeEnd = size >> 2;
+  const start = n - beforeEnd;
+  const piece = (from: number, to: number, length: number) =>
+    boxCopy(
+      box(ring, [heads, n * width], [heads, length * width], [0, from * width]),
+      box(window, [heads, size * width], [heads, length * width], [0, to * width]),
+    );
+  return {
+    library: () =>
+      dynamicSlice(view(ring, { shape: [heads, n, width] }), {
+        axis: 1,
+        start,
+        size,
+        outOfRange: "wrap",
+        into: view(window, { shape: [heads, size, width] }),
+      }),
+    tuned: () => loop.ringWindow(ring, window, heads, n, width, start, size),
+    outputs: [window],
+    task: { parts: [piece(start, 0, beforeEnd), piece(0, beforeEnd, size - beforeEnd)] },
+  };
+};
+
+const embeddingRows: Builder<[number, number, number]> = (alloc, { gather }, count, among, width) => {
+  const [table, packed] = [input(alloc, "float32", among * width), alloc("float32", count * width)];
+  const indices = randomIndices(count, among, 4);
+  return {
+    library: () =>
+      gather(view(table, { shape: [among, width] }), indices, { into: view(packed, { shape: [count, width] }) }),
+    tuned: () => loop.gatherRows(table, packed, indices, width),
+    outputs: [packed],
+    task: { parts: [{ kind: "gather", table, width, indices, packed }] },
+  };
+};
+
+export const slices = [
+  workload("ring window", ringWindow, [32, 4096, 64, 1024], { arena: 0.9, plain: 0.9 }),
+  workload("embedding rows", embeddingRows, [20000, 50000, 64], { arena: 2, plain: 0.9 }),
+];
