@@ -19,7 +19,7 @@ export function convertPass(step: Convert, workspace: Workspace, from: number, t
     outer.target,
     step.scale,
     step.bias,
-    table ? workspace.loadList(new Int32Array(table.buffer)) : 0,
+    table ? workspace.loadList(new Int32Array(table.buffer, table.byteOffset, table.byteLength / 4)) : 0,
     step.period,
     step.single ? 4 : 8,
     Number(step.scaling === "elements"),
