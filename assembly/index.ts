@@ -6,5 +6,5 @@ export { convert } from "./convert";
 export { fill } from "./fill";
 export { ragged } from "./ragged";
 export { scan, widen } from "./sparse";
-export { gather, scatter, strided } from "./sweep";
+export { sweep } from "./sweep";
 export { transpose } from "./transpose";

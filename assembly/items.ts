@@ -1,15 +1,8 @@
-// Moves of one item. `width`, `shape` and `swapping` are constants where these are inlined, so each loop
-// is compiled without branches. Source and target never overlap, so a byte may be moved twice.
+// Moves of one run. `swapping` is a constant where these are inlined; then the run's length is a multiple of the
+// swapped word. Source and target never overlap, so a byte may be moved twice.
 import { pinned } from "./lanes";
 
-/** One word of `width` bytes. */
-export const WORD = 0;
-/** Two words, which overlap unless the item has exactly twice `width` bytes. */
-export const TWO_WORDS = 1;
-/** More than 32 bytes, as vectors. */
-export const VECTORS = 2;
-/** The engine's memmove, which is quicker than vectors from this many bytes. */
-export const BULK = 3;
+/** The engine's memmove is quicker than vectors from this many bytes. */
 export const BULK_BYTES: usize = 1024;
 
 /** The swizzle that reverses each word of `swap` bytes. */
@@ -18,47 +11,25 @@ export function swapMask(swap: u32): v128 {
   return pinned(v128.xor(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>(swap - 1))));
 }
 
-
 @inline
-function moveWord(source: usize, target: usize, width: u32, swapping: bool, mask: v128): void {
-  if (width == 16) {
-    const word = v128.load(source);
-    v128.store(target, swapping ? i8x16.swizzle(word, mask) : word);
-  } else if (width == 8) {
-    if (swapping) v128.store64_lane(target, i8x16.swizzle(v128.load64_zero(source), mask), 0);
-    else store<u64>(target, load<u64>(source));
-  } else if (width == 4) {
-    if (swapping) v128.store32_lane(target, i8x16.swizzle(v128.load32_zero(source), mask), 0);
-    else store<u32>(target, load<u32>(source));
-  } else if (width == 2) {
+function moveWord<W>(source: usize, target: usize, swapping: bool, mask: v128): void {
+  if (!swapping) store<W>(target, load<W>(source));
+  else if (sizeof<W>() == 16) v128.store(target, i8x16.swizzle(v128.load(source), mask));
+  else if (sizeof<W>() == 8) v128.store64_lane(target, i8x16.swizzle(v128.load64_zero(source), mask), 0);
+  else if (sizeof<W>() == 4) v128.store32_lane(target, i8x16.swizzle(v128.load32_zero(source), mask), 0);
+  else {
     const word = <u32>load<u16>(source);
-    store<u16>(target, swapping ? (word << 8) | (word >> 8) : word);
-  } else store<u8>(target, load<u8>(source));
-}
-
-/** When swapping, `bytes` and `width` are multiples of the swapped word. */
-@inline
-export function moveItem(
-  source: usize,
-  target: usize,
-  bytes: usize,
-  width: u32,
-  shape: i32,
-  swapping: bool,
-  mask: v128,
-): void {
-  if (shape == BULK) {
-    memory.copy(target, source, bytes);
-  } else if (shape == VECTORS) {
-    const last = bytes - 32;
-    for (let at: usize = 0; at < last; at += 32) moveVectorPair(source + at, target + at, swapping, mask);
-    moveVectorPair(source + last, target + last, swapping, mask);
-  } else {
-    moveWord(source, target, width, swapping, mask);
-    if (shape == TWO_WORDS) moveWord(source + bytes - width, target + bytes - width, width, swapping, mask);
+    store<u16>(target, (word << 8) | (word >> 8));
   }
 }
 
+/** From one to two words. */
+@inline
+function moveEnds<W>(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
+  const second = bytes - sizeof<W>();
+  moveWord<W>(source, target, swapping, mask);
+  if (!swapping || second) moveWord<W>(source + second, target + second, swapping, mask);
+}
 
 @inline
 function moveVectorPair(source: usize, target: usize, swapping: bool, mask: v128): void {
@@ -66,4 +37,37 @@ function moveVectorPair(source: usize, target: usize, swapping: bool, mask: v128
   const second = v128.load(source, 16);
   v128.store(target, swapping ? i8x16.swizzle(first, mask) : first);
   v128.store(target, swapping ? i8x16.swizzle(second, mask) : second, 16);
+}
+
+/** At least 32 bytes. */
+@inline
+export function moveVectors(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
+  let at: usize = 0;
+  for (; at + 64 <= bytes; at += 64) {
+    const from = source + at;
+    const to = target + at;
+    const a = v128.load(from);
+    const b = v128.load(from, 16);
+    const c = v128.load(from, 32);
+    const d = v128.load(from, 48);
+    v128.store(to, swapping ? i8x16.swizzle(a, mask) : a);
+    v128.store(to, swapping ? i8x16.swizzle(b, mask) : b, 16);
+    v128.store(to, swapping ? i8x16.swizzle(c, mask) : c, 32);
+    v128.store(to, swapping ? i8x16.swizzle(d, mask) : d, 48);
+  }
+  if (bytes - at > 32) moveVectorPair(source + at, target + at, swapping, mask);
+  if (bytes != at) moveVectorPair(source + bytes - 32, target + bytes - 32, swapping, mask);
+}
+
+/** At least one byte. */
+@inline
+export function moveRun(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
+  if (bytes >= 16) {
+    if (bytes <= 32) moveEnds<v128>(source, target, bytes, swapping, mask);
+    else if (swapping || bytes < BULK_BYTES) moveVectors(source, target, bytes, swapping, mask);
+    else memory.copy(target, source, bytes);
+  } else if (bytes >= 8) moveEnds<u64>(source, target, bytes, swapping, mask);
+  else if (bytes >= 4) moveEnds<u32>(source, target, bytes, swapping, mask);
+  else if (swapping || bytes >= 2) moveEnds<u16>(source, target, bytes, swapping, mask);
+  else store<u8>(target, load<u8>(source));
 }

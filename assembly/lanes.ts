@@ -1,22 +1,21 @@
 // The interleaving shuffles, which every processor has as one instruction. Engines compile other constant
 // shuffles poorly, so kernels use these, or a swizzle with a mask held in a register.
 
-/** The low halves of `a` and `b`, interleaved in words of `width` bytes. */
+/** The low halves of `a` and `b`, interleaved in words of type W. */
 @inline
-export function zipLow(a: v128, b: v128, width: u32): v128 {
-  if (width == 1) return i8x16.shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-  if (width == 2) return i16x8.shuffle(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
-  if (width == 4) return i32x4.shuffle(a, b, 0, 4, 1, 5);
-  return i64x2.shuffle(a, b, 0, 2);
+export function zipLow<W>(a: v128, b: v128): v128 {
+  if (sizeof<W>() == 1) return i8x16.shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+  else if (sizeof<W>() == 2) return i16x8.shuffle(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+  else if (sizeof<W>() == 4) return i32x4.shuffle(a, b, 0, 4, 1, 5);
+  else return i64x2.shuffle(a, b, 0, 2);
 }
 
-
 @inline
-export function zipHigh(a: v128, b: v128, width: u32): v128 {
-  if (width == 1) return i8x16.shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-  if (width == 2) return i16x8.shuffle(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
-  if (width == 4) return i32x4.shuffle(a, b, 2, 6, 3, 7);
-  return i64x2.shuffle(a, b, 1, 3);
+export function zipHigh<W>(a: v128, b: v128): v128 {
+  if (sizeof<W>() == 1) return i8x16.shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+  else if (sizeof<W>() == 2) return i16x8.shuffle(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+  else if (sizeof<W>() == 4) return i32x4.shuffle(a, b, 2, 6, 3, 7);
+  else return i64x2.shuffle(a, b, 1, 3);
 }
 
 /** A vector cannot cross from JavaScript, so a mask comes as four words. */
@@ -33,4 +32,10 @@ export function maskOf(a: i32, b: i32, c: i32, d: i32): v128 {
 export function pinned(mask: v128): v128 {
   if (i8x16.bitmask(mask)) unreachable();
   return mask;
+}
+
+/** A swizzle by a constant is one instruction on x86, and any other three. Comparing with the constant also pins it. */
+@inline
+export function isMask(mask: v128, constant: v128): bool {
+  return !v128.any_true(v128.xor(mask, constant));
 }

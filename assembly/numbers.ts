@@ -147,7 +147,7 @@ export function storeDoubles(type: Type, target: usize, a: v128, b: v128): void 
   else {
     const low = f32x4.demote_f64x2_zero(a);
     const high = f32x4.demote_f64x2_zero(b);
-    const nearest = zipLow(low, high, 8);
+    const nearest = zipLow<u64>(low, high);
     v128.store(
       target,
       type == Type.Float32

@@ -1,18 +1,5 @@
 // Runs of different lengths, to or from one packed run.
-import { BULK, BULK_BYTES, TWO_WORDS, VECTORS, WORD, moveItem, swapMask } from "./items";
-
-
-@inline
-function moveRun(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
-  if (bytes >= 16) {
-    if (bytes <= 32) moveItem(source, target, bytes, 16, TWO_WORDS, swapping, mask);
-    else if (swapping || bytes < BULK_BYTES) moveItem(source, target, bytes, 16, VECTORS, swapping, mask);
-    else moveItem(source, target, bytes, 16, BULK, swapping, mask);
-  } else if (bytes >= 8) moveItem(source, target, bytes, 8, TWO_WORDS, swapping, mask);
-  else if (bytes >= 4) moveItem(source, target, bytes, 4, TWO_WORDS, swapping, mask);
-  else if (bytes >= 2) moveItem(source, target, bytes, 2, TWO_WORDS, swapping, mask);
-  else moveItem(source, target, 1, 1, WORD, false, mask);
-}
+import { moveRun, swapMask } from "./items";
 
 
 @inline

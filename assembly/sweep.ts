@@ -1,284 +1,89 @@
 // Items of one size, in two nested loops. The inner one steps evenly, or through a table on one side.
 // Strides and pitches are bytes; a table holds int32 multiples of its side's stride.
-import { BULK, BULK_BYTES, TWO_WORDS, VECTORS, WORD, moveItem, swapMask } from "./items";
+import { BULK_BYTES, moveRun, moveVectors, swapMask } from "./items";
 
-const NO_TABLE = 0;
-const SOURCE_TABLE = 1;
-const TARGET_TABLE = 2;
-
+/** In the order of TABLE_SIDES in src/run/simd.ts. */
+const enum Table {
+  None,
+  Source,
+  Target,
+}
 
 @inline
-function sweepItems(
-  source: usize,
-  target: usize,
-  bytes: usize,
-  count: u32,
-  sourceStride: isize,
-  targetStride: isize,
-  rows: u32,
-  sourcePitch: isize,
-  targetPitch: isize,
-  table: usize,
-  side: i32,
-  width: u32,
-  shape: i32,
-  swapping: bool,
-  mask: v128,
-): void {
-  const sourceStep = side == SOURCE_TABLE ? 0 : sourceStride;
-  const targetStep = side == TARGET_TABLE ? 0 : targetStride;
-  do {
-    let from = source;
-    let to = target;
-    let entry = table;
-    let left = count;
-    // Only the shortest items gain from unrolling.
-    if (shape <= TWO_WORDS) {
-      for (; left >= 4; left -= 4, entry += 16) {
-        moveItem(
-          at(from, side == SOURCE_TABLE, entry, 0, sourceStride),
-          at(to, side == TARGET_TABLE, entry, 0, targetStride),
-          bytes,
-          width,
-          shape,
-          swapping,
-          mask,
-        );
-        from += sourceStep;
-        to += targetStep;
-        moveItem(
-          at(from, side == SOURCE_TABLE, entry, 1, sourceStride),
-          at(to, side == TARGET_TABLE, entry, 1, targetStride),
-          bytes,
-          width,
-          shape,
-          swapping,
-          mask,
-        );
-        from += sourceStep;
-        to += targetStep;
-        moveItem(
-          at(from, side == SOURCE_TABLE, entry, 2, sourceStride),
-          at(to, side == TARGET_TABLE, entry, 2, targetStride),
-          bytes,
-          width,
-          shape,
-          swapping,
-          mask,
-        );
-        from += sourceStep;
-        to += targetStep;
-        moveItem(
-          at(from, side == SOURCE_TABLE, entry, 3, sourceStride),
-          at(to, side == TARGET_TABLE, entry, 3, targetStride),
-          bytes,
-          width,
-          shape,
-          swapping,
-          mask,
-        );
-        from += sourceStep;
-        to += targetStep;
-      }
+function at(base: usize, tabled: bool, entry: usize, stride: isize): usize {
+  return tabled ? base + load<i32>(entry) * stride : base;
+}
+
+/** One word of type W, and if `paired` another that lies `second` bytes on. */
+@inline
+function moveShort<W>(from: usize, to: usize, paired: bool, second: usize): void {
+  store<W>(to, load<W>(from));
+  if (paired) store<W>(to + second, load<W>(from + second));
+}
+
+/** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. */
+@inline
+function shortRow<W>(from: usize, to: usize, paired: bool, second: usize, count: u32, ss: isize, ts: isize, entry: usize, side: Table): void {
+  const gathers = side == Table.Source;
+  const scatters = side == Table.Target;
+  const fromStep = gathers ? 0 : ss;
+  const toStep = scatters ? 0 : ts;
+  for (; count >= 4; count -= 4, entry += 16, from += fromStep, to += toStep) {
+    moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
+    moveShort<W>(at((from += fromStep), gathers, entry + 4, ss), at((to += toStep), scatters, entry + 4, ts), paired, second);
+    moveShort<W>(at((from += fromStep), gathers, entry + 8, ss), at((to += toStep), scatters, entry + 8, ts), paired, second);
+    moveShort<W>(at((from += fromStep), gathers, entry + 12, ss), at((to += toStep), scatters, entry + 12, ts), paired, second);
+  }
+  for (; count; count--, entry += 4, from += fromStep, to += toStep)
+    moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
+}
+
+/** Items of one or two words of type W. The two may overlap. */
+function shortItems<W>(s: usize, t: usize, bytes: usize, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+  const second = bytes - sizeof<W>();
+  for (; rows; rows--, s += sp, t += tp)
+    if (sizeof<W>() > 1 && second) {
+      if (side == Table.None) shortRow<W>(s, t, true, second, n, ss, ts, table, Table.None);
+      else if (side == Table.Source) shortRow<W>(s, t, true, second, n, ss, ts, table, Table.Source);
+      else shortRow<W>(s, t, true, second, n, ss, ts, table, Table.Target);
+    } else if (side == Table.None) shortRow<W>(s, t, false, 0, n, ss, ts, table, Table.None);
+    else if (side == Table.Source) shortRow<W>(s, t, false, 0, n, ss, ts, table, Table.Source);
+    else shortRow<W>(s, t, false, 0, n, ss, ts, table, Table.Target);
+}
+
+/** Long items and swapped ones, beside which a few branches that always go the same way cost little. */
+function otherItems(s: usize, t: usize, bytes: usize, swap: u32, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+  const mask = swapMask(swap);
+  const fromStep = side == Table.Source ? 0 : ss;
+  const toStep = side == Table.Target ? 0 : ts;
+  for (; rows; rows--, s += sp, t += tp)
+    for (let left = n, from = s, to = t, entry = table; left; left--, from += fromStep, to += toStep, entry += 4) {
+      const source = at(from, side == Table.Source, entry, ss);
+      const target = at(to, side == Table.Target, entry, ts);
+      if (swap > 1) moveRun(source, target, bytes, true, mask);
+      else moveVectors(source, target, bytes, false, mask);
     }
-    for (; left; left--, entry += 4) {
-      moveItem(
-        at(from, side == SOURCE_TABLE, entry, 0, sourceStride),
-        at(to, side == TARGET_TABLE, entry, 0, targetStride),
-        bytes,
-        width,
-        shape,
-        swapping,
-        mask,
-      );
-      from += sourceStep;
-      to += targetStep;
+}
+
+/** It is apart from the others because a call in their loops would make the engine keep their values in memory. */
+function bulkItems(s: usize, t: usize, bytes: usize, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+  for (; rows; rows--, s += sp, t += tp)
+    for (let i: u32 = 0; i < n; i++) {
+      const index = side == Table.None ? 0 : load<u32>(table + 4 * i);
+      memory.copy(t + (side == Table.Target ? index : i) * ts, s + (side == Table.Source ? index : i) * ss, bytes);
     }
-    source += sourcePitch;
-    target += targetPitch;
-  } while (--rows);
 }
 
-
-@inline
-function at(base: usize, tabled: bool, entries: usize, index: usize, stride: isize): usize {
-  return tabled ? base + load<i32>(entries + 4 * index) * stride : base;
-}
-
-/** Picks the loop for the item's size. */
-@inline
-function sweepBySize(
-  s: usize,
-  t: usize,
-  bytes: usize,
-  n: u32,
-  ss: isize,
-  ts: isize,
-  rows: u32,
-  sp: isize,
-  tp: isize,
-  table: usize,
-  side: i32,
-  swapping: bool,
-  mask: v128,
-): void {
-  if (!swapping && bytes == 1) sweepItems(s, t, 1, n, ss, ts, rows, sp, tp, table, side, 1, WORD, swapping, mask);
-  else if (bytes == 2) sweepItems(s, t, 2, n, ss, ts, rows, sp, tp, table, side, 2, WORD, swapping, mask);
-  else if (!swapping && bytes == 3)
-    sweepItems(s, t, 3, n, ss, ts, rows, sp, tp, table, side, 2, TWO_WORDS, swapping, mask);
-  else if (bytes == 4) sweepItems(s, t, 4, n, ss, ts, rows, sp, tp, table, side, 4, WORD, swapping, mask);
-  else if (bytes < 8) sweepItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, 4, TWO_WORDS, swapping, mask);
-  else if (bytes == 8) sweepItems(s, t, 8, n, ss, ts, rows, sp, tp, table, side, 8, WORD, swapping, mask);
-  else if (bytes < 16) sweepItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, 8, TWO_WORDS, swapping, mask);
-  else if (bytes == 16) sweepItems(s, t, 16, n, ss, ts, rows, sp, tp, table, side, 16, WORD, swapping, mask);
-  else if (bytes <= 32) sweepItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, 16, TWO_WORDS, swapping, mask);
-  else if (swapping || bytes < BULK_BYTES)
-    sweepItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, 16, VECTORS, swapping, mask);
-  else sweepItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, 16, BULK, swapping, mask);
-}
-
-/** `rows` and `count` are at least 1. `swap` is the width of the words to reverse, or 1. */
-export function strided(
-  source: usize,
-  target: usize,
-  bytes: usize,
-  swap: u32,
-  count: u32,
-  sourceStride: isize,
-  targetStride: isize,
-  rows: u32,
-  sourcePitch: isize,
-  targetPitch: isize,
-): void {
-  const mask = swapMask(swap);
-  if (swap > 1)
-    sweepBySize(
-      source,
-      target,
-      bytes,
-      count,
-      sourceStride,
-      targetStride,
-      rows,
-      sourcePitch,
-      targetPitch,
-      0,
-      NO_TABLE,
-      true,
-      mask,
-    );
-  else
-    sweepBySize(
-      source,
-      target,
-      bytes,
-      count,
-      sourceStride,
-      targetStride,
-      rows,
-      sourcePitch,
-      targetPitch,
-      0,
-      NO_TABLE,
-      false,
-      mask,
-    );
-}
-
-/** As `strided`, but item i of a row comes from `table[i] * sourceStride`. */
-export function gather(
-  source: usize,
-  target: usize,
-  bytes: usize,
-  swap: u32,
-  count: u32,
-  sourceStride: isize,
-  targetStride: isize,
-  rows: u32,
-  sourcePitch: isize,
-  targetPitch: isize,
-  table: usize,
-): void {
-  const mask = swapMask(swap);
-  if (swap > 1)
-    sweepBySize(
-      source,
-      target,
-      bytes,
-      count,
-      sourceStride,
-      targetStride,
-      rows,
-      sourcePitch,
-      targetPitch,
-      table,
-      SOURCE_TABLE,
-      true,
-      mask,
-    );
-  else
-    sweepBySize(
-      source,
-      target,
-      bytes,
-      count,
-      sourceStride,
-      targetStride,
-      rows,
-      sourcePitch,
-      targetPitch,
-      table,
-      SOURCE_TABLE,
-      false,
-      mask,
-    );
-}
-
-/** As `strided`, but item i of a row goes to `table[i] * targetStride`, in the table's order. */
-export function scatter(
-  source: usize,
-  target: usize,
-  bytes: usize,
-  swap: u32,
-  count: u32,
-  sourceStride: isize,
-  targetStride: isize,
-  rows: u32,
-  sourcePitch: isize,
-  targetPitch: isize,
-  table: usize,
-): void {
-  const mask = swapMask(swap);
-  if (swap > 1)
-    sweepBySize(
-      source,
-      target,
-      bytes,
-      count,
-      sourceStride,
-      targetStride,
-      rows,
-      sourcePitch,
-      targetPitch,
-      table,
-      TARGET_TABLE,
-      true,
-      mask,
-    );
-  else
-    sweepBySize(
-      source,
-      target,
-      bytes,
-      count,
-      sourceStride,
-      targetStride,
-      rows,
-      sourcePitch,
-      targetPitch,
-      table,
-      TARGET_TABLE,
-      false,
-      mask,
-    );
+/**
+ * `rows` rows of `n` items. `ss` and `ts` are the strides in a row of the source `s` and the target `t`, and `sp` and
+ * `tp` their pitches. `swap` is the width of the words to reverse, or 1. A table is followed in its order.
+ */
+export function sweep(s: usize, t: usize, bytes: usize, swap: u32, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+  if (swap == 1 && bytes >= BULK_BYTES) bulkItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (swap > 1 || bytes > 32) otherItems(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= 16) shortItems<v128>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= 8) shortItems<u64>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= 4) shortItems<u32>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= 2) shortItems<u16>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else shortItems<u8>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
 }

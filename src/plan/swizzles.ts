@@ -10,10 +10,9 @@ import {
   cellBounds,
   cellBytes,
   fillsTarget,
-  reachOf,
   unrolled,
 } from "./nest.js";
-import { STEP_COST, type Step, type Swizzle, part, repeatAll, series } from "./steps.js";
+import { STEP_COST, type Step, type Swizzle, part, repeatAll, series, shifted } from "./steps.js";
 import { planSweeps, takeLoop } from "./sweeps.js";
 
 const VECTOR = 16;
@@ -90,9 +89,14 @@ function planDeinterleave({ axes, fields }: Nest): Step | undefined {
     (each) => each !== along && each.count <= GROUPS && (group - 1) * Math.abs(along.source) + spanOf(each) <= VECTOR,
   );
   if (!planes) return undefined;
+  // Reversed channels are the usual ones with the planes in reverse, and the usual masks have the quicker loops.
+  if (planes.source < 0) {
+    const forwards = axes.with(axes.indexOf(planes), axis(planes.count, -planes.source, -planes.target));
+    const step = planDeinterleave({ axes: forwards, fields });
+    return step && shifted(step, (planes.count - 1) * planes.source, (planes.count - 1) * planes.target);
+  }
 
-  const [low] = reachOf(planes, "source");
-  const loadAt = along.source > 0 ? low : low + spanOf(planes) - VECTOR;
+  const loadAt = along.source > 0 ? 0 : spanOf(planes) - VECTOR;
   const mask = new Uint8Array(VECTOR);
   const lanes = unrolled(axis(planes.count, planes.source, LANE), unrolled(axis(group, along.source, width), fields));
   forEachByte(lanes, (source, target) => (mask[target] = source - loadAt));

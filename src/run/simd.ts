@@ -2,27 +2,14 @@
 import type { Accumulate, Fill, Ragged, Sweep, Swizzle, Transpose } from "../plan/steps.js";
 import type { Workspace } from "./workspace.js";
 
+/** In the order of `Table` in assembly/sweep.ts. */
+const TABLE_SIDES = [undefined, "source", "target"];
+
 export function sweep({ bytes, swap, inner, outer }: Sweep, workspace: Workspace, from: number, to: number): void {
-  const { kernels } = workspace;
   const { count, source, target, lookup } = inner;
-  if (!lookup) {
-    kernels.strided(from, to, bytes, swap, count, source, target, outer.count, outer.source, outer.target);
-    return;
-  }
-  const kernel = lookup.side === "source" ? kernels.gather : kernels.scatter;
-  kernel(
-    from,
-    to,
-    bytes,
-    swap,
-    count,
-    source,
-    target,
-    outer.count,
-    outer.source,
-    outer.target,
-    workspace.loadList(lookup.entries),
-  );
+  const table = lookup ? workspace.loadList(lookup.entries) : 0;
+  const side = lookup ? TABLE_SIDES.indexOf(lookup.side) : 0;
+  workspace.kernels.sweep(from, to, bytes, swap, count, source, target, outer.count, outer.source, outer.target, table, side);
 }
 
 export function fill({ bytes, swap, count, outer }: Fill, { kernels }: Workspace, from: number, to: number): void {

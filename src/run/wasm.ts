@@ -6,9 +6,7 @@ type Kernel = (...numbers: number[]) => number;
 
 /** The exports of assembly/index.ts, which documents their parameters. */
 export interface Kernels {
-  readonly strided: Kernel;
-  readonly gather: Kernel;
-  readonly scatter: Kernel;
+  readonly sweep: Kernel;
   readonly accumulate: Kernel;
   readonly bounds: Kernel;
   readonly ragged: Kernel;
