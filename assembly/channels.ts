@@ -4,10 +4,12 @@
 // The commonest masks get loops of their own, in which they are constants.
 import { isMask, maskOf, zipHigh, zipLow } from "./lanes";
 
+
 @inline
 function loadSwizzled(source: usize, mask: v128): v128 {
   return i8x16.swizzle(v128.load(source), mask);
 }
+
 
 @inline
 function shuffleRow(from: usize, to: usize, steps: u32, sourceStep: isize, targetStep: isize, mask: v128): void {
@@ -41,7 +43,20 @@ function shuffleRun(from: usize, to: usize, steps: u32, mask: v128): void {
 }
 
 /** One vector in and one out per step. The next step overwrites what a store put past `targetStep`. */
-export function shuffle(s: usize, t: usize, steps: u32, sourceStep: isize, targetStep: isize, rows: u32, sp: isize, tp: isize, m0: i32, m1: i32, m2: i32, m3: i32): void {
+export function shuffle(
+  s: usize,
+  t: usize,
+  steps: u32,
+  sourceStep: isize,
+  targetStep: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  m0: i32,
+  m1: i32,
+  m2: i32,
+  m3: i32,
+): void {
   const mask = maskOf(m0, m1, m2, m3);
   const swap2 = i8x16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14);
   const swap4 = i8x16(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
@@ -52,8 +67,17 @@ export function shuffle(s: usize, t: usize, steps: u32, sourceStep: isize, targe
     else shuffleRun(s, t, steps, mask);
 }
 
+
 @inline
-function deinterleaveRow(from: usize, to: usize, steps: u32, groupStep: isize, planes: u32, planeStride: isize, mask: v128): void {
+function deinterleaveRow(
+  from: usize,
+  to: usize,
+  steps: u32,
+  groupStep: isize,
+  planes: u32,
+  planeStride: isize,
+  mask: v128,
+): void {
   const end = to + 16 * steps;
   do {
     const a = loadSwizzled(from, mask);
@@ -79,7 +103,21 @@ function deinterleaveRow(from: usize, to: usize, steps: u32, groupStep: isize, p
  * Pixels to 2, 3 or 4 planes. A step loads four groups of pixels, `groupStep` apart, and stores one vector in
  * each plane. The mask puts a group's channel c in its 32-bit lane c.
  */
-export function deinterleave(s: usize, t: usize, steps: u32, groupStep: isize, planes: u32, planeStride: isize, rows: u32, sp: isize, tp: isize, m0: i32, m1: i32, m2: i32, m3: i32): void {
+export function deinterleave(
+  s: usize,
+  t: usize,
+  steps: u32,
+  groupStep: isize,
+  planes: u32,
+  planeStride: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  m0: i32,
+  m1: i32,
+  m2: i32,
+  m3: i32,
+): void {
   const mask = maskOf(m0, m1, m2, m3);
   const ofRgb = i8x16(0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11, 0, 0, 0, 0);
   const ofRgbx = i8x16(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 0, 0, 0, 0);
@@ -91,8 +129,17 @@ export function deinterleave(s: usize, t: usize, steps: u32, groupStep: isize, p
     else deinterleaveRow(s, t, steps, groupStep, planes, planeStride, mask);
 }
 
+
 @inline
-function interleaveRow(from: usize, to: usize, steps: u32, groupStep: isize, planes: u32, planeStride: isize, mask: v128): void {
+function interleaveRow(
+  from: usize,
+  to: usize,
+  steps: u32,
+  groupStep: isize,
+  planes: u32,
+  planeStride: isize,
+  mask: v128,
+): void {
   const end = from + 16 * steps;
   do {
     const a = v128.load(from);
@@ -116,7 +163,21 @@ function interleaveRow(from: usize, to: usize, steps: u32, groupStep: isize, pla
  * 2, 3 or 4 planes to pixels: `deinterleave` backwards. The mask turns a group with channel c in lane c into
  * pixels, and the next store overwrites what one put past `groupStep`.
  */
-export function interleave(s: usize, t: usize, steps: u32, groupStep: isize, planes: u32, planeStride: isize, rows: u32, sp: isize, tp: isize, m0: i32, m1: i32, m2: i32, m3: i32): void {
+export function interleave(
+  s: usize,
+  t: usize,
+  steps: u32,
+  groupStep: isize,
+  planes: u32,
+  planeStride: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  m0: i32,
+  m1: i32,
+  m2: i32,
+  m3: i32,
+): void {
   const mask = maskOf(m0, m1, m2, m3);
   const toRgb = i8x16(0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11, 0, 0, 0, 0);
   const toRgba = i8x16(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);

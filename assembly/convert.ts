@@ -78,79 +78,111 @@ function scaled<T>(values: v128, scales: v128, biases: v128): v128 {
   return v128.add<T>(v128.mul<T>(values, scales), biases);
 }
 
-/** Types up to float32 go to and from float32, and the others to and from float64. The planner chains the rest. */
+/**
+ * Types up to float32 go to and from float32, and the others to and from float64. The planner chains the rest.
+ * No case may end in `return`: the optimiser would merge them all into one loop that tests the types.
+ */
 function convertRow(from: Type, to: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
   if (to == Type.Float32)
     switch (from) {
       case Type.Bool:
-        return singles(Type.Bool, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Bool, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Int8:
-        return singles(Type.Int8, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int8, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Uint8:
-        return singles(Type.Uint8, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Uint8, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Int16:
-        return singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Uint16:
-        return singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Float16:
-        return singles(Type.Float16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Float16, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Bfloat16:
-        return singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Float32:
-        return singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Int32:
-        return doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        break;
       default:
-        return doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
+        break;
     }
-  if (from == Type.Float32)
+  else if (from == Type.Float32)
     switch (to) {
       case Type.Bool:
-        return singles(Type.Float32, Type.Bool, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Bool, source, target, count, scale, bias);
+        break;
       case Type.Int8:
-        return singles(Type.Float32, Type.Int8, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Int8, source, target, count, scale, bias);
+        break;
       case Type.Uint8:
-        return singles(Type.Float32, Type.Uint8, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Uint8, source, target, count, scale, bias);
+        break;
       case Type.Int16:
-        return singles(Type.Float32, Type.Int16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Int16, source, target, count, scale, bias);
+        break;
       case Type.Uint16:
-        return singles(Type.Float32, Type.Uint16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Uint16, source, target, count, scale, bias);
+        break;
       case Type.Float16:
-        return singles(Type.Float32, Type.Float16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Float16, source, target, count, scale, bias);
+        break;
       case Type.Bfloat16:
-        return singles(Type.Float32, Type.Bfloat16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Bfloat16, source, target, count, scale, bias);
+        break;
       case Type.Int32:
-        return doubles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        doubles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        break;
       default:
-        return doubles(Type.Float32, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Float32, Type.Float64, source, target, count, scale, bias);
+        break;
     }
-  if (to == Type.Float64)
+  else if (to == Type.Float64)
     switch (from) {
       case Type.Int32:
-        return doubles(Type.Int32, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Int32, Type.Float64, source, target, count, scale, bias);
+        break;
       case Type.Uint32:
-        return doubles(Type.Uint32, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Uint32, Type.Float64, source, target, count, scale, bias);
+        break;
       case Type.Int64:
-        return doubles(Type.Int64, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Int64, Type.Float64, source, target, count, scale, bias);
+        break;
       case Type.Uint64:
-        return doubles(Type.Uint64, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Uint64, Type.Float64, source, target, count, scale, bias);
+        break;
       default:
-        return doubles(Type.Float64, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Float64, source, target, count, scale, bias);
+        break;
     }
-  if (from == Type.Float64)
+  else if (from == Type.Float64)
     switch (to) {
       case Type.Int32:
-        return doubles(Type.Float64, Type.Int32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Int32, source, target, count, scale, bias);
+        break;
       case Type.Uint32:
-        return doubles(Type.Float64, Type.Uint32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Uint32, source, target, count, scale, bias);
+        break;
       case Type.Int64:
-        return doubles(Type.Float64, Type.Int64, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Int64, source, target, count, scale, bias);
+        break;
       case Type.Uint64:
-        return doubles(Type.Float64, Type.Uint64, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Uint64, source, target, count, scale, bias);
+        break;
       default:
-        return doubles(Type.Float64, Type.OddFloat32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.OddFloat32, source, target, count, scale, bias);
+        break;
     }
-  clampLongs(source, target, count, to == Type.Int64 ? i64.MAX_VALUE : 0);
+  else clampLongs(source, target, count, to == Type.Int64 ? i64.MAX_VALUE : 0);
 }
 
 /** Works in float32. */

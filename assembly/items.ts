@@ -11,6 +11,7 @@ export function swapMask(swap: u32): v128 {
   return pinned(v128.xor(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>(swap - 1))));
 }
 
+
 @inline
 function moveWord<W>(source: usize, target: usize, swapping: bool, mask: v128): void {
   if (!swapping) store<W>(target, load<W>(source));
@@ -30,6 +31,7 @@ function moveEnds<W>(source: usize, target: usize, bytes: usize, swapping: bool,
   moveWord<W>(source, target, swapping, mask);
   if (!swapping || second) moveWord<W>(source + second, target + second, swapping, mask);
 }
+
 
 @inline
 function moveVectorPair(source: usize, target: usize, swapping: bool, mask: v128): void {

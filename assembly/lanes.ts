@@ -10,6 +10,7 @@ export function zipLow<W>(a: v128, b: v128): v128 {
   else return i64x2.shuffle(a, b, 0, 2);
 }
 
+
 @inline
 export function zipHigh<W>(a: v128, b: v128): v128 {
   if (sizeof<W>() == 1) return i8x16.shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);

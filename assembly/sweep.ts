@@ -9,6 +9,7 @@ const enum Table {
   Target,
 }
 
+
 @inline
 function at(base: usize, tabled: bool, entry: usize, stride: isize): usize {
   return tabled ? base + load<i32>(entry) * stride : base;
@@ -23,23 +24,60 @@ function moveShort<W>(from: usize, to: usize, paired: bool, second: usize): void
 
 /** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. */
 @inline
-function shortRow<W>(from: usize, to: usize, paired: bool, second: usize, count: u32, ss: isize, ts: isize, entry: usize, side: Table): void {
+function shortRow<W>(
+  from: usize,
+  to: usize,
+  paired: bool,
+  second: usize,
+  count: u32,
+  ss: isize,
+  ts: isize,
+  entry: usize,
+  side: Table,
+): void {
   const gathers = side == Table.Source;
   const scatters = side == Table.Target;
   const fromStep = gathers ? 0 : ss;
   const toStep = scatters ? 0 : ts;
   for (; count >= 4; count -= 4, entry += 16, from += fromStep, to += toStep) {
     moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
-    moveShort<W>(at((from += fromStep), gathers, entry + 4, ss), at((to += toStep), scatters, entry + 4, ts), paired, second);
-    moveShort<W>(at((from += fromStep), gathers, entry + 8, ss), at((to += toStep), scatters, entry + 8, ts), paired, second);
-    moveShort<W>(at((from += fromStep), gathers, entry + 12, ss), at((to += toStep), scatters, entry + 12, ts), paired, second);
+    moveShort<W>(
+      at((from += fromStep), gathers, entry + 4, ss),
+      at((to += toStep), scatters, entry + 4, ts),
+      paired,
+      second,
+    );
+    moveShort<W>(
+      at((from += fromStep), gathers, entry + 8, ss),
+      at((to += toStep), scatters, entry + 8, ts),
+      paired,
+      second,
+    );
+    moveShort<W>(
+      at((from += fromStep), gathers, entry + 12, ss),
+      at((to += toStep), scatters, entry + 12, ts),
+      paired,
+      second,
+    );
   }
   for (; count; count--, entry += 4, from += fromStep, to += toStep)
     moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
 }
 
 /** Items of one or two words of type W. The two may overlap. */
-function shortItems<W>(s: usize, t: usize, bytes: usize, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+function shortItems<W>(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  side: Table,
+): void {
   const second = bytes - sizeof<W>();
   for (; rows; rows--, s += sp, t += tp)
     if (sizeof<W>() > 1 && second) {
@@ -52,7 +90,20 @@ function shortItems<W>(s: usize, t: usize, bytes: usize, n: u32, ss: isize, ts: 
 }
 
 /** Long items and swapped ones, beside which a few branches that always go the same way cost little. */
-function otherItems(s: usize, t: usize, bytes: usize, swap: u32, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+function otherItems(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  swap: u32,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  side: Table,
+): void {
   const mask = swapMask(swap);
   const fromStep = side == Table.Source ? 0 : ss;
   const toStep = side == Table.Target ? 0 : ts;
@@ -66,7 +117,19 @@ function otherItems(s: usize, t: usize, bytes: usize, swap: u32, n: u32, ss: isi
 }
 
 /** It is apart from the others because a call in their loops would make the engine keep their values in memory. */
-function bulkItems(s: usize, t: usize, bytes: usize, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+function bulkItems(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  side: Table,
+): void {
   for (; rows; rows--, s += sp, t += tp)
     for (let i: u32 = 0; i < n; i++) {
       const index = side == Table.None ? 0 : load<u32>(table + 4 * i);
@@ -78,7 +141,20 @@ function bulkItems(s: usize, t: usize, bytes: usize, n: u32, ss: isize, ts: isiz
  * `rows` rows of `n` items. `ss` and `ts` are the strides in a row of the source `s` and the target `t`, and `sp` and
  * `tp` their pitches. `swap` is the width of the words to reverse, or 1. A table is followed in its order.
  */
-export function sweep(s: usize, t: usize, bytes: usize, swap: u32, n: u32, ss: isize, ts: isize, rows: u32, sp: isize, tp: isize, table: usize, side: Table): void {
+export function sweep(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  swap: u32,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  side: Table,
+): void {
   if (swap == 1 && bytes >= BULK_BYTES) bulkItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
   else if (swap > 1 || bytes > 32) otherItems(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, side);
   else if (bytes >= 16) shortItems<v128>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);

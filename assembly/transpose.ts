@@ -3,6 +3,7 @@
 import { swapMask } from "./items";
 import { zipHigh, zipLow } from "./lanes";
 
+
 @inline
 function put(to: usize, words: v128, swapping: bool, mask: v128): void {
   v128.store(to, swapping ? i8x16.swizzle(words, mask) : words);
@@ -47,7 +48,16 @@ function block<W>(from: usize, p: isize, to: usize, q: isize, swapping: bool, ma
     const g = shorts<W>((from += step), p);
     const h = shorts<W>(from + step, p);
     put4x4(zipLow<u16>(a, b), zipLow<u16>(c, d), zipLow<u16>(e, f), zipLow<u16>(g, h), to, q, swapping, mask);
-    put4x4(zipHigh<u16>(a, b), zipHigh<u16>(c, d), zipHigh<u16>(e, f), zipHigh<u16>(g, h), to + 4 * q, q, swapping, mask);
+    put4x4(
+      zipHigh<u16>(a, b),
+      zipHigh<u16>(c, d),
+      zipHigh<u16>(e, f),
+      zipHigh<u16>(g, h),
+      to + 4 * q,
+      q,
+      swapping,
+      mask,
+    );
   } else {
     thinBlock<W>(from, p, to, q, swapping, mask);
     thinBlock<W>(from + (16 / sizeof<W>()) * p, p, to + 16, q, swapping, mask);
@@ -86,7 +96,17 @@ function thinBlock<W>(from: usize, p: isize, to: usize, q: isize, swapping: bool
 
 /** `thin` and `swapping` are constants. A ragged edge is one more block, moved back to overlap the last. */
 @inline
-function blocks<W>(source: usize, target: usize, rows: u32, columns: u32, p: isize, q: isize, thin: bool, swapping: bool, mask: v128): void {
+function blocks<W>(
+  source: usize,
+  target: usize,
+  rows: u32,
+  columns: u32,
+  p: isize,
+  q: isize,
+  thin: bool,
+  swapping: bool,
+  mask: v128,
+): void {
   const lanes = 16 / <u32>sizeof<W>();
   const blockRows = thin ? min(lanes, 4) : sizeof<W>() <= 2 ? lanes : 2 * lanes;
   const blockColumns = min(lanes, thin ? 4 : 8);
@@ -94,7 +114,11 @@ function blocks<W>(source: usize, target: usize, rows: u32, columns: u32, p: isi
   for (let column: u32 = 0; ; column = min(column + blockColumns, lastColumn)) {
     let from = source + column * sizeof<W>();
     let to = target + column * q;
-    for (let left = <i32>(rows - blockRows); ; left -= blockRows, from += blockRows * p, to += blockRows * sizeof<W>()) {
+    for (
+      let left = <i32>(rows - blockRows);
+      ;
+      left -= blockRows, from += blockRows * p, to += blockRows * sizeof<W>()
+    ) {
       if (left < 0) {
         if (left == -(<i32>blockRows)) break;
         from += left * p;
@@ -108,7 +132,18 @@ function blocks<W>(source: usize, target: usize, rows: u32, columns: u32, p: isi
   }
 }
 
-function matrices<W>(s: usize, t: usize, swap: u32, rows: u32, columns: u32, p: isize, q: isize, count: u32, ss: isize, ts: isize): void {
+function matrices<W>(
+  s: usize,
+  t: usize,
+  swap: u32,
+  rows: u32,
+  columns: u32,
+  p: isize,
+  q: isize,
+  count: u32,
+  ss: isize,
+  ts: isize,
+): void {
   const mask = swapMask(swap);
   const thin = sizeof<W>() <= 2 ? rows * sizeof<W>() < 16 || columns < 8 : rows * sizeof<W>() < 32;
   for (; count; count--, s += ss, t += ts)
@@ -123,7 +158,19 @@ function matrices<W>(s: usize, t: usize, swap: u32, rows: u32, columns: u32, p: 
  * `count` matrices from `s` to `t`, the strides `ss` and `ts` apart. Rows and columns are at least 4, or 2 for a
  * `width` of 8 or 16.
  */
-export function transpose(s: usize, t: usize, width: u32, swap: u32, rows: u32, columns: u32, p: isize, q: isize, count: u32, ss: isize, ts: isize): void {
+export function transpose(
+  s: usize,
+  t: usize,
+  width: u32,
+  swap: u32,
+  rows: u32,
+  columns: u32,
+  p: isize,
+  q: isize,
+  count: u32,
+  ss: isize,
+  ts: isize,
+): void {
   if (width == 4) matrices<u32>(s, t, swap, rows, columns, p, q, count, ss, ts);
   else if (width == 8) matrices<u64>(s, t, swap, rows, columns, p, q, count, ss, ts);
   else if (width == 1) matrices<u8>(s, t, swap, rows, columns, p, q, count, ss, ts);

@@ -1,17 +1,7 @@
 // Small periodic patterns as swizzles. These kernels load and store whole vectors, so each gets only as much of a
 // row as keeps it inside that row's own bytes, and a sweep does the tail.
 import { SWIZZLE_COST } from "./costs.js";
-import {
-  type Axis,
-  type Field,
-  type Nest,
-  ONCE,
-  axis,
-  cellBounds,
-  cellBytes,
-  fillsTarget,
-  unrolled,
-} from "./nest.js";
+import { type Axis, type Field, type Nest, ONCE, axis, cellBounds, cellBytes, fillsTarget, unrolled } from "./nest.js";
 import { STEP_COST, type Step, type Swizzle, part, repeatAll, series, shifted } from "./steps.js";
 import { planSweeps, takeLoop } from "./sweeps.js";
 

@@ -9,7 +9,20 @@ export function sweep({ bytes, swap, inner, outer }: Sweep, workspace: Workspace
   const { count, source, target, lookup } = inner;
   const table = lookup ? workspace.loadList(lookup.entries) : 0;
   const side = lookup ? TABLE_SIDES.indexOf(lookup.side) : 0;
-  workspace.kernels.sweep(from, to, bytes, swap, count, source, target, outer.count, outer.source, outer.target, table, side);
+  workspace.kernels.sweep(
+    from,
+    to,
+    bytes,
+    swap,
+    count,
+    source,
+    target,
+    outer.count,
+    outer.source,
+    outer.target,
+    table,
+    side,
+  );
 }
 
 export function fill({ bytes, swap, count, outer }: Fill, { kernels }: Workspace, from: number, to: number): void {
