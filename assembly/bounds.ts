@@ -1,5 +1,5 @@
-/** Replaces the first two words at `list` by the least and the greatest of its `count` int32, at least 1. */
-export function bounds(list: usize, count: u32): void {
+/** Writes the least and the greatest of `count` int32, at least 1, to the two words at `result`. */
+export function bounds(list: usize, count: u32, result: usize): void {
   let least = v128.load32_splat(list);
   let most = least;
   let at = list;
@@ -15,6 +15,6 @@ export function bounds(list: usize, count: u32): void {
   }
   least = i32x4.min_s(least, i32x4.shuffle(least, least, 2, 3, 0, 1));
   most = i32x4.max_s(most, i32x4.shuffle(most, most, 2, 3, 0, 1));
-  store<i32>(list, min(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 1)));
-  store<i32>(list, max(i32x4.extract_lane(most, 0), i32x4.extract_lane(most, 1)), 4);
+  store<i32>(result, min(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 1)));
+  store<i32>(result, max(i32x4.extract_lane(most, 0), i32x4.extract_lane(most, 1)), 4);
 }

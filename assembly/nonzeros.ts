@@ -61,23 +61,41 @@ export function isKept<T>(at: usize, mask: v128, bias: v128, limit: v128): bool 
   else return v128.any_true(passes<T>(v128.load_splat<T>(at), mask, bias, limit));
 }
 
-
+/** Two vectors in one, whose lanes are zero only where `x & mask` is: narrowing saturates, and so keeps that. */
 @inline
-function sixteenBits<T>(at: usize, group: usize, mask: v128, bias: v128, limit: v128): u64 {
-  const bits = <u32>i8x16.bitmask(sixteenKept<T>(at + 16 * sizeof<T>() * group, mask, bias, limit));
-  return (<u64>bits) << (16 * group);
+function twoMasked(at: usize, mask: v128): v128 {
+  return i16x8.narrow_i32x4_s(v128.and(v128.load(at), mask), v128.and(v128.load(at, 16), mask));
 }
 
-/** Bit i is set if element i of `count`, at most BLOCK, is kept. It reads those elements only. */
+
 @inline
-export function keptSet<T>(at: usize, count: u32, mask: v128, bias: v128, limit: v128): u64 {
-  if (sizeof<T>() <= 4)
-    if (count == BLOCK)
-      return (
-        sixteenBits<T>(at, 0, mask, bias, limit) |
-        sixteenBits<T>(at, 1, mask, bias, limit) |
-        sixteenBits<T>(at, 2, mask, bias, limit) |
-        sixteenBits<T>(at, 3, mask, bias, limit)
+function eightMasked<T>(at: usize, mask: v128): v128 {
+  if (sizeof<T>() == 2) return v128.and(v128.load(at), mask);
+  else if (sizeof<T>() == 4) return twoMasked(at, mask);
+  else return i16x8.narrow_i32x4_s(twoMasked(at, mask), twoMasked(at + 32, mask));
+}
+
+/** Without a tolerance, one comparison serves sixteen elements. */
+@inline
+function sixteenZeros<T>(at: usize, group: usize, mask: v128, zero: v128): u64 {
+  at += 16 * sizeof<T>() * group;
+  const bytes =
+    sizeof<T>() == 1
+      ? v128.and(v128.load(at), mask)
+      : i8x16.narrow_i16x8_s(eightMasked<T>(at, mask), eightMasked<T>(at + 8 * sizeof<T>(), mask));
+  return (<u64>(<u32>i8x16.bitmask(i8x16.eq(bytes, zero)))) << (16 * group);
+}
+
+/** Bit i is set if element i of `count`, at most BLOCK, is kept. It reads those elements only. `slack` is `bias ^ limit`, and `exact` says that it is zero. */
+@inline
+export function keptSet<T>(at: usize, count: u32, mask: v128, bias: v128, limit: v128, slack: v128, exact: bool): u64 {
+  if (sizeof<T>() <= 8)
+    if (exact && count == BLOCK)
+      return ~(
+        sixteenZeros<T>(at, 0, mask, slack) |
+        sixteenZeros<T>(at, 1, mask, slack) |
+        sixteenZeros<T>(at, 2, mask, slack) |
+        sixteenZeros<T>(at, 3, mask, slack)
       );
   let set: u64 = 0;
   if (count < 16) {
@@ -86,7 +104,7 @@ export function keptSet<T>(at: usize, count: u32, mask: v128, bias: v128, limit:
   }
   // The last sixteen overlap those before.
   for (let i: u32 = 0, last = count - 16; ; i = min(i + 16, last)) {
-    set |= sixteenBits<T>(at + i * sizeof<T>(), 0, mask, bias, limit) << i;
+    set |= (<u64>i8x16.bitmask(sixteenKept<T>(at + i * sizeof<T>(), mask, bias, limit))) << i;
     if (i == last) break;
   }
   return set;

@@ -2,12 +2,11 @@
 // least 1. `test` points to the three vectors of nonzeros.ts. Indices and counts are 32-bit.
 import { BLOCK, isKept, keptSet, sixteenKept } from "./nonzeros";
 
-/** In the order of SCANS in src/run/sparse.ts. */
+/** In the order of the constants in src/run/sparse.ts. */
 const enum Scan {
   CountRows,
   CountColumns,
   CompactRows,
-  CompactColumns,
 }
 
 /** With more kept elements in a block, swizzles beat picking them one by one. */
@@ -19,10 +18,12 @@ function countRows<T>(source: usize, rows: u32, length: u32, pitch: isize, test:
   const mask = v128.load(test);
   const bias = v128.load(test, 16);
   const limit = v128.load(test, 32);
+  const slack = v128.xor(bias, limit);
+  const exact = !v128.any_true(slack);
   for (; rows; rows--, source += pitch, counts += 4) {
     let count: u64 = 0;
     for (let i: u32 = 0; i < length; i += BLOCK)
-      count += popcnt(keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), mask, bias, limit));
+      count += popcnt(keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), mask, bias, limit, slack, exact));
     store<u32>(counts, <u32>count);
   }
 }
@@ -87,6 +88,8 @@ function compactRows<T>(
   const mask = v128.load(test);
   const bias = v128.load(test, 16);
   const limit = v128.load(test, 32);
+  const slack = v128.xor(bias, limit);
+  const exact = !v128.any_true(slack);
   // 256 times the running mean of a block's count. Picking a little more than the mean, whatever the block holds,
   // keeps the branches predictable.
   let usual: u32 = 0;
@@ -94,7 +97,7 @@ function compactRows<T>(
     const start = indices;
     for (let i: u32 = 0; i < length; i += BLOCK) {
       const block = source + i * sizeof<T>();
-      let set = keptSet<T>(block, min(length - i, BLOCK), mask, bias, limit);
+      let set = keptSet<T>(block, min(length - i, BLOCK), mask, bias, limit, slack, exact);
       const count = <u32>popcnt(set);
       const picks = max(count, (3 * usual + 400) >> 9);
       usual = ((15 * usual) >> 4) + 16 * count;
@@ -116,47 +119,6 @@ function compactRows<T>(
   }
 }
 
-/** Each column collects in a zone of its own, and the zones are then closed up. It needs (rows + 32) × length entries. */
-function compactColumns<T>(
-  source: usize,
-  rows: u32,
-  length: u32,
-  pitch: isize,
-  test: usize,
-  counts: usize,
-  firstIndex: u32,
-  data: usize,
-  indices: usize,
-): void {
-  const mask = v128.load(test);
-  const bias = v128.load(test, 16);
-  const limit = v128.load(test, 32);
-  // An odd number of cache lines spreads the zones over all sets.
-  const zone = ((rows + 15) & ~15) | 16;
-  for (let i: u32 = 0; i < length; i++) store<u32>(counts + 4 * i, i * zone);
-  for (let index = firstIndex; rows; rows--, index++, source += pitch)
-    for (let i: u32 = 0; i < length; i += BLOCK)
-      for (
-        let set = keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), mask, bias, limit);
-        set;
-        set &= set - 1
-      ) {
-        const column = i + <u32>ctz(set);
-        const entry = load<u32>(counts + 4 * column);
-        store<u32>(counts + 4 * column, entry + 1);
-        store<T>(data + entry * sizeof<T>(), load<T>(source + column * sizeof<T>()));
-        store<u32>(indices + 4 * entry, index);
-      }
-  for (let i: u32 = 0, total: u32 = 0; i < length; i++) {
-    const count = load<u32>(counts + 4 * i) - i * zone;
-    store<u32>(counts + 4 * i, count);
-    if (!count) continue;
-    memory.copy(data + total * sizeof<T>(), data + i * zone * sizeof<T>(), count * sizeof<T>());
-    memory.copy(indices + 4 * total, indices + 4 * i * zone, 4 * count);
-    total += count;
-  }
-}
-
 function scanAs<T>(
   kind: Scan,
   source: usize,
@@ -171,13 +133,11 @@ function scanAs<T>(
 ): void {
   if (kind == Scan.CountRows) countRows<T>(source, rows, length, pitch, test, counts);
   else if (kind == Scan.CountColumns) countColumns<T>(source, rows, length, pitch, test, counts);
-  else if (kind == Scan.CompactColumns)
-    compactColumns<T>(source, rows, length, pitch, test, counts, firstIndex, data, indices);
   else compactRows<T>(source, rows, length, pitch, test, counts, firstIndex, data, indices, test + TABLE_ENTRY);
 }
 
 /**
- * Writes the count of each row, or each column. A compaction also lists their kept elements in `data`, and the
+ * Writes the count of each row, or each column. A compaction of rows also lists their kept elements in `data`, and the
  * positions of those from `firstIndex` on in `indices`. The swizzle table follows the test.
  */
 export function scan(
@@ -198,9 +158,4 @@ export function scan(
   else if (width == 1) scanAs<i8>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
   else if (width == 2) scanAs<i16>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
   else scanAs<v128>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
-}
-
-/** Widens unsigned 32-bit indices to 64 bits, in place. It takes an even number, at least `count`. */
-export function widen(indices: usize, count: u32): void {
-  for (let pair = (count + 1) >> 1; pair--;) v128.store(indices + 16 * pair, v128.load32x2_u(indices + 8 * pair));
 }

@@ -1,10 +1,10 @@
 // Picks the kernel for a nest whose two sides the engine can reach.
 import { type EngineChoice, itemCost, transposeCost } from "./costs.js";
-import { type Nest, axis, simplified } from "./nest.js";
+import { type Nest, axis, isPlainList, simplified } from "./nest.js";
 import { STEP_COST, type Step, repeatAll, shifted } from "./steps.js";
 import { planSweeps, takeLoop } from "./sweeps.js";
 import { planSwizzle } from "./swizzles.js";
-import { type TileGoal, chooseTile, inShortFields, tiled } from "./tiles.js";
+import { MOST_LOOKUPS, type TileGoal, chooseTile, inShortFields, tiled } from "./tiles.js";
 
 /** One call's work: it stays in the second-level cache, and the engine can optimise a kernel between two calls. */
 const CALL_TILE: TileGoal = { sourceRun: 512, targetRun: 512, least: 256 * 1024, most: 384 * 1024 };
@@ -12,6 +12,15 @@ const LONGEST_SWAPPED_FIELD = 128 * 1024;
 
 export function planKernels(given: Nest, choice: EngineChoice): Step {
   const nest = simplified(given);
+  // An index list is planned on every call, so its tiles are as few as the list slot allows.
+  if (isPlainList(nest)) {
+    const counts = [Math.min(nest.axes[0].count, MOST_LOOKUPS)];
+    return shifted(
+      tiled(nest, counts, (tile) => planSweeps(tile, choice)),
+      nest.source,
+      nest.target,
+    );
+  }
   const inTiles = (whole: Nest): Step => tiled(whole, chooseTile(whole, CALL_TILE), (tile) => planTile(tile, choice));
   const swaps = nest.fields.some((each) => each.swap > 1);
   return shifted(swaps ? inShortFields(nest, LONGEST_SWAPPED_FIELD, inTiles) : inTiles(nest), nest.source, nest.target);

@@ -98,6 +98,11 @@ export function cellBounds(fields: readonly Field[], side: Side): [low: number, 
   return [low, high];
 }
 
+/** Whether it is one run for each entry of a lookup, with nothing to rearrange. */
+export function isPlainList({ axes, fields }: Nest): boolean {
+  return axes.length === 1 && axes[0].lookup !== undefined && fields.length === 1 && fields[0].swap === 1;
+}
+
 /** Whether the fields cover one run of the target, each byte once. */
 export function fillsTarget(fields: readonly Field[]): boolean {
   if (fields.length === 1) return true;

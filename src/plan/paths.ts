@@ -3,7 +3,7 @@ import type { EngineChoice } from "./costs.js";
 import { planKernels, transposedAxis } from "./kernels.js";
 import { type Nest, cellBytes, cellCount, simplified } from "./nest.js";
 import { type Placement, isResident } from "./placement.js";
-import { canStage, isCriticalPitch, planStaged } from "./staging.js";
+import { canStage, isCriticalPitch, planStaged, stagesRunByRun } from "./staging.js";
 import { type Step, shifted } from "./steps.js";
 
 /** Staging takes at least this long, in nanoseconds, so cheaper plans need no rival. */
@@ -37,7 +37,9 @@ function planResident(nest: Nest): Step {
 function planOutside(nest: Nest, placement: Placement): Step {
   const { simd, source, target, forced } = placement;
   const direct = planKernels(nest, hostEngine(placement));
-  const worthTrying = forced ? forced === "staged" : direct.cost > LEAST_STAGED_COST;
+  const worthTrying = forced
+    ? forced === "staged"
+    : direct.cost > LEAST_STAGED_COST && !stagesRunByRun(nest, placement);
   if (!simd || !worthTrying || !(source || canStage(nest, "source")) || !(target || canStage(nest, "target")))
     return direct;
 

@@ -1,7 +1,8 @@
 // Brings one side of a nest within the kernels' reach: tile by tile, through a slot of the scratch block.
 import type { EngineChoice } from "./costs.js";
 import { planKernels } from "./kernels.js";
-import { type Axis, type Nest, type Side, axis, cellBounds, field, fillsTarget, reachOf } from "./nest.js";
+import { type Axis, type Nest, type Side, axis, cellBounds, field, fillsTarget, isPlainList, reachOf } from "./nest.js";
+import type { Placement } from "./placement.js";
 import { SOURCE_SLOT, TARGET_SLOT } from "./scratch.js";
 import { type Step, shifted, via } from "./steps.js";
 import { chooseTile, fastestFirst, inShortFields, tiled } from "./tiles.js";
@@ -33,6 +34,13 @@ interface Staged {
 /** Rows this far apart share a few cache sets, and evict each other when read across. */
 export function isCriticalPitch(pitch: number): boolean {
   return pitch % KiB === 0 && pitch !== 0;
+}
+
+/** Whether staging would only copy each listed run once more. A small source can be staged whole. */
+export function stagesRunByRun(nest: Nest, { source, target }: Placement): boolean {
+  if (!isPlainList(nest)) return false;
+  const [least, most] = reachOf(nest.axes[0], "source");
+  return nest.axes[0].lookup?.side === "target" ? !target : !source && most - least > LONGEST_STAGED_LOOKUP;
 }
 
 /** A target is written back in whole runs, so its cell must have no gap. */

@@ -14,7 +14,7 @@ export interface TileGoal {
   readonly footprint?: (tile: Nest) => number;
 }
 
-const MOST_LOOKUPS = LIST_SLOT.bytes / 4;
+export const MOST_LOOKUPS = LIST_SLOT.bytes / 4;
 
 /** The indices of the axes by their strides on one side, the shortest first. Those that make no run there come last. */
 export function fastestFirst(axes: readonly Axis[], side: Side): number[] {

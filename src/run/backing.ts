@@ -17,6 +17,7 @@ export class Backing {
   #words: DataView | undefined;
   #int16: Int16Array | undefined;
   #int32: Int32Array | undefined;
+  #float64: Float64Array | undefined;
   #workspace: Workspace | undefined;
   #epoch = -1;
 
@@ -59,15 +60,21 @@ export class Backing {
     return (this.#int16 ??= this.#aligned(Int16Array));
   }
 
-  /** Its aligned 32-bit words: the one at `address` has the index `address >> 2`. It must have one. */
+  /** Its aligned 32-bit words: the one at `address` has the index `address >> 2`. */
   get int32(): Int32Array {
     return (this.#int32 ??= this.#aligned(Int32Array));
+  }
+
+  /** Its aligned doubles: the one at `address` has the index `address >> 3`. */
+  get float64(): Float64Array {
+    return (this.#float64 ??= this.#aligned(Float64Array));
   }
 
   #aligned<A>(Words: { new (buffer: ArrayBufferLike, at: number, length: number): A; BYTES_PER_ELEMENT: number }): A {
     const size = Words.BYTES_PER_ELEMENT;
     const skipped = -this.origin & (size - 1);
-    return new Words(this.buffer, this.origin + skipped, Math.floor((this.length - skipped) / size));
+    const length = Math.floor((this.length - skipped) / size);
+    return length > 0 ? new Words(this.buffer, this.origin + skipped, length) : new Words(this.buffer, 0, 0);
   }
 
   /** The workspace whose kernels reach it in place, if there is one. */

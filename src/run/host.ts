@@ -30,9 +30,19 @@ export function sweepRuns(
   target: Backing,
   to: number,
 ): void {
+  if (bytes === source.length && inner.count * outer.count === 1 && !inner.lookup)
+    return target.bytes.set(source.bytes, to);
+  const { buffer, origin } = source;
+  const { bytes: array } = target;
+  const { count, lookup, source: sourceStride, target: targetStride } = inner;
+  const gathered = lookup?.side === "source" ? lookup.entries : undefined;
+  const scattered = lookup?.side === "target" ? lookup.entries : undefined;
   for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
-    for (let i = 0; i < inner.count; i++)
-      copyRun(source, from + offsetOf(inner, "source", i), target, to + offsetOf(inner, "target", i), bytes);
+    for (let i = 0; i < count; i++)
+      array.set(
+        new Uint8Array(buffer, origin + from + (gathered ? gathered[i] : i) * sourceStride, bytes),
+        to + (scattered ? scattered[i] : i) * targetStride,
+      );
 }
 
 export function runLoops(step: Sweep | Transpose, source: Backing, from: number, target: Backing, to: number): void {

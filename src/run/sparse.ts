@@ -40,15 +40,22 @@ export interface Entries {
 
 const KiB = 1024;
 export const MOST_TILE_LINES = 8 * KiB;
+/** What one call of a kernel takes: it stays in the second-level cache, with its entries. */
+export const TILE_BYTES = 128 * KiB;
 /** A compaction may write this many entries past its last. */
 const OVERRUN = 64;
-// A tile is staged in the work slot. No move into that uses the target slot, so the rest lies there.
+// A tile is staged in the work slot. No move into that uses the target slot, so the results lie there.
 const TEST_AT = TARGET_SLOT.at;
 const COUNTS_AT = TEST_AT + 17 * KiB;
-const DATA_AT = COUNTS_AT + 4 * MOST_TILE_LINES;
-const INDICES_AT = DATA_AT + 2241 * KiB;
-/** In the order of `Scan` in assembly/sparse.ts, where the scan across follows the scan along. */
-const [COUNT, COMPACT] = [0, 2];
+const DATA_AT = COUNTS_AT + 8 * MOST_TILE_LINES;
+const INDICES_AT = DATA_AT + 1600 * KiB;
+// Entries that wait to be sorted lie behind the staged tile, with a count for each of their rows.
+const BAND_ROWS = 16 * KiB;
+const BAND_COUNTS_AT = WORK_SLOT.at + TILE_BYTES;
+const BAND_AT = BAND_COUNTS_AT + 4 * BAND_ROWS;
+const BAND_BYTES = WORK_SLOT.at + WORK_SLOT.bytes - BAND_AT;
+/** In the order of `Scan` in assembly/sparse.ts. */
+const [COUNT_ROWS, COUNT_COLUMNS, COMPACT_ROWS] = [0, 1, 2];
 
 /** It keeps state in scratch, so nothing else may run while one is in use. */
 export class Scanner {
@@ -65,7 +72,7 @@ export class Scanner {
     const workspace = workspaceFor(entries?.data ?? dense, dense, lines.count * lines.length * lines.width);
     const { scratch } = workspace;
     this.simd = workspace.simd && workspace.placement(dense, dense).forced !== "js";
-    this.counts = scratch.int32.subarray(COUNTS_AT / 4, DATA_AT / 4);
+    this.counts = scratch.int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + MOST_TILE_LINES);
     this.#lines = lines;
     this.#dense = dense;
     this.#workspace = workspace;
@@ -76,20 +83,54 @@ export class Scanner {
 
   /** A tile that is scanned `across` has at most 255 elements of each line. */
   count(tile: Tile, across: boolean): void {
-    this.#scan(COUNT, tile, across, 0);
+    this.#scan(across ? COUNT_COLUMNS : COUNT_ROWS, tile, across, 0);
   }
 
   /** Lists the tile's entries in scratch, line by line, for `store`. Indices count from `base`. */
-  compact(tile: Tile, across: boolean, base: number): void {
-    this.#scan(COMPACT, tile, across, base);
+  compact(tile: Tile, base: number): void {
+    this.#scan(COMPACT_ROWS, tile, false, base + tile.first);
   }
 
-  /** As `compact` along the lines, but straight to entry `first`. It declines unless any tile would end before `end`. */
+  /** As `compact`, but straight to entry `first`. It declines unless any such tile would end before `end`. */
   compactInto(tile: Tile, base: number, { data, indices }: Entries, first: number, end: number): boolean {
     const reaches = this.simd && data.workspace === this.#workspace && indices.workspace === this.#workspace;
     if (!reaches || indices.dtype.bytes !== 4 || first + tile.count * tile.length + OVERRUN > end) return false;
-    this.#scan(COMPACT, tile, false, base, data.origin + first * this.#lines.width, indices.origin + 4 * first);
+    const [dataAt, indicesAt] = [data.origin + first * this.#lines.width, indices.origin + 4 * first];
+    this.#scan(COMPACT_ROWS, tile, false, base + tile.first, dataAt, indicesAt);
     return true;
+  }
+
+  /**
+   * As `compact`, for lines that lie across memory: it compacts in memory's order, and sorts the entries. It takes as
+   * much of the tile's length as scratch has room for, and returns that part.
+   */
+  compactAcross(tile: Tile, base: number): Tile {
+    const [{ width }, { origin, int32 }] = [this.#lines, this.#scratch];
+    const capacity = 16 * Math.floor(BAND_BYTES / (width + 4) / 16);
+    const [data, indices] = [origin + BAND_AT, origin + BAND_AT + capacity * width];
+    const [most, step] = [Math.min(tile.length, BAND_ROWS), Math.floor(TILE_BYTES / width / tile.count)];
+    let [rows, total] = [0, 0];
+    while (rows < most && total + step * tile.count + OVERRUN <= capacity) {
+      const part = { ...tile, first: tile.first + rows, length: Math.min(step, most - rows) };
+      const counts = BAND_COUNTS_AT + 4 * rows;
+      this.#scan(COMPACT_ROWS, part, true, 0, data + total * width, indices + 4 * total, counts);
+      for (let i = 0; i < part.length; i++) total += int32[counts / 4 + i];
+      rows += part.length;
+    }
+    this.#workspace.kernels.sortByColumn(
+      width,
+      data,
+      indices,
+      total,
+      origin + BAND_COUNTS_AT,
+      rows,
+      base + tile.first,
+      tile.count,
+      origin + COUNTS_AT,
+      origin + DATA_AT,
+      origin + INDICES_AT,
+    );
+    return { ...tile, length: rows };
   }
 
   /** Makes the `total` indices in scratch int64, if that is what `entries` takes. */
@@ -111,13 +152,22 @@ export class Scanner {
     moveRun(this.#scratch, INDICES_AT + from * bytes, indices, to * bytes, count * bytes, 1);
   }
 
-  #scan(kind: number, tile: Tile, across: boolean, base: number, data?: number, indices?: number): void {
-    const { at: origin, width, swap, test, ...steps } = this.#lines;
+  #scan(
+    kind: number,
+    tile: Tile,
+    across: boolean,
+    firstIndex: number,
+    data?: number,
+    indices?: number,
+    counts = COUNTS_AT,
+  ): void {
+    const lines = this.#lines;
+    const { width, swap, test } = lines;
     const [dense, scratch] = [this.#dense, this.#scratch];
     // A kernel's rows are the lines, unless it scans across them.
     const [rows, length] = across ? [tile.length, tile.count] : [tile.count, tile.length];
-    const [pitch, stride] = across ? [steps.stride, steps.pitch] : [steps.pitch, steps.stride];
-    const at = origin + tile.line * steps.pitch + tile.first * steps.stride;
+    const [pitch, stride] = across ? [lines.stride, lines.pitch] : [lines.pitch, lines.stride];
+    const at = lines.at + tile.line * lines.pitch + tile.first * lines.stride;
     const inPlace = this.simd && dense.workspace === this.#workspace && stride === width && swap === 1;
     if (!inPlace) {
       const form = loop(rows, pitch, loop(length, stride, run(width, swap)));
@@ -126,32 +176,23 @@ export class Scanner {
 
     if (this.simd)
       this.#workspace.kernels.scan(
-        kind + Number(across),
+        kind,
         width,
         inPlace ? dense.origin + at : scratch.origin + WORK_SLOT.at,
         rows,
         length,
         inPlace ? pitch : length * width,
         scratch.origin + TEST_AT,
-        scratch.origin + COUNTS_AT,
-        base + tile.first,
+        scratch.origin + counts,
+        firstIndex,
         data ?? scratch.origin + DATA_AT,
         indices ?? scratch.origin + INDICES_AT,
       );
     else
       for (let row = 0, total = 0; row < rows; total += this.counts[row++]) {
         const from = WORK_SLOT.at + row * length * width;
-        const to = kind === COMPACT ? DATA_AT + total * width : -1;
-        this.counts[row] = compactRow(
-          scratch,
-          width,
-          test,
-          from,
-          length,
-          base + tile.first,
-          to,
-          INDICES_AT + 4 * total,
-        );
+        const to = kind === COMPACT_ROWS ? DATA_AT + total * width : -1;
+        this.counts[row] = compactRow(scratch, width, test, from, length, firstIndex, to, INDICES_AT + 4 * total);
       }
   }
 }

@@ -17,6 +17,7 @@ export interface Kernels {
   readonly interleave: Kernel;
   readonly convert: Kernel;
   readonly scan: Kernel;
+  readonly sortByColumn: Kernel;
   readonly widen: Kernel;
 }
 

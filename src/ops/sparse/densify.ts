@@ -85,7 +85,10 @@ class Cells {
     else this.#addTo(cell, entry);
   }
 
-  /** Entries [from, to) whose indices lie among the `count` from `least` on. The usual widths have loops of their own. */
+  /**
+   * Entries [from, to) whose indices lie among the `count` from `least` on, into a line of zeros. In the usual widths,
+   * an index greater than all before it needs no look at its cell.
+   */
   putLine(
     start: number,
     stride: number,
@@ -96,35 +99,69 @@ class Cells {
     to: number,
   ): void {
     const { bytes, wordBytes } = this.#element;
-    if (bytes === 4) {
-      for (let k = from, { int32: target } = this.#target, { int32: data } = this.#data; k < to; k++) {
-        const index = indices[k] - least;
-        if (index < 0 || index >= count) continue;
-        const cell = start + index * stride;
-        if (target[cell] === 0) target[cell] = data[k];
-        else this.#addTo(cell, k);
+    const [{ int32: target }, { int32: data }] = [this.#target, this.#data];
+    const hasLoop =
+      bytes === wordBytes && bytes >= 4 && Math.max(this.#target.length, this.#data.length, least) < 2 ** 31;
+    for (let k = from, last = -1; k < to; k++) {
+      if (hasLoop) {
+        const stop = (bytes === 4 ? putWords : putLongs)(
+          target,
+          start | 0,
+          stride | 0,
+          data,
+          indices,
+          least | 0,
+          last,
+          count | 0,
+          k | 0,
+          to | 0,
+        );
+        if (stop > k) last = Math.max(last, indices[stop - 1] - least) | 0;
+        if ((k = stop) === to) return;
       }
-    } else if (bytes === 8 && wordBytes === 8) {
-      for (let k = from, { int32: target } = this.#target, { int32: data } = this.#data; k < to; k++) {
-        const index = indices[k] - least;
-        if (index < 0 || index >= count) continue;
-        const cell = start + index * stride;
-        if ((target[2 * cell] | target[2 * cell + 1]) === 0) {
-          target[2 * cell] = data[2 * k];
-          target[2 * cell + 1] = data[2 * k + 1];
-        } else this.#addTo(cell, k);
-      }
-    } else
-      for (let k = from; k < to; k++) {
-        const index = indices[k] - least;
-        if (index >= 0 && index < count) this.put(start + index * stride, k);
-      }
+      const index = indices[k] - least;
+      if (index >= 0 && index < count) this.put(start + index * stride, k);
+    }
   }
 
   #addTo(cell: number, entry: number): void {
     (this.#add ??= adder(this.#element, this.#target, this.#data))(cell, entry);
   }
 }
+
+/** Goes on for as long as the indices ascend from `last` and stay below `count`, and returns the entry it stopped at. */
+type Ascending = (
+  target: Int32Array,
+  start: number,
+  stride: number,
+  data: Int32Array,
+  indices: Int32Array,
+  least: number,
+  last: number,
+  count: number,
+  from: number,
+  to: number,
+) => number;
+
+const putWords: Ascending = (target, start, stride, data, indices, least, last, count, k, to) => {
+  for (; k < to; k++) {
+    const index = (indices[k] - least) | 0;
+    if (index <= last || index >= count) break;
+    target[(start + Math.imul((last = index), stride)) | 0] = data[k];
+  }
+  return k;
+};
+
+const putLongs: Ascending = (target, start, stride, data, indices, least, last, count, k, to) => {
+  for (; k < to; k++) {
+    const index = (indices[k] - least) | 0;
+    if (index <= last || index >= count) break;
+    const at = (start + Math.imul((last = index), stride)) << 1;
+    target[at] = data[2 * k];
+    target[at + 1] = data[2 * k + 1];
+  }
+  return k;
+};
 
 function adder({ name, bytes, wordBytes }: DTypeInfo, ...arrays: Backing[]): (cell: number, entry: number) => void {
   // Bigints add as numbers do.

@@ -1,47 +1,59 @@
 // The two passes over the lines of a dense matrix. Each is a job, so that a pool can give its threads some lines each.
 import { fail } from "../../core/errors.js";
 import type { Job } from "../../run/jobs.js";
-import { type Lines, MOST_TILE_LINES, Scanner, type Tile } from "../../run/sparse.js";
+import { type Lines, MOST_TILE_LINES, Scanner, TILE_BYTES, type Tile } from "../../run/sparse.js";
 
 const KiB = 1024;
-/** A tile of whole lines, or of part of one, stays in the second-level cache with its entries. */
-const TILE_BYTES = 128 * KiB;
-/** Where memory runs across the lines, a tile needs long runs in both directions. */
-const CROSSED_TILE = { runBytes: 2 * KiB, elements: 128 * KiB, bytes: 512 * KiB };
+/** A scan across needs long runs, and so few lines that sorting stays in the cache. Counting sums in bytes. */
+const ACROSS = { runBytes: 8 * KiB, lines: 2 * KiB, countedLength: 255, countedBytes: 1024 * KiB };
+/** A tile that is transposed in scratch needs long runs in both directions. */
+const TRANSPOSED = { runBytes: 2 * KiB, elements: 128 * KiB, bytes: 512 * KiB };
 /** The kernels that scan across take fewer lines than this one element at a time. */
 const FEW_LINES = 16;
-/** The kernel that counts across sums in bytes. */
-const MOST_COUNTED_ACROSS = 255;
-/** From this share of kept elements on, transposing a tile is quicker than sending each to its line. */
-const MOST_SCATTERED_SHARE = 1 / 3;
+/** From this share of kept elements on, transposing a tile is quicker than sorting its entries. */
+const MOST_SORTED_SHARE = 0.25;
 
 function runsAcross({ count, length, pitch, stride }: Lines): boolean {
   return count > 1 && pitch !== 0 && (length === 1 || Math.abs(pitch) < Math.abs(stride));
 }
 
-/** The tiles of each line come in order. */
-function forEachTile(lines: Lines, longest: number, visit: (tile: Tile) => void): void {
-  let length = Math.min(lines.length, TILE_BYTES / lines.width);
-  let count = Math.min(MOST_TILE_LINES, Math.floor(TILE_BYTES / lines.width / length));
-  if (runsAcross(lines)) {
-    const elements = Math.min(CROSSED_TILE.elements, CROSSED_TILE.bytes / lines.width);
-    count = Math.min(lines.count, CROSSED_TILE.runBytes / Math.max(lines.width, 2));
-    length = Math.min(longest, Math.floor(elements / count));
+function canScanAcross(scanner: Scanner, lines: Lines): boolean {
+  return scanner.simd && runsAcross(lines) && lines.count >= FEW_LINES;
+}
+
+/**
+ * The tiles of each line come in order. `visit` returns the part of the tile that it took. A tile that is scanned
+ * `across` has all that is left of its lines.
+ */
+function forEachTile(lines: Lines, across: boolean, visit: (tile: Tile) => Tile): void {
+  const { width } = lines;
+  let length = Math.min(lines.length, TILE_BYTES / width);
+  let count = Math.min(MOST_TILE_LINES, Math.floor(TILE_BYTES / width / length));
+  if (across) [count, length] = [Math.min(ACROSS.lines, ACROSS.runBytes / width), lines.length];
+  else if (runsAcross(lines)) {
+    count = Math.min(lines.count, TRANSPOSED.runBytes / Math.max(width, 2));
+    length = Math.floor(Math.min(TRANSPOSED.elements, TRANSPOSED.bytes / width) / count);
   }
   for (let line = 0; line < lines.count; line += count)
-    for (let first = 0; first < lines.length; first += length)
-      visit({
+    for (let first = 0; first < lines.length;)
+      first += visit({
         line,
         count: Math.min(count, lines.count - line),
         first,
         length: Math.min(length, lines.length - first),
-      });
+      }).length;
 }
 
 function totalOf(counts: Int32Array, { count }: Tile): number {
   let total = 0;
   for (let i = 0; i < count; i++) total += counts[i];
   return total;
+}
+
+function compact(scanner: Scanner, tile: Tile, across: boolean, base: number): Tile {
+  if (across) return scanner.compactAcross(tile, base);
+  scanner.compact(tile, base);
+  return tile;
 }
 
 export interface Survey {
@@ -59,26 +71,40 @@ export interface Survey {
 export const SURVEY: Job<Survey, { counts: Float64Array; storedLines: number }> = {
   name: "survey",
   run({ lines, base, start, end }, [dense, data, indices]) {
-    let entries = start < end && !runsAcross(lines) ? { data, indices } : undefined;
+    let entries = start < end ? { data, indices } : undefined;
     const scanner = new Scanner(lines, dense, entries);
-    const across = scanner.simd && runsAcross(lines) && lines.count >= FEW_LINES;
+    const across = canScanAcross(scanner, lines);
     const counts = new Float64Array(lines.count);
     let [next, storedLines] = [start, 0];
-    forEachTile(lines, across ? MOST_COUNTED_ACROSS : Infinity, (tile) => {
-      if (!entries) scanner.count(tile, across);
-      else if (scanner.compactInto(tile, base, entries, next, end)) next += totalOf(scanner.counts, tile);
-      else {
-        scanner.compact(tile, false, base);
-        const total = totalOf(scanner.counts, tile);
-        if (next + total > end) entries = undefined;
-        else {
-          scanner.widen(entries, total);
-          scanner.store(entries, 0, next, total);
-          next += total;
-        }
+    const isInOrder = ({ count, length }: Tile): boolean => count === 1 || length === lines.length;
+
+    function scan(given: Tile): Tile {
+      if (!entries || !isInOrder(given)) {
+        entries = undefined;
+        const most = across
+          ? Math.min(ACROSS.countedLength, ACROSS.countedBytes / lines.width / given.count)
+          : Infinity;
+        const tile = { ...given, length: Math.min(given.length, Math.floor(most)) };
+        scanner.count(tile, across);
+        return tile;
       }
+      const stored = !across && scanner.compactInto(given, base, entries, next, end);
+      const tile = stored ? given : compact(scanner, given, across, base);
+      const total = totalOf(scanner.counts, tile);
+      if (!isInOrder(tile) || next + total > end) entries = undefined;
+      else if (!stored) {
+        scanner.widen(entries, total);
+        scanner.store(entries, 0, next, total);
+      }
+      next += total;
+      return tile;
+    }
+
+    forEachTile(lines, across, (given) => {
+      const tile = scan(given);
       if (entries && tile.first + tile.length === lines.length) storedLines = tile.line + tile.count;
       for (let i = 0; i < tile.count; i++) counts[tile.line + i] += scanner.counts[i];
+      return tile;
     });
     return { counts, storedLines };
   },
@@ -100,17 +126,15 @@ export const FILL: Job<Filling, void> = {
     const entries = { data, indices };
     const scanner = new Scanner(lines, dense, entries);
     const [{ counts }, end] = [scanner, pointers[lines.count]];
-    const isThin = end - pointers[0] < MOST_SCATTERED_SHARE * lines.count * lines.length;
-    const across = scanner.simd && runsAcross(lines) && lines.count >= FEW_LINES && isThin;
+    const isThin = end - pointers[0] < MOST_SORTED_SHARE * lines.count * lines.length;
+    const across = isThin && canScanAcross(scanner, lines);
     const cursors = pointers.slice();
 
-    forEachTile(lines, Infinity, (tile) => {
-      const inOneRun = !across && (tile.count === 1 || tile.length === lines.length);
-      const stored = inOneRun && scanner.compactInto(tile, base, entries, cursors[tile.line], end);
-      if (!stored) {
-        scanner.compact(tile, across, base);
-        scanner.widen(entries, totalOf(counts, tile));
-      }
+    forEachTile(lines, across, (given) => {
+      const inOneRun = !across && (given.count === 1 || given.length === lines.length);
+      const stored = inOneRun && scanner.compactInto(given, base, entries, cursors[given.line], end);
+      const tile = stored ? given : compact(scanner, given, across, base);
+      if (!stored) scanner.widen(entries, totalOf(counts, tile));
       const isLast = tile.first + tile.length === lines.length;
       // Lines whose entries follow each other are stored together.
       for (let i = 0, line = tile.line, from = 0, waiting = 0; i < tile.count; i++, line++) {
@@ -123,6 +147,7 @@ export const FILL: Job<Filling, void> = {
         from += waiting;
         waiting = 0;
       }
+      return tile;
     });
   },
 };

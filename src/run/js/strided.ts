@@ -1,7 +1,7 @@
 // One row of evenly spaced items, on typed arrays: they are twice as quick as a DataView, but need alignment.
 // Addresses and strides count the array's elements. Each loop sees one kind of array, and so stays quick.
 //
-// In this folder words move as integers, never as floats, which may change a NaN. Addresses are int32, and `| 0` keeps
+// In this folder words move as integers, since a float may change a NaN. Addresses are int32, and `| 0` keeps
 // them so. Loops spell their moves out, since a call that the engine fails to inline would triple their time.
 
 type Row<A> = (

@@ -1,6 +1,7 @@
 // Runs a sweep on the widest words that its sizes and addresses allow. Neither array is longer than 2 GiB.
 import type { Ragged, Sweep } from "../../plan/steps.js";
 import type { Backing } from "../backing.js";
+import { rowOfDoubles } from "./doubles.js";
 import { gatherBytes, gatherHalves, indexedWords, scatterBytes, scatterHalves } from "./indexed.js";
 import { moveWords, rowOfBytes, rowOfHalves, rowOfWords } from "./strided.js";
 import { unalignedRow } from "./unaligned.js";
@@ -32,13 +33,16 @@ export function sweepLoops(step: Sweep, source: Backing, from: number, target: B
     return;
   }
 
+  const done = (bits & 7) === 0 && shift === 2 ? sweepDoubles(step, source.float64, from, target.float64, to) : 0;
+  from += done * outer.source;
+  to += done * outer.target;
   const count = inner.count | 0;
   const length = bytes >> shift;
   const sourceStride = inner.source >> shift;
   const targetStride = inner.target >> shift;
   const scale = (gathering ? inner.source : inner.target) | 0;
   const stride = gathering ? targetStride : sourceStride;
-  for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target) {
+  for (let row = done; row < outer.count; row++, from += outer.source, to += outer.target) {
     const i = from >> (gathering ? 0 : shift);
     const k = to >> (lookup && !gathering ? 0 : shift);
     if (!lookup) {
@@ -61,6 +65,39 @@ export function sweepLoops(step: Sweep, source: Backing, from: number, target: B
     else
       (gathering ? gatherBytes : scatterBytes)(source.bytes, i, target.bytes, k, lookup.entries, scale, stride, length);
   }
+}
+
+const NO_ENTRIES = new Int32Array();
+
+/** Returns how many rows it moved before it met a NaN. */
+function sweepDoubles(
+  { bytes, inner, outer }: Sweep,
+  source: Float64Array,
+  from: number,
+  target: Float64Array,
+  to: number,
+): number {
+  const { lookup } = inner;
+  const [length, entries] = [bytes >> 3, lookup?.entries ?? NO_ENTRIES];
+  const moveRow = rowOfDoubles(lookup?.side, length);
+  const i = lookup?.side === "source" ? 0 : 3;
+  const k = lookup?.side === "target" ? 0 : 3;
+  for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
+    if (
+      !moveRow(
+        source,
+        from >> i,
+        inner.source >> i,
+        target,
+        to >> k,
+        inner.target >> k,
+        inner.count | 0,
+        length,
+        entries,
+      )
+    )
+      return row;
+  return outer.count;
 }
 
 /** The runs start and end on whole words, and nothing is swapped. */
