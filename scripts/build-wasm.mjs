@@ -1,4 +1,4 @@
-// Compiles assembly/ and writes it into src/ as base64.
+// Compiles assembly/ and writes it into src/ as text.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
@@ -6,6 +6,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 const OUTPUT = "src/run/wasm-binary.ts";
 const IMPORT_SECTION = 2;
 const PREAMBLE_BYTES = 8;
+/** Added to each byte, it makes the commonest ones printable. */
+const SHIFT = 35;
 
 /** A sum of all that the output depends on. */
 function fingerprint() {
@@ -59,6 +61,14 @@ function memoryImport(limits) {
   return Uint8Array.of(IMPORT_SECTION, body.length, ...body);
 }
 
+/**
+ * One character a byte, which gzip shrinks to two thirds of what it leaves of base64.
+ * @param {Uint8Array} bytes
+ */
+function asText(bytes) {
+  return Array.from(bytes, (byte) => String.fromCharCode((byte + SHIFT) & 255)).join("");
+}
+
 /** The plain and the shared module differ in their memory import only, so the rest is stored once. */
 export async function buildWasm() {
   const heading = `// Written by scripts/build-wasm.mjs from sources ${fingerprint()}.\n`;
@@ -73,8 +83,8 @@ export async function buildWasm() {
     BODY: binary.subarray(end),
   };
   const lines = Object.entries(parts).map(
-    ([name, bytes]) => `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`,
+    ([name, bytes]) => `export const ${name}: string = ${JSON.stringify(asText(bytes))};\n`,
   );
   await mkdir("src/run", { recursive: true });
-  await writeFile(OUTPUT, heading + lines.join(""));
+  await writeFile(OUTPUT, `${heading}export const SHIFT = ${SHIFT};\n${lines.join("")}`);
 }

@@ -9,7 +9,7 @@ import { build } from "esbuild";
 const withoutBinary = {
   name: "without-binary",
   setup(bundler) {
-    const contents = 'export const HEAD = "", PLAIN_IMPORT = "", SHARED_IMPORT = "", BODY = "";';
+    const contents = 'export const HEAD = "", PLAIN_IMPORT = "", SHARED_IMPORT = "", BODY = "", SHIFT = 0;';
     bundler.onLoad({ filter: /wasm-binary\.ts$/ }, () => ({ contents }));
   },
 };

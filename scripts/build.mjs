@@ -19,9 +19,11 @@ if (!process.argv.includes("--no-wasm")) await buildWasm();
 await buildWorker();
 
 await rm("dist", { recursive: true, force: true });
-// The entry points share chunks, so that they share one set of classes and arenas.
+// The entry points share one chunk, and so one set of classes and arenas.
 await build({
   entryPoints: entries.map((name) => `src/${name}.ts`),
+  logOverride: { "ignored-bare-import": "silent" },
+  chunkNames: "engine-[hash]",
   outdir: "dist",
   bundle: true,
   splitting: true,

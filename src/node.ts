@@ -1,1 +1,4 @@
+// With every entry reaching all of the engine, the build keeps it in one chunk, which loads sooner than several.
+import "./index.js";
+
 export { readRegion, writeRegion } from "./node/files.js";

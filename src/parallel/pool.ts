@@ -24,12 +24,12 @@ export class ThreadPool implements Pool {
   readonly copy = this.#plain("copy", copy);
   readonly pack = this.#plain("pack", pack) as Pool["pack"];
   readonly unpack = this.#plain("unpack", unpack);
-  readonly convert = this.#plain("convert", convert);
+  readonly convert: Pool["convert"] = this.#plain("convert", convert);
   readonly dynamicSlice = this.#plain("dynamicSlice", dynamicSlice) as Pool["dynamicSlice"];
   readonly dynamicUpdateSlice = this.#plain("dynamicUpdateSlice", dynamicUpdateSlice) as Pool["dynamicUpdateSlice"];
   readonly gather = this.#plain("gather", gather) as Pool["gather"];
   readonly scatter = this.#plain("scatter", scatter) as Pool["scatter"];
-  readonly countNonzeros = this.#phased("countNonzeros", countPhases);
+  readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);
   readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
   readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];
 

@@ -1,5 +1,5 @@
 // Compiles the kernels on first use, and binds them to a memory.
-import { BODY, HEAD, PLAIN_IMPORT, SHARED_IMPORT } from "./wasm-binary.js";
+import { BODY, HEAD, PLAIN_IMPORT, SHARED_IMPORT, SHIFT } from "./wasm-binary.js";
 
 /** Pointers may be passed as doubles of up to 2^32; those that come back need `>>> 0`. */
 type Kernel = (...numbers: number[]) => number;
@@ -27,9 +27,9 @@ export const PAGE_BYTES = 65536;
 const modules = new Map<string, WebAssembly.Module | null>();
 
 export function binary(shared: boolean): Uint8Array<ArrayBuffer> {
-  const text = atob(HEAD) + atob(shared ? SHARED_IMPORT : PLAIN_IMPORT) + atob(BODY);
+  const text = HEAD + (shared ? SHARED_IMPORT : PLAIN_IMPORT) + BODY;
   const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i) - SHIFT;
   return bytes;
 }
 

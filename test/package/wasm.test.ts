@@ -1,6 +1,6 @@
 // The kernels run in other modules' memory, so they may own nothing in it and do nothing when they are loaded.
 import { describe, expect, test } from "vitest";
-import { BODY, HEAD, PLAIN_IMPORT, SHARED_IMPORT } from "../../src/run/wasm-binary.js";
+import { binary as binaryFor } from "../../src/run/wasm.js";
 
 /** By id, as in the WebAssembly specification. */
 const SECTIONS = "custom type import function table memory global export start element code data dataCount".split(" ");
@@ -21,10 +21,10 @@ function sectionsOf(binary: Uint8Array) {
 }
 
 describe.for([
-  { kind: "plain", memoryImport: PLAIN_IMPORT, shared: false },
-  { kind: "shared", memoryImport: SHARED_IMPORT, shared: true },
-])("the $kind module", ({ memoryImport, shared }) => {
-  const binary = Buffer.concat([HEAD, memoryImport, BODY].map((part) => Buffer.from(part, "base64")));
+  { kind: "plain", shared: false },
+  { kind: "shared", shared: true },
+])("the $kind module", ({ shared }) => {
+  const binary = binaryFor(shared);
   const module = new WebAssembly.Module(binary);
 
   test("imports only its memory", () => {
