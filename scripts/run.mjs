@@ -30,6 +30,7 @@ await build({
   target: "node20",
   packages: "external",
   external: ["restride"],
+  logOverride: { "ignored-bare-import": "silent" },
   plugins: [keepModuleUrls],
 });
 process.on("exit", () => rmSync(outfile, { force: true }));

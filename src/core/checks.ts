@@ -61,7 +61,7 @@ export function checkList(caller: string, name: string, value: unknown): ArrayLi
   if (Array.isArray(value)) return value as unknown[];
   const length = typeof value === "object" && value !== null ? (value as ArrayLike<unknown>).length : undefined;
   if (!Number.isSafeInteger(length) || (length as number) < 0) invalid(caller, name, "a list", value);
-  if (length === 0 && ArrayBuffer.isView(value) && isDetached(value))
+  if (ArrayBuffer.isView(value) && !(0 in value) && isDetached(value))
     fail("DETACHED", caller, `\`${name}\` lies in a buffer that was transferred or shrunk`);
   return value as ArrayLike<unknown>;
 }

@@ -78,7 +78,7 @@ function foreignView(array: Fields): StridedView {
     byteOffset: offset === undefined || lengths.includes(0) ? 0 : checkInteger(caller, "array.offset", offset) * unit,
     byteOrder: isPython && /^[>!]/.test(format) ? "big" : "little",
   };
-  return makeView(caller, bytes, options, isPython && array.readonly === true);
+  return makeView(caller, bytes, options, isPython && Boolean(array.readonly));
 }
 
 /** Libraries wrap a buffer in a class of their own where JavaScript has no typed array. */

@@ -4,7 +4,7 @@ import { fail, invalid } from "../core/errors.js";
 import type { RegionLike } from "../describe/region.js";
 import { openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
-import { detached } from "../run/backing.js";
+import { detached, isLost } from "../run/backing.js";
 import { batchesOf, moveJoined } from "./batches.js";
 
 /** A file descriptor, or an object that has one, as a FileHandle does. */
@@ -60,7 +60,7 @@ async function transfer(
   for (const batch of batchesOf(caller, cursor)) {
     if (writing) moveJoined(caller, cursor, batch, true);
     for (let { arrays } = batch, end = done + batch.bytes; done < end;) {
-      if (arrays.some(({ length }) => length === 0)) detached(caller, name);
+      if (arrays.some(isLost)) detached(caller, name);
       const moved = await whenReady(writing ? writev : readv, fd, arrays, start === undefined ? null : start + done);
       if (moved === 0)
         fail("SIZE_MISMATCH", caller, `\`file\` must have room or data for the ${name}'s ${size} bytes, got ${done}`);

@@ -85,6 +85,10 @@ export function run(size: number, swap = 1): Run {
 
 export const EMPTY = run(0);
 
+export function isPlainRun(form: Form): boolean {
+  return form.kind === "run" && !form.swaps;
+}
+
 export function loop(count: number, stride: number, child: Form): Form {
   if (count === 1) return child;
   if (count === 0 || child.size === 0) return EMPTY;

@@ -88,8 +88,16 @@ export class Backing {
 
   /** Call it after the last argument is read: reading one can run the user's code. */
   checkAttached(caller: string, name: string): void {
-    if (this.bytes.length !== this.length) detached(caller, name);
+    if (this.length > 0 && isLost(this.bytes)) detached(caller, name);
   }
+}
+
+/**
+ * Whether an array that had bytes has lost them. Its length would not do: once optimised code in Node 20 has seen a
+ * resizable buffer, it goes on reporting the old length of a detached one.
+ */
+export function isLost(bytes: Uint8Array): boolean {
+  return bytes[0] === undefined;
 }
 
 export function detached(caller: string, name: string): never {
@@ -118,8 +126,7 @@ export function backingOf(caller: string, name: string, data: unknown): Backing 
 export function newBacking(caller: string, name: string, data: unknown): Backing {
   if (!isBytes(data)) invalid(caller, name, "a typed array, a DataView or a buffer", data);
   const isView = ArrayBuffer.isView(data);
-  // A detached DataView throws when asked for its length; the others say 0.
-  if ((!(Symbol.iterator in data) || data.byteLength === 0) && isDetached(data)) detached(caller, name);
+  if ((!(Symbol.iterator in data) || isLost(data as Uint8Array)) && isDetached(data)) detached(caller, name);
   const buffer = isView ? data.buffer : data;
   const own = isView && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
   try {

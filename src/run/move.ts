@@ -1,12 +1,16 @@
 // Moves bytes from one form to another of the same size. The two sides do not overlap.
 import { cut } from "../plan/cut.js";
-import { type Form, run } from "../plan/form.js";
+import { type Form, isPlainRun, run } from "../plan/form.js";
 import { planMove } from "../plan/planner.js";
 import { WINDOW_SLOT } from "../plan/scratch.js";
 import type { Backing } from "./backing.js";
 import { dispatch } from "./dispatch.js";
+import { copyRun } from "./host.js";
 import { runStep } from "./interpreter.js";
 import { workspaceFor } from "./workspace.js";
+
+/** A longer run may be worth a pool's threads. */
+const LONGEST_UNPLANNED_RUN = 64 * 1024;
 
 /** A form in memory, with its first byte at `at`. */
 export interface Located {
@@ -23,6 +27,10 @@ export function located(backing: Backing, at: number, form: Form): Located {
 export function move(source: Located, target: Located, last = false): void {
   const { size } = source.form;
   if (size === 0) return;
+  if (size <= LONGEST_UNPLANNED_RUN && isPlainRun(source.form) && isPlainRun(target.form)) {
+    copyRun(source.backing, source.at, target.backing, target.at, size);
+    return;
+  }
   const workspace = workspaceFor(source.backing, target.backing, size);
   const plan = planMove(source.form, target.form, workspace.placement(source.backing, target.backing));
   if (plan) (last ? dispatch : runStep)(plan, workspace, source.backing, source.at, target.backing, target.at);

@@ -1,17 +1,13 @@
 // A region as the engine moves it: forms in memory, one after another.
-import { type Form, indexAt, run } from "../plan/form.js";
+import { type Form, indexAt, isPlainRun, run } from "../plan/form.js";
 import { mayOverlap } from "../plan/overlap.js";
-import { type Backing, detached } from "./backing.js";
+import { type Backing, detached, isLost } from "./backing.js";
 import { type Located, located, move, moveRange, moveThroughWindow } from "./move.js";
 
 /** A shorter run is quicker byte by byte than through a new view and `set`. */
 const SHORT_RUN = 40;
 /** With more pieces than this in one buffer, overlap is judged by their hull. */
 const MOST_COMPARED = 8;
-
-export function isPlainRun(form: Form): boolean {
-  return form.kind === "run" && !form.swaps;
-}
 
 export function overlap(a: Located, b: Located): boolean {
   return (
@@ -54,7 +50,7 @@ export class Pieces {
 
   checkAttached(caller: string, name: string, start = 0, end = this.size): void {
     const arrays = this.#arrays;
-    for (let [i, last] = this.within(start, end); i < last; i++) if (arrays[i].length === 0) detached(caller, name);
+    for (let [i, last] = this.within(start, end); i < last; i++) if (isLost(arrays[i])) detached(caller, name);
   }
 
   /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */

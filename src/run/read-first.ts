@@ -1,11 +1,11 @@
 // Moves whose source counts as read first: where it may overlap the target, it goes through a spare block.
 import { freshArray } from "../core/dtypes.js";
-import { run } from "../plan/form.js";
+import { isPlainRun, run } from "../plan/form.js";
 import { WORK_SLOT } from "../plan/scratch.js";
 import { Backing } from "./backing.js";
 import { copyRun } from "./host.js";
 import { type Located, located, move } from "./move.js";
-import { type Pieces, isPlainRun, overlap } from "./pieces.js";
+import { type Pieces, overlap } from "./pieces.js";
 import { workspaceFor } from "./workspace.js";
 
 /** Room for a copy of a source. One that is kept, as by a prepared transfer, allocates only once. */

@@ -26,7 +26,7 @@ export const SIZES = {
   large: [150_000, 500_000, 1_500_000],
 };
 
-function generate(random: Random, family: string, size: string) {
+export function generate(random: Random, family: string, size: string) {
   const trial = new Trial(random, random.pick(SIZES[size]), random.chance(0.25));
   const adders = FAMILIES[family] ?? Object.values(FAMILIES).flat();
   try {

@@ -25,7 +25,7 @@ function within({ buffer, byteOffset }: Uint8Array) {
   return ({ start, end }: Block) => ({ buffer, shift: byteOffset, low: start - GUARD_BYTES, high: end + GUARD_BYTES });
 }
 
-function alone({ start, end }: Block) {
+export function alone({ start, end }: Block) {
   return { buffer: new ArrayBuffer(end - start), shift: -start, low: start, high: end };
 }
 

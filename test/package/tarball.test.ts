@@ -3,7 +3,7 @@ import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { withChromium, withSite } from "../runtimes/browser.js";
+import { CROSS_ORIGIN_ISOLATED, withChromium, withSite } from "../runtimes/browser.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { makeFolder, PROJECT, removeFolder, skipWithout } from "../runtimes/programs.js";
 import { copyProject, exampleResult, expectEntriesLoad, expectExampleRuns, installFrom } from "./install.js";
@@ -43,8 +43,8 @@ test("it works where there is no WebAssembly at all", () =>
 /** Each returns the files of a site. */
 const BUNDLERS = {
   async esbuild() {
-    const { outputFiles } = buildSync({ entryPoints: [join(project, "import.js")], bundle: true, write: false });
-    return { "/index.html": await readFile(join(project, "index.html")), "/import.js": outputFiles[0].contents };
+    const { outputFiles } = buildSync({ entryPoints: [join(project, "page.js")], bundle: true, write: false });
+    return { "/index.html": await readFile(join(project, "index.html")), "/page.js": outputFiles[0].contents };
   },
   async Vite() {
     await execute(project, [...COMMANDS.node(), join(MODULES, "vite/bin/vite.js"), "build"]);
@@ -55,19 +55,22 @@ const BUNDLERS = {
   },
 };
 
-test.for(Object.keys(BUNDLERS))("%s bundles it for Chromium with no settings", async (bundler, context) => {
-  const files = await BUNDLERS[bundler]();
-  skipWithout("chromium", context);
-  const printed = await withSite({ files }, (url) =>
-    withChromium(async (page) => {
-      const logged = new Promise<string>((resolve, reject) => {
-        page.on("pageerror", reject).on("console", (message) => message.type() === "log" && resolve(message.text()));
-      });
-      return (await Promise.all([logged, page.goto(url)]))[0];
-    }),
-  );
-  expect(JSON.parse(printed)).toEqual(exampleResult());
-});
+test.for(Object.keys(BUNDLERS))(
+  "%s bundles it and its pool for Chromium with no settings",
+  async (bundler, context) => {
+    const files = await BUNDLERS[bundler]();
+    skipWithout("chromium", context);
+    const printed = await withSite({ files, headers: CROSS_ORIGIN_ISOLATED }, (url) =>
+      withChromium(async (page) => {
+        const logged = new Promise<string>((resolve, reject) => {
+          page.on("pageerror", reject).on("console", (message) => message.type() === "log" && resolve(message.text()));
+        });
+        return (await Promise.all([logged, page.goto(url)]))[0];
+      }),
+    );
+    expect(JSON.parse(printed)).toEqual({ ...exampleResult(), threads: 2, corner: 7 });
+  },
+);
 
 const NODE_TYPES = { types: ["node"], typeRoots: [join(MODULES, "@types")] };
 const SETTINGS = {

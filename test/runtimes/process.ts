@@ -49,7 +49,7 @@ export function runInProcess(
       bundle: true,
       platform: "node",
       format: "esm",
-      external: ["restride"],
+      external: ["restride", "restride/*"],
     });
     const output = (await execute(folder, [...COMMANDS[runtime](), ...flags, "main.mjs"])).trimEnd();
     return (JSON.parse(output.slice(output.lastIndexOf("\n"))) as { result?: unknown }).result;

@@ -58,9 +58,12 @@ function anyPair(trial: Trial): RegionModel[] {
     if (style < 2) return ["source", "target"].map((use) => viewRegion(anyView(trial, dtype, shape, use)));
     const source = regionOf(trial, dtype, product(shape), "source");
     let target;
-    // Two views would need one shape.
+    // Two views would need one shape. Bools beside bare bytes are mixed types, which match no bare bytes if big-endian.
+    const clash = () =>
+      (source.call.name === "view" && target.call.name === "view") ||
+      (dtype === "bool" && source.bigEndian !== target.bigEndian && (source.bigEndian ? source : target).entries);
     do target = regionOf(trial, dtype, product(shape), "target");
-    while (source.call.name === "view" && target.call.name === "view");
+    while (clash());
     return [source, target];
   }
   const { json, count, region } = anyLayoutRegion(trial);

@@ -6,7 +6,24 @@ import { isFloat, valueOf, wordFor, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
 import { type ViewModel, anyView, viewAddresses } from "./views.js";
 
-const EDGES = [0, 1, 0.5, 1.5, 2.5, 127.5, 255.5, 32767.5, 65504, 65520, 65535.5, 2049, 257, 2 ** -25, 1e-40, 1e-310]
+export const EDGES = [
+  0,
+  1,
+  0.5,
+  1.5,
+  2.5,
+  127.5,
+  255.5,
+  32767.5,
+  65504,
+  65520,
+  65535.5,
+  2049,
+  257,
+  2 ** -25,
+  1e-40,
+  1e-310,
+]
   .concat([24, 31, 32, 53, 63, 64].flatMap((bits) => [2 ** bits - 1, 2 ** bits - 0.5, 2 ** bits, 2 ** bits + 1]))
   .concat([1 + 2 ** -11 + 2 ** -40, 1 + 2 ** -8 + 2 ** -40, 0.49999999999999994, 3.4028235677973366e38, Infinity, NaN])
   .flatMap((value) => [value, -value]);

@@ -1,0 +1,72 @@
+import ndarray from "ndarray";
+import { Tensor } from "onnxruntime-common";
+import { InterleavedBuffer, InterleavedBufferAttribute } from "three";
+import { expect, test } from "vitest";
+import * as zarr from "zarrita";
+import { copy, viewOf } from "../../src/index.js";
+import { counting, expectRefusal } from "../helpers.js";
+
+const contents = (array: object) => {
+  const made = viewOf(array);
+  return [made.dtype, made.shape, [...made.toTypedArray()]];
+};
+
+test("an ndarray, with its offset and negative strides", () => {
+  const array = ndarray(counting(Int16Array, 12), [3, 4]).lo(1, 1).step(1, -2).transpose(1, 0);
+  expect(contents(array)).toEqual([
+    "int16",
+    [2, 2],
+    [array.get(0, 0), array.get(0, 1), array.get(1, 0), array.get(1, 1)],
+  ]);
+  copy(Int16Array.of(-1, -2, -3, -4), viewOf(array));
+  expect(array.get(1, 0)).toBe(-3);
+  expectRefusal(() => viewOf(ndarray([1, 2])), "UNSUPPORTED");
+});
+
+test("a zarrita chunk, of numbers or of bools", async () => {
+  const create = (dtype: string) =>
+    zarr.create(zarr.root(new Map()), { shape: [2, 3], chunkShape: [2, 3], dtype, fillValue: 0 });
+  const [floats, flags] = [await create("float32"), await create("bool")];
+  await zarr.set(floats, null, { data: counting(Float32Array, 6), shape: [2, 3], stride: [1, 2] });
+  expect(contents(await zarr.get(floats))).toEqual(["float32", [2, 3], [0, 2, 4, 1, 3, 5]]);
+  await zarr.set(flags, [1, null], true);
+  expect(contents(await zarr.get(flags))).toEqual(["bool", [2, 3], [0, 0, 0, 1, 1, 1]]);
+});
+
+test("a three.js interleaved attribute", () => {
+  const uv = new InterleavedBufferAttribute(new InterleavedBuffer(counting(Float32Array, 10), 5), 2, 3);
+  expect(contents(uv)).toEqual(["float32", [2, 2], [uv.getX(0), uv.getY(0), uv.getX(1), uv.getY(1)]]);
+});
+
+test("an onnxruntime tensor, whose type says what its array cannot", () => {
+  expect(contents(new Tensor("int64", BigInt64Array.of(1n, 2n), [1, 2]))).toEqual(["int64", [1, 2], [1n, 2n]]);
+  expect(viewOf(new Tensor("float16", Uint16Array.of(0x3c00), [1])).get(0)).toBe(1);
+  expect(viewOf(new Tensor("bool", Uint8Array.of(1), [])).get()).toBe(true);
+  expectRefusal(() => viewOf(new Tensor("string", ["a"], [1])), "UNSUPPORTED");
+  expectRefusal(() => viewOf(new Tensor("int4", new Uint8Array(1), [2])), "UNSUPPORTED", "int4");
+});
+
+test("objects with the fields of @stdlib/ndarray, numpy-ts and transformers.js", () => {
+  const data = counting(Float32Array, 8);
+  const wrapped = { buffer: data.buffer, byteOffset: 0, byteLength: 32, length: 4 };
+  expect(contents({ data: wrapped, dtype: "complex64", shape: [2], strides: [-2], offset: 3 })).toEqual([
+    "complex64",
+    [2],
+    [6, 7, 2, 3],
+  ]);
+  expect(contents({ data, dtype: "float32", shape: [], strides: [0], offset: 5 })).toEqual(["float32", [], [5]]);
+  expect(contents({ data, dtype: "float32", shape: [2], strides: [3], storage: { offset: 1 } })).toEqual([
+    "float32",
+    [2],
+    [1, 4],
+  ]);
+  expect(viewOf({ data, dims: [2, 4], type: "float32", stride: () => [4, 1] }).shape).toEqual([2, 4]);
+  expect(viewOf({ data: new Uint8ClampedArray(18), width: 3, height: 2, channels: 3 }).shape).toEqual([2, 3, 3]);
+});
+
+test("an object that it does not know is an error that lists those it does", () => {
+  for (const unknown of [{}, new Float32Array(2), { data: new Float32Array(2) }, null])
+    expectRefusal(() => viewOf(unknown), "INVALID_ARGUMENT", /zarrita.*Pyodide.*ImageData.*three\.js/);
+  expectRefusal(() => viewOf(ndarray(new Int16Array(2)), { dtype: "uint16" }), "TYPE_MISMATCH", "int16, got uint16");
+  expectRefusal(() => viewOf({ data: new Int16Array(2), shape: [3], stride: [1] }), "OUT_OF_BOUNDS");
+});

@@ -1,0 +1,68 @@
+import { afterEach, describe, expect, test } from "vitest";
+import { Arena, convert, prepareConvert, view } from "../../src/index.js";
+import { forcePath } from "../../src/plan/placement.js";
+import { bytesOf, sameBytes } from "../fuzz/compare.js";
+import { EDGES, forgiveNaNs } from "../fuzz/generate/numbers.js";
+import { REAL_DTYPES, TYPES } from "../fuzz/reference/dtypes.js";
+import { converted, shortFloatValue, wordFor } from "../fuzz/reference/values.js";
+import { expectRefusal, range } from "../helpers.js";
+
+const arena = new Arena();
+afterEach(() => forcePath(undefined));
+
+function expectConverts(from: string, to: string, words, { scale, bias }: { scale?: number; bias?: number } = {}) {
+  arena.scope(() => {
+    const [source, target] = [arena.alloc(from, words.length), arena.alloc(to, words.length)];
+    source.set(words);
+    convert(view(source, { dtype: from }), view(target, { dtype: to }), { scale, bias });
+    const wanted = TYPES[to].array.from(source, (word) => converted(from, to, word, scale, bias));
+    sameBytes(`${from} to ${to} × ${scale} + ${bias}`, forgiveNaNs(to, bytesOf(target.slice()), wanted), wanted);
+  });
+}
+
+describe.for([
+  { engine: "SIMD", path: "staged" },
+  { engine: "JavaScript", path: "js" },
+])("in $engine", ({ path }) => {
+  test.for(REAL_DTYPES)("edge values go from %s to every dtype", (from) => {
+    forcePath(path);
+    const longs = [2n ** 53n + 1n, 2n ** 63n - 1n, 2n ** 60n + 2n ** 36n + 1n, -(2n ** 53n) - 1n, 2n ** 64n - 1025n];
+    const words = [...EDGES, ...(from.endsWith("int64") ? longs : [])].map((value) => wordFor(from, value));
+    for (const to of REAL_DTYPES)
+      for (const factors of [{}, { scale: 0.1 }, { bias: -0.5 }, { scale: -3, bias: 2 ** 31 }])
+        expectConverts(from, to, words, factors);
+  });
+
+  test.for(["float16", "bfloat16"])("all 65,536 values of %s, and the numbers around each halfway point", (dtype) => {
+    forcePath(path);
+    for (const to of REAL_DTYPES) expectConverts(dtype, to, range(65_536));
+    const values = range(65_536).map((bits) => shortFloatValue(dtype, bits));
+    const halfway = values.slice(1).map((value, i) => (value + values[i]) / 2);
+    for (const [from, nudge] of [
+      ["float32", 2 ** -23],
+      ["float64", 2 ** -45],
+    ] as const)
+      for (const numbers of [
+        values,
+        halfway,
+        ...[1 - nudge, 1 + nudge].map((factor) => halfway.map((x) => x * factor)),
+      ])
+        expectConverts(from, dtype, numbers);
+  });
+});
+
+test("a prepared conversion keeps its own copy of the factors, and takes stand-ins", () => {
+  const [scale, target] = [[1, 10], new Float32Array(2)];
+  const transfer = prepareConvert(view(Uint8Array.of(1, 2)), view(target), { scale, axis: 0 });
+  scale[1] = 0;
+  transfer.run(Uint8Array.of(3, 4));
+  expect([...target]).toEqual([3, 40]);
+  expectRefusal(() => transfer.run(new Uint8Array(3)), "SIZE_MISMATCH", "`sourceData`");
+});
+
+test("a list needs its axis and that axis's length, and complex is refused", () => {
+  const [pair, floats] = [view(new Uint8Array(2)), view(new Float32Array(2))];
+  expectRefusal(() => convert(pair, floats, { scale: [1, 2] }), "INVALID_ARGUMENT", "`axis`");
+  expectRefusal(() => convert(pair, floats, { bias: [1], axis: 0 }), "SIZE_MISMATCH", "`bias`");
+  expectRefusal(() => convert(pair, view(new Float32Array(4), { dtype: "complex64" })), "UNSUPPORTED", "complex64");
+});

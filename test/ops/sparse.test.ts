@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { Arena, countNonzeros, toDense, toSparse, view } from "../../src/index.js";
+import { sameBytes } from "../fuzz/compare.js";
+import { Random } from "../fuzz/random.js";
+import { expectRefusal } from "../helpers.js";
+
+const CSR = { format: "csr", shape: [3, 4], indptr: [0, 2, 2, 3], indices: [3, 0, 1], data: Int16Array.of(1, 2, 3) };
+const COO = { format: "coo", shape: [3, 4], row: [0, 0, 2], col: [3, 0, 1], data: CSR.data };
+
+test.for([
+  [{ ...CSR, indptr: [0, 2, 1, 3] }, "INVALID_ARGUMENT", /indptr\[2\]` .* 2 before it, got 1/],
+  [{ ...CSR, indptr: [1, 2, 2, 3] }, "INVALID_ARGUMENT", /indptr\[0\]`/],
+  [{ ...CSR, indptr: BigInt64Array.of(0n, 2n, 2n, 2n ** 32n + 3n) }, "SIZE_MISMATCH", /indptr\[3\]` must be 3/],
+  [{ ...CSR, indptr: [0, 3] }, "SIZE_MISMATCH", /indptr` must have 4 entries, got 2/],
+  [{ ...CSR, indices: Int32Array.of(3, 4, 1) }, "OUT_OF_BOUNDS", /indices\[1\]` must lie from 0 to 3, got 4/],
+  [{ ...CSR, indices: Float32Array.of(3, 0.5, 1) }, "INVALID_ARGUMENT", /indices\[1\]` must be an integer/],
+  [{ ...CSR, data: new Int16Array(2) }, "SIZE_MISMATCH", /data` must have 3 entries/],
+  [{ ...CSR, dtype: "float32" }, "TYPE_MISMATCH", /data` must be an array for float32/],
+  [{ ...COO, indexBase: 1 }, "OUT_OF_BOUNDS", /row\[0\]` must lie from 1 to 3, got 0/],
+  [{ ...COO, col: BigInt64Array.of(3n, 2n ** 32n, 1n) }, "OUT_OF_BOUNDS", /col\[1\]`/],
+])("bad input %# names its position, and nothing is written", ([matrix, code, message]) => {
+  const dense = new Int16Array(12).fill(9);
+  expectRefusal(
+    () => toDense(matrix, { into: matrix.dtype ? undefined : view(dense, { shape: [3, 4] }) }),
+    code,
+    message,
+  );
+  expectRefusal(() => toSparse(matrix, { format: "csc" }), code, message);
+  expect([...dense]).toEqual(Array(12).fill(9));
+});
+
+test("an `into` that is too short says how much is needed, and an earlier result serves as one", () => {
+  const dense = toDense(CSR);
+  const first = toSparse(dense);
+  expectRefusal(
+    () => toSparse(dense, { into: { ...first, data: new Int16Array(2) } }),
+    "SIZE_MISMATCH",
+    "`into.data` needs 3",
+  );
+  expectRefusal(() => toSparse(dense, { into: first, indexType: "int64" }), "TYPE_MISMATCH", "`into.indptr`");
+  dense.set([2, 1], 7);
+  expect(toSparse(dense, { into: first }).data.buffer).toBe(first.data.buffer);
+  expect([...first.data]).toEqual([2, 1, 7]);
+});
+
+test("indices past 2^31 need int64, and then work", () => {
+  const far = { format: "coo", shape: [2, 2 ** 40], row: [1, 0], col: [2 ** 39, 5], data: Float64Array.of(1, 2) };
+  expectRefusal(() => toSparse(far), "LIMIT", "int64");
+  expect([...toSparse(far, { indexType: "int64" }).indices]).toEqual([5n, 2n ** 39n]);
+  expect([...toDense(far, { columns: [2 ** 39, 5, 2 ** 39] }).toTypedArray()]).toEqual([0, 2, 0, 1, 0, 1]);
+});
+
+test("without `into`, memory follows the stored values", () => {
+  const dense = view(new Float32Array(4096 * 4096).fill(1, 0, 100), { shape: [4096, 4096] });
+  countNonzeros(dense);
+  for (const format of ["csr", "csc", "coo"]) {
+    const before = process.memoryUsage().arrayBuffers;
+    expect(toSparse(dense, { format }).data.length).toBe(100);
+    expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(3e6);
+  }
+});
+
+// These sizes cross tiles, strips of lines and bands of entries, which the fuzzer's seldom do.
+test.for([
+  [3000, 700, 0.2],
+  [700, 3000, 0.2],
+  [40_000, 20, 0.1],
+  [3, 100_000, 0.6],
+  [900, 900, 0.9],
+])("%i × %i with a share of %f kept matches a plain loop, along and across", ([rows, columns, share]) => {
+  using arena = new Arena();
+  const random = new Random(rows, false);
+  const values = Float32Array.from({ length: rows * columns }, (_, i) => (random.chance(share) ? i + 1 : 0));
+  const resident = arena.alloc("float32", values.length);
+  resident.set(values);
+  for (const [format, lines, length, pitch, stride] of [
+    ["csr", rows, columns, columns, 1],
+    ["csc", columns, rows, 1, columns],
+  ] as const) {
+    const wanted = { indptr: [0], indices: [], data: [] };
+    for (let line = 0; line < lines; line++, wanted.indptr.push(wanted.data.length))
+      for (let i = 0; i < length; i++)
+        if (values[line * pitch + i * stride])
+          wanted.indices[wanted.data.push(values[line * pitch + i * stride]) - 1] = i;
+    const room = wanted.data.length;
+    const into = {
+      indptr: arena.alloc("int32", lines + 1),
+      indices: arena.alloc("int32", room),
+      data: arena.alloc("float32", room),
+    };
+    for (const [data, options] of [
+      [values, { format }],
+      [resident, { format, into }],
+    ]) {
+      const matrix = toSparse(view(data, { shape: [rows, columns] }), options);
+      for (const name in wanted)
+        sameBytes(`${format} ${name}`, matrix[name], new matrix[name].constructor(wanted[name]));
+      sameBytes("the dense matrix", toDense(matrix).toTypedArray(), values);
+    }
+  }
+});

@@ -1,0 +1,61 @@
+import {
+  Arena,
+  contiguous,
+  countNonzeros,
+  cursor,
+  dynamicSlice,
+  gather,
+  indexedBlock,
+  iovec,
+  layoutFromJSON,
+  pack,
+  region,
+  struct,
+  toDense,
+  toSparse,
+  vector,
+  view,
+} from "restride";
+
+const byte = () => view(Uint8Array.of(1, 1));
+const huge = (...shape: number[]) => byte().slice({ stop: 1 }).broadcastTo(shape);
+const nested = (depth: number, wrap, inner = "int8") => Array.from({ length: depth }).reduce(wrap, inner);
+
+const LIMITS = {
+  rank: () => huge(...Array(33).fill(1)),
+  "a long shape": () => view(new Uint8Array(1), { shape: new Int32Array(1e8) }),
+  depth: () => nested(65, (type) => contiguous(type, { count: 1 })),
+  "depth of JSON": () => layoutFromJSON(nested(100_000, (type) => ({ kind: "contiguous", type, count: 1 }))),
+  "JSON that holds itself": () => {
+    const json = { kind: "contiguous", count: 1 };
+    return layoutFromJSON(Object.assign(json, { type: json }));
+  },
+  nodes: () => nested(40, (type) => struct([{ type }, { type: "int16" }, { type }])),
+  "nodes of JSON": () => layoutFromJSON(nested(40, (type) => ({ kind: "struct", fields: [{ type }, { type }] }))),
+  size: () => contiguous("int32", { count: 2 ** 52 }),
+  bound: () => vector("int8", { count: 3, stride: 2 ** 52 }),
+  "a list with no items": () => indexedBlock("int8", { displacements: { length: 2 ** 40 } }),
+  "a fresh pack": () => pack(huge(2 ** 32 + 1)),
+  "a fresh array": () => huge(2 ** 20, 2 ** 20).toTypedArray(),
+  "a fresh window": () => dynamicSlice(byte(), { start: 0, size: 2 ** 40, ring: true }),
+  "a fresh gather": () => gather(huge(2, 2 ** 31), [0, 1, 0]),
+  "a fresh dense matrix": () => toDense({ format: "coo", shape: [1e6, 1e6], row: [], col: [], data: new Int8Array() }),
+  "stored values": () => toSparse(huge(60_000, 60_000)),
+  "stored values, with int64": () => toSparse(huge(60_000, 60_000), { indexType: "int64" }),
+  "one row's count": () => countNonzeros(huge(1, 2 ** 31)),
+  segments: () => cursor(region(new Uint8Array(1), vector("uint8", { count: 2 ** 40, stride: 0 }))).segments(),
+  entries: () => nested(2, (inner) => iovec(Array(5000).fill(inner)), byte()),
+  capacity: () => new Arena({ capacity: 2 ** 32 }),
+};
+
+export default function limits() {
+  return Object.entries(LIMITS).map(([name, call]) => {
+    const start = performance.now();
+    try {
+      call();
+      return { name };
+    } catch (error) {
+      return { name, code: error.code ?? String(error), ms: Math.round(performance.now() - start) };
+    }
+  });
+}

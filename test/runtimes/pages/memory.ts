@@ -1,0 +1,100 @@
+// Measures memory, in bytes, in a process that has `--expose-gc`.
+import process from "node:process";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  Arena,
+  convert,
+  copy,
+  cursor,
+  dynamicSlice,
+  gather,
+  indexedBlock,
+  iovec,
+  pack,
+  packStream,
+  region,
+  toDense,
+  toSparse,
+  unpackStream,
+  vector,
+  view,
+} from "restride";
+import { Random } from "../../fuzz/random.js";
+
+async function used() {
+  // Weak references hold until the turn ends, and buffers are freed after the collection.
+  for (let round = 0; round < 3; round++) await sleep(20).then(() => globalThis.gc());
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+const random = new Random(1, false);
+const arena = new Arena({ capacity: 2 ** 20 });
+
+/** Eight calls, on shapes that seldom come again. */
+function mixedCalls() {
+  const shape = [random.int(1, 40), random.int(1, 40)];
+  const [length, pitch] = [shape[0] * shape[1], shape[1] + random.below(50)];
+  arena.scope(() => {
+    const data = random.chance(0.5) ? arena.alloc("float32", shape[0] * pitch) : new Float32Array(shape[0] * pitch);
+    const [matrix, other] = [
+      view(data, { shape, strides: [pitch, 1] }),
+      view(arena.alloc("float32", length), { shape, order: "F" }),
+    ];
+    copy(matrix, other);
+    convert(other, matrix, { scale: random.below(1000) });
+    pack(iovec([region(data, vector("float32", { count: shape[0], stride: pitch })), other]));
+    cursor(matrix).read(new Uint8Array(random.below(99)));
+    gather(matrix, [0, random.below(shape[0])]);
+    dynamicSlice(matrix, { start: random.below(99), size: random.below(9), outOfRange: "wrap" });
+    toDense(toSparse(matrix));
+  });
+}
+
+const MEASURES = {
+  /** What a million calls add, once the caches are full. */
+  async growth() {
+    for (let i = 0; i < 10_000; i++) mixedCalls();
+    const before = await used();
+    for (let i = 0; i < 125_000; i++) mixedCalls();
+    return (await used()) - before;
+  },
+
+  /** What stays after work on 64 MiB that is then dropped. */
+  async kept() {
+    mixedCalls();
+    const before = await used();
+    (() => {
+      const data = new Float32Array(2 ** 24);
+      const matrix = view(data, { shape: [4096, 4096] });
+      const displacements = Int32Array.from({ length: 2 ** 21 }, () => random.below(data.length));
+      pack(region(data, indexedBlock("float32", { displacements })));
+      gather(view(data), displacements);
+      copy(matrix.transpose(), matrix);
+      convert(matrix.flip(0), matrix, { scale: 2 });
+      toDense(toSparse(matrix), { into: matrix });
+    })();
+    return (await used()) - before;
+  },
+
+  /** What a layout of `count` random indices holds. */
+  async layout(count: number) {
+    const displacements = Int32Array.from({ length: count }, () => random.below(2 ** 24));
+    const before = await used();
+    const layout = indexedBlock("float32", { blockLength: 3, displacements });
+    const bytes = (await used()) - before;
+    return layout.size === 12 * displacements.length ? bytes : NaN;
+  },
+
+  /** What the process grows by at most, while a strided 256 MiB goes through streams. */
+  async stream() {
+    const [source, target] = [0, 1].map((value) =>
+      view(new Float32Array(2 ** 27).fill(value + 1), { shape: [2 ** 26, 2] }).slice(null, 0),
+    );
+    const before = process.resourceUsage().maxRSS;
+    await packStream(source).pipeTo(unpackStream(target));
+    return target.get(2 ** 26 - 1) === 1 ? 1024 * (process.resourceUsage().maxRSS - before) : NaN;
+  },
+};
+
+export default ({ name, count }) => MEASURES[name](count);

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { runInProcess } from "../runtimes/process.js";
+
+const MiB = 2 ** 20;
+const PROGRAM = new URL("../runtimes/pages/memory.ts", import.meta.url);
+const measure = (name: string, count?: number) =>
+  runInProcess("node", PROGRAM, { input: { name, count }, flags: ["--expose-gc", "--max-old-space-size=256"] });
+
+test("a million mixed calls leave memory flat", async () => {
+  expect(await measure("growth")).toBeLessThan(2 * MiB);
+});
+
+test("no cache keeps a user's buffer or list alive", async () => {
+  expect(await measure("kept")).toBeLessThan(2 * MiB);
+});
+
+test("a layout of ten million indices takes ten times the memory of one of a million", async () => {
+  const [small, large] = [await measure("layout", 1e6), await measure("layout", 1e7)];
+  expect(large).toBeGreaterThan(4e7);
+  expect(large).toBeLessThan(10.5 * small);
+});
+
+test("streams need no memory in proportion to their length", async () => {
+  expect(await measure("stream")).toBeLessThan(64 * MiB);
+});
