@@ -1,6 +1,6 @@
 // Counts and compacts the kept elements of a tile: `rows` rows of `length` elements, `pitch` bytes apart, each at
 // least 1. `test` points to the three vectors of nonzeros.ts. Indices and counts are 32-bit.
-import { BLOCK, isKept, keptSet, sixteenKept } from "./nonzeros";
+import { BLOCK, anyKeptSet, isExact, keptSet, sixteenMarked } from "./nonzeros";
 
 /** In the order of the constants in src/run/sparse.ts. */
 const enum Scan {
@@ -15,15 +15,11 @@ const MOST_PICKED: u32 = 16;
 const TABLE_ENTRY: u32 = 64;
 
 function countRows<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, counts: usize): void {
-  const mask = v128.load(test);
-  const bias = v128.load(test, 16);
-  const limit = v128.load(test, 32);
-  const slack = v128.xor(bias, limit);
-  const exact = !v128.any_true(slack);
+  const exact = isExact(test);
   for (; rows; rows--, source += pitch, counts += 4) {
     let count: u64 = 0;
     for (let i: u32 = 0; i < length; i += BLOCK)
-      count += popcnt(keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), mask, bias, limit, slack, exact));
+      count += popcnt(keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), test, exact));
     store<u32>(counts, <u32>count);
   }
 }
@@ -37,10 +33,16 @@ function countColumns<T>(source: usize, rows: u32, length: u32, pitch: isize, te
   memory.fill(sums, 0, length);
   for (; rows; rows--, source += pitch) {
     let i: u32 = 0;
-    for (; i + 16 <= length; i += 16)
-      v128.store(sums + i, i8x16.sub(v128.load(sums + i), sixteenKept<T>(source + i * sizeof<T>(), mask, bias, limit)));
-    for (; i < length; i++)
-      store<u8>(sums + i, load<u8>(sums + i) + <u8>isKept<T>(source + i * sizeof<T>(), mask, bias, limit));
+    if (sizeof<T>() < 16)
+      for (; i + 16 <= length; i += 16) {
+        const kept = sixteenMarked<T>(source + i * sizeof<T>(), false, mask, bias, limit);
+        v128.store(sums + i, i8x16.sub(v128.load(sums + i), kept));
+      }
+    for (; i < length; i += BLOCK)
+      for (let set = anyKeptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), test); set; set &= set - 1) {
+        const sum = sums + i + <u32>ctz(set);
+        store<u8>(sum, load<u8>(sum) + 1);
+      }
   }
   for (let i: u32 = 0; i < length; i++) store<u32>(counts + 4 * i, load<u8>(sums + i));
 }
@@ -85,11 +87,7 @@ function compactRows<T>(
   indices: usize,
   table: usize,
 ): void {
-  const mask = v128.load(test);
-  const bias = v128.load(test, 16);
-  const limit = v128.load(test, 32);
-  const slack = v128.xor(bias, limit);
-  const exact = !v128.any_true(slack);
+  const exact = isExact(test);
   // 256 times the running mean of a block's count. Picking a little more than the mean, whatever the block holds,
   // keeps the branches predictable.
   let usual: u32 = 0;
@@ -97,7 +95,7 @@ function compactRows<T>(
     const start = indices;
     for (let i: u32 = 0; i < length; i += BLOCK) {
       const block = source + i * sizeof<T>();
-      let set = keptSet<T>(block, min(length - i, BLOCK), mask, bias, limit, slack, exact);
+      let set = keptSet<T>(block, min(length - i, BLOCK), test, exact);
       const count = <u32>popcnt(set);
       const picks = max(count, (3 * usual + 400) >> 9);
       usual = ((15 * usual) >> 4) + 16 * count;

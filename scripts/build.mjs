@@ -35,7 +35,7 @@ await build({
   minifyIdentifiers: isRelease,
   sourcemap: isRelease,
   // Node prints the whole line that threw.
-  lineLimit: 1000,
+  lineLimit: 4000,
 });
 
 if (isRelease) await buildTypes(entries);

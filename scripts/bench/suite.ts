@@ -1,5 +1,6 @@
 // Runs the chosen workloads in the current runtime.
 import { Arena, backend, copy, type DType, indexedBlock, pack, region, unpack, view } from "restride";
+import { createPool } from "restride/parallel";
 import { PLAIN, type Place, type Result, type Row, type Trial, measure } from "./measure.js";
 import type { Effort } from "./timing.js";
 import { OPERATIONS, type Operations } from "./workload.js";
@@ -63,14 +64,10 @@ async function withPlaces(withoutWasm: boolean | undefined, use: (places: Place[
   }
   const arena = new Arena({ capacity: CAPACITY });
   const places: Place[] = [PLAIN, { ...PLAIN, kind: "arena", arena }];
-  // eslint-disable-next-line @typescript-eslint/ban-ts-comment
-  // @ts-ignore: a build may lack this entry.
-  const parallel = await import("restride/parallel").catch(() => undefined);
-  if (!parallel) return use(places);
-  const pool = await parallel.createPool({ threads: THREADS, capacity: CAPACITY });
+  const pool = await createPool({ threads: THREADS, capacity: CAPACITY });
   try {
     if (pool.threads !== THREADS) throw new Error(`the pool has ${pool.threads} threads`);
-    const operations = Object.fromEntries(OPERATIONS.map((name) => [name, pool[name]?.bind(pool)])) as Operations;
+    const operations = Object.fromEntries(OPERATIONS.map((name) => [name, pool[name]])) as Operations;
     await use([...places, { kind: "threads", operations, arena: pool.arena }]);
   } finally {
     await pool.close();

@@ -21,7 +21,7 @@ export interface BoxCopy {
 
 /** Between the rows of `table` that `indices` names and `packed`. A row has `width` elements. */
 export interface RowCopy {
-  kind: "gather" | "scatter";
+  kind: "gather" | "scatter" | "add";
   table: Numbers;
   width: number;
   indices: Int32Array;

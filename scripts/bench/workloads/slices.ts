@@ -1,7 +1,8 @@
 import { view } from "restride";
+import { gatherWords } from "../loops/applications.js";
 import * as loop from "../loops/slices.js";
 import { box, boxCopy } from "../task.js";
-import { type Builder, input, randomIndices, workload } from "../workload.js";
+import { type Builder, input, randomIndices, words, workload } from "../workload.js";
 
 const ringWindow: Builder<[number, number, number, number]> = (alloc, { dynamicSlice }, heads, n, width, size) => {
   const [ring, window] = [input(alloc, "float32", heads * n * width), alloc("float32", heads * size * width)];
@@ -39,7 +40,38 @@ const embeddingRows: Builder<[number, number, number]> = (alloc, { gather }, cou
   };
 };
 
+/** Rows of one or four words. */
+const shortRows: Builder<[number, number, number]> = (alloc, { gather }, count, among, width) => {
+  const [table, packed] = [input(alloc, "float32", among * width), alloc("float32", count * width)];
+  const indices = randomIndices(count, among, 5);
+  const tuned = width === 1 ? gatherWords : loop.gatherQuads;
+  return {
+    library: () =>
+      gather(view(table, { shape: [among, width] }), indices, { into: view(packed, { shape: [count, width] }) }),
+    tuned: () => tuned(words(table), words(packed), indices),
+    outputs: [packed],
+    task: { parts: [{ kind: "gather", table, width, indices, packed }] },
+  };
+};
+
+const scatterAdd: Builder<[number, number, number]> = (alloc, { scatter }, count, among, width) => {
+  const [table, values] = [alloc("float32", among * width), input(alloc, "float32", count * width)];
+  const indices = randomIndices(count, among, 6);
+  return {
+    library: () =>
+      scatter(view(table, { shape: [among, width] }), indices, view(values, { shape: [count, width] }), { op: "add" }),
+    tuned: () => loop.addRows(table, values, indices, width),
+    outputs: [table],
+    task: { parts: [{ kind: "add", table, width, indices, packed: values }] },
+  };
+};
+
+const TWICE_IN_AN_ARENA = { arena: 2, plain: 1 };
+
 export const slices = [
   workload("ring window", ringWindow, [32, 4096, 64, 1024], { arena: 0.9, plain: 0.9 }),
   workload("embedding rows", embeddingRows, [20000, 50000, 64], { arena: 2, plain: 0.9 }),
+  workload("short rows", shortRows, [500000, 50000, 4], TWICE_IN_AN_ARENA),
+  workload("single elements", shortRows, [1000000, 100000, 1], TWICE_IN_AN_ARENA),
+  workload("scatter-add", scatterAdd, [50000, 10000, 64], TWICE_IN_AN_ARENA),
 ];
