@@ -15,6 +15,7 @@ const { values } = parseArgs({
   },
 });
 const mostBytes = Number(values["most-mib"]) * 2 ** 20;
+const WARM_UP_CASES = 60;
 const TOLERANCE = 1.3;
 const LEAST_BYTES_AGAINST_NAIVE = 4096;
 
@@ -95,6 +96,10 @@ function measure(seed: number, test: Case, place: string, memory: Uint8Array[]):
     againstNaive: bytes > LEAST_BYTES_AGAINST_NAIVE ? planned / naive : 0,
   };
 }
+
+// The first cases would otherwise be timed before the engine has optimised anything.
+for (let seed = 0; seed < WARM_UP_CASES; seed++)
+  for (const [place, memory] of Object.entries(memories)) measure(seed, randomCase(seed, 2 ** 18), place, memory);
 
 const results: Result[] = [];
 for (let i = 0; i < Number(values.cases); i++) {

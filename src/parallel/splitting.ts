@@ -6,10 +6,10 @@ import { type Phases, type Sharing, phase } from "../run/jobs.js";
 import { STEP_JOB } from "./jobs.js";
 
 /** Estimated nanoseconds, which leave out waiting for memory. Waking a worker and hearing back takes about as long. */
-const LEAST_SPLIT_COST = 100_000;
-const LEAST_SHARE_COST = 20_000;
+const LEAST_SPLIT_COST = 350_000;
+const LEAST_SHARE_COST = 50_000;
 /** Several shares each let the threads end together, though they start apart and run at different speeds. */
-const SHARES_PER_THREAD = 8;
+const SHARES_PER_THREAD = 4;
 /** Threads that write shorter pieces of one run would fight over its cache lines. */
 const LEAST_PIECE_BYTES = 512;
 

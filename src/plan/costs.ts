@@ -4,21 +4,19 @@ import type { Engine } from "./steps.js";
 /** The engine for a plan's kernels. "host" is JavaScript loops or `set`, whichever is cheaper for each item. */
 export type EngineChoice = Engine | "host";
 
-export function itemCost(engine: Engine, bytes: number, swap: number): number {
-  switch (engine) {
-    case "simd":
-      return 0.4 + bytes / 40;
-    case "runs":
-      return 42 + bytes / 30;
-    case "js":
-      return 0.4 + (Math.floor(bytes / 4) + (bytes & 1) + ((bytes & 2) >> 1)) * (swap > 1 ? 1.3 : 0.8);
-  }
+/** `strides` has the low bits of the steps from item to item, where they are known. */
+export function itemCost(engine: Engine, bytes: number, swap: number, strides = 0): number {
+  if (engine === "simd") return 0.4 + bytes / 40;
+  if (engine === "runs") return 55 + bytes / 30;
+  // Typed arrays take aligned words, and a byte or two.
+  const isTyped = swap === 1 && ((bytes | strides) & (bytes <= 3 ? (bytes & 1) ^ 1 : 3)) === 0;
+  return isTyped ? 0.5 + Math.ceil(bytes / 4) * (bytes === 3 ? 2.7 : 0.9) : 4.5 + bytes / 3;
 }
 
-export function engineFor(choice: EngineChoice, bytes: number, swap: number): Engine {
+export function engineFor(choice: EngineChoice, bytes: number, swap: number, strides = 0): Engine {
   if (choice === "simd" || choice === "js") return choice;
   if (swap > 1) return "js";
-  return choice === "runs" || itemCost("runs", bytes, 1) < itemCost("js", bytes, 1) ? "runs" : "js";
+  return choice === "runs" || itemCost("runs", bytes, 1) < itemCost("js", bytes, 1, strides) ? "runs" : "js";
 }
 
 /** One vector loaded, swizzled and stored. */

@@ -128,8 +128,9 @@ function packSequence(form: Sequence, packed: Run, packing: boolean, placement: 
 
 function planRagged(form: Sequence, packing: boolean, placement: Placement): Step {
   const [count, swap, origin] = [form.children.length, form.runSwap, form.starts[0]];
-  const engine = isResident(placement) ? "simd" : engineFor(hostEngine(placement), form.size / count, swap);
-  const runCost = 2 + itemCost(engine, form.size / count, swap);
+  const usual = form.grain * Math.ceil(form.size / count / form.grain);
+  const engine = isResident(placement) ? "simd" : engineFor(hostEngine(placement), usual, swap);
+  const runCost = 2 + itemCost(engine, usual, swap);
   const parts: Part[] = [];
   for (let first = 0; first < count; first += MOST_RAGGED_RUNS) {
     const offsets = form.offsets.subarray(first, first + MOST_RAGGED_RUNS);

@@ -29,7 +29,11 @@ export function planKernels(given: Nest, choice: EngineChoice): Step {
 function planTile(tile: Nest, choice: EngineChoice): Step {
   if (choice === "runs" || tile.axes.length === 0) return planSweeps(tile, choice);
   const swizzle = choice === "simd" ? planSwizzle(tile) : undefined;
-  return swizzle ?? planFill(tile, choice) ?? planTranspose(tile, choice) ?? planSweeps(tile, choice);
+  const special = swizzle ?? planFill(tile, choice) ?? planTranspose(tile, choice);
+  if (special && tile.axes.length <= 3) return special;
+  // With many short axes those kernels may have to be called too often.
+  const sweeps = planSweeps(tile, choice);
+  return special && special.cost <= sweeps.cost ? special : sweeps;
 }
 
 /** The nest's one field, if it has no lookup and its innermost axis writes that field end to end. */
@@ -84,7 +88,7 @@ function planTranspose(nest: Nest, choice: EngineChoice): Step | undefined {
   // The kernel reads forwards, so a flipped axis is walked from its other end.
   const back = read.source < 0 ? read.count - 1 : 0;
   const columns = back ? axis(read.count, width, -read.target) : read;
-  const cost = STEP_COST + outer.count * (3 + transposeCost(engine, rows.count * columns.count * width));
+  const cost = STEP_COST + outer.count * (6 + transposeCost(engine, rows.count * columns.count * width));
   const step = repeatAll(rest, { kind: "transpose", cost, engine, width, swap, rows, columns, outer });
   return shifted(step, back * read.source, back * read.target);
 }

@@ -133,7 +133,7 @@ export interface Via extends Estimated {
 export type Step = Sweep | Fill | Transpose | Swizzle | Ragged | Convert | Accumulate | Repeat | Series | Via;
 
 /** What the interpreter takes to reach a step. */
-export const STEP_COST = 12;
+export const STEP_COST = 25;
 
 export function repeat(along: Axis, body: Step): Step {
   if (along.count === 1 && !along.lookup) return body;

@@ -7,7 +7,7 @@ import { type TileGoal, chooseTile, fastestFirst, tiled } from "./tiles.js";
 /** A loop shorter than this is better on the outside. */
 const SHORT_LOOP = 8;
 /** A call that would move fewer cells than this is mostly overhead. */
-const SHORT_CALL = 64;
+const SHORT_CALL = 160;
 const MOST_FOLDED_CELLS = 1024;
 /** For sweeps that come back to the same cache lines. */
 const REVISITED_TILE: TileGoal = { sourceRun: 128, targetRun: 256, least: 8192, most: 16384 };
@@ -76,7 +76,8 @@ function folded(axes: readonly Axis[], side: Side): Axis[] | undefined {
 }
 
 function sweep({ bytes, swap }: Field, inner: Axis, outer: Axis, choice: EngineChoice): Step {
-  const engine = engineFor(choice, bytes, swap);
-  const cost = STEP_COST + outer.count * (2 + inner.count * itemCost(engine, bytes, swap));
+  const strides = inner.lookup ? 0 : inner.source | inner.target;
+  const engine = engineFor(choice, bytes, swap, strides);
+  const cost = STEP_COST + outer.count * (3 + inner.count * itemCost(engine, bytes, swap, strides));
   return { kind: "sweep", cost, engine, bytes, swap, inner, outer };
 }

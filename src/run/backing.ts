@@ -17,6 +17,7 @@ export class Backing {
   #words: DataView | undefined;
   #int16: Int16Array | undefined;
   #int32: Int32Array | undefined;
+  #float32: Float32Array | undefined;
   #float64: Float64Array | undefined;
   #workspace: Workspace | undefined;
   #epoch = -1;
@@ -63,6 +64,10 @@ export class Backing {
   /** Its aligned 32-bit words: the one at `address` has the index `address >> 2`. */
   get int32(): Int32Array {
     return (this.#int32 ??= this.#aligned(Int32Array));
+  }
+
+  get float32(): Float32Array {
+    return (this.#float32 ??= this.#aligned(Float32Array));
   }
 
   /** Its aligned doubles: the one at `address` has the index `address >> 3`. */

@@ -30,11 +30,6 @@ export function offering<T>(take: Taker | undefined, operation: () => T): T {
   }
 }
 
-/** Whether a dispatched plan may run after its operation has returned. */
-export function isOffering(): boolean {
-  return taker !== undefined;
-}
-
 /** Nothing later in the operation may depend on what this plan writes; if it does, use `runStep`. */
 export function dispatch(
   plan: Step,

@@ -8,6 +8,8 @@ import { moveBytes } from "./js/unaligned.js";
 
 /** In a ragged list, runs this long go by `set`. */
 const LONG_RUN = 128;
+/** From here on, as in assembly/items.ts, the sweep kernel is a memmove. */
+const BULK_BYTES = 1024;
 /** The loops in js/ take int32 addresses, so in a longer array they get a view of the part they need. */
 const INT32_BYTES = 2 ** 31 - 1;
 
@@ -17,10 +19,14 @@ function isNear(source: Backing, target: Backing): boolean {
 
 /** The two runs may overlap. A new view is cheaper than `subarray`. */
 export function copyRun(source: Backing, from: number, target: Backing, to: number, bytes: number): void {
-  target.bytes.set(
-    bytes === source.length ? source.bytes : new Uint8Array(source.buffer, source.origin + from, bytes),
-    to,
-  );
+  // On shared memory `set` goes word by word, or byte by byte.
+  const workspace = bytes >= BULK_BYTES && source.workspace === target.workspace ? target.workspace : undefined;
+  if (workspace) workspace.kernels.sweep(source.origin + from, target.origin + to, bytes, 1, 1, 0, 0, 1, 0, 0, 0, 0);
+  else
+    target.bytes.set(
+      bytes === source.length ? source.bytes : new Uint8Array(source.buffer, source.origin + from, bytes),
+      to,
+    );
 }
 
 export function sweepRuns(

@@ -45,7 +45,7 @@ export function runStep(
       break;
     case "accumulate":
       if (step.engine === "simd") simd.accumulate(step, workspace, source.origin + from, target.origin + to);
-      else accumulateLoops(step, source.words, from, target.words, to);
+      else accumulateLoops(step, source, from, target, to);
       break;
     case "repeat":
       runRepeat(step, workspace, source, from, target, to);

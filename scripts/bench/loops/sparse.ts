@@ -10,6 +10,7 @@ export function csrFew(
   rows: number,
   columns: number,
 ): void {
+  indptr[0] = 0;
   for (let i = 0, q = 0, n = 0; i < rows; indptr[++i] = n)
     for (let j = 0; j < columns; j += 4, q += 4)
       if (source[q] | source[q + 1] | source[q + 2] | source[q + 3])
@@ -29,6 +30,7 @@ export function csrMany(
   rows: number,
   columns: number,
 ): void {
+  indptr[0] = 0;
   for (let i = 0, q = 0, n = 0; i < rows; indptr[++i] = n)
     for (let j = 0; j < columns; j++) {
       const v = source[q++];

@@ -1,11 +1,13 @@
 // Reads an index list once, into memory that nobody else can change. Only that copy is checked and used.
 import { DTYPES, freshArray, ownDType } from "../../core/dtypes.js";
 import type { Offsets } from "../../plan/form.js";
-import { isOffering } from "../../run/dispatch.js";
 import { boundsOf } from "../../run/list-bounds.js";
 import { type OutOfRange, SKIPPED, refuse, resolve } from "./out-of-range.js";
 
-/** Valid indices, which lie within [least, most]. They are good until the next list is read. */
+/**
+ * Valid indices, which lie within [least, most]. They are good until the next list is read;
+ * a pool copies them for its workers before that.
+ */
 export interface Rows {
   readonly entries: Offsets;
   readonly least: number;
@@ -18,19 +20,14 @@ const LONGEST_NARROW_AXIS = 2 ** 31;
 const LONGEST_HELD_LIST = 1024;
 
 /** Fresh pages cost more than a gather of single elements, so the last copy's memory is used again. */
-let short: Int32Array | undefined;
+let short: ArrayBuffer | undefined;
 let long: WeakRef<Int32Array> | undefined;
 /** A getter of the list may itself call `gather`. */
 let reading = false;
 
 function roomFor(caller: string, count: number): Int32Array {
-  // A pool keeps the copy until its threads have run.
-  if (reading || isOffering()) return freshArray(caller, "int32", count);
-  if (count <= LONGEST_HELD_LIST) {
-    if (short?.length !== count)
-      short = new Int32Array(short?.buffer ?? new ArrayBuffer(4 * LONGEST_HELD_LIST), 0, count);
-    return short;
-  }
+  if (reading) return freshArray(caller, "int32", count);
+  if (count <= LONGEST_HELD_LIST) return new Int32Array((short ??= new ArrayBuffer(4 * LONGEST_HELD_LIST)), 0, count);
   let room = long?.deref();
   if (!room || room.length < count) long = new WeakRef((room = freshArray(caller, "int32", count)));
   return room.subarray(0, count);

@@ -2,6 +2,7 @@
 import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
 import type { Backing } from "../../run/backing.js";
+import { clear } from "../../run/clear.js";
 import type { Job } from "../../run/jobs.js";
 import { IntegerReader } from "./integers.js";
 import { type Selection, placeOf } from "./selection.js";
@@ -45,8 +46,7 @@ export const DENSIFY: Job<Densifying, void> = {
       const place = placeOf(majors, line);
       if (place < 0) continue;
       const start = at + place * pitch;
-      if (input.clears)
-        target.bytes.fill(0, start * element.wordBytes, start * element.wordBytes + minors.length * element.bytes);
+      if (input.clears) clear(target, start * element.wordBytes, minors.length * element.bytes);
       const [from, to] = [Math.max(major.get(line) - base, 0), Math.min(major.get(line + 1) - base, minor.length)];
       if (isPlain) cells.putLine(start, stride, minorList.int32, base + minors.first, minors.count, from, to);
       else

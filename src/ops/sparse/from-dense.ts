@@ -18,6 +18,8 @@ const LONGEST_LINE = 2 ** 32 - 1;
 const BYTE_COST = 0.05;
 /** Without `into`, a matrix that has no more entries than this is read only once. */
 const MOST_UNCOUNTED_ENTRIES = 2 ** 18;
+/** Threads store their entries apart, and one then closes the gaps. With more to move, counting first is quicker. */
+const MOST_MOVED_SHARE = 0.2;
 
 export function checkMatrix(caller: string, name: string, value: View): StridedView {
   const matrix = checkView(caller, name, value);
@@ -58,6 +60,14 @@ function evenShares(sharing: Sharing, lines: Lines, arrays: Backing[], room = 0)
   });
 }
 
+/** About what share of the elements is kept, by the starts of a few lines. */
+function sampledShare(lines: Lines, dense: Backing): number {
+  const [count, length] = [Math.min(lines.count, 8), Math.min(lines.length, 512)];
+  const sample = { ...lines, count, length, pitch: lines.pitch * Math.floor(lines.count / count) };
+  const { counts } = SURVEY.run({ lines: sample, base: 0, start: 0, end: 0 }, [dense]);
+  return counts.reduce((sum, each) => sum + each) / count / length;
+}
+
 /** Line i has the entries from `pointers[i]` to `pointers[i + 1]`. With `room`, the first lines of each share are stored. */
 export function* survey(
   caller: string,
@@ -82,12 +92,15 @@ export function* survey(
   }
 
   const arrays = room ? [dense, room.data, room.indices] : [dense];
-  const shares = evenShares(sharing, lines, arrays, room?.capacity);
+  const isCrowded =
+    room && evenShares(sharing, lines, arrays).length > 1 && sampledShare(lines, dense) > MOST_MOVED_SHARE;
+  const capacity = room && !isCrowded ? room.capacity : 0;
+  const shares = evenShares(sharing, lines, arrays, capacity);
   const inputs = shares.map(({ first, end, zone }, i) => ({
     lines: someLines(lines, first, end),
     base: room?.base ?? 0,
     start: zone,
-    end: shares[i + 1]?.zone ?? room?.capacity ?? 0,
+    end: shares[i + 1]?.zone ?? capacity,
   }));
   const outputs = yield* phase(SURVEY, arrays, inputs);
   let line = 0;

@@ -1,64 +1,95 @@
-// The twin of assembly/accumulate.ts. The usual sums have loops of their own.
+// The twin of assembly/accumulate.ts. The usual sums have loops of their own, on typed arrays.
 import type { Offsets } from "../../plan/form.js";
 import type { Accumulate } from "../../plan/steps.js";
-
-/** Item i lies `i * stride` bytes into the source, and `entries[i] * scale` into the target. */
-type Combine = (
-  source: DataView,
-  from: number,
-  stride: number,
-  target: DataView,
-  to: number,
-  scale: number,
-  entries: Offsets,
-  step: Accumulate,
-) => void;
+import type { Backing } from "../backing.js";
 
 const [ADD, MIN] = [0, 1];
 const [INT8, INT16, INT32, INT64, UINT16, UINT32, UINT64, FLOAT32, FLOAT64] = [0, 1, 2, 3, 5, 6, 7, 10, 11];
 
-const addFloat32: Combine = (source, from, stride, target, to, scale, entries, { bytes }) => {
-  for (let i = 0; i < entries.length; i++, from += stride)
-    for (let k = 0, at = to + entries[i] * scale; k < bytes; k += 4, at += 4)
-      target.setFloat32(at, target.getFloat32(at, true) + source.getFloat32(from + k, true), true);
-};
+/** Item i lies `i * stride` elements into the source, and `entries[i] * scale` into the target. */
+type Sum<A> = (
+  source: A,
+  from: number,
+  stride: number,
+  target: A,
+  to: number,
+  scale: number,
+  entries: Offsets,
+  length: number,
+) => void;
 
-const addFloat64: Combine = (source, from, stride, target, to, scale, entries, { bytes }) => {
-  for (let i = 0; i < entries.length; i++, from += stride)
-    for (let k = 0, at = to + entries[i] * scale; k < bytes; k += 8, at += 8)
-      target.setFloat64(at, target.getFloat64(at, true) + source.getFloat64(from + k, true), true);
-};
-
-const addInt32: Combine = (source, from, stride, target, to, scale, entries, { bytes }) => {
-  for (let i = 0; i < entries.length; i++, from += stride)
-    for (let k = 0, at = to + entries[i] * scale; k < bytes; k += 4, at += 4)
-      target.setInt32(at, target.getInt32(at, true) + source.getInt32(from + k, true), true);
-};
-
-const combineBigInts: Combine = (source, from, stride, target, to, scale, entries, { bytes, op, type, bigEndian }) => {
-  const signed = type === INT64;
-  for (let i = 0; i < entries.length; i++, from += stride)
-    for (let k = 0, at = to + entries[i] * scale; k < bytes; k += 8, at += 8) {
-      const a = signed ? target.getBigInt64(at, !bigEndian) : target.getBigUint64(at, !bigEndian);
-      const b = signed ? source.getBigInt64(from + k, true) : source.getBigUint64(from + k, true);
-      target.setBigInt64(at, op === ADD ? a + b : a < b === (op === MIN) ? a : b, !bigEndian);
+// The three are one loop, written out so that each sees one kind of array.
+const addFloat32: Sum<Float32Array> = (source, from, stride, target, to, scale, entries, length) => {
+  for (let n = 0; n < entries.length; n++, from = (from + stride) | 0) {
+    let i = from;
+    let k = (to + Math.imul(entries[n], scale)) | 0;
+    let left = length;
+    for (; left >= 4; left -= 4, i = (i + 4) | 0, k = (k + 4) | 0) {
+      target[k] += source[i];
+      target[(k + 1) | 0] += source[(i + 1) | 0];
+      target[(k + 2) | 0] += source[(i + 2) | 0];
+      target[(k + 3) | 0] += source[(i + 3) | 0];
     }
+    for (; left > 1; left--, i = (i + 1) | 0, k = (k + 1) | 0) target[k] += source[i];
+    if (left) target[k] += source[i];
+  }
 };
 
-const combineNumbers: Combine = (source, from, stride, target, to, scale, entries, { bytes, op, type, bigEndian }) => {
-  const width = 1 << (type & 3);
-  for (let i = 0; i < entries.length; i++, from += stride)
-    for (let k = 0, at = to + entries[i] * scale; k < bytes; k += width, at += width) {
-      const a = read(target, at, type, !bigEndian);
-      const b = read(source, from + k, type, true);
-      const value = op === ADD ? a + b : op === MIN ? Math.min(a, b) : Math.max(a, b);
-      if (type === FLOAT32) target.setFloat32(at, value, !bigEndian);
-      else if (type === FLOAT64) target.setFloat64(at, value, !bigEndian);
-      else if (width === 4) target.setInt32(at, value, !bigEndian);
-      else if (width === 2) target.setInt16(at, value, !bigEndian);
-      else target.setInt8(at, value);
+const addFloat64: Sum<Float64Array> = (source, from, stride, target, to, scale, entries, length) => {
+  for (let n = 0; n < entries.length; n++, from = (from + stride) | 0) {
+    let i = from;
+    let k = (to + Math.imul(entries[n], scale)) | 0;
+    let left = length;
+    for (; left >= 4; left -= 4, i = (i + 4) | 0, k = (k + 4) | 0) {
+      target[k] += source[i];
+      target[(k + 1) | 0] += source[(i + 1) | 0];
+      target[(k + 2) | 0] += source[(i + 2) | 0];
+      target[(k + 3) | 0] += source[(i + 3) | 0];
     }
+    for (; left > 1; left--, i = (i + 1) | 0, k = (k + 1) | 0) target[k] += source[i];
+    if (left) target[k] += source[i];
+  }
 };
+
+const addInt32: Sum<Int32Array> = (source, from, stride, target, to, scale, entries, length) => {
+  for (let n = 0; n < entries.length; n++, from = (from + stride) | 0) {
+    let i = from;
+    let k = (to + Math.imul(entries[n], scale)) | 0;
+    let left = length;
+    for (; left >= 4; left -= 4, i = (i + 4) | 0, k = (k + 4) | 0) {
+      target[k] += source[i];
+      target[(k + 1) | 0] += source[(i + 1) | 0];
+      target[(k + 2) | 0] += source[(i + 2) | 0];
+      target[(k + 3) | 0] += source[(i + 3) | 0];
+    }
+    for (; left > 1; left--, i = (i + 1) | 0, k = (k + 1) | 0) target[k] += source[i];
+    if (left) target[k] += source[i];
+  }
+};
+
+/** One element of any type, at any alignment. */
+function combine(
+  { op, type, bigEndian }: Accumulate,
+  source: DataView,
+  from: number,
+  target: DataView,
+  to: number,
+): void {
+  if (type === INT64 || type === UINT64) {
+    const a = type === INT64 ? target.getBigInt64(to, !bigEndian) : target.getBigUint64(to, !bigEndian);
+    const b = type === INT64 ? source.getBigInt64(from, true) : source.getBigUint64(from, true);
+    target.setBigInt64(to, op === ADD ? a + b : a < b === (op === MIN) ? a : b, !bigEndian);
+    return;
+  }
+  const a = read(target, to, type, !bigEndian);
+  const b = read(source, from, type, true);
+  const value = op === ADD ? a + b : op === MIN ? Math.min(a, b) : Math.max(a, b);
+  if (type === FLOAT32) target.setFloat32(to, value, !bigEndian);
+  else if (type === FLOAT64) target.setFloat64(to, value, !bigEndian);
+  else if (type & 2) target.setInt32(to, value, !bigEndian);
+  else if (type & 1) target.setInt16(to, value, !bigEndian);
+  else target.setInt8(to, value);
+}
 
 function read(words: DataView, at: number, type: number, littleEndian: boolean): number {
   if (type === FLOAT32) return words.getFloat32(at, littleEndian);
@@ -70,16 +101,35 @@ function read(words: DataView, at: number, type: number, littleEndian: boolean):
   return type === INT8 ? words.getInt8(at) : words.getUint8(at);
 }
 
-function loopFor({ op, type, bigEndian }: Accumulate): Combine {
-  if (type === INT64 || type === UINT64) return combineBigInts;
-  if (op !== ADD || bigEndian) return combineNumbers;
-  if (type === INT32 || type === UINT32) return addInt32;
-  return type === FLOAT32 ? addFloat32 : type === FLOAT64 ? addFloat64 : combineNumbers;
-}
-
-export function accumulateLoops(step: Accumulate, source: DataView, from: number, target: DataView, to: number): void {
-  const { inner, outer } = step;
-  const combine = loopFor(step);
-  for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
-    combine(source, from, inner.source, target, to, inner.target, inner.lookup.entries, step);
+export function accumulateLoops(step: Accumulate, source: Backing, from: number, target: Backing, to: number): void {
+  const { op, type, bytes, inner, outer } = step;
+  const { entries } = inner.lookup;
+  const shift = type & 3;
+  const bits =
+    inner.source | inner.target | outer.source | outer.target | (source.origin + from) | (target.origin + to);
+  const isTyped =
+    op === ADD &&
+    !step.bigEndian &&
+    (bits & ((1 << shift) - 1)) === 0 &&
+    Math.max(source.length, target.length) < 2 ** 31;
+  for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target) {
+    const add = <A>(sum: Sum<A>, words: A, into: A): void =>
+      sum(
+        words,
+        from >> shift,
+        inner.source >> shift,
+        into,
+        to >> shift,
+        inner.target >> shift,
+        entries,
+        bytes >> shift,
+      );
+    if (isTyped && type === FLOAT32) add(addFloat32, source.float32, target.float32);
+    else if (isTyped && type === FLOAT64) add(addFloat64, source.float64, target.float64);
+    else if (isTyped && shift === 2) add(addInt32, source.int32, target.int32);
+    else
+      for (let i = 0; i < entries.length; i++)
+        for (let at = 0; at < bytes; at += 1 << shift)
+          combine(step, source.words, from + i * inner.source + at, target.words, to + entries[i] * inner.target + at);
+  }
 }

@@ -1,21 +1,19 @@
-// One row of items on 8-byte words, which halves the moves. Only a NaN can change on its way through a double, so each
-// loop gives up at the first one and returns false; the caller then moves the row as integers.
-import type { Offsets } from "../../plan/form.js";
+// One row of items made of aligned doubles, which halves the moves. Only a NaN can change on its way through a double,
+// so each loop gives up at the first one, and the caller then moves the row as integers.
+import type { Row, Rows } from "./rows.js";
 
-/** Addresses, strides and `length` count doubles. The side with the lookup has its address and its stride in bytes. */
-type Row = (
-  source: Float64Array,
-  from: number,
-  sourceStride: number,
-  target: Float64Array,
-  to: number,
-  targetStride: number,
-  count: number,
-  length: number,
-  entries: Offsets,
-) => boolean;
-
-const stridedOne: Row = (source, from, sourceStride, target, to, targetStride, count) => {
+const one: Row<Float64Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 4; count -= 4, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from = (from + sourceStride) | 0)];
+    const c = source[(from = (from + sourceStride) | 0)];
+    const d = source[(from = (from + sourceStride) | 0)];
+    if (a !== a || b !== b || c !== c || d !== d) return false;
+    target[to] = a;
+    target[(to = (to + targetStride) | 0)] = b;
+    target[(to = (to + targetStride) | 0)] = c;
+    target[(to = (to + targetStride) | 0)] = d;
+  }
   for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
     const a = source[from];
     if (a !== a) return false;
@@ -24,58 +22,193 @@ const stridedOne: Row = (source, from, sourceStride, target, to, targetStride, c
   return true;
 };
 
-const gatherOne: Row = (source, from, scale, target, to, targetStride, count, _, entries) => {
-  for (let i = 0; i < count; i++, to = (to + targetStride) | 0) {
-    const a = source[(from + Math.imul(entries[i], scale)) >> 3];
-    if (a !== a) return false;
-    target[to] = a;
-  }
-  return true;
-};
-
-const scatterOne: Row = (source, from, sourceStride, target, to, scale, count, _, entries) => {
-  for (let i = 0; i < count; i++, from = (from + sourceStride) | 0) {
+const two: Row<Float64Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count >= 2; count -= 2, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
     const a = source[from];
-    if (a !== a) return false;
-    target[(to + Math.imul(entries[i], scale)) >> 3] = a;
+    const b = source[(from + 1) | 0];
+    const c = source[(from = (from + sourceStride) | 0)];
+    const d = source[(from + 1) | 0];
+    if (a !== a || b !== b || c !== c || d !== d) return false;
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to = (to + targetStride) | 0)] = c;
+    target[(to + 1) | 0] = d;
   }
-  return true;
-};
-
-function moveDoubles(source: Float64Array, from: number, target: Float64Array, to: number, length: number): boolean {
-  for (; length >= 2; length -= 2, from = (from + 2) | 0, to = (to + 2) | 0) {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
     const a = source[from];
     const b = source[(from + 1) | 0];
     if (a !== a || b !== b) return false;
     target[to] = a;
     target[(to + 1) | 0] = b;
   }
-  if (length === 0) return true;
-  const last = source[from];
-  target[to] = last;
-  return last === last;
-}
-
-const stridedMany: Row = (source, from, sourceStride, target, to, targetStride, count, length) => {
-  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)
-    if (!moveDoubles(source, from, target, to, length)) return false;
   return true;
 };
 
-const gatherMany: Row = (source, from, scale, target, to, targetStride, count, length, entries) => {
-  for (let i = 0; i < count; i++, to = (to + targetStride) | 0)
-    if (!moveDoubles(source, (from + Math.imul(entries[i], scale)) >> 3, target, to, length)) return false;
+const three: Row<Float64Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    if (a !== a || b !== b || c !== c) return false;
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
+  }
   return true;
 };
 
-const scatterMany: Row = (source, from, sourceStride, target, to, scale, count, length, entries) => {
-  for (let i = 0; i < count; i++, from = (from + sourceStride) | 0)
-    if (!moveDoubles(source, from, target, (to + Math.imul(entries[i], scale)) >> 3, length)) return false;
+const four: Row<Float64Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    const d = source[(from + 3) | 0];
+    if (a !== a || b !== b || c !== c || d !== d) return false;
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
+    target[(to + 3) | 0] = d;
+  }
   return true;
 };
 
-export function rowOfDoubles(lookupSide: "source" | "target" | undefined, length: number): Row {
-  if (lookupSide === "source") return length === 1 ? gatherOne : gatherMany;
-  if (lookupSide === "target") return length === 1 ? scatterOne : scatterMany;
-  return length === 1 ? stridedOne : stridedMany;
-}
+const five: Row<Float64Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    const d = source[(from + 3) | 0];
+    const e = source[(from + 4) | 0];
+    if (a !== a || b !== b || c !== c || d !== d || e !== e) return false;
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
+    target[(to + 3) | 0] = d;
+    target[(to + 4) | 0] = e;
+  }
+  return true;
+};
+
+const listedOne: Row<Float64Array> = (
+  source,
+  from,
+  sourceStride,
+  target,
+  to,
+  targetStride,
+  count,
+  _,
+  entries,
+  sourceScale,
+  targetScale,
+) => {
+  for (let n = 0; n < count; n++, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const entry = entries[n];
+    const i = (from + (Math.imul(entry, sourceScale) >> 3)) | 0;
+    const k = (to + (Math.imul(entry, targetScale) >> 3)) | 0;
+    const a = source[i];
+    if (a !== a) return false;
+    target[k] = a;
+  }
+  return true;
+};
+
+const listedTwo: Row<Float64Array> = (
+  source,
+  from,
+  sourceStride,
+  target,
+  to,
+  targetStride,
+  count,
+  _,
+  entries,
+  sourceScale,
+  targetScale,
+) => {
+  for (let n = 0; n < count; n++, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const entry = entries[n];
+    const i = (from + (Math.imul(entry, sourceScale) >> 3)) | 0;
+    const k = (to + (Math.imul(entry, targetScale) >> 3)) | 0;
+    const a = source[i];
+    const b = source[(i + 1) | 0];
+    if (a !== a || b !== b) return false;
+    target[k] = a;
+    target[(k + 1) | 0] = b;
+  }
+  return true;
+};
+
+const listedThree: Row<Float64Array> = (
+  source,
+  from,
+  sourceStride,
+  target,
+  to,
+  targetStride,
+  count,
+  _,
+  entries,
+  sourceScale,
+  targetScale,
+) => {
+  for (let n = 0; n < count; n++, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const entry = entries[n];
+    const i = (from + (Math.imul(entry, sourceScale) >> 3)) | 0;
+    const k = (to + (Math.imul(entry, targetScale) >> 3)) | 0;
+    const a = source[i];
+    const b = source[(i + 1) | 0];
+    const c = source[(i + 2) | 0];
+    if (a !== a || b !== b || c !== c) return false;
+    target[k] = a;
+    target[(k + 1) | 0] = b;
+    target[(k + 2) | 0] = c;
+  }
+  return true;
+};
+
+/** Four at a time, of which an item's last four may overlap those before. */
+const many: Row<Float64Array> = (
+  source,
+  from,
+  sourceStride,
+  target,
+  to,
+  targetStride,
+  count,
+  length,
+  entries,
+  sourceScale,
+  targetScale,
+) => {
+  for (
+    let n = 0, last = (length - 4) | 0;
+    n < count;
+    n++, from = (from + sourceStride) | 0, to = (to + targetStride) | 0
+  ) {
+    const entry = (sourceScale | targetScale) === 0 ? 0 : entries[n];
+    const start = (from + (Math.imul(entry, sourceScale) >> 3)) | 0;
+    const place = (to + (Math.imul(entry, targetScale) >> 3)) | 0;
+    for (let done = 0; done < length; done += 4) {
+      const skip = done < last ? done : last;
+      const i = (start + skip) | 0;
+      const k = (place + skip) | 0;
+      const a = source[i];
+      const b = source[(i + 1) | 0];
+      const c = source[(i + 2) | 0];
+      const d = source[(i + 3) | 0];
+      if (a !== a || b !== b || c !== c || d !== d) return false;
+      target[k] = a;
+      target[(k + 1) | 0] = b;
+      target[(k + 2) | 0] = c;
+      target[(k + 3) | 0] = d;
+    }
+  }
+  return true;
+};
+
+export const DOUBLE_ROWS: Rows<Float64Array> = {
+  shift: 3,
+  strided: [one, two, three, four, five, many],
+  listed: [listedOne, listedTwo, listedThree, many],
+};
