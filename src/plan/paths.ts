@@ -12,9 +12,14 @@ const LEAST_STAGED_COST = 200;
 const LEAST_PADDED_BYTES = 64 * 1024;
 const CACHE_WAYS = 8;
 
-export function planNest(given: Nest, placement: Placement): Step {
+/** A plan that is used only once should pass a `leastStagedCost` that repays planning twice. */
+export function planNest(given: Nest, placement: Placement, leastStagedCost = LEAST_STAGED_COST): Step {
   const nest = simplified(given);
-  return shifted(isResident(placement) ? planResident(nest) : planOutside(nest, placement), nest.source, nest.target);
+  return shifted(
+    isResident(placement) ? planResident(nest) : planOutside(nest, placement, leastStagedCost),
+    nest.source,
+    nest.target,
+  );
 }
 
 /** What moves bytes that the wasm kernels do not reach. */
@@ -34,12 +39,10 @@ function planResident(nest: Nest): Step {
   return thrashes && large ? planStaged(nest, "source", "simd", inReach) : inReach(nest);
 }
 
-function planOutside(nest: Nest, placement: Placement): Step {
+function planOutside(nest: Nest, placement: Placement, leastStagedCost: number): Step {
   const { simd, source, target, forced } = placement;
   const direct = planKernels(nest, hostEngine(placement));
-  const worthTrying = forced
-    ? forced === "staged"
-    : direct.cost > LEAST_STAGED_COST && !stagesRunByRun(nest, placement);
+  const worthTrying = forced ? forced === "staged" : direct.cost > leastStagedCost && !stagesRunByRun(nest, placement);
   if (!simd || !worthTrying || !(source || canStage(nest, "source")) || !(target || canStage(nest, "target")))
     return direct;
 

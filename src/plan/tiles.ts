@@ -16,9 +16,10 @@ export interface TileGoal {
 
 export const MOST_LOOKUPS = LIST_SLOT.bytes / 4;
 
-/** The indices of the axes by their strides on one side, the shortest first. Those that make no run there come last. */
+/** The indices of the axes by their strides on one side, the shortest first and 0 last. A lookup goes by its reach. */
 export function fastestFirst(axes: readonly Axis[], side: Side): number[] {
-  const pace = (each: Axis): number => (each.lookup?.side === side ? 0 : Math.abs(each[side])) || Number.MAX_VALUE;
+  const steps = ({ lookup }: Axis): number => (lookup?.side === side ? lookup.most - lookup.least : 1);
+  const pace = (each: Axis): number => Math.abs(steps(each) * each[side]) || Number.MAX_VALUE;
   return axes.map((_, i) => axes.length - 1 - i).sort((a, b) => pace(axes[a]) - pace(axes[b]));
 }
 

@@ -93,6 +93,7 @@ const OVER_NUMPY = { NumPy: 3 };
 
 export const views = [
   workload("transpose f32", transposeFloats, [2048, 2048], { arena: 3, plain: 1.3 }, OVER_NUMPY),
+  workload("transpose f32", transposeFloats, [4096, 4096], undefined, OVER_NUMPY),
   workload("transpose f32", transposeFloats, [1000, 1000], { arena: 4, plain: 2 }, OVER_NUMPY),
   workload("transpose u8", transposer("uint8", loop.transpose8), [4096, 4096], { arena: 5, plain: 3 }, OVER_NUMPY),
   workload("permute u16", permute, [256, 256, 256], { arena: 3, plain: 1.7 }, OVER_NUMPY),

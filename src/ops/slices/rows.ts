@@ -16,6 +16,8 @@ import { copyPart, mayShareBytes, standIn, swapBetween } from "./parts.js";
 export const REPLACE = -1;
 /** So few rows are moved sooner, one by one, than a nest is planned. */
 const FEW_ROWS = 32;
+/** Nanoseconds to plan a nest. */
+const PLANNING_COST = 5000;
 
 export function readRows(caller: string, base: StridedView, axis: number, rows: Rows, into: StridedView): void {
   if (rows.entries.length === 0 || into.byteLength === 0) return;
@@ -99,7 +101,7 @@ function moveRows(source: StridedView, target: StridedView, axis: number, lookup
     );
     plan =
       op === REPLACE
-        ? planNest({ axes, fields: [field(0, 0, element.bytes, swap)] }, placement)
+        ? planNest({ axes, fields: [field(0, 0, element.bytes, swap)] }, placement, 8 * PLANNING_COST)
         : planAccumulate(
             { axes, fields: [field(0, 0, element.bytes)] },
             {
@@ -114,8 +116,6 @@ function moveRows(source: StridedView, target: StridedView, axis: number, lookup
   }
   dispatch(plan, workspace, source.backing, source.at, target.backing, target.at);
 }
-
-const PLANNING_COST = 5000;
 
 function rowOf({ element, lengths, strides }: StridedView, axis: number, swap: number): Form {
   let form: Form = run(element.bytes, swap);

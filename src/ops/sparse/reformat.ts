@@ -1,7 +1,8 @@
 // From one sparse format to another: a stable counting sort of the entries.
 import { DTYPES, freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
-import type { Backing } from "../../run/backing.js";
+import { StridedView } from "../../describe/view.js";
+import { REPLACE, writeRows } from "../slices/rows.js";
 import type { Input } from "./input.js";
 import { IntegerReader } from "./integers.js";
 import { type Result, storeIndex } from "./result.js";
@@ -16,12 +17,15 @@ export function reformat(caller: string, input: Input, result: Result): void {
   if (pointers[pointers.length - 1] !== count) fail("INVALID_ARGUMENT", caller, "`source` changed during the call");
 
   const entries = result.allocate(pointers);
+  const places = freshArray(caller, count < 2 ** 31 ? "int32" : "float64", count);
+  for (let k = 0; k < count; k++) places[k] = pointers[keys[k]]++;
   const { base } = result;
-  for (let k = 0; k < count; k++) {
-    const place = pointers[keys[k]]++;
-    storeIndex(entries.indices, place, others[k] + base);
-    copyElement(data, k, entries.data, place, element.bytes);
-  }
+  const { int32, dtype } = entries.indices;
+  for (let k = 0; k < count; k++) storeIndex(int32, dtype.bytes, places[k], others[k] + base);
+  const [sorted, given] = [entries.data, data].map(
+    (backing) => new StridedView({ backing, element, bigEndian: false, readOnly: false }, 0, [count], [element.bytes]),
+  );
+  writeRows(caller, sorted, 0, { entries: places, least: 0, most: count - 1, places: undefined }, given, REPLACE);
 }
 
 /** Each entry's index on one axis, from 0, in a list that nobody else can change. */
@@ -36,13 +40,4 @@ function indicesOn(caller: string, input: Input, axis: number): Int32Array | Flo
   else if (given.dtype === DTYPES.int32 && base === 0) indices.set(given.int32);
   else for (let k = 0; k < count; k++) indices[k] = list.get(k) - base;
   return indices;
-}
-
-/** Positions count elements of `width` bytes, for which both arrays are aligned. */
-function copyElement(source: Backing, from: number, target: Backing, to: number, width: number): void {
-  if (width === 1) target.bytes[to] = source.bytes[from];
-  else if (width === 2) target.int16[to] = source.int16[from];
-  else
-    for (let word = 0, words = width >> 2; word < words; word++)
-      target.int32[to * words + word] = source.int32[from * words + word];
 }

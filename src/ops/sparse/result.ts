@@ -24,11 +24,11 @@ export class Result {
   readonly base: 0 | 1;
   /** The axis that the entries are sorted by. */
   readonly axis: number;
-  readonly #shape: readonly [number, number];
+  /** It has its arrays once they are allocated. */
+  readonly matrix: SparseMatrix;
   readonly #names: Record<keyof Parts, (typeof INTO_KEYS)[number]>;
   readonly #types: Record<keyof Parts, DTypeInfo>;
   readonly #into: Parts | undefined;
-  #arrays: [string, ArrayBufferView][] = [];
 
   constructor(
     {
@@ -44,13 +44,14 @@ export class Result {
     this.format = checkChoice(caller, "format", format, FORMATS, "csr");
     this.base = checkChoice(caller, "indexBase", indexBase, [0, 1], 0) && 1;
     this.axis = this.format === "csc" ? 1 : 0;
-    this.#shape = [rows, columns];
+    const shape = [rows, columns] as const;
+    this.matrix = { format: this.format, shape, dtype: element.name, indexBase: this.base } as SparseMatrix;
     const isCoo = this.format === "coo";
     const index = checkChoice(caller, "indexType", indexType, INDEX_TYPES, "int32");
     const pointer = checkChoice(caller, "indptrType", indptrType, INDEX_TYPES, index);
-    const longest = isCoo ? Math.max(rows, columns) : this.#shape[1 - this.axis];
+    const longest = isCoo ? Math.max(rows, columns) : shape[1 - this.axis];
     if (index === "int32" && longest - 1 + this.base > MOST_INT32)
-      fail("LIMIT", caller, `\`indexType\` must be "int64" for the shape ${show(this.#shape)}, got "int32"`);
+      fail("LIMIT", caller, `\`indexType\` must be "int64" for the shape ${show(shape)}, got "int32"`);
     this.#names = { data: "data", indices: isCoo ? "col" : "indices", major: isCoo ? "row" : "indptr" };
     this.#types = { data: element, indices: DTYPES[index], major: DTYPES[isCoo ? index : pointer] };
 
@@ -105,25 +106,25 @@ export class Result {
           caller,
           `\`into.${name}\` needs ${length} entries, got ${Math.floor(backing.length / type.bytes)}`,
         );
-      this.#arrays.push([name, arrayOver(type.name, backing.buffer, backing.origin, length)]);
+      (this.matrix as Record<string, unknown>)[name] = arrayOver(type.name, backing.buffer, backing.origin, length);
       return backing;
     });
 
-    const { major } = parts;
-    if (!isCoo) for (let i = 0; i < pointers.length; i++) storeIndex(major, i, pointers[i] + this.base);
+    const [
+      {
+        int32: words,
+        dtype: { bytes },
+      },
+      { base },
+    ] = [parts.major, this];
+    if (!isCoo) for (let i = 0; i < pointers.length; i++) storeIndex(words, bytes, i, pointers[i] + base);
     else
-      for (let row = 0; row + 1 < pointers.length; row++) {
-        const [start, end] = [pointers[row], pointers[row + 1]];
-        if (end - start >= LONG_LINE && major.dtype.bytes === 4) major.int32.fill(row + this.base, start, end);
-        else for (let k = start; k < end; k++) storeIndex(major, k, row + this.base);
+      for (let row = 0, k = 0; row + 1 < pointers.length; row++) {
+        const end = pointers[row + 1];
+        if (end - k >= LONG_LINE && bytes === 4) words.fill(row + base, k, (k = end));
+        for (; k < end; k++) storeIndex(words, bytes, k, row + base);
       }
     return parts;
-  }
-
-  /** Once it is allocated. */
-  get matrix(): SparseMatrix {
-    const description = { format: this.format, shape: this.#shape, dtype: this.#types.data.name, indexBase: this.base };
-    return { ...description, ...Object.fromEntries(this.#arrays) } as unknown as SparseMatrix;
   }
 
   #each(make: (name: (typeof INTO_KEYS)[number], type: DTypeInfo, part: keyof Parts) => Backing): Parts {
@@ -139,11 +140,11 @@ function fresh(type: DTypeInfo, length: number): Backing {
   return new Backing(buffer, 0, byteLength, type);
 }
 
-/** The list is of int32 or int64, and the value is not negative. */
-export function storeIndex({ dtype, int32 }: Backing, position: number, value: number): void {
-  if (dtype.bytes === 4) int32[position] = value;
+/** The list's entries have 4 or 8 `bytes`, and the value is not negative. */
+export function storeIndex(words: Int32Array, bytes: number, position: number, value: number): void {
+  if (bytes === 4) words[position] = value;
   else {
-    int32[2 * position] = value;
-    int32[2 * position + 1] = value / 2 ** 32;
+    words[2 * position] = value;
+    words[2 * position + 1] = value / 2 ** 32;
   }
 }

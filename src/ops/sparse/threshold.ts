@@ -1,5 +1,5 @@
 // Turns |x| > tolerance, for any dtype, into the one test on integers that the kernels make.
-import type { DTypeInfo } from "../../core/dtypes.js";
+import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
 import type { KeepTest } from "../../run/sparse.js";
@@ -12,9 +12,15 @@ export function checkTolerance(caller: string, given: unknown, element: DTypeInf
   if (tolerance > 0 && element.bytes > element.wordBytes)
     fail("UNSUPPORTED", caller, `\`tolerance\` must be 0 for ${element.name}, got ${tolerance}`);
 
+  return tolerance > 0 ? testFor(element, tolerance) : (exactTests[element.name] ??= testFor(element, 0));
+}
+
+const exactTests: Partial<Record<DType, KeepTest>> = {};
+
+function testFor(element: DTypeInfo, tolerance: number): KeepTest {
   const bits = BigInt(8 * Math.min(element.bytes, 8));
   const sign = 1n << (bits - 1n);
-  const [mask, below, above] = droppedRange(element, Math.abs(tolerance), sign);
+  const [mask, below, above] = droppedRange(element, tolerance, sign);
   // Flipping the sign bit of both sides makes an unsigned comparison a signed one.
   return [mask, below ^ sign, (below + above) ^ sign].flatMap((word) => {
     const repeated = (word * (2n ** 64n - 1n)) / (2n * sign - 1n);

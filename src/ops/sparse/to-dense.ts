@@ -76,6 +76,7 @@ export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unkn
     pitch: wordPitch,
     stride: wordStride,
     clears,
+    isNear: Math.max(input.shape[1 - axis], ...arrays.map(({ length }) => length)) < 2 ** 31,
   }));
   yield* phase(DENSIFY, arrays, inputs);
 

@@ -1,4 +1,4 @@
-// One row of items of one byte, three bytes, or one aligned 16-bit word.
+// One row of items of one or three bytes, or as many aligned 16-bit words.
 import type { Row, Rows } from "./rows.js";
 
 const oneByte: Row<Uint8Array> = (source, from, sourceStride, target, to, targetStride, count) => {
@@ -93,6 +93,18 @@ const oneHalf: Row<Int16Array> = (source, from, sourceStride, target, to, target
   return true;
 };
 
+const threeHalves: Row<Int16Array> = (source, from, sourceStride, target, to, targetStride, count) => {
+  for (; count > 0; count--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0) {
+    const a = source[from];
+    const b = source[(from + 1) | 0];
+    const c = source[(from + 2) | 0];
+    target[to] = a;
+    target[(to + 1) | 0] = b;
+    target[(to + 2) | 0] = c;
+  }
+  return true;
+};
+
 const listedHalf: Row<Int16Array> = (
   source,
   from,
@@ -121,4 +133,4 @@ export const BYTE_ROWS: Rows<Uint8Array> = {
   strided: [oneByte, threeBytes],
   listed: [listedByte, listedThreeBytes],
 };
-export const HALF_ROWS: Rows<Int16Array> = { shift: 1, strided: [oneHalf], listed: [listedHalf] };
+export const HALF_ROWS: Rows<Int16Array> = { shift: 1, strided: [oneHalf, threeHalves], listed: [listedHalf] };

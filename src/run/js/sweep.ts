@@ -22,7 +22,8 @@ export function sweepLoops(step: Sweep, source: Backing, from: number, target: B
   if ((bits & 3) === 0) {
     const done = bits & 4 ? 0 : sweepRows(step, DOUBLE_ROWS, source.float64, from, target.float64, to, 0);
     if (done < outer.count) sweepRows(step, WORD_ROWS, source.int32, from, target.int32, to, done);
-  } else if (bytes === 2 && (bits & 1) === 0) sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to, 0);
+  } else if ((bytes === 2 || (bytes === 6 && !inner.lookup)) && (bits & 1) === 0)
+    sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to, 0);
   else if (bytes === 1 || bytes === 3) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to, 0);
   else
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
