@@ -1,20 +1,21 @@
-// Installs the development dependencies, unless they are all there at their pinned versions. Needs only Node.
+// usage: node scripts/install.mjs [FOLDER]
+// Installs a package.json's dependencies, unless they are all there at their pinned versions. Needs only Node.
 import { execSync } from "node:child_process";
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import process from "node:process";
 
 /**
  * @param {string} folder
- * @returns {{ version?: string, devDependencies?: Record<string, string> }}
+ * @returns {{ version?: string, dependencies?: Record<string, string>, devDependencies?: Record<string, string> }}
  */
 function manifest(folder) {
   const file = `${folder}/package.json`;
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
 }
 
-const pinned = Object.entries(manifest(".").devDependencies ?? {});
+process.chdir(process.argv[2] ?? ".");
+const { dependencies, devDependencies } = manifest(".");
+const pinned = Object.entries({ ...dependencies, ...devDependencies });
 const isComplete = pinned.every(([name, version]) => manifest(`node_modules/${name}`).version === version);
-// A linked node_modules belongs to another checkout, and `npm ci` would empty it.
-const isLinked = lstatSync("node_modules", { throwIfNoEntry: false })?.isSymbolicLink();
 
-if (!isComplete && !isLinked)
-  execSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", { stdio: "inherit" });
+if (!isComplete) execSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", { stdio: "inherit" });

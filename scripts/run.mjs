@@ -19,8 +19,8 @@ const keepModuleUrls = {
 };
 
 const script = resolve(process.argv[2]);
-// Beside the script, so that it finds the same packages.
-const outfile = script.replace(/(\.ts)?$/, `.${process.pid}.run.mjs`);
+// Inside this package, which is how Node finds "restride".
+const outfile = resolve(import.meta.dirname, `${process.pid}.run.mjs`);
 await build({
   entryPoints: [script],
   outfile,

@@ -13,12 +13,12 @@ export function refuse(message: string): never {
   process.exit(2);
 }
 
-export function readOptions(usage: string): SuiteOptions & { json?: string; runtime?: string } {
+export function readOptions(usage: string): SuiteOptions & { json?: string; runtime?: string; docs?: boolean } {
   const text = { type: "string" } as const;
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
-      options: { json: text, rounds: text, runtime: text },
+      options: { json: text, rounds: text, runtime: text, docs: { type: "boolean" } },
     });
     const rounds = Number(values.rounds ?? FULL_EFFORT.rounds);
     if (!Number.isInteger(rounds) || rounds < 1)
@@ -26,7 +26,7 @@ export function readOptions(usage: string): SuiteOptions & { json?: string; runt
     for (const filter of positionals)
       if (!selectWorkloads([filter]).length)
         throw new Error(`"${filter}" is neither a group nor part of a workload's name`);
-    return { filters: positionals, effort: { ...FULL_EFFORT, rounds }, json: values.json, runtime: values.runtime };
+    return { ...values, filters: positionals, effort: { ...FULL_EFFORT, rounds } };
   } catch (error) {
     return refuse(`${(error as Error).message}\nusage: ${usage}`);
   }

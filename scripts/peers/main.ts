@@ -1,0 +1,70 @@
+// `npm run bench:peers`: the benchmark with other libraries beside it, in this process.
+import process from "node:process";
+import { measureFootprint } from "../bench/footprint.js";
+import { judge, judgeFootprint, listVerdicts } from "../bench/goals.js";
+import type { Contender, Result, Trial } from "../bench/measure.js";
+import { runSuite } from "../bench/suite.js";
+import { readOptions, refuse, startTable, writeRows } from "../bench/terminal.js";
+import type { Numbers } from "../bench/workload.js";
+import { ndarrayOps, stdlib } from "./libraries/ndarrays.js";
+import { onnx } from "./libraries/onnx.js";
+import { opencv } from "./libraries/opencv.js";
+import { nodeBuffer, thingSparse } from "./libraries/small.js";
+import { tfjs } from "./libraries/tfjs.js";
+import { startNatives } from "./native.js";
+import type { Call, Peer } from "./peer.js";
+import { writeReport } from "./report.js";
+
+const USAGE =
+  "[BENCH_PYTHON=PYTHON] npm run bench:peers -- [GROUP or part of a name]... [--rounds N] [--json FILE] [--docs]";
+
+const options = readOptions(USAGE);
+const python = process.env.BENCH_PYTHON;
+if (options.runtime) refuse(`the peers run in Node only\nusage: ${USAGE}`);
+if (options.docs && (options.filters.length || !python)) refuse("--docs needs all the workloads, and BENCH_PYTHON");
+
+const peers = [await opencv(), onnx(), ndarrayOps(), stdlib(), await tfjs(), thingSparse(), nodeBuffer()];
+const natives = python ? await startNatives(python) : undefined;
+
+/** Results that a library returns are copied to the job's outputs only to be checked, not while it is timed. */
+async function contenderFor(peer: Peer, { job: { task, outputs } }: Trial): Promise<Contender | undefined> {
+  const calls: Call[] = [];
+  for (const part of task?.parts ?? []) {
+    const call = await peer.prepare(part, task?.isPrepared ?? false);
+    if (!call) return undefined;
+    calls.push(call);
+  }
+  let results: Awaited<ReturnType<Call>>[] = [];
+  const first = calls[0]();
+  await first;
+  async function runAsync() {
+    results = [];
+    for (const call of calls) results.push(await call());
+  }
+  const run = first instanceof Promise ? runAsync : () => void (results = calls.map((call) => call() as undefined));
+  function gathered() {
+    let at = 0;
+    for (const arrays of results)
+      arrays?.forEach((array, k) => {
+        (outputs[k] as Numbers).set(array, at);
+        if (arrays.length === 1) at += array.length;
+      });
+    return outputs;
+  }
+  return { contender: peer.name, kind: "npm", run, outputs: gathered };
+}
+
+const results: Result[] = [];
+await runSuite(options, startTable("With the peers", options, results), async (trial) => {
+  for (const peer of peers) {
+    const contender = await contenderFor(peer, trial);
+    if (contender) trial.contenders.push(await trial.check(contender));
+  }
+  return [...(await trial.time(options.effort)), ...((await natives?.time(trial, options.effort)) ?? [])];
+});
+natives?.close();
+
+writeRows(options.json, results);
+const verdicts = [...judge(results), ...(options.filters.length ? [] : judgeFootprint(measureFootprint()))];
+console.log(`\n${listVerdicts(verdicts)}`);
+if (options.docs && natives && !process.exitCode) await writeReport(results, verdicts, natives.versions);
