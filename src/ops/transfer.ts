@@ -8,6 +8,7 @@ import { type Backing, backingOf } from "../run/backing.js";
 import type { Task } from "../run/dispatch.js";
 import { runStep } from "../run/interpreter.js";
 import { residents } from "../run/residents.js";
+import { backend } from "../run/wasm.js";
 
 /** A `copy` or a `convert` that is checked and planned once, for loops. */
 export interface Transfer {
@@ -65,7 +66,7 @@ export class PreparedTransfer implements Transfer {
     const placement = task.workspace.placement(task.source, task.target);
     const path = pathOf(task.plan, placement);
     const lines = [
-      `${this.#source.byteLength} bytes on the ${path} path: ${reasonFor(path, placement)}`,
+      `${this.#source.byteLength} bytes on the ${path} path: ${reasonFor(path, placement, backend() === "simd")}`,
       note,
       ...describeStep(task.plan),
     ];

@@ -20,11 +20,11 @@ function tally(step: Step, times: number, spent: Record<Engine | "staged", numbe
   else spent[step.kind === "via" ? "staged" : step.engine] += times * step.cost;
 }
 
-export function reasonFor(path: Path, { simd, source, target }: Placement): string {
+export function reasonFor(path: Path, { source, target }: Placement, hasSimd: boolean): string {
   if (path === "resident") return "both sides lie in one arena, so the SIMD kernels work on them in place";
   if (path === "runs") return "the runs are long enough for one native copy each";
   if (path === "js")
-    return simd ? "the move is too small or too thin to repay staging" : "WebAssembly SIMD is not in use";
+    return hasSimd ? "the move is too small or too thin to repay staging" : "WebAssembly SIMD is not available";
   const outside = source ? "the target lies" : target ? "the source lies" : "both sides lie";
   return `${outside} outside the kernels' memory, and the work is dense enough to pass through scratch`;
 }
@@ -54,7 +54,7 @@ function describeKernel(step: Extract<Step, { engine: Engine }>): string {
     axes.map((each) => (each.count > 1 ? `, ${describeAxis(each)}` : "")).join("");
   switch (step.kind) {
     case "sweep":
-      return `${step.inner.lookup ? "indexed" : "strided"} move of ${step.bytes} bytes${swapped}${loops(step.inner, step.outer)}`;
+      return `${step.inner.lookup ? "indexed" : "strided"} move of ${step.bytes}-byte items${swapped}${loops(step.inner, step.outer)}`;
     case "fill":
       return `fill with ${step.count} copies of ${step.bytes} bytes${swapped}${loops(step.outer)}`;
     case "transpose":

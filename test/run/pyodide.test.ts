@@ -3,18 +3,8 @@ import { expect, test } from "vitest";
 import { Arena, copy, prepare, viewOf } from "../../src/index.js";
 import { expectRefusal } from "../helpers.js";
 
-// Pyodide does not hand out its memory, so this notes the one that it makes.
-let memory;
-const { instantiate } = WebAssembly;
-WebAssembly.instantiate = async (module, imports) => {
-  const made = await instantiate(module, imports);
-  memory ??= [imports?.env?.memory, (made.instance ?? made).exports.memory].find(
-    (each) => each?.buffer.byteLength > 2 ** 20,
-  );
-  return made;
-};
 const pyodide = await loadPyodide();
-WebAssembly.instantiate = instantiate;
+const { memory } = pyodide._module;
 const bufferOf = (code: string, type?: string) => pyodide.runPython(code).getBuffer(type);
 
 test("a Python buffer is transposed into another in place, before and after the heap grows", () => {

@@ -1,0 +1,47 @@
+/** As they appear in the editor. */
+export const EXAMPLES: Record<string, string> = {
+  "Layout: a block of a matrix": `{
+  "kind": "subarray",
+  "type": "uint16",
+  "shape": [8, 8],
+  "size": [5, 4],
+  "start": [1, 2],
+  "order": "F"
+}`,
+  "Layout: a column, backwards": `{
+  "kind": "vector",
+  "type": "float32",
+  "count": 6,
+  "stride": -4
+}`,
+  "Layout: listed blocks": `{
+  "kind": "indexed",
+  "type": "int16",
+  "blockLengths": [3, 1, 4],
+  "displacements": [20, 2, 9]
+}`,
+  "Layout: a padded record": `{
+  "kind": "struct",
+  "fields": [
+    { "type": "uint8" },
+    { "type": "float64", "count": 3 },
+    { "type": "int16" }
+  ]
+}`,
+  "View: RGBA as three planes": `{
+  "view": {
+    "dtype": "uint8",
+    "shape": [4, 8, 4]
+  },
+  "slice": [null, null, { "stop": 3 }],
+  "transpose": [2, 0, 1]
+}`,
+  "View: padded rows, upside down": `{
+  "view": {
+    "dtype": "uint16",
+    "shape": [5, 6],
+    "byteStrides": [16, 2]
+  },
+  "flip": [0]
+}`,
+};

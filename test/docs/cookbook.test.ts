@@ -1,0 +1,173 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { loadPyodide } from "pyodide";
+import { view, viewOf } from "restride";
+import { BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute, Mesh } from "three";
+import { STLExporter } from "three/addons/exporters/STLExporter.js";
+import { expect, test, vi } from "vitest";
+import * as zarr from "zarrita";
+import { counting, range } from "../helpers.js";
+import { runInBrowser } from "../runtimes/browser.js";
+import { skipWithout } from "../runtimes/programs.js";
+import { blocksOf, moduleOf } from "./blocks.js";
+
+const RECIPES = blocksOf("docs/cookbook.md");
+const tested = new Set();
+
+/** Declares the test of the recipe whose heading has `words`. `more` is code to add to its module. */
+function recipe(words: string, check, more = "") {
+  const { heading, code } = RECIPES.find((each) => each.heading.includes(words));
+  tested.add(heading);
+  test(heading, async (context) => {
+    const url = moduleOf(heading, code + more);
+    await check(await import(url.href), url, context);
+  });
+}
+
+recipe(
+  "Canvas",
+  async (_, url, context) => {
+    skipWithout("chromium", context);
+    const { dims, red, back } = await runInBrowser(url);
+    expect([dims, back]).toEqual([
+      [1, 3, 20, 30],
+      [200, 100, 50, 255],
+    ]);
+    expect(red).toBeCloseTo((200 / 255 - 0.485) / 0.229, 5);
+  },
+  `export default function run() {
+    const context = new OffscreenCanvas(30, 20).getContext("2d");
+    context.fillStyle = "rgb(200 100 50)";
+    context.fillRect(7, 3, 1, 1);
+    const tensor = toTensor(context.getImageData(0, 0, 30, 20));
+    context.putImageData(toImage(tensor), 1, 0);
+    return { dims: tensor.dims, red: tensor.data[3 * 30 + 7], back: [...context.getImageData(8, 3, 1, 1).data] };
+  }`,
+);
+
+recipe("zarr", async ({ place, rawChunk }) => {
+  const array = await zarr.create(zarr.root(new Map()), { shape: [8, 12], chunkShape: [4, 6], dtype: "int16" });
+  await zarr.set(array, null, { data: counting(Int16Array, 96), shape: [8, 12], stride: [12, 1] });
+  // The last chunk as a Fortran program on a big-endian machine would store it.
+  const stored = Buffer.alloc(48);
+  for (const i of range(24)) stored.writeInt16BE(12 * (4 + (i % 4)) + 6 + (i >> 2), 2 * i);
+
+  const selection = view(new Int16Array(20), { shape: [4, 5] });
+  for (const [i, j] of [
+    [0, 0],
+    [0, 1],
+    [1, 0],
+  ])
+    place(viewOf(await array.getChunk([i, j])), [4 * i, 6 * j], selection, [3, 4]);
+  place(rawChunk(stored, [4, 6]), [4, 6], selection, [3, 4]);
+  expect(selection.toTypedArray()).toEqual((await zarr.get(array, [zarr.slice(3, 7), zarr.slice(4, 9)])).data);
+});
+
+recipe("three.js", ({ read, write }) => {
+  const buffer = new InterleavedBuffer(counting(Float32Array, 10), 5);
+  const [position, uv] = [new InterleavedBufferAttribute(buffer, 3, 0), new InterleavedBufferAttribute(buffer, 2, 3)];
+  write(uv, Float32Array.of(-1, -2, -3, -4));
+  expect([[...read(position)], uv.getY(1), buffer.version]).toEqual([[0, 1, 2, 5, 6, 7], -4, 1]);
+});
+
+recipe("STL", ({ positionsOf }) => {
+  const corners = Float32Array.from(range(27), (i) => (i * i) % 7);
+  const position = new InterleavedBufferAttribute(new InterleavedBuffer(corners, 3), 3, 0);
+  const file = new STLExporter().parse(new Mesh(new BufferGeometry().setAttribute("position", position)), {
+    binary: true,
+  });
+  expect(positionsOf(file.buffer)).toEqual(corners);
+});
+
+recipe("WebGPU", ({ pixelsOf }) => {
+  expect([...pixelsOf(Uint8Array.from(range(256 + 8), (i) => i % 251).buffer, 2, 2)]).toEqual([
+    ...range(8),
+    ...range(8, 5),
+  ]);
+});
+
+recipe("KV cache", ({ createCache }) => {
+  const cache = createCache(2, 4, 1);
+  for (const first of [0, 10]) cache.append(view(Float32Array.from(range(6, first)), { shape: [2, 3, 1] }));
+  expect([...cache.latest(4).toTypedArray()]).toEqual([2, 10, 11, 12, 5, 13, 14, 15]);
+});
+
+recipe(
+  "halo",
+  async (_, url) => {
+    const { port1, port2 } = new MessageChannel();
+    const workers = [port1, port2].map(
+      (port, i) => new Worker(url, { workerData: { port, first: 10 * i }, transferList: [port] }),
+    );
+    const grids = await Promise.all(workers.map(async (worker) => (await once(worker, "message"))[0]));
+    await Promise.all(workers.map((worker) => worker.terminate()));
+    expect(grids).toEqual([
+      [0, 1, 11, 3, 4, 14],
+      [1, 11, 12, 4, 14, 15],
+    ]);
+  },
+  `import { parentPort, workerData } from "node:worker_threads";
+  import { view } from "restride";
+  if (workerData?.port && "first" in workerData) {
+    const cells = Float64Array.from({ length: 6 }, (_, i) => workerData.first + i);
+    await exchange(view(cells, { shape: [2, 3] }), workerData.port, workerData.first === 0);
+    parentPort.postMessage([...cells]);
+  }`,
+);
+
+recipe("SciPy", ({ column }) => {
+  const matrix = {
+    shape: BigInt64Array.of(3n, 3n),
+    indptr: Int32Array.of(0, 2, 3, 6),
+    indices: Int32Array.of(0, 2, 2, 0, 1, 2),
+    data: Float64Array.of(1, 2, 3, 4, 5, 6),
+  };
+  expect([...column(matrix, 0)]).toEqual([1, 0, 4]);
+});
+
+recipe("Pyodide", async ({ attach, transpose }) => {
+  const pyodide = await loadPyodide();
+  using arena = attach(pyodide);
+  const matrix = (bytes: string, shape: string) =>
+    pyodide.runPython(`memoryview(bytearray(${bytes})).cast("B", ${shape})`);
+  const target = matrix("6", "(3, 2)");
+  transpose(matrix("range(6)", "(2, 3)"), target);
+  expect([arena.capacity, target.tolist().toJs()]).toEqual([
+    Infinity,
+    [
+      [0, 3],
+      [1, 4],
+      [2, 5],
+    ],
+  ]);
+});
+
+recipe("video", ({ createPreprocessor }) => {
+  const preprocess = createPreprocessor(64, 48);
+  const frames = range(3).map((i) => new Uint8ClampedArray(4 * 64 * 48).fill(51 * i, 0, 1));
+  preprocess(frames[0]);
+  const allocations = vi.spyOn(globalThis, "ArrayBuffer");
+  const before = process.memoryUsage().arrayBuffers;
+  const corners = range(300).map((i) => preprocess(frames[i % 3])[63]);
+  const [grown, calls] = [process.memoryUsage().arrayBuffers - before, allocations.mock.calls.length];
+  allocations.mockRestore();
+  expect([corners.slice(0, 3).map((x) => x.toFixed(3)), calls, grown <= 0]).toEqual([
+    ["0.000", "0.200", "0.400"],
+    0,
+    true,
+  ]);
+});
+
+recipe("MPI", ({ everyOther }) => {
+  const fixture = (name: string) => readFileSync(new URL(`mpi/${name}`, import.meta.url));
+  const values = range(5).map((i) => [100 + i, i + 0.5, -i - 1, 1000 * i]);
+  const particles = new Float64Array(values.flat());
+  values.forEach(([id], i) => (new Int32Array(particles.buffer)[8 * i] = id));
+  expect(Buffer.from(everyOther(particles, 3))).toEqual(fixture("particles.bin"));
+  expect(JSON.parse(fixture("unpacked.json").toString())).toEqual(
+    values.map((particle, i) => (i % 2 ? [0, 0, 0, 0] : particle)),
+  );
+});
+
+test("every recipe is tested", () => expect([...tested]).toEqual(RECIPES.map(({ heading }) => heading)));

@@ -1,0 +1,35 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { COMMANDS, execute } from "../runtimes/process.js";
+import { PROJECT } from "../runtimes/programs.js";
+import { blocksOf, moduleOf, readPage } from "./blocks.js";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+const examples = PAGES.filter((page) => !page.includes("cookbook")).flatMap(blocksOf);
+
+test.for(examples)("the example under $heading prints what it says", async ({ heading, code }) => {
+  const printed = await execute(PROJECT, [...COMMANDS.node(), fileURLToPath(moduleOf(heading, code))]);
+  expect(printed.trim()).toBe(/console\.log.* \/\/ (.*)/.exec(code)[1]);
+});
+
+test.for(PAGES)("the files that %s names exist", (page) => {
+  const text = readPage(page);
+  const links = [...text.matchAll(/\]\(([^)#]+)/g)].map(([, path]) => join(dirname(page), path));
+  const paths = [...text.matchAll(/`((?:src|test|scripts|assembly)\/[\w./-]*)`/g)].map(([, path]) => path);
+  expect([...links, ...paths].filter((path) => !existsSync(join(PROJECT, path)))).toEqual([]);
+});
+
+test("the reference names every export", () => {
+  const names = ["index", "node", "parallel"].flatMap((entry) =>
+    [...readPage(`src/${entry}.ts`).matchAll(/^export (?:type )?\{([^}]*)\}/gm)].flatMap(([, list]) =>
+      list.replaceAll("type ", "").match(/\w+/g),
+    ),
+  );
+  expect(names.length).toBeGreaterThan(60);
+  expect(names.filter((name) => !new RegExp(`\`(new )?${name}\\b`).test(readPage("docs/reference.md")))).toEqual([]);
+});
