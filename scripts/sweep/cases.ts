@@ -96,7 +96,6 @@ export function naiveLoop(
     (_, k) => `target[t${shape.length} + ${k}] = source[s${shape.length} + ${k}];`,
   );
   // Each case gets code of its own, as it would in a user's program.
-  // eslint-disable-next-line @typescript-eslint/no-implied-eval
   const loop = new Function("source", "target", `const s0 = 0, t0 = 0; ${loops.join(" ")} { ${moves.join(" ")} }`) as (
     a: unknown,
     b: unknown,

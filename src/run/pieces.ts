@@ -1,5 +1,5 @@
 // A region as the engine moves it: forms in memory, one after another.
-import { type Form, indexAt, isPlainRun, run } from "../plan/form.js";
+import { indexAt, isPlainRun, run } from "../plan/form.js";
 import { mayOverlap } from "../plan/overlap.js";
 import { type Backing, detached, isLost } from "./backing.js";
 import { type Located, located, move, moveRange, moveThroughWindow } from "./move.js";

@@ -18,7 +18,7 @@ import { forcePath } from "../../src/plan/placement.js";
 import { noise } from "../conformance/bytes.js";
 import { same, sameBytes } from "../fuzz/compare.js";
 import { REAL_DTYPES, TYPES, byteAddresses, outerSum, progression } from "../fuzz/reference/dtypes.js";
-import { foreignMemory, range } from "../helpers.js";
+import { expectRefusal, foreignMemory, range } from "../helpers.js";
 
 const { memory, allocator } = foreignMemory({ pages: 160 });
 const arena = Arena.attach(memory, allocator);
@@ -166,6 +166,19 @@ test.for(["int8", "uint16", "int32", "uint64", "float32", "float64"])("gathers a
         scatter(base, indices, values, { op: ["replace", "add", "min", "max"][(length + count) % 4] }),
       );
     }
+});
+
+test("the check of an index list sees every place", () => {
+  const base = view(new Uint8Array(5));
+  for (const length of range(9, 256)) {
+    const indices = new Int32Array(tail.buffer, tail.buffer.byteLength - 4 * length).fill(2);
+    for (const place of range(length))
+      for (const index of [-6, 5]) {
+        indices[place] = index;
+        expectRefusal(() => gather(base, indices), "OUT_OF_BOUNDS", `indices[${place}]`);
+        indices[place] = 2;
+      }
+  }
 });
 
 test.for(REAL_DTYPES)("conversions from %s", (from) => {

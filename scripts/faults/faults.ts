@@ -1,0 +1,32 @@
+/** One edit that makes the library wrong. `right` occurs exactly once in the file. */
+export interface Fault {
+  readonly name: string;
+  readonly file: string;
+  readonly right: string;
+  readonly wrong: string;
+}
+
+const fault = (name: string, file: string, right: string, wrong: string): Fault => ({ name, file, right, wrong });
+
+export const FAULTS: readonly Fault[] = [
+  fault("a tail of 33 bytes is cut short", "assembly/items.ts", "bytes - at > 32", "bytes - at > 33"),
+  fault("a fill writes past its row", "assembly/fill.ts", "(last - to) >= 48", "(last - to) >= 47"),
+  fault("the index check skips two lanes", "assembly/bounds.ts", "most, most, 2, 3, 0, 1", "most, most, 2, 1, 0, 1"),
+  fault("items of 33 bytes lose a byte", "assembly/sweep.ts", "swap > 1 || bytes > 32", "swap > 1 || bytes > 33"),
+  fault("a transpose of 7 columns takes 8", "assembly/transpose.ts", "columns < 8", "columns < 7"),
+  fault("uint64 is compared as signed", "assembly/accumulate.ts", "(type == UINT64)) << 63", "(type == UINT64)) << 0"),
+  fault("a sum's last byte is misplaced", "assembly/accumulate.ts", "to + (bytes & 14)", "to + (bytes & 12)"),
+  fault("bfloat16 rounds ties up", "assembly/numbers.ts", "i32x4.splat(0x7fff)), odd", "i32x4.splat(0x8000)), odd"),
+  fault("doubles round twice", "assembly/numbers.ts", "i32x4.shr_u(inexact, 31)", "i32x4.splat(0)"),
+  fault("a scan reads past its row", "assembly/sparse.ts", "length - i >= BLOCK", "length - i >= BLOCK - 1"),
+  fault("a tolerance is ignored in whole blocks", "assembly/nonzeros.ts", "exact && count == BLOCK", "count == BLOCK"),
+  fault("a swizzle leaves its row by a byte", "src/plan/swizzles.ts", "cellSpan - VECTOR;", "cellSpan - VECTOR + 1;"),
+  fault("staging writes a target's gaps", "src/plan/staging.ts", ": stride === bytes;", ": stride <= bytes + 1;"),
+  fault("an overlap of one byte is missed", "src/plan/overlap.ts", "yAt + y.low ||", "yAt + y.low + 1 ||"),
+  fault("interleaved sides never overlap", "src/plan/overlap.ts", "bLow <= period", "bLow <= period + 1"),
+  fault("a cut inside a swapped word is off", "src/plan/cut.ts", "- 1 - 2 * intoWord", "- 1 - intoWord"),
+  fault("the cache ignores the target", "src/plan/planner.ts", " && sameForm(entry.target, target)", ""),
+  fault("runs of two swap widths are joined", "src/plan/canonical.ts", " && before.swap === child.swap", ""),
+  fault("runs of two swap widths are evened", "src/plan/canonical.ts", " || child.swap !== first.swap", ""),
+  fault("threads may write one byte", "src/plan/writes.ts", "distance >= x.bytes &&", "distance >= x.bytes - 1 &&"),
+];

@@ -1,0 +1,54 @@
+// usage: npm run faults -- [FILTER]
+// Plants each fault in a copy of the project, and fails unless a test then does.
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import process from "node:process";
+import { FAULTS, type Fault } from "./faults.js";
+
+const COPIED = [
+  "assembly",
+  "scripts/build-wasm.mjs",
+  "src",
+  "test",
+  "asconfig.json",
+  "package.json",
+  "vitest.config.js",
+];
+/** The quickest come first. All of them run on the sources. */
+const SUITES = [["test/plan", "test/describe", "test/ops"], ["test/run/kernels"], ["test/fuzz"]];
+
+/** The first test that fails in a copy of the project, if any does. */
+function firstFailure({ file, right, wrong }: Fault): string | undefined {
+  const cwd = mkdtempSync(join(tmpdir(), "restride-fault-"));
+  try {
+    for (const path of COPIED) cpSync(path, join(cwd, path), { recursive: true });
+    symlinkSync(resolve("node_modules"), join(cwd, "node_modules"), "junction");
+    const pieces = readFileSync(file, "utf8").split(right);
+    if (pieces.length !== 2) throw new Error(`${file} has "${right}" ${pieces.length - 1} times`);
+    writeFileSync(join(cwd, file), pieces.join(wrong));
+    execFileSync(process.execPath, ["-e", 'import("./scripts/build-wasm.mjs").then((m) => m.buildWasm())'], { cwd });
+
+    for (const suite of SUITES) {
+      const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project=main", "--bail=1", ...suite];
+      const env = { ...process.env, NO_COLOR: "1" };
+      const { status, stderr } = spawnSync(process.execPath, vitest, { cwd, env, encoding: "utf8" });
+      if (status === 0) continue;
+      // A file that does not even load has no " > ", and catches nothing.
+      const failed = /FAIL .*?(test\/\S+ > .*)/.exec(stderr);
+      if (!failed) throw new Error(stderr);
+      return failed[1];
+    }
+    return undefined;
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+const filter = new RegExp(process.argv[2] ?? "");
+for (const fault of FAULTS.filter(({ name, file }) => filter.test(`${file} ${name}`))) {
+  const failure = firstFailure(fault);
+  console.log(`${failure ? "caught" : "MISSED"}  ${fault.file}: ${fault.name}${failure ? `\n        ${failure}` : ""}`);
+  if (!failure) process.exitCode = 1;
+}
