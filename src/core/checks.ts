@@ -79,7 +79,7 @@ export function isDetached(data: ArrayBufferView | ArrayBufferLike): boolean {
 }
 
 /** Item `index` of an integer list, which may be a bigint. */
-export function checkItem(caller: string, name: string, index: number, item: unknown, least = -Infinity): number {
+function checkItem(caller: string, name: string, index: number, item: unknown, least = -Infinity): number {
   const value = typeof item === "bigint" ? Number(item) : item;
   if (Number.isSafeInteger(value) && (value as number) >= least) return (value as number) || 0;
   return checkInteger(caller, `${name}[${index}]`, value, least);

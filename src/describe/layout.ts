@@ -42,8 +42,8 @@ export type LayoutLike = Layout | DType;
 /** A layout as plain data. */
 export type LayoutJSON = DType | { kind: string; [option: string]: unknown };
 
-export const MAX_DEPTH = 64;
-export const MAX_NODES = 2 ** 20;
+const MAX_DEPTH = 64;
+const MAX_NODES = 2 ** 20;
 
 /** What a constructor was given, checked and copied. It may hold layouts and Float64Arrays. */
 export type Recipe = DType | { readonly kind: string; readonly [option: string]: unknown };
