@@ -25,6 +25,9 @@ export function expectRefusal(call: () => unknown, code: string, message: string
 
 export const detach = (array: ArrayBufferView) => void structuredClone(array.buffer, { transfer: [array.buffer] });
 
+/** V8 then gives every shared memory in the thread a new buffer object. */
+export const growAnotherSharedMemory = () => new WebAssembly.Memory({ initial: 0, maximum: 1, shared: true }).grow(1);
+
 /** A module's memory with an allocator that never reuses a block, and grows the memory when it must. */
 export function foreignMemory({ pages = 1, start = 1024, shared = false, maximum = 4096 } = {}) {
   const memory = new WebAssembly.Memory({ initial: pages, maximum, shared });

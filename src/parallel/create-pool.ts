@@ -39,7 +39,9 @@ export async function createPool(options?: { threads?: number; capacity?: number
   const kernels = memory && instantiate(module, memory);
   if (!module || !memory || !kernels) return new ThreadPool(unsharedHeap(caller, capacity), new Crew([]));
   const crew = await Crew.start(threads - 1, module, memory);
-  return new ThreadPool(new FixedHeap(new Workspace(memory, kernels, 0), start, capacity), crew);
+  // The arena keeps to this buffer. V8 gives every shared memory a new one when any of them grows.
+  const workspace = new Workspace({ buffer: memory.buffer }, kernels, 0);
+  return new ThreadPool(new FixedHeap(workspace, start, capacity), crew);
 }
 
 function canShareMemory(): boolean {

@@ -122,6 +122,8 @@ export class ForeignHeap implements Heap {
   take(bytes: number): Block | undefined {
     const block = this.#malloc("Arena.alloc", bytes);
     if (block) new Uint8Array(this.#memory.buffer, block.address, bytes).fill(0);
+    // A shared memory's buffer stays valid when it is replaced, but can be recognised only until then.
+    residents.find(this.#memory.buffer);
     return block;
   }
 

@@ -3,7 +3,7 @@ import { view } from "../../src/index.js";
 import { createPool } from "../../src/parallel.js";
 import { forceSplitting } from "../../src/parallel/splitting.js";
 import { startThread } from "../../src/parallel/threads.js";
-import { range } from "../helpers.js";
+import { growAnotherSharedMemory, range } from "../helpers.js";
 
 vi.mock("../../src/parallel/threads.js", { spy: true });
 afterEach(() => forceSplitting(false));
@@ -43,6 +43,15 @@ test("large work in its arena goes to the workers, and small work and other arra
     await call();
     expect(posts, String(call)).toHaveBeenCalled();
   }
+  await pool.close();
+});
+
+test("its arena stays its own when another module's shared memory grows", async () => {
+  const { pool, posts, square } = await watchedPool();
+  const source = square();
+  growAnotherSharedMemory();
+  await pool.copy(source.transpose(), square());
+  expect(posts).toHaveBeenCalled();
   await pool.close();
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Arena, copy, pack, prepare, view } from "../../src/index.js";
 import { SCRATCH_BYTES } from "../../src/plan/scratch.js";
 import { Random } from "../fuzz/random.js";
-import { counting, expectRefusal, foreignMemory, range } from "../helpers.js";
+import { counting, expectRefusal, foreignMemory, growAnotherSharedMemory, range } from "../helpers.js";
 
 test("blocks are zeroed, aligned and apart, and steady use does not fragment the arena", () => {
   const [arena, random, live] = [new Arena({ capacity: 2 ** 22 }), new Random(1, false), []];
@@ -72,6 +72,13 @@ test.for([false, true])(
     expect(live.size).toBe(0);
   },
 );
+
+test("blocks of a shared memory stay in reach when its buffer object is replaced", () => {
+  const { memory, allocator } = foreignMemory({ pages: 200, shared: true });
+  const arena = Arena.attach(memory, allocator);
+  const [source, target] = range(2).map(() => (growAnotherSharedMemory(), arena.alloc("int32", 4096)));
+  expect(prepare(view(source, { shape: [64, 64] }).transpose(), target).explain().path).toBe("resident");
+});
 
 test("an allocator that fails or lies is an error", () => {
   const memory = new WebAssembly.Memory({ initial: 1 });
