@@ -3,7 +3,7 @@ export { accumulate } from "./accumulate";
 export { bounds } from "./bounds";
 export { deinterleave, interleave, shuffle } from "./channels";
 export { convert } from "./convert";
-export { sortByColumn, widen } from "./entries";
+export { place, sortByColumn, widen } from "./entries";
 export { fill } from "./fill";
 export { ragged } from "./ragged";
 export { scan } from "./sparse";

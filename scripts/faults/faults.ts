@@ -20,6 +20,8 @@ export const FAULTS: readonly Fault[] = [
   fault("doubles round twice", "assembly/numbers.ts", "i32x4.shr_u(inexact, 31)", "i32x4.splat(0)"),
   fault("a scan reads past its row", "assembly/sparse.ts", "length - i >= BLOCK", "length - i >= BLOCK - 1"),
   fault("a tolerance is ignored in whole blocks", "assembly/nonzeros.ts", "exact && count == BLOCK", "count == BLOCK"),
+  fault("a duplicate entry replaces its twin", "assembly/entries.ts", "next = index + 1;", "next = index;"),
+  fault("an entry lands past its line", "assembly/entries.ts", "index >= count", "index > count"),
   fault("a swizzle leaves its row by a byte", "src/plan/swizzles.ts", "cellSpan - VECTOR;", "cellSpan - VECTOR + 1;"),
   fault("staging writes a target's gaps", "src/plan/staging.ts", ": stride === bytes;", ": stride <= bytes + 1;"),
   fault("an overlap of one byte is missed", "src/plan/overlap.ts", "yAt + y.low ||", "yAt + y.low + 1 ||"),

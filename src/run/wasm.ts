@@ -19,6 +19,7 @@ export interface Kernels {
   readonly scan: Kernel;
   readonly sortByColumn: Kernel;
   readonly widen: Kernel;
+  readonly place: Kernel;
 }
 
 export const PAGE_BYTES = 65536;

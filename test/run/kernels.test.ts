@@ -11,6 +11,7 @@ import {
   prepare,
   region,
   scatter,
+  toDense,
   toSparse,
   view,
 } from "../../src/index.js";
@@ -212,3 +213,22 @@ test.for(WIDTHS)("sparse scans of %s", (dtype) => {
   }
   expect(arena.used).toBe(0);
 });
+
+test.for(["int32", "float64"])("sparse entries of %s, sorted or not, go into any range of columns", (dtype) =>
+  arena.scope(() => {
+    const [indices, data] = [arena.alloc("int32", 12), arena.alloc(dtype, 12)];
+    indices.set([0, 1, 1, 3, 4, 2, 4, 0, 1, 2, 3, 4]);
+    data.set(range(12, 1));
+    const matrix = { format: "csr", shape: [2, 5], indptr: [0, 7, 12], indices, data };
+    const dense = [
+      [1, 5, 6, 4, 12],
+      [8, 9, 10, 11, 12],
+    ];
+    for (const start of range(5))
+      for (const stop of range(5 - start, start + 1)) {
+        const { made: into } = placed({ dtype, shape: [2, stop - start], strides: [stop - start, 1] }, true, 0);
+        toDense(matrix, { columns: { start, stop }, into });
+        expect([...into.toTypedArray()]).toEqual(dense.flatMap((row) => row.slice(start, stop)));
+      }
+  }),
+);

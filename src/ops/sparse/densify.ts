@@ -1,9 +1,11 @@
 // Puts the entries of a sparse matrix into a dense one. It is a job, so that a pool can give its threads some lines each.
 import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
+import { isResident } from "../../plan/placement.js";
 import type { Backing } from "../../run/backing.js";
 import { clear } from "../../run/clear.js";
 import type { Job } from "../../run/jobs.js";
+import { placeLongs, placeWords } from "../../run/js/place.js";
 import { IntegerReader } from "./integers.js";
 import { type Selection, placeOf } from "./selection.js";
 
@@ -33,7 +35,6 @@ export const DENSIFY: Job<Densifying, void> = {
     const { base, first, end, majors, minors, at, pitch, stride } = input;
     const element = DTYPES[input.dtype];
     const put = putter(element, target, data);
-    const ascending = element.bytes !== element.wordBytes ? undefined : { 4: putWords, 8: putLongs }[element.bytes];
     const [major, minor] = [new IntegerReader(majorList), new IntegerReader(minorList)];
     if (!input.compressed) {
       for (let k = first; k < end; k++) {
@@ -44,9 +45,7 @@ export const DENSIFY: Job<Densifying, void> = {
       return;
     }
 
-    // An index that was checked fits in the low word of an int64.
-    const step = minorList.dtype === DTYPES.int32 ? 1 : minorList.dtype === DTYPES.int64 ? 2 : 0;
-    const isPlain = step > 0 && !minors.places && minors.step === 1 && input.isNear;
+    const putAscending = ascendingPutter(input, target, data, minorList);
     for (let line = first; line < end; line++) {
       const place = placeOf(majors, line);
       if (place < 0) continue;
@@ -54,22 +53,9 @@ export const DENSIFY: Job<Densifying, void> = {
       if (input.clears) clear(target, start * element.wordBytes, minors.length * element.bytes);
       const [from, to] = [Math.max(major.get(line) - base, 0), Math.min(major.get(line + 1) - base, minor.length)];
       for (let k = from, last = -1; k < to; k++) {
-        if (isPlain && ascending) {
-          const least = base + minors.first;
-          const stop = ascending(
-            target.int32,
-            start | 0,
-            stride | 0,
-            data.int32,
-            minorList.int32,
-            step,
-            least | 0,
-            last,
-            minors.count | 0,
-            k | 0,
-            to | 0,
-          );
-          if (stop > k) last = Math.max(last, minor.get(stop - 1) - least) | 0;
+        if (putAscending) {
+          const stop = putAscending(start, last, k, to);
+          if (stop > k) last = Math.max(last, minor.get(stop - 1) - base - minors.first) | 0;
           if ((k = stop) === to) break;
         }
         const index = placeOf(minors, minor.get(k) - base);
@@ -97,42 +83,52 @@ function putter(element: DTypeInfo, target: Backing, data: Backing): (cell: numb
 }
 
 /**
- * Entries whose indices ascend land on zeros, and need no look at their cells. It goes on while they ascend from
- * `last` and stay below `count`, and returns the entry it stopped at.
+ * Entries whose indices ascend land on zeros, and need no look at their cells. It puts entries [from, to) into the line
+ * at word `start` while they ascend from element `last` inside the selection, and returns the entry it stopped at.
  */
-type Ascending = (
-  target: Int32Array,
-  start: number,
-  stride: number,
-  data: Int32Array,
-  indices: Int32Array,
-  step: number,
-  least: number,
-  last: number,
-  count: number,
-  from: number,
-  to: number,
-) => number;
+type AscendingPutter = (start: number, last: number, from: number, to: number) => number;
 
-const putWords: Ascending = (target, start, stride, data, indices, step, least, last, count, k, to) => {
-  for (; k < to; k++) {
-    const index = (indices[Math.imul(k, step)] - least) | 0;
-    if (index <= last || index >= count) break;
-    target[(start + Math.imul((last = index), stride)) | 0] = data[k];
-  }
-  return k;
-};
+function ascendingPutter(
+  input: Densifying,
+  target: Backing,
+  data: Backing,
+  list: Backing,
+): AscendingPutter | undefined {
+  const { base, minors, stride } = input;
+  const [{ bytes, wordBytes }, { count }, least] = [DTYPES[input.dtype], minors, base + minors.first];
+  // An index that was checked fits in the low word of an int64.
+  const step = list.dtype === DTYPES.int32 ? 1 : list.dtype === DTYPES.int64 ? 2 : 0;
+  if (bytes < 4 || bytes !== wordBytes || !step || minors.places || minors.step !== 1 || !input.isNear)
+    return undefined;
 
-const putLongs: Ascending = (target, start, stride, data, indices, step, least, last, count, k, to) => {
-  for (; k < to; k++) {
-    const index = (indices[Math.imul(k, step)] - least) | 0;
-    if (index <= last || index >= count) break;
-    const at = (start + Math.imul((last = index), stride)) << 1;
-    target[at] = data[2 * k];
-    target[at + 1] = data[2 * k + 1];
-  }
-  return k;
-};
+  const { workspace } = target;
+  if (step === 1 && workspace && workspace === data.workspace && isResident(workspace.placement(list, target)))
+    return (start, last, from, to) => {
+      const [line, values, indices] = [
+        target.origin + start * bytes,
+        data.origin + from * bytes,
+        list.origin + 4 * from,
+      ];
+      return (
+        from + workspace.kernels.place(bytes, line, stride * bytes, values, indices, to - from, least, last + 1, count)
+      );
+    };
+  const put = bytes === 4 ? placeWords : placeLongs;
+  return (start, last, from, to) =>
+    put(
+      target.int32,
+      start | 0,
+      stride | 0,
+      data.int32,
+      list.int32,
+      step,
+      least | 0,
+      last,
+      count | 0,
+      from | 0,
+      to | 0,
+    );
+}
 
 function adder({ name, bytes, wordBytes }: DTypeInfo, ...arrays: Backing[]): (cell: number, entry: number) => void {
   // Bigints add as numbers do.
