@@ -7,10 +7,11 @@ import { Backing, newBacking } from "../run/backing.js";
 import { openCursor } from "./cursor.js";
 import type { PackOptions } from "./pack.js";
 
-const DEFAULT_CHUNK_BYTES = 64 * 1024;
+/** V8 collects used chunks about 500 at a time, so the size of one decides the memory that a stream takes. */
+const DEFAULT_CHUNK_BYTES = 32 * 1024;
 
 /**
- * The source's packed bytes, in new arrays of `chunkBytes` (default 64 KiB) and a last shorter one. Each is packed only
+ * The source's packed bytes, in new arrays of `chunkBytes` (default 32 KiB) and a last shorter one. Each is packed only
  * when it is asked for. It fails at once as `pack` does, and a buffer that detaches later errors the stream.
  */
 export function packStream(
