@@ -24,6 +24,14 @@ test("spoiled arguments and lost buffers are refused, with nothing written", asy
   expect(refused / cases).toBeGreaterThan(0.5);
 });
 
+test.for([Promise.resolve({ stop: 1 }), new Map([["stop", 1]]), new ArrayBuffer(1)])(
+  "%s does not pass for an empty range or empty options",
+  (value) => {
+    expectRefusal(() => view(new Uint8Array(4)).slice(value), "INVALID_ARGUMENT", "a plain object");
+    expectRefusal(() => view(new Uint8Array(4), value), "INVALID_ARGUMENT", "a plain object");
+  },
+);
+
 test("every function and method refuses arguments that make no sense", () => {
   const made = () => view(new Float32Array(4), { shape: [2, 2] });
   const values = () => [
