@@ -4,6 +4,7 @@ import { readFile, rm } from "node:fs/promises";
 import { basename } from "node:path";
 import process from "node:process";
 import { build } from "esbuild";
+import { buildLoops } from "./build-loops.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWasm } from "./build-wasm.mjs";
 import { buildWorker } from "./build-worker.mjs";
@@ -16,6 +17,7 @@ const { exports } = JSON.parse(await readFile("package.json", "utf8"));
 const entries = Object.values(exports).flatMap((to) => (typeof to === "string" ? [] : basename(to.default, ".js")));
 
 if (!process.argv.includes("--no-wasm")) await buildWasm();
+await buildLoops();
 await buildWorker();
 
 await rm("dist", { recursive: true, force: true });

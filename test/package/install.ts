@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { PROJECT } from "../runtimes/programs.js";
 
-const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|wasm-binary\.ts|worker-source\.ts|.*\.run\.mjs)$/;
+const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|wasm-binary\.ts|worker-source\.ts|loops\.ts|.*\.run\.mjs)$/;
 
 /** The project as a fresh clone has it, but with the changes that are not yet committed. */
 export async function copyProject(parent: string) {

@@ -1,13 +1,10 @@
-// The shape of the loops over one row of items.
-//
-// In this folder each loop sees one kind of array and one size of item. Engines check both arrays anew on each turn,
-// and a branch or a call in the body nearly doubles its time, so the moves are spelled out, several to a turn.
-// Addresses are int32, and `| 0` keeps them so.
+// Runs the loops over one row of items. scripts/build-loops.mjs writes them into loops.ts.
 import type { Offsets } from "../../plan/form.js";
+import type { Accumulate, Sweep } from "../../plan/steps.js";
 
 /**
- * Addresses, strides and `length` count the array's elements. A side with a scale, which is in bytes, has no stride:
- * its item i lies `entries[i]` times the scale on. Returns false if it gave up.
+ * Addresses, strides and an item's `length` count the array's elements. Only on a listed side the stride is bytes, and
+ * item i lies `entries[i]` strides on. Returns false if it gave up.
  */
 export type Row<A> = (
   source: A,
@@ -19,14 +16,40 @@ export type Row<A> = (
   count: number,
   length: number,
   entries: Offsets,
-  sourceScale: number,
-  targetScale: number,
 ) => boolean;
 
-/** The loop for each length of item from 1 on. The last takes all longer ones. */
+/** A list has the loop for each length of item from 1 on. Its last takes all longer ones. */
 export interface Rows<A> {
   /** The logarithm of an element's bytes. */
   readonly shift: number;
   readonly strided: readonly Row<A>[];
-  readonly listed: readonly Row<A>[];
+  readonly gather: readonly Row<A>[];
+  readonly scatter: readonly Row<A>[];
+}
+
+const NO_ENTRIES = new Int32Array();
+
+/** Runs the step's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
+export function runRows<A>(
+  { bytes, inner, outer }: Sweep | Accumulate,
+  loops: readonly Row<A>[],
+  shift: number,
+  source: A,
+  from: number,
+  target: A,
+  to: number,
+  first = 0,
+): number {
+  const { lookup } = inner;
+  const length = bytes >> shift;
+  const runRow = loops[Math.min(length, loops.length) - 1];
+  const entries = lookup?.entries ?? NO_ENTRIES;
+  const sourceStride = inner.source >> (lookup?.side === "source" ? 0 : shift);
+  const targetStride = inner.target >> (lookup?.side === "target" ? 0 : shift);
+  for (let row = first; row < outer.count; row++) {
+    const i = (from + row * outer.source) >> shift;
+    const k = (to + row * outer.target) >> shift;
+    if (!runRow(source, i, sourceStride, target, k, targetStride, inner.count | 0, length, entries)) return row;
+  }
+  return outer.count;
 }

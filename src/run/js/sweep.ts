@@ -1,13 +1,9 @@
 // Runs a sweep on the widest words that its sizes and addresses allow. Neither array is longer than 2 GiB.
 import type { Ragged, Sweep } from "../../plan/steps.js";
 import type { Backing } from "../backing.js";
-import { BYTE_ROWS, HALF_ROWS } from "./bytes.js";
-import { DOUBLE_ROWS } from "./doubles.js";
-import type { Rows } from "./rows.js";
+import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, WORD_ROWS } from "./loops.js";
+import { type Rows, runRows } from "./rows.js";
 import { unalignedRow } from "./unaligned.js";
-import { WORD_ROWS } from "./words.js";
-
-const NO_ENTRIES = new Int32Array();
 
 export function sweepLoops(step: Sweep, source: Backing, from: number, target: Backing, to: number): void {
   const { bytes, swap, inner, outer } = step;
@@ -20,57 +16,20 @@ export function sweepLoops(step: Sweep, source: Backing, from: number, target: B
     swap > 1 ? 1 : bytes | strides | outer.source | outer.target | (source.origin + from) | (target.origin + to);
 
   if ((bits & 3) === 0) {
-    const done = bits & 4 ? 0 : sweepRows(step, DOUBLE_ROWS, source.float64, from, target.float64, to, 0);
+    const done = bits & 4 ? 0 : sweepRows(step, DOUBLE_ROWS, source.float64, from, target.float64, to);
     if (done < outer.count) sweepRows(step, WORD_ROWS, source.int32, from, target.int32, to, done);
   } else if ((bytes === 2 || (bytes === 6 && !inner.lookup)) && (bits & 1) === 0)
-    sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to, 0);
-  else if (bytes === 1 || bytes === 3) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to, 0);
+    sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to);
+  else if (bytes === 1 || bytes === 3) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to);
   else
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
       unalignedRow(source.words, from | 0, target.words, to | 0, inner, bytes | 0, swap | 0);
 }
 
-/** Moves the rows from `first` on, and returns the one at which the loop gave up. */
-function sweepRows<A>(
-  { bytes, inner, outer }: Sweep,
-  rows: Rows<A>,
-  source: A,
-  from: number,
-  target: A,
-  to: number,
-  first: number,
-): number {
-  const { lookup } = inner;
-  const { shift } = rows;
-  const length = bytes >> shift;
-  const loops = lookup ? rows.listed : rows.strided;
-  const moveRow = loops[Math.min(length, loops.length) - 1];
-  const entries = lookup?.entries ?? NO_ENTRIES;
-  const sourceScale = lookup?.side === "source" ? inner.source | 0 : 0;
-  const targetScale = lookup?.side === "target" ? inner.target | 0 : 0;
-  const sourceStride = (inner.source - sourceScale) >> shift;
-  const targetStride = (inner.target - targetScale) >> shift;
-  for (let row = first; row < outer.count; row++) {
-    const i = (from + row * outer.source) >> shift;
-    const k = (to + row * outer.target) >> shift;
-    if (
-      !moveRow(
-        source,
-        i,
-        sourceStride,
-        target,
-        k,
-        targetStride,
-        inner.count | 0,
-        length,
-        entries,
-        sourceScale,
-        targetScale,
-      )
-    )
-      return row;
-  }
-  return outer.count;
+function sweepRows<A>(step: Sweep, rows: Rows<A>, source: A, from: number, target: A, to: number, first = 0): number {
+  const side = step.inner.lookup?.side;
+  const loops = side === "source" ? rows.gather : side ? rows.scatter : rows.strided;
+  return runRows(step, loops, rows.shift, source, from, target, to, first);
 }
 
 /** The runs start and end on whole words, and nothing is swapped. */
