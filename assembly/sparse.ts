@@ -1,6 +1,7 @@
 // Counts and compacts the kept elements of a tile: `rows` rows of `length` elements, `pitch` bytes apart, each at
 // least 1. `test` points to the three vectors of nonzeros.ts. Indices and counts are 32-bit.
 import { BLOCK, anyKeptSet, isExact, keptSet, sixteenMarked } from "./nonzeros";
+import { isThin, listBlocks, markRows, peelBlocks } from "./thin";
 
 /** In the order of the constants in src/run/sparse.ts. */
 const enum Scan {
@@ -13,16 +14,8 @@ const enum Scan {
 const MOST_PICKED: u32 = 16;
 /** Each entry of the swizzle table has a mask, and then the indices of up to eight elements. */
 const TABLE_ENTRY: u32 = 64;
-
-function countRows<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, counts: usize): void {
-  const exact = isExact(test);
-  for (; rows; rows--, source += pitch, counts += 4) {
-    let count: u64 = 0;
-    for (let i: u32 = 0; i < length; i += BLOCK)
-      count += popcnt(keptSet<T>(source + i * sizeof<T>(), min(length - i, BLOCK), test, exact));
-    store<u32>(counts, <u32>count);
-  }
-}
+/** A tile is probably thin if its middle block keeps no more. */
+const MOST_SAMPLED: u64 = 3;
 
 /** There are at most 255 rows. The counts are summed as bytes, above their place, and then widened. */
 function countColumns<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, counts: usize): void {
@@ -117,6 +110,21 @@ function compactRows<T>(
   }
 }
 
+/** The processor's prefetcher has no time to follow shorter rows that lie apart. */
+const LONGEST_FETCHED_ROW: u32 = 4096;
+const CACHE_LINE: u32 = 64;
+
+/** Loads a byte of each cache line in a loop so short that many misses overlap. The result only keeps the loads alive. */
+function fetchRows(source: usize, rows: u32, bytes: u32, pitch: isize): u32 {
+  let bits: u32 = 0;
+  for (; rows; rows--, source += pitch) {
+    let at = source;
+    for (const end = source + bytes; at + 3 * CACHE_LINE < end; at += 4 * CACHE_LINE)
+      bits ^= load<u8>(at) ^ load<u8>(at, CACHE_LINE) ^ load<u8>(at, 2 * CACHE_LINE) ^ load<u8>(at, 3 * CACHE_LINE);
+  }
+  return bits;
+}
+
 function scanAs<T>(
   kind: Scan,
   source: usize,
@@ -128,15 +136,24 @@ function scanAs<T>(
   firstIndex: u32,
   data: usize,
   indices: usize,
+  sets: usize,
 ): void {
-  if (kind == Scan.CountRows) countRows<T>(source, rows, length, pitch, test, counts);
-  else if (kind == Scan.CountColumns) countColumns<T>(source, rows, length, pitch, test, counts);
-  else compactRows<T>(source, rows, length, pitch, test, counts, firstIndex, data, indices, test + TABLE_ENTRY);
+  if (kind == Scan.CountColumns) return countColumns<T>(source, rows, length, pitch, test, counts);
+  const middle = source + (rows >> 1) * pitch + ((length - min(length, BLOCK)) >> 1) * sizeof<T>();
+  if (kind == Scan.CountRows || popcnt(anyKeptSet<T>(middle, min(length, BLOCK), test)) <= MOST_SAMPLED) {
+    const list = sets + 8 * rows * ((length + BLOCK - 1) / BLOCK);
+    markRows<T>(source, rows, length, pitch, test, sets);
+    const end = listBlocks(source, rows, length, pitch, sets, counts, list);
+    if (kind == Scan.CountRows) return;
+    if (isThin(list, end)) return peelBlocks<T>(list, end, firstIndex, data, indices);
+  }
+  compactRows<T>(source, rows, length, pitch, test, counts, firstIndex, data, indices, test + TABLE_ENTRY);
 }
 
 /**
  * Writes the count of each row, or each column. A compaction of rows also lists their kept elements in `data`, and the
- * positions of those from `firstIndex` on in `indices`. The swizzle table follows the test.
+ * positions of those from `firstIndex` on in `indices`. The swizzle table follows the test. `room` has 32 bytes for
+ * each block and one more.
  */
 export function scan(
   kind: Scan,
@@ -150,10 +167,13 @@ export function scan(
   firstIndex: u32,
   data: usize,
   indices: usize,
+  room: usize,
 ): void {
-  if (width == 4) scanAs<i32>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
-  else if (width == 8) scanAs<i64>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
-  else if (width == 1) scanAs<i8>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
-  else if (width == 2) scanAs<i16>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
-  else scanAs<v128>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices);
+  if (length * width <= LONGEST_FETCHED_ROW && <usize>abs(pitch) > length * width)
+    store<u32>(room, fetchRows(source, rows, length * width, pitch));
+  if (width == 4) scanAs<i32>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices, room);
+  else if (width == 8) scanAs<i64>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices, room);
+  else if (width == 1) scanAs<i8>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices, room);
+  else if (width == 2) scanAs<i16>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices, room);
+  else scanAs<v128>(kind, source, rows, length, pitch, test, counts, firstIndex, data, indices, room);
 }

@@ -27,8 +27,8 @@ export function planKernels(given: Nest, choice: EngineChoice): Step {
 }
 
 function planTile(tile: Nest, choice: EngineChoice): Step {
-  if (choice === "runs" || tile.axes.length === 0) return planSweeps(tile, choice);
   const swizzle = choice === "simd" ? planSwizzle(tile) : undefined;
+  if (choice === "runs" || tile.axes.length === 0) return swizzle ?? planSweeps(tile, choice);
   const special = swizzle ?? planFill(tile, choice) ?? planTranspose(tile, choice);
   if (special && tile.axes.length <= 3) return special;
   // With many short axes those kernels may have to be called too often.

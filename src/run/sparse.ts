@@ -1,6 +1,6 @@
 // Scans the tiles of a dense matrix for the elements that a sparse one keeps, on either engine.
 import { loop, run } from "../plan/form.js";
-import { TARGET_SLOT, WORK_SLOT } from "../plan/scratch.js";
+import { SOURCE_SLOT, TARGET_SLOT, WORK_SLOT } from "../plan/scratch.js";
 import type { Backing } from "./backing.js";
 import { moveRun } from "./host.js";
 import { compactRow } from "./js/sparse.js";
@@ -50,12 +50,17 @@ const COUNTS_AT = TEST_AT + 17 * KiB;
 const DATA_AT = COUNTS_AT + 8 * MOST_TILE_LINES;
 const INDICES_AT = DATA_AT + 1600 * KiB;
 // Entries that wait to be sorted lie behind the staged tile, with a count for each of their rows.
-const BAND_ROWS = 16 * KiB;
+export const BAND_ROWS = 16 * KiB;
 const BAND_COUNTS_AT = WORK_SLOT.at + TILE_BYTES;
 const BAND_AT = BAND_COUNTS_AT + 4 * BAND_ROWS;
 const BAND_BYTES = WORK_SLOT.at + WORK_SLOT.bytes - BAND_AT;
 /** In the order of `Scan` in assembly/sparse.ts. */
 const [COUNT_ROWS, COUNT_COLUMNS, COMPACT_ROWS] = [0, 1, 2];
+
+/** How many entries can wait to be sorted. */
+export function bandCapacity(width: number): number {
+  return 16 * Math.floor(BAND_BYTES / (width + 4) / 16);
+}
 
 /** It keeps state in scratch, so nothing else may run while one is in use. */
 export class Scanner {
@@ -106,7 +111,7 @@ export class Scanner {
    */
   compactAcross(tile: Tile, base: number): Tile {
     const [{ width }, { origin, int32 }] = [this.#lines, this.#scratch];
-    const capacity = 16 * Math.floor(BAND_BYTES / (width + 4) / 16);
+    const capacity = bandCapacity(width);
     const [data, indices] = [origin + BAND_AT, origin + BAND_AT + capacity * width];
     const [most, step] = [Math.min(tile.length, BAND_ROWS), Math.floor(TILE_BYTES / width / tile.count)];
     let [rows, total] = [0, 0];
@@ -187,6 +192,7 @@ export class Scanner {
         firstIndex,
         data ?? scratch.origin + DATA_AT,
         indices ?? scratch.origin + INDICES_AT,
+        scratch.origin + SOURCE_SLOT.at,
       );
     else
       for (let row = 0, total = 0; row < rows; total += this.counts[row++]) {

@@ -62,15 +62,21 @@ test("without `into`, memory follows the stored values", () => {
 
 // These sizes cross tiles, strips of lines and bands of entries, which the fuzzer's seldom do.
 test.for([
-  [3000, 700, 0.2],
-  [700, 3000, 0.2],
-  [40_000, 20, 0.1],
-  [3, 100_000, 0.6],
-  [900, 900, 0.9],
-])("%i × %i with a share of %f kept matches a plain loop, along and across", ([rows, columns, share]) => {
+  [3000, 700, 0.2, 0.2],
+  [700, 3000, 0.2, 0.2],
+  [40_000, 20, 0.1, 0.1],
+  [3, 100_000, 0.6, 0.6],
+  [900, 900, 0.9, 0.9],
+  [1100, 1300, 0.01, 0.01],
+  [3, 100_000, 0.02, 0.02],
+  // The density that a sample promises is wrong for the rest.
+  [3000, 900, 0.02, 0.4],
+  [1500, 1500, 0.5, 0],
+])("%i × %i, with a share kept from %f to %f, matches a plain loop", ([rows, columns, firstShare, lastShare]) => {
   using arena = new Arena();
   const random = new Random(rows, false);
-  const values = Float32Array.from({ length: rows * columns }, (_, i) => (random.chance(share) ? i + 1 : 0));
+  const shareAt = (i) => firstShare + ((lastShare - firstShare) * i) / (rows * columns);
+  const values = Float32Array.from({ length: rows * columns }, (_, i) => (random.chance(shareAt(i)) ? i + 1 : 0));
   const resident = arena.alloc("float32", values.length);
   resident.set(values);
   for (const [format, lines, length, pitch, stride] of [
@@ -91,6 +97,10 @@ test.for([
     for (const [data, options] of [
       [values, { format }],
       [resident, { format, into }],
+      [
+        values,
+        { format, into: Object.fromEntries(Object.entries(into).map(([name, each]) => [name, each.map(() => 0)])) },
+      ],
     ]) {
       const matrix = toSparse(view(data, { shape: [rows, columns] }), options);
       for (const name in wanted)

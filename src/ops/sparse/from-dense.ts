@@ -9,7 +9,7 @@ import { copyRun } from "../../run/host.js";
 import { type Phases, type Sharing, phase } from "../../run/jobs.js";
 import type { Entries, Lines } from "../../run/sparse.js";
 import type { Result } from "./result.js";
-import { FILL, SURVEY, miscounted } from "./scans.js";
+import { FILL, SURVEY, miscounted, sampledShare } from "./scans.js";
 import { checkTolerance } from "./threshold.js";
 
 /** The kernels' indices are unsigned 32-bit numbers. */
@@ -58,14 +58,6 @@ function evenShares(sharing: Sharing, lines: Lines, arrays: Backing[], room = 0)
     const first = firstOf(share);
     return { first, end: firstOf(share + 1), stored: first, zone: Math.floor((room * first) / lines.count) };
   });
-}
-
-/** About what share of the elements is kept, by the starts of a few lines. */
-function sampledShare(lines: Lines, dense: Backing): number {
-  const [count, length] = [Math.min(lines.count, 8), Math.min(lines.length, 512)];
-  const sample = { ...lines, count, length, pitch: lines.pitch * Math.floor(lines.count / count) };
-  const { counts } = SURVEY.run({ lines: sample, base: 0, start: 0, end: 0 }, [dense]);
-  return counts.reduce((sum, each) => sum + each) / count / length;
 }
 
 /** Line i has the entries from `pointers[i]` to `pointers[i + 1]`. With `room`, the first lines of each share are stored. */

@@ -1,11 +1,26 @@
 // The two passes over the lines of a dense matrix. Each is a job, so that a pool can give its threads some lines each.
 import { fail } from "../../core/errors.js";
+import type { Backing } from "../../run/backing.js";
 import type { Job } from "../../run/jobs.js";
-import { type Lines, MOST_TILE_LINES, Scanner, TILE_BYTES, type Tile } from "../../run/sparse.js";
+import {
+  BAND_ROWS,
+  type Lines,
+  MOST_TILE_LINES,
+  Scanner,
+  TILE_BYTES,
+  type Tile,
+  bandCapacity,
+} from "../../run/sparse.js";
 
 const KiB = 1024;
 /** A scan across needs long runs, and so few lines that sorting stays in the cache. Counting sums in bytes. */
 const ACROSS = { runBytes: 8 * KiB, lines: 2 * KiB, countedLength: 255, countedBytes: 1024 * KiB };
+/** In bytes. With shorter runs, one pass in narrow strips is slower than two in wide ones. */
+const SHORTEST_STRIP_RUN = { resident: 256, staged: 768 };
+/** A strip is planned to fill this much of the band, since its density is only an estimate. */
+const BAND_FILL = 0.7;
+/** The kernels take this many elements of a row at once. */
+const BLOCK = 64;
 /** A tile that is transposed in scratch needs long runs in both directions. */
 const TRANSPOSED = { runBytes: 2 * KiB, elements: 128 * KiB, bytes: 512 * KiB };
 /** The kernels that scan across take fewer lines than this one element at a time. */
@@ -21,15 +36,37 @@ function canScanAcross(scanner: Scanner, lines: Lines): boolean {
   return scanner.simd && runsAcross(lines) && lines.count >= FEW_LINES;
 }
 
+function widestStrip({ width }: Lines): number {
+  return Math.min(ACROSS.lines, ACROSS.runBytes / width);
+}
+
 /**
- * The tiles of each line come in order. `visit` returns the part of the tile that it took. A tile that is scanned
- * `across` has all that is left of its lines.
+ * How many lines to compact across at once, if `share` of the elements are kept. A strip whose entries can all be sorted
+ * together is stored in one piece, and needs no counts beforehand.
  */
-function forEachTile(lines: Lines, across: boolean, visit: (tile: Tile) => Tile): void {
+function stripFor(lines: Lines, dense: Backing, share: number): number {
+  const fitting = BLOCK * Math.floor((BAND_FILL * bandCapacity(lines.width)) / (share * lines.length) / BLOCK);
+  const pays = fitting * lines.width >= SHORTEST_STRIP_RUN[dense.workspace ? "resident" : "staged"];
+  return pays && lines.length <= BAND_ROWS ? Math.min(fitting, widestStrip(lines)) : widestStrip(lines);
+}
+
+/** About what share of the elements is kept, by the starts of a few lines. */
+export function sampledShare(lines: Lines, dense: Backing): number {
+  const [count, length] = [Math.min(lines.count, 8), Math.min(lines.length, 512)];
+  const sample = { ...lines, count, length, pitch: lines.pitch * Math.floor(lines.count / count) };
+  const { counts } = SURVEY.run({ lines: sample, base: 0, start: 0, end: 0 }, [dense]);
+  return counts.reduce((sum, each) => sum + each) / count / length;
+}
+
+/**
+ * The tiles of each line come in order. `visit` returns the part of the tile that it took. For a scan across, `strip`
+ * is the number of lines in a tile, which has all that is left of them; for others it is 0.
+ */
+function forEachTile(lines: Lines, strip: number, visit: (tile: Tile) => Tile): void {
   const { width } = lines;
   let length = Math.min(lines.length, TILE_BYTES / width);
   let count = Math.min(MOST_TILE_LINES, Math.floor(TILE_BYTES / width / length));
-  if (across) [count, length] = [Math.min(ACROSS.lines, ACROSS.runBytes / width), lines.length];
+  if (strip) [count, length] = [strip, lines.length];
   else if (runsAcross(lines)) {
     count = Math.min(lines.count, TRANSPOSED.runBytes / Math.max(width, 2));
     length = Math.floor(Math.min(TRANSPOSED.elements, TRANSPOSED.bytes / width) / count);
@@ -72,8 +109,13 @@ export const SURVEY: Job<Survey, { counts: Float64Array; storedLines: number }> 
   name: "survey",
   run({ lines, base, start, end }, [dense, data, indices]) {
     let entries = start < end ? { data, indices } : undefined;
+    const elements = lines.count * lines.length;
+    const share =
+      entries && runsAcross(lines) && elements > BAND_FILL * bandCapacity(lines.width) ? sampledShare(lines, dense) : 0;
     const scanner = new Scanner(lines, dense, entries);
     const across = canScanAcross(scanner, lines);
+    // Counting alone is quickest in wide strips.
+    const strip = share * elements > 2 * (end - start) ? widestStrip(lines) : stripFor(lines, dense, share);
     const counts = new Float64Array(lines.count);
     let [next, storedLines] = [start, 0];
     const isInOrder = ({ count, length }: Tile): boolean => count === 1 || length === lines.length;
@@ -100,7 +142,7 @@ export const SURVEY: Job<Survey, { counts: Float64Array; storedLines: number }> 
       return tile;
     }
 
-    forEachTile(lines, across, (given) => {
+    forEachTile(lines, across ? strip : 0, (given) => {
       const tile = scan(given);
       if (entries && tile.first + tile.length === lines.length) storedLines = tile.line + tile.count;
       for (let i = 0; i < tile.count; i++) counts[tile.line + i] += scanner.counts[i];
@@ -126,11 +168,11 @@ export const FILL: Job<Filling, void> = {
     const entries = { data, indices };
     const scanner = new Scanner(lines, dense, entries);
     const [{ counts }, end] = [scanner, pointers[lines.count]];
-    const isThin = end - pointers[0] < MOST_SORTED_SHARE * lines.count * lines.length;
-    const across = isThin && canScanAcross(scanner, lines);
+    const share = (end - pointers[0]) / (lines.count * lines.length);
+    const across = share < MOST_SORTED_SHARE && canScanAcross(scanner, lines);
     const cursors = pointers.slice();
 
-    forEachTile(lines, across, (given) => {
+    forEachTile(lines, across ? stripFor(lines, dense, share) : 0, (given) => {
       const inOneRun = !across && (given.count === 1 || given.length === lines.length);
       const stored = inOneRun && scanner.compactInto(given, base, entries, cursors[given.line], end);
       const tile = stored ? given : compact(scanner, given, across, base);
