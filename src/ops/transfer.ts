@@ -6,7 +6,7 @@ import { describeStep, pathOf, reasonFor } from "../plan/explain.js";
 import type { Path } from "../plan/placement.js";
 import { type Backing, backingOf } from "../run/backing.js";
 import type { Task } from "../run/dispatch.js";
-import { runStep } from "../run/interpreter.js";
+import { type KernelCall, onlyCall, runStep } from "../run/interpreter.js";
 import { residents } from "../run/residents.js";
 import { backend } from "../run/wasm.js";
 
@@ -39,22 +39,24 @@ export class PreparedTransfer implements Transfer {
   readonly #operation: Operation;
   #task: Task | undefined;
   /** The task holds for as long as no arena comes or goes. */
-  #epoch: number;
+  #epoch = -1;
+  #call: KernelCall | undefined;
 
   constructor(source: AnyRegion, target: AnyRegion, operation: Operation) {
     this.#source = source;
     this.#target = target;
     this.#operation = operation;
-    this.#task = operation.task();
-    this.#epoch = residents.epoch;
+    this.#currentTask();
   }
 
   run(sourceData?: Bytes, targetData?: Bytes): void {
     const task = sourceData === undefined && targetData === undefined ? this.#currentTask() : undefined;
     if (task) {
-      task.source.checkAttached(caller, "source");
-      task.target.checkAttached(caller, "target");
-      runStep(task.plan, task.workspace, task.source, task.from, task.target, task.to);
+      const { plan, workspace, source, from, target, to } = task;
+      source.checkAttached(caller, "source");
+      target.checkAttached(caller, "target");
+      if (this.#call) this.#call(plan, workspace, source.origin + from, target.origin + to);
+      else runStep(plan, workspace, source, from, target, to);
     } else
       this.#operation.run(standIn(this.#source, "source", sourceData), standIn(this.#target, "target", targetData));
   }
@@ -76,6 +78,7 @@ export class PreparedTransfer implements Transfer {
   #currentTask(): Task | undefined {
     if (this.#epoch !== residents.epoch) {
       this.#task = this.#operation.task();
+      this.#call = this.#task && onlyCall(this.#task.plan);
       this.#epoch = residents.epoch;
     }
     return this.#task;

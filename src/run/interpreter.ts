@@ -10,6 +10,15 @@ import { warmed } from "./js/warm.js";
 import * as simd from "./simd.js";
 import type { Workspace } from "./workspace.js";
 
+/** Runs a step between two pointers. */
+export type KernelCall = (step: Step, workspace: Workspace, from: number, to: number) => void;
+
+/** For a plan that is one call into wasm: that call, with which a caller can skip `runStep`. */
+export function onlyCall(plan: Step): KernelCall | undefined {
+  if (!("engine" in plan) || plan.engine !== "simd") return undefined;
+  return (plan.kind === "convert" ? convertPass : simd[plan.kind]) as KernelCall;
+}
+
 /** The plan was made for this placement, and the caller has checked bounds, overlap and that nothing is detached. */
 export function runStep(
   step: Step,

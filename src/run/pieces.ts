@@ -3,9 +3,8 @@ import { indexAt, isPlainRun, run } from "../plan/form.js";
 import { mayOverlap } from "../plan/overlap.js";
 import { type Backing, detached, isLost } from "./backing.js";
 import { type Located, located, move, moveRange, moveThroughWindow } from "./move.js";
+import { WholeArrays } from "./whole-arrays.js";
 
-/** A shorter run is quicker byte by byte than through a new view and `set`. */
-const SHORT_RUN = 40;
 /** With more pieces than this in one buffer, overlap is judged by their hull. */
 const MOST_COMPARED = 8;
 
@@ -24,15 +23,16 @@ export class Pieces {
   // Flat lists, so that a pass over very many pieces follows few pointers.
   readonly #buffers: ArrayBufferLike[];
   readonly #arrays: Uint8Array[];
-  /** Whether the piece is all of its array, and swaps nothing. */
-  readonly #whole: boolean[];
+  readonly #whole: WholeArrays;
+  /** Buffers in which no piece lies, as far as they were asked for. */
+  #foreign: WeakSet<ArrayBufferLike> | undefined;
 
   constructor(list: readonly Located[]) {
     this.list = list;
     for (const { form } of list) this.#starts.push(this.size + form.size);
     this.#buffers = list.map(({ backing }) => backing.buffer);
     this.#arrays = list.map(({ backing }) => backing.bytes);
-    this.#whole = list.map(({ backing, form }) => form.size === backing.length && isPlainRun(form));
+    this.#whole = new WholeArrays(list);
   }
 
   get size(): number {
@@ -59,34 +59,16 @@ export class Pieces {
     const shift = packedAt - start;
     for (let [i, last] = this.within(start, end); i < last;) {
       const [from, to] = [Math.max(starts[i], start), Math.min(starts[i + 1], end)];
-      if (this.#whole[i] && from === starts[i] && to === starts[i + 1]) {
+      if (this.#whole.has(i) && from === starts[i] && to === starts[i + 1]) {
         const stop = starts[last] > end ? last - 1 : last;
         i = packing
-          ? this.#packArrays(i, stop, packed.bytes, from + shift)
-          : this.#unpackArrays(i, stop, packed, from + shift);
+          ? this.#whole.pack(i, stop, packed, from + shift)
+          : this.#whole.unpack(i, stop, packed, from + shift);
       } else {
         moveRange(this.list[i], from - starts[i], to - starts[i], packed, from + shift, packing);
         i++;
       }
     }
-  }
-
-  /** These two move whole arrays from piece `i` on, and return the first piece that they left. */
-  #packArrays(i: number, last: number, packed: Uint8Array, at: number): number {
-    for (const arrays = this.#arrays, whole = this.#whole; i < last && whole[i]; at += arrays[i++].length)
-      packed.set(arrays[i], at);
-    return i;
-  }
-
-  #unpackArrays(i: number, last: number, packed: Backing, at: number): number {
-    for (const { bytes, buffer, origin } = packed; i < last && this.#whole[i]; i++) {
-      const array = this.#arrays[i];
-      const { length } = array;
-      if (length >= SHORT_RUN) array.set(new Uint8Array(buffer, origin + at, length));
-      else for (let k = 0; k < length; k++) array[k] = bytes[at + k];
-      at += length;
-    }
-    return i;
   }
 
   /** Moves all of it to pieces of the same size that it does not overlap. */
@@ -103,6 +85,11 @@ export class Pieces {
   /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
   overlaps(other: Located, start = 0, end = this.size): boolean {
     const { buffer } = other.backing;
+    if (this.#foreign?.has(buffer)) return false;
+    if (end - start === this.size && this.list.length > MOST_COMPARED && !this.#buffers.includes(buffer)) {
+      (this.#foreign ??= new WeakSet()).add(buffer);
+      return false;
+    }
     for (let [i, last] = this.within(start, end); i < last; i++)
       if (this.#buffers[i] === buffer && overlap(this.list[i], other)) return true;
     return false;
