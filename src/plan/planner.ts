@@ -14,7 +14,7 @@ interface Entry {
 /** Each pair of forms has one place in a cache, and takes it from whoever had it. */
 type Cache = (Entry | undefined)[];
 
-const newCache = (size: number): Cache => Array.from({ length: size });
+const newCache = (size: number): Cache => new Array<undefined>(size).fill(undefined);
 const lightPlans = newCache(512);
 /** Plans that refer to long lists live no longer than the form that owns the list. */
 const heavyPlans = new WeakMap<Form, Cache>();

@@ -6,7 +6,6 @@ import { convertPass } from "./convert.js";
 import * as host from "./host.js";
 import { accumulateLoops } from "./js/accumulate.js";
 import { convertLoops } from "./js/convert.js";
-import { warmed } from "./js/warm.js";
 import * as simd from "./simd.js";
 import type { Workspace } from "./workspace.js";
 
@@ -31,7 +30,8 @@ export function runStep(
   switch (step.kind) {
     case "sweep":
       if (step.engine === "simd") simd.sweep(step, workspace, source.origin + from, target.origin + to);
-      else warmed(step.engine === "js" ? host.runLoops : host.sweepRuns, step, source, from, target, to);
+      else if (step.engine === "js") host.runLoops(step, source, from, target, to);
+      else host.sweepRuns(step, source, from, target, to);
       break;
     case "transpose":
       if (step.engine === "simd") simd.transpose(step, workspace, source.origin + from, target.origin + to);
@@ -54,7 +54,7 @@ export function runStep(
       break;
     case "accumulate":
       if (step.engine === "simd") simd.accumulate(step, workspace, source.origin + from, target.origin + to);
-      else warmed(accumulateLoops, step, source, from, target, to);
+      else accumulateLoops(step, source, from, target, to);
       break;
     case "repeat":
       runRepeat(step, workspace, source, from, target, to);
