@@ -1,7 +1,7 @@
 // Small periodic patterns, by swizzle masks that the planner makes. Every load and store is a whole vector, so the
 // planner gives these the interior of a row only. The source is `s` and the target `t`; `sp` and `tp` are the pitches
 // of their rows. Steps and pitches are bytes; `steps` and `rows` are at least 1. The mask is the words `m0` to `m3`.
-// The commonest masks get loops of their own, in which they are constants.
+// With `constants`, the commonest masks get loops of their own, in which they are constants.
 import { isMask, maskOf, zipHigh, zipLow } from "./lanes";
 
 
@@ -56,14 +56,15 @@ export function shuffle(
   m1: i32,
   m2: i32,
   m3: i32,
+  constants: bool,
 ): void {
   const mask = maskOf(m0, m1, m2, m3);
   const swap2 = i8x16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14);
   const swap4 = i8x16(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
   for (; rows; rows--, s += sp, t += tp)
     if (sourceStep != 16 || targetStep != 16) shuffleRow(s, t, steps, sourceStep, targetStep, mask);
-    else if (isMask(mask, swap2)) shuffleRun(s, t, steps, swap2);
-    else if (isMask(mask, swap4)) shuffleRun(s, t, steps, swap4);
+    else if (constants && isMask(mask, swap2)) shuffleRun(s, t, steps, swap2);
+    else if (constants && isMask(mask, swap4)) shuffleRun(s, t, steps, swap4);
     else shuffleRun(s, t, steps, mask);
 }
 
@@ -117,15 +118,16 @@ export function deinterleave(
   m1: i32,
   m2: i32,
   m3: i32,
+  constants: bool,
 ): void {
   const mask = maskOf(m0, m1, m2, m3);
   const ofRgb = i8x16(0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11, 0, 0, 0, 0);
   const ofRgbx = i8x16(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 0, 0, 0, 0);
   const ofRgba = i8x16(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
   for (; rows; rows--, s += sp, t += tp)
-    if (isMask(mask, ofRgbx)) deinterleaveRow(s, t, steps, 16, 3, planeStride, ofRgbx);
-    else if (isMask(mask, ofRgb)) deinterleaveRow(s, t, steps, 12, 3, planeStride, ofRgb);
-    else if (isMask(mask, ofRgba)) deinterleaveRow(s, t, steps, 16, 4, planeStride, ofRgba);
+    if (constants && isMask(mask, ofRgbx)) deinterleaveRow(s, t, steps, 16, 3, planeStride, ofRgbx);
+    else if (constants && isMask(mask, ofRgb)) deinterleaveRow(s, t, steps, 12, 3, planeStride, ofRgb);
+    else if (constants && isMask(mask, ofRgba)) deinterleaveRow(s, t, steps, 16, 4, planeStride, ofRgba);
     else deinterleaveRow(s, t, steps, groupStep, planes, planeStride, mask);
 }
 
@@ -177,12 +179,13 @@ export function interleave(
   m1: i32,
   m2: i32,
   m3: i32,
+  constants: bool,
 ): void {
   const mask = maskOf(m0, m1, m2, m3);
   const toRgb = i8x16(0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11, 0, 0, 0, 0);
   const toRgba = i8x16(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
   for (; rows; rows--, s += sp, t += tp)
-    if (isMask(mask, toRgb)) interleaveRow(s, t, steps, 12, 3, planeStride, toRgb);
-    else if (isMask(mask, toRgba)) interleaveRow(s, t, steps, 16, 4, planeStride, toRgba);
+    if (constants && isMask(mask, toRgb)) interleaveRow(s, t, steps, 12, 3, planeStride, toRgb);
+    else if (constants && isMask(mask, toRgba)) interleaveRow(s, t, steps, 16, 4, planeStride, toRgba);
     else interleaveRow(s, t, steps, groupStep, planes, planeStride, mask);
 }

@@ -1,5 +1,6 @@
 // Runs the kernel steps of the "simd" engine. `from` and `to` are pointers into the workspace's memory.
 import type { Accumulate, Fill, Ragged, Sweep, Swizzle, Transpose } from "../plan/steps.js";
+import { likesConstantMasks } from "./wasm.js";
 import type { Workspace } from "./workspace.js";
 
 /** In the order of `Table` in assembly/sweep.ts. */
@@ -56,54 +57,14 @@ export function swizzle(
   from: number,
   to: number,
 ): void {
-  const { count: rows, source: sourcePitch, target: targetPitch } = outer;
-  if (kernel === "shuffle")
-    kernels.shuffle(
-      from,
-      to,
-      inner.count,
-      inner.source,
-      inner.target,
-      rows,
-      sourcePitch,
-      targetPitch,
-      mask[0],
-      mask[1],
-      mask[2],
-      mask[3],
-    );
+  const { count: rows, source: sp, target: tp } = outer;
+  const { count: steps, source, target } = inner;
+  const [m0, m1, m2, m3] = mask;
+  const constants = Number(likesConstantMasks());
+  if (kernel === "shuffle") kernels.shuffle(from, to, steps, source, target, rows, sp, tp, m0, m1, m2, m3, constants);
   else if (kernel === "deinterleave")
-    kernels.deinterleave(
-      from,
-      to,
-      inner.count,
-      inner.source,
-      planes.count,
-      planes.target,
-      rows,
-      sourcePitch,
-      targetPitch,
-      mask[0],
-      mask[1],
-      mask[2],
-      mask[3],
-    );
-  else
-    kernels.interleave(
-      from,
-      to,
-      inner.count,
-      inner.target,
-      planes.count,
-      planes.source,
-      rows,
-      sourcePitch,
-      targetPitch,
-      mask[0],
-      mask[1],
-      mask[2],
-      mask[3],
-    );
+    kernels.deinterleave(from, to, steps, source, planes.count, planes.target, rows, sp, tp, m0, m1, m2, m3, constants);
+  else kernels.interleave(from, to, steps, target, planes.count, planes.source, rows, sp, tp, m0, m1, m2, m3, constants);
 }
 
 export function ragged(

@@ -47,6 +47,18 @@ export function kernelModule(shared: boolean): WebAssembly.Module | undefined {
   return modules.get(key) ?? undefined;
 }
 
+/** A module whose one function has the instruction `i8x16.relaxed_swizzle`. */
+const RELAXED_PROBE = "\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x09\x01\x07\0\0\xfd\x80\x02\0\x0b";
+let constantMasks: boolean | undefined;
+
+/**
+ * Older V8 swizzles by a constant in a third of the instructions. Newer V8 turns that into a general shuffle, at twice
+ * the time of any other swizzle. Relaxed SIMD tells the two apart; a wrong guess costs only speed.
+ */
+export function likesConstantMasks(): boolean {
+  return (constantMasks ??= !WebAssembly.validate(Uint8Array.from(RELAXED_PROBE, (each) => each.charCodeAt(0))));
+}
+
 export function isShared(buffer: ArrayBufferLike): boolean {
   return buffer[Symbol.toStringTag] === "SharedArrayBuffer";
 }
