@@ -97,7 +97,8 @@ function loop(walk, shift, work, length, steps = [8, 2, 1]) {
       : [Math.min(8, Math.floor(TURN / length)), 1].map((items) =>
           turns(walk, shift, items, (each) => work(each, length)),
         );
-  return `(source, from, sourceStride, target, to, targetStride, count, length, entries) => {
+  // V8 skims a `function` on import, where it would parse an arrow in full.
+  return `function (source, from, sourceStride, target, to, targetStride, count, length, entries) {
 from |= 0; sourceStride |= 0; to |= 0; targetStride |= 0; count |= 0;
 let n = 0;
 ${body.join("\n")}

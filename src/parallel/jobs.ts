@@ -1,6 +1,6 @@
 // The jobs that workers know. All that this file imports is bundled into the worker.
 import { DENSIFY } from "../ops/sparse/densify.js";
-import { FILL, SURVEY } from "../ops/sparse/scans.js";
+import { CLOSE_UP, FILL, SURVEY } from "../ops/sparse/scans.js";
 import type { Step } from "../plan/steps.js";
 import { runStep } from "../run/interpreter.js";
 import type { Job } from "../run/jobs.js";
@@ -14,4 +14,4 @@ export const STEP_JOB: Job<{ plan: Step; from: number; to: number }, void> = {
   },
 };
 
-export const JOBS: readonly Job[] = [STEP_JOB, SURVEY, FILL, DENSIFY];
+export const JOBS: readonly Job[] = [STEP_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];

@@ -30,7 +30,7 @@ export const SETUP_ID = 0;
 /** An error's own class and fields do not survive the trip, so its code goes beside it. */
 export type Outcome = { share: number; output: unknown } | { share: number; error: unknown; code?: ErrorCode };
 
-/** Shared, and new for each batch. Entry 0 is the next share; entry n says whether worker n has joined. */
+/** Shared, and new for each batch. Entry 0 counts the claims; entry n says whether worker n has joined. */
 export type Board = Int32Array<SharedArrayBuffer>;
 
 export function newBoard(threads: number): Board {
@@ -46,10 +46,14 @@ export function hasJoined(board: Board, thread: number): boolean {
   return Atomics.load(board, thread) === 1;
 }
 
-/** Runs shares until none is left to claim. */
+/** Runs shares until none is left to claim. Those claimed in a row lie far apart, or threads would prefetch each other's lines. */
 export function runShares({ job, arrays, inputs }: Batch, board: Board): Outcome[] {
   const outcomes: Outcome[] = [];
-  for (let share; (share = Atomics.add(board, 0, 1)) < inputs.length;) {
+  const threads = board.length;
+  const rounds = Math.ceil(inputs.length / threads);
+  for (let claim; (claim = Atomics.add(board, 0, 1)) < rounds * threads;) {
+    const share = (claim % threads) * rounds + Math.floor(claim / threads);
+    if (share >= inputs.length) continue;
     try {
       outcomes.push({ share, output: job.run(inputs[share], arrays) });
     } catch (error) {

@@ -5,17 +5,17 @@ import { fail, show } from "../../core/errors.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkView } from "../../describe/view.js";
 import type { Backing } from "../../run/backing.js";
-import { copyRun } from "../../run/host.js";
-import { type Phases, type Sharing, phase } from "../../run/jobs.js";
+import { type Job, type Phases, type Sharing, phase } from "../../run/jobs.js";
 import type { Entries, Lines } from "../../run/sparse.js";
 import type { Result } from "./result.js";
-import { FILL, SURVEY, miscounted, sampledShare } from "./scans.js";
+import { CLOSE_UP, FILL, SURVEY, miscounted, sampledShare } from "./scans.js";
 import { checkTolerance } from "./threshold.js";
 
 /** The kernels' indices are unsigned 32-bit numbers. */
 const LONGEST_LINE = 2 ** 32 - 1;
-/** Nanoseconds to scan a byte. */
+/** Nanoseconds to scan a byte, and to move one. */
 const BYTE_COST = 0.05;
+const MOVED_BYTE_COST = 0.1;
 /** Without `into`, a matrix that has no more entries than this is read only once. */
 const MOST_UNCOUNTED_ENTRIES = 2 ** 18;
 /** Threads store their entries apart, and one then closes the gaps. With more to move, counting first is quicker. */
@@ -132,22 +132,15 @@ export function* fromDense(
 
   // Within one room, those that move down go first and in order, and then those that move up, in reverse.
   const movesDown = ({ first, zone }: Share): boolean => pointers[first] <= zone;
-  for (const { first, stored, zone } of [
-    ...shares.filter(movesDown),
-    ...shares.filter((each) => !movesDown(each)).reverse(),
-  ])
-    if (room && (room.data !== entries.data || zone !== pointers[first]))
-      for (const [part, bytes] of [
-        ["data", lines.width],
-        ["indices", entries.indices.dtype.bytes],
-      ] as const)
-        copyRun(
-          room[part],
-          zone * bytes,
-          entries[part],
-          pointers[first] * bytes,
-          (pointers[stored] - pointers[first]) * bytes,
-        );
+  const moves = [...shares.filter(movesDown), ...shares.filter((each) => !movesDown(each)).reverse()]
+    .filter(({ first, zone }) => room?.data !== entries.data || zone !== pointers[first])
+    .map(({ first, stored, zone }) => ({ from: zone, to: pointers[first], count: pointers[stored] - pointers[first] }));
+  if (room) {
+    const parts = [room.data, entries.data, room.indices, entries.indices];
+    const inputs = [lines.width, entries.indices.dtype.bytes].map((bytes, part) => ({ part, bytes, moves }));
+    const moved = moves.reduce((sum, { count }) => sum + count, 0);
+    yield* inPhase(sharing(moved * (lines.width + 4) * MOVED_BYTE_COST, parts) > 1, CLOSE_UP, parts, inputs);
+  }
 
   // Lines that were found empty need no second look.
   const inputs = shares
@@ -159,6 +152,10 @@ export function* fromDense(
       firstLine: stored,
     }));
   const arrays = [dense, entries.data, entries.indices];
-  if (sharing(Infinity, arrays) > 1) yield* phase(FILL, arrays, inputs);
-  else for (const input of inputs) FILL.run(input, arrays);
+  yield* inPhase(sharing(Infinity, arrays) > 1, FILL, arrays, inputs);
+}
+
+function* inPhase<Input>(spreads: boolean, job: Job<Input, void>, arrays: Backing[], inputs: Input[]): Phases<void> {
+  if (spreads) yield* phase(job, arrays, inputs);
+  else for (const input of inputs) job.run(input, arrays);
 }

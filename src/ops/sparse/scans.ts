@@ -1,6 +1,7 @@
-// The two passes over the lines of a dense matrix. Each is a job, so that a pool can give its threads some lines each.
+// The passes that turn a dense matrix into entries. Each is a job, so that a pool can spread it over its threads.
 import { fail } from "../../core/errors.js";
 import type { Backing } from "../../run/backing.js";
+import { copyRun } from "../../run/host.js";
 import type { Job } from "../../run/jobs.js";
 import {
   BAND_ROWS,
@@ -149,6 +150,22 @@ export const SURVEY: Job<Survey, { counts: Float64Array; storedLines: number }> 
       return tile;
     });
     return { counts, storedLines };
+  },
+};
+
+export interface Closing {
+  /** 0 for the data and 1 for the indices, whose entries have so many `bytes`. */
+  readonly part: number;
+  readonly bytes: number;
+  readonly moves: readonly { from: number; to: number; count: number }[];
+}
+
+/** Moves the entries that a survey stored to their places, in order. The arrays are each part's room and its result. */
+export const CLOSE_UP: Job<Closing, void> = {
+  name: "close up",
+  run({ part, bytes, moves }, arrays) {
+    for (const { from, to, count } of moves)
+      copyRun(arrays[2 * part], from * bytes, arrays[2 * part + 1], to * bytes, count * bytes);
   },
 };
 
