@@ -43,7 +43,7 @@ export function convert(
         scale = factorBytes == 4 ? load<f32>(entry) : load<f64>(entry);
         bias = factorBytes == 4 ? load<f32>(entry + toBias) : load<f64>(entry + toBias);
       }
-      convertRow(sourceType, targetType, from, to, count, scale, bias);
+      convertRow(sourceType, targetType, factorBytes == 4, from, to, count, scale, bias);
     }
     source += sourcePlane;
     target += targetPlane;
@@ -80,9 +80,19 @@ function scaled<T>(values: v128, scales: v128, biases: v128): v128 {
 
 /**
  * Types up to float32 go to and from float32, and the others to and from float64. The planner chains the rest.
+ * Between int32 and float32, `single` says which of the two floats to work in.
  * No case may end in `return`: the optimiser would merge them all into one loop that tests the types.
  */
-function convertRow(from: Type, to: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
+function convertRow(
+  from: Type,
+  to: Type,
+  single: bool,
+  source: usize,
+  target: usize,
+  count: usize,
+  scale: f64,
+  bias: f64,
+): void {
   if (to == Type.Float32)
     switch (from) {
       case Type.Bool:
@@ -110,7 +120,8 @@ function convertRow(from: Type, to: Type, source: usize, target: usize, count: u
         singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        if (single) singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        else doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
         break;
       default:
         doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
@@ -140,7 +151,8 @@ function convertRow(from: Type, to: Type, source: usize, target: usize, count: u
         singles(Type.Float32, Type.Bfloat16, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        doubles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        if (single) singles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        else doubles(Type.Float32, Type.Int32, source, target, count, scale, bias);
         break;
       default:
         doubles(Type.Float32, Type.Float64, source, target, count, scale, bias);

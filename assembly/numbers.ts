@@ -39,6 +39,7 @@ export function widthOf(type: Type): usize {
 @inline
 export function loadSingles(type: Type, source: usize, quarter: usize): v128 {
   if (type == Type.Float32) return v128.load(source + 16 * quarter);
+  if (type == Type.Int32) return f32x4.convert_i32x4_s(v128.load(source + 16 * quarter));
   if (type == Type.Float16) return fromHalves(v128.load16x4_s(source + 8 * quarter));
   if (type == Type.Bfloat16) return i32x4.shl(v128.load16x4_u(source + 8 * quarter), 16);
   if (type == Type.Int16) return f32x4.convert_i32x4_s(v128.load16x4_s(source + 8 * quarter));
@@ -62,11 +63,11 @@ function fromHalves(halves: v128): v128 {
 /** Stores sixteen float32 values. */
 @inline
 export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v128, d: v128): void {
-  if (type == Type.Float32) {
-    v128.store(target, a);
-    v128.store(target, b, 16);
-    v128.store(target, c, 32);
-    v128.store(target, d, 48);
+  if (widthOf(type) == 4) {
+    v128.store(target, toElements(type, a));
+    v128.store(target, toElements(type, b), 16);
+    v128.store(target, toElements(type, c), 32);
+    v128.store(target, toElements(type, d), 48);
     return;
   }
   const low = toShorts(type, a, b);
@@ -78,6 +79,12 @@ export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v12
     v128.store(target, low);
     v128.store(target, high, 16);
   }
+}
+
+/** Of float32 or int32. */
+@inline
+function toElements(type: Type, values: v128): v128 {
+  return type == Type.Int32 ? i32x4.trunc_sat_f32x4_s(f32x4.nearest(values)) : values;
 }
 
 

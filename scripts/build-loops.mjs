@@ -117,14 +117,17 @@ function moves(shift, work, strided, listed) {
 }
 
 /**
- * For each of COMBINATIONS in src/plan/accumulate.ts, the loops of a scatter.
+ * For each of COMBINATIONS in src/plan/accumulate.ts, the loops of a scatter. Only sums of wide types are common
+ * enough to unroll.
  * @type {(shift: number) => string}
  */
 function accumulations(shift) {
   const add = combining((old, value) => `${old} += ${value}`);
   const bounds = ["min", "max"].map((name) => combining((old, value) => `${old} = Math.${name}(${old}, ${value})`));
   const lists = [
-    [loop("scatter", shift, add, 1), loop("scatter", shift, add, ANY, [8, 1])],
+    shift < 2
+      ? [loop("scatter", shift, add, ANY, [1])]
+      : [loop("scatter", shift, add, 1), loop("scatter", shift, add, ANY, [8, 1])],
     ...bounds.map((work) => [loop("scatter", shift, work, ANY, [1])]),
   ];
   return `[${lists.map((loops) => `[${loops.join(", ")}]`).join(", ")}]`;
@@ -137,6 +140,8 @@ export const BYTE_ROWS: Rows<Uint8Array> = ${moves(0, MOVE, [1, 3], [1, 3])};
 export const HALF_ROWS: Rows<Int16Array> = ${moves(1, MOVE, [1, 3], [1])};
 export const WORD_ROWS: Rows<Int32Array> = ${moves(2, MOVE, [1, 2, 3, 4, ANY], [1, 2, 3, 4, ANY])};
 export const DOUBLE_ROWS: Rows<Float64Array> = ${moves(3, MOVE_DOUBLES, [1, 2, 3, 4, 5, ANY], [1, 2, 3, ANY])};
+export const UINT8_COMBINATIONS: Row<Uint8Array>[][] = ${accumulations(0)};
+export const INT16_COMBINATIONS: Row<Int16Array>[][] = ${accumulations(1)};
 export const INT32_COMBINATIONS: Row<Int32Array>[][] = ${accumulations(2)};
 export const FLOAT32_COMBINATIONS: Row<Float32Array>[][] = ${accumulations(2)};
 export const FLOAT64_COMBINATIONS: Row<Float64Array>[][] = ${accumulations(3)};

@@ -5,6 +5,7 @@ import { mix } from "../plan/form.js";
 import { axis } from "../plan/nest.js";
 import type { Placement } from "../plan/placement.js";
 import type { Step } from "../plan/steps.js";
+import { isShared } from "../run/wasm.js";
 import type { Request } from "./convert-checks.js";
 
 interface Entry {
@@ -22,7 +23,9 @@ export type PlanCache = (Entry | undefined)[];
 export function planFor(request: Request, placement: Placement, inPlace: boolean, cache: PlanCache): Step {
   const { source, target, factors, listed } = request;
   const { lengths } = source;
-  const flags = Number(source.bigEndian) + 2 * Number(target.bigEndian) + (inPlace ? 4 : 0) + (factors ? 8 : 0);
+  const typed = isTyped(source) && isTyped(target);
+  const flags =
+    Number(source.bigEndian) + 2 * Number(target.bigEndian) + (inPlace ? 4 : 0) + (factors ? 8 : 0) + (typed ? 16 : 0);
   const key = [placement.id, NUMBER_TYPES.indexOf(source.dtype), NUMBER_TYPES.indexOf(target.dtype), flags, listed];
   for (let i = 0; i < lengths.length; i++) key.push(lengths[i], source.strides[i], target.strides[i]);
   let hash = 0;
@@ -48,6 +51,7 @@ export function planFor(request: Request, placement: Placement, inPlace: boolean
       bigSource: source.bigEndian,
       bigTarget: target.bigEndian,
       scaled: factors !== undefined,
+      typed,
       inPlace,
       listed: listed < 0 ? undefined : axes[listed],
       axes: axes.filter((_, i) => i !== listed),
@@ -57,6 +61,13 @@ export function planFor(request: Request, placement: Placement, inPlace: boolean
   const plan = template(factors ?? NO_FACTORS);
   cache[place] = { key, template, factors, plan };
   return plan;
+}
+
+/** On shared memory `set` goes element by element. */
+function isTyped({ buffer, byteOffset, strides, element }: Request["source"]): boolean {
+  let bits = byteOffset;
+  for (const stride of strides) bits |= stride;
+  return (bits & (element.bytes - 1)) === 0 && !isShared(buffer);
 }
 
 function same(a: Factor, b: Factor): boolean {

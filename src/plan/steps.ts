@@ -68,10 +68,10 @@ export interface Ragged extends Estimated {
   readonly grain: number;
 }
 
-/** target = source × scale + bias, in three loops. For "simd", `inner` is contiguous and both sides are little-endian. */
+/** target = source × scale + bias, in three loops. Unless it is "js", `inner` is contiguous and little-endian. */
 export interface Convert extends Estimated {
   readonly kind: "convert";
-  readonly engine: "simd" | "js";
+  readonly engine: Engine;
   readonly from: NumberType;
   readonly to: NumberType;
   readonly bigSource: boolean;

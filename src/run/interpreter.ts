@@ -2,7 +2,7 @@
 import { offsetOf } from "../plan/nest.js";
 import type { Repeat, Step } from "../plan/steps.js";
 import type { Backing } from "./backing.js";
-import { convertPass } from "./convert.js";
+import { convertPass, convertRuns } from "./convert.js";
 import * as host from "./host.js";
 import { accumulateLoops } from "./js/accumulate.js";
 import { convertLoops } from "./js/convert.js";
@@ -50,6 +50,7 @@ export function runStep(
       break;
     case "convert":
       if (step.engine === "simd") convertPass(step, workspace, source.origin + from, target.origin + to);
+      else if (step.engine === "runs") convertRuns(step, source, from, target, to);
       else convertLoops(step, source.words, from, target.words, to);
       break;
     case "accumulate":

@@ -64,7 +64,8 @@ export function swizzle(
   if (kernel === "shuffle") kernels.shuffle(from, to, steps, source, target, rows, sp, tp, m0, m1, m2, m3, constants);
   else if (kernel === "deinterleave")
     kernels.deinterleave(from, to, steps, source, planes.count, planes.target, rows, sp, tp, m0, m1, m2, m3, constants);
-  else kernels.interleave(from, to, steps, target, planes.count, planes.source, rows, sp, tp, m0, m1, m2, m3, constants);
+  else
+    kernels.interleave(from, to, steps, target, planes.count, planes.source, rows, sp, tp, m0, m1, m2, m3, constants);
 }
 
 export function ragged(

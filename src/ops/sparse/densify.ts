@@ -1,11 +1,10 @@
 // Puts the entries of a sparse matrix into a dense one. It is a job, so that a pool can give its threads some lines each.
 import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
-import { isResident } from "../../plan/placement.js";
 import type { Backing } from "../../run/backing.js";
 import { clear } from "../../run/clear.js";
 import type { Job } from "../../run/jobs.js";
-import { placeLongs, placeWords } from "../../run/js/place.js";
+import { type LinePlacer, linePlacer } from "../../run/place.js";
 import { IntegerReader } from "./integers.js";
 import { type Selection, placeOf } from "./selection.js";
 
@@ -82,52 +81,13 @@ function putter(element: DTypeInfo, target: Backing, data: Backing): (cell: numb
   };
 }
 
-/**
- * Entries whose indices ascend land on zeros, and need no look at their cells. It puts entries [from, to) into the line
- * at word `start` while they ascend from element `last` inside the selection, and returns the entry it stopped at.
- */
-type AscendingPutter = (start: number, last: number, from: number, to: number) => number;
-
-function ascendingPutter(
-  input: Densifying,
-  target: Backing,
-  data: Backing,
-  list: Backing,
-): AscendingPutter | undefined {
+/** Entries whose indices ascend land on zeros, and need no look at their cells. */
+function ascendingPutter(input: Densifying, target: Backing, data: Backing, list: Backing): LinePlacer | undefined {
   const { base, minors, stride } = input;
-  const [{ bytes, wordBytes }, { count }, least] = [DTYPES[input.dtype], minors, base + minors.first];
-  // An index that was checked fits in the low word of an int64.
-  const step = list.dtype === DTYPES.int32 ? 1 : list.dtype === DTYPES.int64 ? 2 : 0;
-  if (bytes < 4 || bytes !== wordBytes || !step || minors.places || minors.step !== 1 || !input.isNear)
-    return undefined;
-
-  const { workspace } = target;
-  if (step === 1 && workspace && workspace === data.workspace && isResident(workspace.placement(list, target)))
-    return (start, last, from, to) => {
-      const [line, values, indices] = [
-        target.origin + start * bytes,
-        data.origin + from * bytes,
-        list.origin + 4 * from,
-      ];
-      return (
-        from + workspace.kernels.place(bytes, line, stride * bytes, values, indices, to - from, least, last + 1, count)
-      );
-    };
-  const put = bytes === 4 ? placeWords : placeLongs;
-  return (start, last, from, to) =>
-    put(
-      target.int32,
-      start | 0,
-      stride | 0,
-      data.int32,
-      list.int32,
-      step,
-      least | 0,
-      last,
-      count | 0,
-      from | 0,
-      to | 0,
-    );
+  const { bytes, wordBytes } = DTYPES[input.dtype];
+  const hasWords = bytes >= 4 && bytes === wordBytes && (list.dtype === DTYPES.int32 || list.dtype === DTYPES.int64);
+  if (!hasWords || minors.places || minors.step !== 1 || !input.isNear) return undefined;
+  return linePlacer({ bytes, stride, least: base + minors.first, count: minors.count }, target, data, list);
 }
 
 function adder({ name, bytes, wordBytes }: DTypeInfo, ...arrays: Backing[]): (cell: number, entry: number) => void {

@@ -2,6 +2,9 @@
 import { DTYPES, freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { StridedView } from "../../describe/view.js";
+import type { Offsets } from "../../plan/form.js";
+import type { Backing } from "../../run/backing.js";
+import { copyRun } from "../../run/host.js";
 import { REPLACE, writeRows } from "../slices/rows.js";
 import type { Input } from "./input.js";
 import { IntegerReader } from "./integers.js";
@@ -12,24 +15,51 @@ export function reformat(caller: string, input: Input, result: Result): void {
   const keys = indicesOn(caller, input, result.axis);
   const others = indicesOn(caller, input, 1 - result.axis);
   const pointers = freshArray(caller, "float64", shape[result.axis] + 1);
-  for (let k = 0; k < count; k++) pointers[keys[k] + 1]++;
-  for (let i = 1; i < pointers.length; i++) pointers[i] += pointers[i - 1];
+  const isSorted = countKeys(keys, pointers);
   if (pointers[pointers.length - 1] !== count) fail("INVALID_ARGUMENT", caller, "`source` changed during the call");
 
   const entries = result.allocate(pointers);
-  const places = freshArray(caller, count < 2 ** 31 ? "int32" : "float64", count);
-  for (let k = 0; k < count; k++) places[k] = pointers[keys[k]]++;
-  const { base } = result;
   const { int32, dtype } = entries.indices;
-  for (let k = 0; k < count; k++) storeIndex(int32, dtype.bytes, places[k], others[k] + base);
+  if (isSorted) {
+    copyRun(data, 0, entries.data, 0, data.length);
+    if (dtype.bytes === 4 && result.base === 0) int32.set(others);
+    else for (let k = 0; k < count; k++) storeIndex(int32, dtype.bytes, k, others[k] + result.base);
+    return;
+  }
+  // Each key gives way to its entry's place.
+  const places = count < 2 ** 31 && keys instanceof Int32Array ? keys : freshArray(caller, "float64", count);
+  placeIndices(keys, others, pointers, places, entries.indices, result.base);
   const [sorted, given] = [entries.data, data].map(
     (backing) => new StridedView({ backing, element, bigEndian: false, readOnly: false }, 0, [count], [element.bytes]),
   );
   writeRows(caller, sorted, 0, { entries: places, least: 0, most: count - 1, places: undefined }, given, REPLACE);
 }
 
+/** Makes `pointers[i]` the number of keys below i, and returns whether the keys never fall. */
+function countKeys(keys: Offsets, pointers: Float64Array): boolean {
+  let isSorted = true;
+  for (let k = 0, before = 0; k < keys.length; before = keys[k++]) {
+    if (keys[k] < before) isSorted = false;
+    pointers[keys[k] + 1]++;
+  }
+  for (let i = 1; i < pointers.length; i++) pointers[i] += pointers[i - 1];
+  return isSorted;
+}
+
+/** Gives each entry the next place of its key, and stores its other index there. */
+function placeIndices(
+  keys: Offsets,
+  others: Offsets,
+  next: Float64Array,
+  places: Offsets,
+  { int32, dtype }: Backing,
+  base: number,
+): void {
+  for (let k = 0; k < keys.length; k++) storeIndex(int32, dtype.bytes, (places[k] = next[keys[k]]++), others[k] + base);
+}
+
 /** Each entry's index on one axis, from 0, in a list that nobody else can change. */
-function indicesOn(caller: string, input: Input, axis: number): Int32Array | Float64Array {
+function indicesOn(caller: string, input: Input, axis: number): Offsets {
   const { count, base, shape, compressed } = input;
   const indices = freshArray(caller, shape[axis] < 2 ** 31 ? "int32" : "float64", count);
   const given = axis === input.axis ? input.major : input.minor;

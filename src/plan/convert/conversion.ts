@@ -36,6 +36,8 @@ export interface Conversion {
   readonly bigTarget: boolean;
   /** Whether there is a scale or a bias. */
   readonly scaled: boolean;
+  /** Whether typed arrays of the two dtypes reach every element, in memory where `set` is quick. */
+  readonly typed: boolean;
   /** Whether each element is written where it was read. */
   readonly inPlace: boolean;
   /** The axis along which scale and bias vary, if they do. */
@@ -71,4 +73,12 @@ export function fitsFloat32(type: NumberType): boolean {
 /** Between int64 and uint64 with nothing to compute, float64 would lose bits, so the words are clamped as they are. */
 export function onlyClamps(from: NumberType, to: NumberType, scaled: boolean): boolean {
   return !scaled && (from === "int64" ? to === "uint64" : from === "uint64" && to === "int64");
+}
+
+const NATIVE_TYPE = /^(u?int(8|16|32)|float(32|64))$/;
+
+/** Whether both have typed arrays of plain numbers, and `to` is wider and holds every value of `from`. */
+export function widens(from: NumberType, to: NumberType): boolean {
+  const keepsSign = from.startsWith("u") || !to.startsWith("u");
+  return NATIVE_TYPE.test(from) && NATIVE_TYPE.test(to) && bytesOf(to) > bytesOf(from) && keepsSign;
 }

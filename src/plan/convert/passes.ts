@@ -15,12 +15,14 @@ import {
   bytesOf,
   fitsFloat32,
   onlyClamps,
+  widens,
   workingType,
 } from "./conversion.js";
 
 /** The steps of a chain write to the two halves of the work slot in turn. */
 export const HALF_BYTES = WORK_SLOT.bytes / 2;
-const ELEMENT_COST = { simd: 0.1, js: 2 };
+const ELEMENT_COST = { simd: 0.1, js: 2, runs: 0.15 };
+const ROW_COST = { simd: 3, js: 3, runs: 130 };
 
 /** Some of a conversion's elements. `listed` is one of `axes`. */
 export interface Tile {
@@ -38,6 +40,15 @@ export function planInJavaScript(conversion: Conversion, { axes, listed }: Tile)
   const rows = perRow ? rest.splice(rest.indexOf(listed), 1)[0] : takeLoop(rest);
   const scaling = listed ? (perRow ? "rows" : "elements") : conversion.scaled ? "all" : "none";
   return planLoops("js", { ...conversion, scaling }, inner, rows, rest, listed);
+}
+
+/** `TypedArray.set` widens a contiguous row, in native code. Undefined if that would not be the conversion. */
+export function planBySet(conversion: Conversion, { axes }: Tile): Step | undefined {
+  const { from, to, typed, scaled, bigSource, bigTarget, inPlace } = conversion;
+  if (!typed || scaled || bigSource || bigTarget || inPlace || !widens(from, to)) return undefined;
+  const rest = axes.toSorted((a, b) => Math.abs(b.target) - Math.abs(a.target));
+  const inner = takeRow(rest, bytesOf(from), bytesOf(to), 0);
+  return planLoops("runs", { ...conversion, scaling: "none" }, inner, takeLoop(rest), rest);
 }
 
 /** The tile has at least GROUP elements. */
@@ -90,6 +101,10 @@ function workingOrder({ axes, listed }: Tile, side: Side): Axis[] {
 function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
   const { from, to, scaled } = conversion;
   if (onlyClamps(from, to, scaled)) return [{ from, to, scaling: "none" }];
+  if (!scaled && passesFloat32(from, to)) {
+    const types = [from, "float32" as const, to].filter((type, i, all) => type !== all[i - 1]);
+    return types.slice(1).map((type, i) => ({ from: types[i], to: type, scaling: "none" }));
+  }
   const working = workingType(from, to);
   const direct = (from === "int32" && to === "float32") || (from === "float32" && to === "int32");
   const types: NumberType[] = [from];
@@ -106,6 +121,14 @@ function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
   const first =
     working === "float32" ? 0 : passes.findIndex((pass) => !fitsFloat32(pass.from) || !fitsFloat32(pass.to));
   return scaled ? passes.with(first, { ...passes[first], scaling }) : passes;
+}
+
+/**
+ * Whether int32 is one side, and with nothing to compute float32 gives what float64 would. An int32 that it rounds
+ * saturates every narrower type but bfloat16.
+ */
+function passesFloat32(from: NumberType, to: NumberType): boolean {
+  return from === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(from);
 }
 
 /** Takes out the innermost axes, from index `start` on, that make one contiguous row on both sides. */
@@ -138,13 +161,13 @@ function planLoops(
   const outer = takeLoop(rest);
   return repeatAll(rest, {
     kind: "convert",
-    cost: STEP_COST + outer.count * rows.count * (3 + inner.count * ELEMENT_COST[engine]),
+    cost: STEP_COST + outer.count * rows.count * (ROW_COST[engine] + inner.count * ELEMENT_COST[engine]),
     engine,
     from,
     to,
     bigSource,
     bigTarget,
-    single: workingType(from, to) === "float32",
+    single: workingType(from, to) === "float32" || (scaling === "none" && passesFloat32(from, to)),
     inner,
     rows,
     outer,

@@ -5,7 +5,7 @@ import type { Placement } from "../placement.js";
 import { type Convert, type Part, type Step, part, series, shifted } from "../steps.js";
 import { type TileGoal, chooseTile, tiled } from "../tiles.js";
 import { type Conversion, type Factor, type Factors, GROUP, bytesOf, workingType } from "./conversion.js";
-import { HALF_BYTES, type Tile, planInJavaScript, planInSimd } from "./passes.js";
+import { HALF_BYTES, type Tile, planBySet, planInJavaScript, planInSimd } from "./passes.js";
 
 /** A tile of this many bytes in its widest type stays in the second-level cache, with its copies in scratch. */
 const TILE_BYTES = 64 * 1024;
@@ -69,10 +69,14 @@ function tileGoal({ from, to }: Conversion, placement: Placement): TileGoal {
 }
 
 function planTile(conversion: Conversion, tile: Tile, placement: Placement): Step {
-  const plain = planInJavaScript(conversion, tile);
-  if (!placement.simd || placement.forced === "js" || cellCount(tile.axes) < GROUP) return plain;
+  const { forced } = placement;
+  const loops = planInJavaScript(conversion, tile);
+  const bySet = forced === "js" ? undefined : planBySet(conversion, tile);
+  if (bySet && forced === "runs") return bySet;
+  const plain = bySet && bySet.cost < loops.cost ? bySet : loops;
+  if (!placement.simd || forced === "js" || cellCount(tile.axes) < GROUP) return plain;
   const simd = planInSimd(conversion, tile, placement);
-  return placement.forced || simd.cost < plain.cost ? simd : plain;
+  return forced || simd.cost < plain.cost ? simd : plain;
 }
 
 /** A copy of a plan, with the `length` factors from index `first` on. */

@@ -1,11 +1,17 @@
 // The twin of assembly/accumulate.ts. The usual types have loops of their own, on typed arrays.
 import type { Accumulate } from "../../plan/steps.js";
 import type { Backing } from "../backing.js";
-import { FLOAT32_COMBINATIONS, FLOAT64_COMBINATIONS, INT32_COMBINATIONS } from "./loops.js";
+import {
+  FLOAT32_COMBINATIONS,
+  FLOAT64_COMBINATIONS,
+  INT16_COMBINATIONS,
+  INT32_COMBINATIONS,
+  UINT8_COMBINATIONS,
+} from "./loops.js";
 import { runRows } from "./rows.js";
 
 const [ADD, MIN] = [0, 1];
-const [INT8, INT16, INT32, INT64, UINT16, UINT32, UINT64, FLOAT32, FLOAT64] = [0, 1, 2, 3, 5, 6, 7, 10, 11];
+const [INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, FLOAT32, FLOAT64] = [0, 1, 2, 3, 4, 5, 6, 7, 10, 11];
 
 /** One element of any type, at any alignment. */
 function combine(
@@ -49,12 +55,13 @@ export function accumulateLoops(step: Accumulate, source: Backing, from: number,
     inner.source | inner.target | outer.source | outer.target | (source.origin + from) | (target.origin + to);
   const isTyped =
     !step.bigEndian && (bits & ((1 << shift) - 1)) === 0 && Math.max(source.length, target.length) < 2 ** 31;
-  if (isTyped && type === FLOAT32)
-    runRows(step, FLOAT32_COMBINATIONS[op], shift, source.float32, from, target.float32, to);
-  else if (isTyped && type === FLOAT64)
-    runRows(step, FLOAT64_COMBINATIONS[op], shift, source.float64, from, target.float64, to);
-  else if (isTyped && (type === INT32 || (type === UINT32 && op === ADD)))
-    runRows(step, INT32_COMBINATIONS[op], shift, source.int32, from, target.int32, to);
+  // Integers wrap, so a sum is the same with and without a sign.
+  const loops = !isTyped ? undefined : op === ADD && type < FLOAT32 ? [UINT8, INT16, INT32, INT64][shift] : type;
+  if (loops === FLOAT32) runRows(step, FLOAT32_COMBINATIONS[op], shift, source.float32, from, target.float32, to);
+  else if (loops === FLOAT64) runRows(step, FLOAT64_COMBINATIONS[op], shift, source.float64, from, target.float64, to);
+  else if (loops === INT32) runRows(step, INT32_COMBINATIONS[op], shift, source.int32, from, target.int32, to);
+  else if (loops === INT16) runRows(step, INT16_COMBINATIONS[op], shift, source.int16, from, target.int16, to);
+  else if (loops === UINT8) runRows(step, UINT8_COMBINATIONS[op], shift, source.bytes, from, target.bytes, to);
   else
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
       for (let i = 0; i < entries.length; i++)
