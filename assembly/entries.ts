@@ -57,18 +57,9 @@ export function widen(indices: usize, count: u32): void {
   for (let pair = (count + 1) >> 1; pair--;) v128.store(indices + 16 * pair, v128.load32x2_u(indices + 8 * pair));
 }
 
-function placeAs<T>(
-  line: usize,
-  stride: isize,
-  data: usize,
-  indices: usize,
-  total: u32,
-  least: u32,
-  next: u32,
-  count: u32,
-): u32 {
+function placeAs<T>(line: usize, stride: isize, data: usize, indices: usize, total: u32, least: u32, count: u32): u32 {
   let done: u32 = 0;
-  for (; done < total; done++) {
+  for (let next: u32 = 0; done < total; done++) {
     const index = load<u32>(indices + 4 * done) - least;
     if (index < next || index >= count) break;
     store<T>(line + index * stride, load<T>(data + done * sizeof<T>()));
@@ -79,7 +70,7 @@ function placeAs<T>(
 
 /**
  * Puts entries of 4 or 8 bytes into a dense line of `count` elements, whose first has the index `least`. It goes on
- * while they ascend from element `next` inside the line, and returns how many of the `total` it put.
+ * while they ascend inside the line, and returns how many of the `total` it put.
  */
 export function place(
   width: u32,
@@ -89,10 +80,9 @@ export function place(
   indices: usize,
   total: u32,
   least: u32,
-  next: u32,
   count: u32,
 ): u32 {
   return width == 4
-    ? placeAs<u32>(line, stride, data, indices, total, least, next, count)
-    : placeAs<u64>(line, stride, data, indices, total, least, next, count);
+    ? placeAs<u32>(line, stride, data, indices, total, least, count)
+    : placeAs<u64>(line, stride, data, indices, total, least, count);
 }

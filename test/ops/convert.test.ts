@@ -23,6 +23,7 @@ function expectConverts(from: string, to: string, words, { scale, bias }: { scal
 describe.for([
   { engine: "SIMD", path: "staged" },
   { engine: "JavaScript", path: "js" },
+  { engine: "TypedArray.set, where it widens", path: "runs" },
 ])("in $engine", ({ path }) => {
   test.for(REAL_DTYPES)("edge values go from %s to every dtype", (from) => {
     forcePath(path);

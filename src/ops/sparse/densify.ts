@@ -30,10 +30,12 @@ export interface Densifying {
 /** The arrays are the target, the data and the two lists. The first two are aligned and little-endian. */
 export const DENSIFY: Job<Densifying, void> = {
   name: "densify",
-  run(input, [target, data, majorList, minorList]) {
+  run(input, arrays) {
+    const [target, data, majorList, minorList] = arrays;
     const { base, first, end, majors, minors, at, pitch, stride } = input;
     const element = DTYPES[input.dtype];
-    const put = putter(element, target, data);
+    const add = adder(element, target, data);
+    const put = putter(element, target, data, add);
     const [major, minor] = [new IntegerReader(majorList), new IntegerReader(minorList)];
     if (!input.compressed) {
       for (let k = first; k < end; k++) {
@@ -44,29 +46,31 @@ export const DENSIFY: Job<Densifying, void> = {
       return;
     }
 
-    const putAscending = ascendingPutter(input, target, data, minorList);
+    const entryOf = (line: number): number => Math.min(Math.max(major.get(line) - base, 0), minor.length);
+    const placeLines = placerFor(input, arrays, add);
+    if (placeLines && !input.clears && !majors.places && majors.step === 1)
+      return placeLines(first, end, at + (first - majors.first) * pitch, entryOf(first), entryOf(end));
     for (let line = first; line < end; line++) {
       const place = placeOf(majors, line);
       if (place < 0) continue;
       const start = at + place * pitch;
       if (input.clears) clear(target, start * element.wordBytes, minors.length * element.bytes);
-      const [from, to] = [Math.max(major.get(line) - base, 0), Math.min(major.get(line + 1) - base, minor.length)];
-      for (let k = from, last = -1; k < to; k++) {
-        if (putAscending) {
-          const stop = putAscending(start, last, k, to);
-          if (stop > k) last = Math.max(last, minor.get(stop - 1) - base - minors.first) | 0;
-          if ((k = stop) === to) break;
+      const to = entryOf(line + 1);
+      if (placeLines) placeLines(line, line + 1, start, entryOf(line), to);
+      else
+        for (let k = entryOf(line); k < to; k++) {
+          const index = placeOf(minors, minor.get(k) - base);
+          if (index >= 0) put(start + index * stride, k);
         }
-        const index = placeOf(minors, minor.get(k) - base);
-        if (index >= 0) put(start + index * stride, k);
-      }
     }
   },
 };
 
-/** `cell` counts words of the dtype. A value that lands on all-zero bits keeps its own, and any other is added. */
-function putter(element: DTypeInfo, target: Backing, data: Backing): (cell: number, entry: number) => void {
-  const add = adder(element, target, data);
+/** `cell` counts words of the dtype. */
+type Putter = (cell: number, entry: number) => void;
+
+/** A value that lands on all-zero bits keeps its own, and any other is added. */
+function putter(element: DTypeInfo, target: Backing, data: Backing, add: Putter): Putter {
   if (element.bytes <= 2) {
     const [cells, values] = [target, data].map((each) => (element.bytes === 1 ? each.bytes : each.int16));
     return (cell, entry) => (cells[cell] === 0 ? (cells[cell] = values[entry]) : add(cell, entry));
@@ -81,16 +85,17 @@ function putter(element: DTypeInfo, target: Backing, data: Backing): (cell: numb
   };
 }
 
-/** Entries whose indices ascend land on zeros, and need no look at their cells. */
-function ascendingPutter(input: Densifying, target: Backing, data: Backing, list: Backing): LinePlacer | undefined {
-  const { base, minors, stride } = input;
+/** The usual elements, lists and selections have loops of their own. */
+function placerFor(input: Densifying, arrays: readonly Backing[], add: Putter): LinePlacer | undefined {
+  const { base, minors, pitch, stride } = input;
   const { bytes, wordBytes } = DTYPES[input.dtype];
-  const hasWords = bytes >= 4 && bytes === wordBytes && (list.dtype === DTYPES.int32 || list.dtype === DTYPES.int64);
-  if (!hasWords || minors.places || minors.step !== 1 || !input.isNear) return undefined;
-  return linePlacer({ bytes, stride, least: base + minors.first, count: minors.count }, target, data, list);
+  const hasWords = arrays.slice(2).every(({ dtype }) => dtype === DTYPES.int32 || dtype === DTYPES.int64);
+  if (bytes < 4 || bytes !== wordBytes || !hasWords || minors.places || minors.step !== 1 || !input.isNear)
+    return undefined;
+  return linePlacer(bytes, { pitch, stride, least: base + minors.first, count: minors.count, base, add }, arrays);
 }
 
-function adder({ name, bytes, wordBytes }: DTypeInfo, ...arrays: Backing[]): (cell: number, entry: number) => void {
+function adder({ name, bytes, wordBytes }: DTypeInfo, ...arrays: Backing[]): Putter {
   // Bigints add as numbers do.
   const [target, data] = arrays.map(
     ({ buffer, origin, length }) =>

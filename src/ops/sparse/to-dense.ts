@@ -6,6 +6,7 @@ import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkSameShape, checkView, freshView } from "../../describe/view.js";
 import { loop, run } from "../../plan/form.js";
 import { Backing } from "../../run/backing.js";
+import { clear } from "../../run/clear.js";
 import { ALONE, type Phases, type Sharing, finish, phase } from "../../run/jobs.js";
 import { located, move } from "../../run/move.js";
 import { DENSIFY } from "./densify.js";
@@ -49,11 +50,7 @@ export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unkn
   const [pitch, stride] = [target.strides[axis], target.strides[1 - axis]];
   const isZero = isFresh || target !== result;
   const clears = !isZero && compressed && stride === bytes && minors.length * bytes >= LEAST_CLEARED_BYTES;
-  if (!isZero && !clears)
-    move(
-      located(Backing.over(new Uint8Array(bytes)), 0, loop(target.byteLength / bytes, 0, run(bytes))),
-      target.locate(target.byteOrder),
-    );
+  if (!isZero && !clears) clearAll(target);
 
   const arrays = [target.backing, input.data, input.major, input.minor];
   const reach = majors.first + (majors.count - 1) * majors.step;
@@ -87,6 +84,16 @@ export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unkn
   }
   if (target !== result) move(target.locate("little"), result.locate("little"));
   return result;
+}
+
+function clearAll(target: StridedView): void {
+  const { backing, byteLength, element } = target;
+  const cells = target.locate(target.byteOrder);
+  if (cells.form.kind === "run" && byteLength >= LEAST_CLEARED_BYTES) clear(backing, cells.at, byteLength);
+  else {
+    const zero = Backing.over(new Uint8Array(element.bytes));
+    move(located(zero, 0, loop(byteLength / element.bytes, 0, run(element.bytes))), cells);
+  }
 }
 
 function checkTarget(options: unknown, element: DTypeInfo, shape: readonly number[]) {
