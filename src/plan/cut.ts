@@ -1,5 +1,16 @@
 // Any range of a form's packed bytes is a few smaller forms: a head, whole copies, and a tail.
-import { type Form, type Run, type Sequence, type Table, indexAt, loop, mix, run } from "./form.js";
+import {
+  type Form,
+  LIGHT_WEIGHT,
+  type Run,
+  type Sequence,
+  type Table,
+  USED_ONCE,
+  indexAt,
+  loop,
+  mix,
+  run,
+} from "./form.js";
 
 /** `position` is where the piece starts in the packed bytes of the form that was cut. */
 export type PieceVisitor = (piece: Form, at: number, position: number) => void;
@@ -74,12 +85,14 @@ function cutChild(
 function someChildren(form: Table | Sequence, first: number, last: number): Form {
   const size = childStart(form, last) - childStart(form, first);
   const hash = mix(mix(form.hash, first), last);
+  const weight = form.weight > LIGHT_WEIGHT ? USED_ONCE : form.weight;
   const offsets = form.offsets.subarray(first, last);
-  if (form.kind === "table") return { ...form, size, hash, offsets };
+  if (form.kind === "table") return { ...form, size, hash, weight, offsets };
   return {
     ...form,
     size,
     hash,
+    weight,
     offsets,
     children: form.children.slice(first, last),
     starts: form.starts.subarray(first, last + 1),

@@ -185,6 +185,8 @@ export function narrowed(values: Float64Array): Offsets {
 
 /** Forms heavier than this are equal only if they share their tables. */
 export const LIGHT_WEIGHT = 256;
+/** The weight of a heavy form that will not be seen again, so that no plan for it is kept. */
+export const USED_ONCE = Infinity;
 
 export function sameForm(a: Form, b: Form): boolean {
   if (a === b) return true;

@@ -1,5 +1,5 @@
 // The way into planning, with a memory of recent plans. Forms and plans hold no buffers, so neither does this.
-import { type Form, LIGHT_WEIGHT, mix, sameForm } from "./form.js";
+import { type Form, LIGHT_WEIGHT, USED_ONCE, mix, sameForm } from "./form.js";
 import { join } from "./join.js";
 import type { Placement } from "./placement.js";
 import type { Step } from "./steps.js";
@@ -29,12 +29,17 @@ function cacheFor(heavier: Form): Cache {
 
 /** The forms are not empty. Undefined if they do not line up or both swap: then the move needs a window. */
 export function planMove(source: Form, target: Form, placement: Placement): Step | undefined {
+  if (source.weight === USED_ONCE || target.weight === USED_ONCE) return newPlan(source, target, placement);
   const cache = cacheFor(source.weight > target.weight ? source : target);
   const place = mix(mix(mix(placement.id, source.hash), target.hash), 0) & (cache.length - 1);
   const entry = cache[place];
   if (entry?.placement === placement && sameForm(entry.source, source) && sameForm(entry.target, target))
     return entry.plan;
-  const plan = source.swaps && target.swaps ? undefined : join(source, target, placement);
+  const plan = newPlan(source, target, placement);
   cache[place] = { source, target, placement, plan };
   return plan;
+}
+
+function newPlan(source: Form, target: Form, placement: Placement): Step | undefined {
+  return source.swaps && target.swaps ? undefined : join(source, target, placement);
 }
