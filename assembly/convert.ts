@@ -104,6 +104,9 @@ function convertRow(
       case Type.Uint8:
         singles(Type.Uint8, Type.Float32, source, target, count, scale, bias);
         break;
+      case Type.Channel:
+        singles(Type.Channel, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Int16:
         singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
         break;

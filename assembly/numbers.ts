@@ -18,6 +18,8 @@ export const enum Type {
   Float64,
   /** A float32 whose last bit is set if it is inexact. Rounding that again is as good as rounding once. */
   OddFloat32,
+  /** A uint8 in every fourth byte, as one channel of RGBA pixels. It is only read. */
+  Channel,
 }
 
 /** 1.5 × 2^23 and 1.5 × 2^52: adding one rounds half to even, and leaves the integer in the low bits. */
@@ -39,6 +41,13 @@ export function widthOf(type: Type): usize {
 @inline
 export function loadSingles(type: Type, source: usize, quarter: usize): v128 {
   if (type == Type.Float32) return v128.load(source + 16 * quarter);
+  if (type == Type.Channel)
+    // The last load ends with the last element, so as to read nothing past it.
+    return f32x4.convert_i32x4_s(
+      quarter < 3
+        ? v128.and(v128.load(source + 16 * quarter), i32x4.splat(255))
+        : i32x4.shr_u(v128.load(source + 45), 24),
+    );
   if (type == Type.Int32) return f32x4.convert_i32x4_s(v128.load(source + 16 * quarter));
   if (type == Type.Float16) return fromHalves(v128.load16x4_s(source + 8 * quarter));
   if (type == Type.Bfloat16) return i32x4.shl(v128.load16x4_u(source + 8 * quarter), 16);

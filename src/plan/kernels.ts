@@ -27,7 +27,9 @@ export function planKernels(given: Nest, choice: EngineChoice): Step {
 }
 
 function planTile(tile: Nest, choice: EngineChoice): Step {
-  const swizzle = choice === "simd" ? planSwizzle(tile) : undefined;
+  // Four channels of 32 bits need no swizzle to be transposed.
+  const swizzles = choice === "simd" && !(tile.fields[0].bytes === 4 && transposedAxis(tile) >= 0);
+  const swizzle = swizzles ? planSwizzle(tile) : undefined;
   if (choice === "runs" || tile.axes.length === 0) return swizzle ?? planSweeps(tile, choice);
   const special = swizzle ?? planFill(tile, choice) ?? planTranspose(tile, choice);
   if (special && tile.axes.length <= 3) return special;

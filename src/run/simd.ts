@@ -59,7 +59,7 @@ export function swizzle(
 ): void {
   const { count: rows, source: sp, target: tp } = outer;
   const { count: steps, source, target } = inner;
-  const [m0, m1, m2, m3] = mask;
+  const { 0: m0, 1: m1, 2: m2, 3: m3 } = mask;
   const constants = Number(likesConstantMasks());
   if (kernel === "shuffle") kernels.shuffle(from, to, steps, source, target, rows, sp, tp, m0, m1, m2, m3, constants);
   else if (kernel === "deinterleave")

@@ -52,6 +52,22 @@ describe.for([
   });
 });
 
+test("a channel of RGBA pixels is read where it lies, and nothing past its last byte", () => {
+  const memory = new WebAssembly.Memory({ initial: 160 });
+  const attached = Arena.attach(memory, { malloc: () => 4096, free() {} });
+  for (const count of [16, 17, 31, 32, 100]) {
+    // A load past the last element would trap.
+    const bytes = new Uint8Array(memory.buffer, memory.buffer.byteLength - 4 * count + 3);
+    bytes.set(range(bytes.length).map((i) => 7 * i + 130));
+    const target = new Float32Array(memory.buffer, 0, count);
+    const transfer = prepareConvert(view(bytes).slice({ step: 4 }), view(target), { scale: 0.5, bias: 1 });
+    transfer.run();
+    expect([...target]).toEqual(range(count).map((i) => bytes[4 * i] / 2 + 1));
+    expect(transfer.explain().text).toContain("conversion of channel");
+  }
+  attached.dispose();
+});
+
 test("a prepared conversion keeps its own copy of the factors, and takes stand-ins", () => {
   const [scale, target] = [[1, 10], new Float32Array(2)];
   const transfer = prepareConvert(view(Uint8Array.of(1, 2)), view(target), { scale, axis: 0 });

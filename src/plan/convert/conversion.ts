@@ -3,8 +3,11 @@ import { DTYPES, type DType } from "../../core/dtypes.js";
 import type { Axis } from "../nest.js";
 
 export type RealDType = Exclude<DType, "complex64" | "complex128">;
-/** "odd" is a float32 rounded to odd, which can be rounded again to a narrower type as if only once. */
-export type NumberType = RealDType | "odd";
+/**
+ * "odd" is a float32 rounded to odd, which can be rounded again to a narrower type as if only once.
+ * "channel" is a uint8 in every fourth byte, which a kernel reads where it lies.
+ */
+export type NumberType = RealDType | "odd" | "channel";
 export type WorkingType = "float32" | "float64";
 export type FactorList = Float32Array | Float64Array;
 
@@ -24,6 +27,7 @@ export const NUMBER_TYPES: readonly NumberType[] = [
   "uint64",
   "float64",
   "odd",
+  "channel",
 ];
 
 /** The kernels take rows of at least this many elements. */
@@ -59,7 +63,7 @@ export const NO_BIAS = -0;
 export const NO_FACTORS: Factors = { scales: NO_SCALE, biases: NO_BIAS };
 
 export function bytesOf(type: NumberType): number {
-  return type === "odd" ? 4 : DTYPES[type].bytes;
+  return type === "odd" || type === "channel" ? 4 : DTYPES[type].bytes;
 }
 
 export function workingType(from: NumberType, to: NumberType): WorkingType {
@@ -67,7 +71,7 @@ export function workingType(from: NumberType, to: NumberType): WorkingType {
 }
 
 export function fitsFloat32(type: NumberType): boolean {
-  return type === "float32" || bytesOf(type) <= 2;
+  return type === "float32" || type === "channel" || bytesOf(type) <= 2;
 }
 
 /** Between int64 and uint64 with nothing to compute, float64 would lose bits, so the words are clamped as they are. */

@@ -69,7 +69,9 @@ export function planInSimd(conversion: Conversion, tile: Tile, placement: Placem
     placement[side] && takeRow(between(own(side), dense(type)), bytesOf(type), bytesOf(type), rowStart).count >= GROUP;
   const rowStart = perElement ? 0 : listedAt + 1;
   const writes = !bigTarget && usable("target", to);
-  const reads = !bigSource && usable("source", from) && !(inPlace && writes && passes.length === 1);
+  const isChannel = from === "uint8" && !inPlace && usable("source", "channel");
+  if (isChannel) passes[0] = { ...passes[0], from: "channel" };
+  const reads = isChannel || (!bigSource && usable("source", from) && !(inPlace && writes && passes.length === 1));
 
   const steps = passes.map((pass, i) => {
     const source = reads && i === 0 ? own("source") : dense(pass.from);

@@ -8,7 +8,7 @@ import { type Conversion, type Factor, type Factors, GROUP, bytesOf, workingType
 import { HALF_BYTES, type Tile, planBySet, planInJavaScript, planInSimd } from "./passes.js";
 
 /** A tile of this many bytes in its widest type stays in the second-level cache, with its copies in scratch. */
-const TILE_BYTES = 64 * 1024;
+const TILE_BYTES = 128 * 1024;
 /** Runs should be this long where the kernels reach them, and where each costs a call of `set`. */
 const RUN_BYTES = { near: 256, far: 2048 };
 /** So many scales and biases fit in the list slot. */
