@@ -9,6 +9,7 @@ import { FAULTS, type Fault } from "./faults.js";
 
 const COPIED = [
   "assembly",
+  "scripts/build-loops.mjs",
   "scripts/build-wasm.mjs",
   "src",
   "test",
@@ -29,6 +30,7 @@ function firstFailure({ file, right, wrong }: Fault): string | undefined {
     if (pieces.length !== 2) throw new Error(`${file} has "${right}" ${pieces.length - 1} times`);
     writeFileSync(join(cwd, file), pieces.join(wrong));
     execFileSync(process.execPath, ["-e", 'import("./scripts/build-wasm.mjs").then((m) => m.buildWasm())'], { cwd });
+    execFileSync(process.execPath, ["-e", 'import("./scripts/build-loops.mjs").then((m) => m.buildLoops())'], { cwd });
 
     for (const suite of SUITES) {
       const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project=main", "--bail=1", ...suite];

@@ -1,6 +1,6 @@
 // The pieces of a list that are whole arrays, as most entries of an iovec are. They need no plan.
 import { isPlainRun } from "../plan/form.js";
-import type { Backing } from "./backing.js";
+import { type Backing, isLost } from "./backing.js";
 import type { Located } from "./move.js";
 
 /** Up to these lengths, a loop over an array's words or bytes beats `set`, which for unpacking needs a new view too. */
@@ -19,11 +19,7 @@ export class WholeArrays {
     this.#bytes = list.map(({ backing, form }) =>
       form.size === backing.length && isPlainRun(form) ? backing.bytes : undefined,
     );
-    this.#words = list.map(({ backing }, i) =>
-      this.#bytes[i] && backing.length <= MOST_WORD_BYTES && ((backing.origin | backing.length) & 3) === 0
-        ? backing.int32
-        : undefined,
-    );
+    this.#words = list.map(({ backing }, i) => (this.#bytes[i] && isFewWords(backing) ? backing.int32 : undefined));
   }
 
   has(index: number): boolean {
@@ -69,6 +65,11 @@ export class WholeArrays {
     }
     return i;
   }
+}
+
+/** A detached array has no words, and is refused before any move. */
+function isFewWords({ origin, length, bytes }: Backing): boolean {
+  return length <= MOST_WORD_BYTES && ((origin | length) & 3) === 0 && !isLost(bytes);
 }
 
 /** Whether a word starts at `at`, and its index is `at >> 2`. */

@@ -31,6 +31,13 @@ test("a chunk is packed only when it is asked for", async () => {
   expect([[...(await reader.read()).value], (await reader.read()).done]).toEqual([[7], true]);
 });
 
+test("segments of short entries whose buffer was detached meanwhile are refused", () => {
+  const words = new Int32Array(8);
+  const position = cursor(iovec([words.subarray(0, 2), words.subarray(4, 7)]));
+  detach(words);
+  expectRefusal(() => position.segments(), "DETACHED");
+});
+
 test("too many bytes, too few, and a detached source error the stream", async () => {
   const pipe = (length: number) => packStream(new Uint8Array(length)).pipeTo(unpackStream(new Uint8Array(4)));
   await expect(pipe(5)).rejects.toMatchObject({
