@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Arena, countNonzeros, toDense, toSparse, view } from "../../src/index.js";
 import { sameBytes } from "../fuzz/compare.js";
 import { Random } from "../fuzz/random.js";
-import { expectRefusal } from "../helpers.js";
+import { expectRefusal, range } from "../helpers.js";
 
 const CSR = { format: "csr", shape: [3, 4], indptr: [0, 2, 2, 3], indices: [3, 0, 1], data: Int16Array.of(1, 2, 3) };
 const COO = { format: "coo", shape: [3, 4], row: [0, 0, 2], col: [3, 0, 1], data: CSR.data };
@@ -58,6 +58,28 @@ test("without `into`, memory follows the stored values", () => {
     expect(toSparse(dense, { format }).data.length).toBe(100);
     expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(3e6);
   }
+});
+
+test.for(["float32", "float64"])("long %s rows in an arena add duplicates, and keep to their columns", (dtype) => {
+  using arena = new Arena();
+  const resident = (type, items) => Object.assign(arena.alloc(type, items.length), items);
+  // The first row repeats an index, and the second has the first one past the selection.
+  const rows = [
+    [0, 1, 2, 3, 5, 5, 8, 13, 21, 299],
+    [1, 2, 4, 8, 16, 32, 64, 128, 256, 300],
+  ];
+  const [indptr, indices] = [resident("int32", [0, 10, 20]), resident("int32", rows.flat())];
+  const data = resident(
+    dtype,
+    range(20).map((i) => i + 1),
+  );
+  const padded = arena.alloc(dtype, 2 * 301).fill(-1);
+  const into = view(padded, { shape: [2, 301] }).slice(null, { stop: 300 });
+  toDense({ format: "csr", shape: [2, 400], indptr, indices, data }, { columns: { stop: 300 }, into });
+
+  const wanted = range(602).map((cell) => (cell % 301 === 300 ? -1 : 0));
+  rows.flat().forEach((column, k) => column < 300 && (wanted[301 * Math.floor(k / 10) + column] += k + 1));
+  expect([...padded]).toEqual(wanted);
 });
 
 // These sizes cross tiles, strips of lines and bands of entries, which the fuzzer's seldom do.
