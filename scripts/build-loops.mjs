@@ -9,13 +9,18 @@ const OUTPUT = "src/run/js/loops.ts";
 
 /**
  * @typedef {"strided" | "gather" | "scatter"} Walk
- * @typedef {[from: string, to: string]} Pair The names of an item's two addresses.
- * @typedef {(pairs: Pair[], length: number) => string} Work Statements for `length` elements of each item.
+ * @typedef {[from: string, to: string]} Pair Two addresses.
+ * @typedef {object} Work What is done to the words of an item.
+ * @property {number} shift The logarithm of the bytes that an address counts.
+ * @property {number} word How many addresses a word takes up.
+ * @property {(pairs: Pair[], words: number) => string} on The statements for so many words from each pair on.
+ * @typedef {object} Size The items that one loop takes.
+ * @property {number} most The words of the longest.
+ * @property {number} words About how many words each takes to do.
+ * @property {(work: Work, pairs: Pair[]) => string} body The statements for the items at these addresses.
  */
 
-/** In place of an item's length: the loop takes any. */
-const ANY = 0;
-/** About so many elements go in one turn. */
+/** About so many words go in one turn. */
 const TURN = 12;
 
 /** @type {(count: number) => number[]} */
@@ -24,35 +29,99 @@ const upTo = (count) => Array.from({ length: count }, (_, i) => i);
 /** @type {(base: string, offset: number) => string} */
 const plus = (base, offset) => (offset ? `(${base} + ${offset}) | 0` : base);
 
-/**
- * Every item's first element is loaded before any other, so that their cache misses overlap.
- * @type {(check: (values: string[]) => string) => Work}
- */
-const moving = (check) => (pairs, length) => {
-  const loads = upTo(length).flatMap((at) => pairs.map(([from], item) => [`v${item}_${at}`, plus(from, at)]));
-  const stores = pairs.flatMap(([, to], item) => upTo(length).map((at) => `target[${plus(to, at)}] = v${item}_${at};`));
-  return [
-    ...loads.map(([value, from]) => `const ${value} = source[${from}];`),
-    check(loads.map(([value]) => value)),
-    ...stores,
-  ].join("\n");
+const ELEMENTS = {
+  word: 1,
+  /** @type {(at: string) => string} */
+  load: (at) => `source[${at}]`,
+  /** @type {(at: string, value: string) => string} */
+  store: (at, value) => `target[${at}] = ${value};`,
+  /** @type {(values: string[]) => string} */
+  check: () => "",
 };
 
-const MOVE = moving(() => "");
-/** Only a NaN can change on its way through a double. The caller then moves the row again, as integers. */
-const MOVE_DOUBLES = moving(
-  (values) => `if (${values.map((each) => `${each} !== ${each}`).join(" || ")}) return false;`,
-);
+/** @type {typeof ELEMENTS} Only a NaN can change on its way through a double. The caller then starts again with integers. */
+const DOUBLES = {
+  ...ELEMENTS,
+  check: (values) => `if (${values.map((each) => `${each} !== ${each}`).join(" || ")}) return false;`,
+};
 
-/** @type {(combine: (old: string, value: string) => string) => Work} */
-const combining = (combine) => (pairs, length) =>
-  pairs
-    .flatMap(([from, to]) => upTo(length).map((at) => [`target[${plus(to, at)}]`, `source[${plus(from, at)}]`]))
-    .map(([old, value]) => `${combine(old, value)};`)
-    .join("\n");
+/** @type {typeof ELEMENTS} */
+const UNALIGNED_WORDS = {
+  ...ELEMENTS,
+  word: 4,
+  load: (at) => `source.getInt32(${at}, true)`,
+  store: (at, value) => `target.setInt32(${at}, ${value}, true);`,
+};
 
 /**
- * Declares where the next `items` items lie on one side, as `name` and a number.
+ * Every item's first word is loaded before any other, so that their cache misses overlap.
+ * @type {(shift: number, access: typeof ELEMENTS) => Work}
+ */
+const moving = (shift, { word, load, store, check }) => ({
+  shift,
+  word,
+  on(pairs, words) {
+    const loads = upTo(words).flatMap((at) => pairs.map(([from], j) => [`v${j}_${at}`, load(plus(from, at * word))]));
+    return [
+      ...loads.map(([name, value]) => `const ${name} = ${value};`),
+      check(loads.map(([name]) => name)),
+      ...pairs.flatMap(([, to], j) => upTo(words).map((at) => store(plus(to, at * word), `v${j}_${at}`))),
+    ].join("\n");
+  },
+});
+
+/** @type {(shift: number, combine: (old: string, value: string) => string) => Work} */
+const combining = (shift, combine) => ({
+  shift,
+  word: 1,
+  on: (pairs, words) =>
+    pairs
+      .flatMap(([from, to]) => upTo(words).map((at) => combine(`target[${plus(to, at)}]`, `source[${plus(from, at)}]`)))
+      .join("\n"),
+});
+
+/** @type {(words: number) => Size} */
+const exactly = (words) => ({ most: words, words, body: (work, pairs) => work.on(pairs, words) });
+
+/**
+ * Items of `half` words to twice as many, as a head and a tail that may overlap. Only a move can be done twice.
+ * @type {(half: number) => Size}
+ */
+const byEnds = (half) => ({
+  most: 2 * half,
+  words: 2 * half,
+  body(work, pairs) {
+    const tails = pairs.map((pair) => /** @type {Pair} */ (pair.map((at) => `((${at} + tail) | 0)`)));
+    return `const tail = (length - ${half * work.word}) | 0;\n${work.on([...pairs, ...tails], half)}`;
+  },
+});
+
+/**
+ * Items of any length: `step` words a turn, and then the rest `last` words a turn. Unless that is 1, it is a move, the
+ * items have at least so many words, and their last words may overlap those before.
+ * @type {(step: number, last: number) => Size}
+ */
+const inSteps = (step, last) => ({
+  most: Infinity,
+  words: TURN,
+  body(work, [[from, to]]) {
+    /** @type {(words: number, least: number, at: string) => string} */
+    const steps = (
+      words,
+      least,
+      at,
+    ) => `for (; ((length - done) | 0) >= ${least}; done = (done + ${words * work.word}) | 0) {
+const at = ${at}, i = (${from} + at) | 0, k = (${to} + at) | 0;
+${work.on([["i", "k"]], words)}
+}`;
+    return `let done = 0;
+${step > last ? steps(step, step * work.word, "done") : ""}
+${steps(last, 1, last > 1 ? `Math.min(done, (length - ${last * work.word}) | 0)` : "done")}`;
+  },
+});
+
+/**
+ * Declares where the next `items` items lie on one side, as `name` and a number. A listed side has a `shift`.
  * @type {(name: string, at: string, stride: string, shift: number | undefined, items: number) => string}
  */
 function addresses(name, at, stride, shift, items) {
@@ -65,86 +134,68 @@ function addresses(name, at, stride, shift, items) {
 }
 
 /**
- * The turns that take `items` items each.
- * @type {(walk: Walk, shift: number, items: number, body: (pairs: Pair[]) => string) => string}
+ * One entry of a `Loops`.
+ * @type {(walk: Walk, work: Work, size: Size) => string}
  */
-function turns(walk, shift, items, body) {
-  return `for (; n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0) {
-${addresses("i", "from", "sourceStride", walk === "gather" ? shift : undefined, items)}
-${addresses("k", "to", "targetStride", walk === "scatter" ? shift : undefined, items)}
-${body(upTo(items).map((j) => [`i${j}`, `k${j}`]))}
+function loop(walk, work, size) {
+  /** @type {(items: number) => string} */
+  const turns = (items) => `for (; n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0) {
+${addresses("i", "from", "sourceStride", walk === "gather" ? work.shift : undefined, items)}
+${addresses("k", "to", "targetStride", walk === "scatter" ? work.shift : undefined, items)}
+${size.body(
+  work,
+  upTo(items).map((j) => [`i${j}`, `k${j}`]),
+)}
 }`;
-}
-
-/**
- * One item of any length, in steps of these numbers of elements, the last of which is 1.
- * @type {(work: Work, steps: number[]) => string}
- */
-function wholeItem(work, steps) {
-  const loops = steps.map(
-    (step) => `for (; left >= ${step}; left = (left - ${step}) | 0, i = (i + ${step}) | 0, k = (k + ${step}) | 0) {
-${work([["i", "k"]], step)}
-}`,
-  );
-  return `let i = i0, k = k0, left = length | 0;\n${loops.join("\n")}`;
-}
-
-/** @type {(walk: Walk, shift: number, work: Work, length: number, steps?: number[]) => string} */
-function loop(walk, shift, work, length, steps = [8, 2, 1]) {
-  const body =
-    length === ANY
-      ? [turns(walk, shift, 1, () => wholeItem(work, steps))]
-      : [Math.min(8, Math.floor(TURN / length)), 1].map((items) =>
-          turns(walk, shift, items, (each) => work(each, length)),
-        );
+  const items = Math.min(8, Math.floor(TURN / size.words));
   // V8 skims a `function` on import, where it would parse an arrow in full.
-  return `function (source, from, sourceStride, target, to, targetStride, count, length, entries) {
-from |= 0; sourceStride |= 0; to |= 0; targetStride |= 0; count |= 0;
+  return `[${size.most * work.word}, function (source, from, sourceStride, target, to, targetStride, count, length, entries) {
+from |= 0; sourceStride |= 0; to |= 0; targetStride |= 0; count |= 0; length |= 0;
 let n = 0;
-${body.join("\n")}
+${items > 1 ? turns(items) : ""}
+${turns(1)}
 return true;
-}`;
+}]`;
+}
+
+/** @type {(walk: Walk, work: Work, sizes: Size[]) => string} */
+const loops = (walk, work, sizes) => `[${sizes.map((size) => loop(walk, work, size)).join(", ")}]`;
+
+/** @type {(work: Work, strided: Size[], listed?: Size[]) => string} */
+function moves(work, strided, listed = strided) {
+  const [gather, scatter] = [loops("gather", work, listed), loops("scatter", work, listed)];
+  return `{ shift: ${work.shift}, strided: ${loops("strided", work, strided)}, gather: ${gather}, scatter: ${scatter} }`;
 }
 
 /**
- * The loops that move items of these lengths.
- * @type {(shift: number, work: Work, strided: number[], listed: number[]) => string}
- */
-function moves(shift, work, strided, listed) {
-  /** @type {(walk: Walk, lengths: number[]) => string} */
-  const list = (walk, lengths) => `${walk}: [${lengths.map((length) => loop(walk, shift, work, length)).join(", ")}]`;
-  return `{ shift: ${shift}, ${list("strided", strided)}, ${list("gather", listed)}, ${list("scatter", listed)} }`;
-}
-
-/**
- * For each of COMBINATIONS in src/plan/accumulate.ts, the loops of a scatter. Only sums of wide types are common
- * enough to unroll.
+ * The loops for each of COMBINATIONS in src/plan/accumulate.ts. Only sums of wide types are common enough to unroll.
  * @type {(shift: number) => string}
  */
 function accumulations(shift) {
-  const add = combining((old, value) => `${old} += ${value}`);
-  const bounds = ["min", "max"].map((name) => combining((old, value) => `${old} = Math.${name}(${old}, ${value})`));
-  const lists = [
-    shift < 2
-      ? [loop("scatter", shift, add, ANY, [1])]
-      : [loop("scatter", shift, add, 1), loop("scatter", shift, add, ANY, [8, 1])],
-    ...bounds.map((work) => [loop("scatter", shift, work, ANY, [1])]),
-  ];
-  return `[${lists.map((loops) => `[${loops.join(", ")}]`).join(", ")}]`;
+  const add = combining(shift, (old, value) => `${old} += ${value};`);
+  const bounds = ["min", "max"].map((name) =>
+    combining(shift, (old, value) => `${old} = Math.${name}(${old}, ${value});`),
+  );
+  const plain = [inSteps(1, 1)];
+  const sums = loops("scatter", add, shift < 2 ? plain : [exactly(1), inSteps(8, 1)]);
+  return `[${sums}, ${bounds.map((work) => loops("scatter", work, plain)).join(", ")}]`;
 }
 
 export async function buildLoops() {
+  const [one, two, three, four, five] = [1, 2, 3, 4, 5].map(exactly);
+  const longer = [byEnds(4), inSteps(8, 4)];
   const text = `// Written by scripts/build-loops.mjs.
-import type { Row, Rows } from "./rows.js";
-export const BYTE_ROWS: Rows<Uint8Array> = ${moves(0, MOVE, [1, 3], [1, 3])};
-export const HALF_ROWS: Rows<Int16Array> = ${moves(1, MOVE, [1, 3], [1])};
-export const WORD_ROWS: Rows<Int32Array> = ${moves(2, MOVE, [1, 2, 3, 4, ANY], [1, 2, 3, 4, ANY])};
-export const DOUBLE_ROWS: Rows<Float64Array> = ${moves(3, MOVE_DOUBLES, [1, 2, 3, 4, 5, ANY], [1, 2, 3, ANY])};
-export const UINT8_COMBINATIONS: Row<Uint8Array>[][] = ${accumulations(0)};
-export const INT16_COMBINATIONS: Row<Int16Array>[][] = ${accumulations(1)};
-export const INT32_COMBINATIONS: Row<Int32Array>[][] = ${accumulations(2)};
-export const FLOAT32_COMBINATIONS: Row<Float32Array>[][] = ${accumulations(2)};
-export const FLOAT64_COMBINATIONS: Row<Float64Array>[][] = ${accumulations(3)};
+import type { Loops, Rows } from "./rows.js";
+export const BYTE_ROWS: Rows<Uint8Array> = ${moves(moving(0, ELEMENTS), [one, two, three])};
+export const HALF_ROWS: Rows<Int16Array> = ${moves(moving(1, ELEMENTS), [one])};
+export const WORD_ROWS: Rows<Int32Array> = ${moves(moving(2, ELEMENTS), [one, two, three, four, ...longer])};
+export const DOUBLE_ROWS: Rows<Float64Array> = ${moves(moving(3, DOUBLES), [one, two, three, four, five, ...longer], [one, two, three, inSteps(8, 4)])};
+export const UNALIGNED_ROWS: Rows<DataView> = ${moves(moving(0, UNALIGNED_WORDS), [one, byEnds(1), byEnds(2), ...longer], [byEnds(1), byEnds(2), inSteps(4, 4)])};
+export const UINT8_COMBINATIONS: Loops<Uint8Array>[] = ${accumulations(0)};
+export const INT16_COMBINATIONS: Loops<Int16Array>[] = ${accumulations(1)};
+export const INT32_COMBINATIONS: Loops<Int32Array>[] = ${accumulations(2)};
+export const FLOAT32_COMBINATIONS: Loops<Float32Array>[] = ${accumulations(2)};
+export const FLOAT64_COMBINATIONS: Loops<Float64Array>[] = ${accumulations(3)};
 `;
   await writeFile(OUTPUT, text);
 }

@@ -18,13 +18,15 @@ export type Row<A> = (
   entries: Offsets,
 ) => boolean;
 
-/** A list has the loop for each length of item from 1 on. Its last takes all longer ones. */
+/** Each loop takes the items that are longer than those of the one before, up to `longest`. */
+export type Loops<A> = readonly (readonly [longest: number, loop: Row<A>])[];
+
 export interface Rows<A> {
   /** The logarithm of an element's bytes. */
   readonly shift: number;
-  readonly strided: readonly Row<A>[];
-  readonly gather: readonly Row<A>[];
-  readonly scatter: readonly Row<A>[];
+  readonly strided: Loops<A>;
+  readonly gather: Loops<A>;
+  readonly scatter: Loops<A>;
 }
 
 const NO_ENTRIES = new Int32Array();
@@ -32,7 +34,7 @@ const NO_ENTRIES = new Int32Array();
 /** Runs the step's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
 export function runRows<A>(
   { bytes, inner, outer }: Sweep | Accumulate,
-  loops: readonly Row<A>[],
+  loops: Loops<A>,
   shift: number,
   source: A,
   from: number,
@@ -42,7 +44,9 @@ export function runRows<A>(
 ): number {
   const { lookup } = inner;
   const length = bytes >> shift;
-  const runRow = loops[Math.min(length, loops.length) - 1];
+  let size = 0;
+  while (loops[size][0] < length) size++;
+  const runRow = loops[size][1];
   const entries = lookup?.entries ?? NO_ENTRIES;
   const sourceStride = inner.source >> (lookup?.side === "source" ? 0 : shift);
   const targetStride = inner.target >> (lookup?.side === "target" ? 0 : shift);

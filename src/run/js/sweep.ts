@@ -1,9 +1,9 @@
 // Runs a sweep on the widest words that its sizes and addresses allow. Neither array is longer than 2 GiB.
 import type { Ragged, Sweep } from "../../plan/steps.js";
 import type { Backing } from "../backing.js";
-import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, WORD_ROWS } from "./loops.js";
+import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, UNALIGNED_ROWS, WORD_ROWS } from "./loops.js";
 import { type Rows, runRows } from "./rows.js";
-import { unalignedRow } from "./unaligned.js";
+import { swappedRow } from "./unaligned.js";
 
 export function sweepLoops(step: Sweep, source: Backing, from: number, target: Backing, to: number): void {
   const { bytes, swap, inner, outer } = step;
@@ -12,18 +12,17 @@ export function sweepLoops(step: Sweep, source: Backing, from: number, target: B
     inner.lookup?.side === "source"
       ? Math.imul(inner.source, grain) | inner.target
       : inner.source | Math.imul(inner.target, grain);
-  const bits =
-    swap > 1 ? 1 : bytes | strides | outer.source | outer.target | (source.origin + from) | (target.origin + to);
+  const bits = bytes | strides | outer.source | outer.target | (source.origin + from) | (target.origin + to);
 
-  if ((bits & 3) === 0) {
+  if (swap > 1)
+    for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
+      swappedRow(source.words, from | 0, target.words, to | 0, inner, bytes | 0, swap | 0);
+  else if ((bits & 3) === 0) {
     const done = bits & 4 ? 0 : sweepRows(step, DOUBLE_ROWS, source.float64, from, target.float64, to);
     if (done < outer.count) sweepRows(step, WORD_ROWS, source.int32, from, target.int32, to, done);
-  } else if ((bytes === 2 || (bytes === 6 && !inner.lookup)) && (bits & 1) === 0)
-    sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to);
-  else if (bytes === 1 || bytes === 3) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to);
-  else
-    for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
-      unalignedRow(source.words, from | 0, target.words, to | 0, inner, bytes | 0, swap | 0);
+  } else if (bytes >= 4) sweepRows(step, UNALIGNED_ROWS, source.words, from, target.words, to);
+  else if (bits & 1) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to);
+  else sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to);
 }
 
 function sweepRows<A>(step: Sweep, rows: Rows<A>, source: A, from: number, target: A, to: number, first = 0): number {

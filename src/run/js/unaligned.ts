@@ -36,7 +36,7 @@ export function moveBytes(
   }
 }
 
-export function unalignedRow(
+export function swappedRow(
   source: DataView,
   from: number,
   target: DataView,
