@@ -9,10 +9,10 @@ export function itemCost(engine: Engine, bytes: number, swap: number, strides = 
   if (engine === "simd") return 0.4 + bytes / 40;
   if (engine === "runs") return 55 + bytes / 30;
   if (swap > 1) return 4.5 + bytes / 3;
-  // Short aligned items usually go as doubles. Those under a word go byte by byte, but for aligned halves.
   const bits = bytes | strides;
   if (bytes < 4) return 0.5 + (bits & 1 ? bytes : 1) * 0.9;
-  if ((bits & 7) === 0 && bytes <= 64) return 0.5 + bytes / 10;
+  // A few aligned doubles go in one turn of a loop.
+  if ((bits & 7) === 0 && bytes > 16 && bytes <= 64) return 0.5 + bytes / 10;
   return 0.5 + Math.ceil(bytes / 4) * (bits & 3 ? 1.3 : 0.9);
 }
 
