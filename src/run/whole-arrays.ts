@@ -4,7 +4,7 @@ import { type Backing, isLost } from "./backing.js";
 import type { Located } from "./move.js";
 
 /** Up to these lengths, a loop over an array's words or bytes beats `set`, which for unpacking needs a new view too. */
-const MOST_WORD_BYTES = 64;
+const MOST_WORD_BYTES = 56;
 const MOST_PACKED_BYTES = 16;
 const MOST_UNPACKED_BYTES = 40;
 
