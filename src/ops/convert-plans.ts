@@ -23,7 +23,8 @@ export type PlanCache = (Entry | undefined)[];
 export function planFor(request: Request, placement: Placement, inPlace: boolean, cache: PlanCache): Step {
   const { source, target, factors, listed } = request;
   const { lengths } = source;
-  const typed = isTyped(source) && isTyped(target);
+  // Only a conversion without factors has a use for it.
+  const typed = !factors && isTyped(source) && isTyped(target);
   const flags =
     Number(source.bigEndian) + 2 * Number(target.bigEndian) + (inPlace ? 4 : 0) + (factors ? 8 : 0) + (typed ? 16 : 0);
   const key = [placement.id, NUMBER_TYPES.indexOf(source.dtype), NUMBER_TYPES.indexOf(target.dtype), flags, listed];

@@ -24,8 +24,6 @@ export class Pieces {
   readonly #buffers: ArrayBufferLike[];
   readonly #arrays: Uint8Array[];
   readonly #whole: WholeArrays;
-  /** Buffers in which no piece lies, as far as they were asked for. */
-  #foreign: WeakSet<ArrayBufferLike> | undefined;
 
   constructor(list: readonly Located[]) {
     this.list = list;
@@ -85,11 +83,8 @@ export class Pieces {
   /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
   overlaps(other: Located, start = 0, end = this.size): boolean {
     const { buffer } = other.backing;
-    if (this.#foreign?.has(buffer)) return false;
-    if (end - start === this.size && this.list.length > MOST_COMPARED && !this.#buffers.includes(buffer)) {
-      (this.#foreign ??= new WeakSet()).add(buffer);
-      return false;
-    }
+    // For the whole list, a native search is quicker than the loop.
+    if (end - start === this.size && !this.#buffers.includes(buffer)) return false;
     for (let [i, last] = this.within(start, end); i < last; i++)
       if (this.#buffers[i] === buffer && overlap(this.list[i], other)) return true;
     return false;

@@ -45,6 +45,7 @@ export const TILE_BYTES = 128 * KiB;
 /** A compaction may write this many entries past its last. */
 const OVERRUN = 64;
 // A tile is staged in the work slot. No move into that uses the target slot, so the results lie there.
+// The source slot is free during a scan, and is the kernel's room.
 const TEST_AT = TARGET_SLOT.at;
 const COUNTS_AT = TEST_AT + 17 * KiB;
 const DATA_AT = COUNTS_AT + 8 * MOST_TILE_LINES;

@@ -18,7 +18,7 @@ const BYTE_COST = 0.05;
 const MOVED_BYTE_COST = 0.1;
 /** Without `into`, a matrix that has no more entries than this is read only once. */
 const MOST_UNCOUNTED_ENTRIES = 2 ** 18;
-/** Threads store their entries apart, and one then closes the gaps. With more to move, counting first is quicker. */
+/** Threads store their entries apart, and then close the gaps. With more to move, counting first is quicker. */
 const MOST_MOVED_SHARE = 0.2;
 
 export function checkMatrix(caller: string, name: string, value: View): StridedView {

@@ -12,6 +12,7 @@ import {
   NO_BIAS,
   NO_SCALE,
   type NumberType,
+  type WorkingType,
   bytesOf,
   fitsFloat32,
   onlyClamps,
@@ -43,10 +44,10 @@ export function planInJavaScript(conversion: Conversion, { axes, listed }: Tile)
 }
 
 /** `TypedArray.set` widens a contiguous row, in native code. Undefined if that would not be the conversion. */
-export function planBySet(conversion: Conversion, { axes }: Tile): Step | undefined {
+export function planBySet(conversion: Conversion, tile: Tile): Step | undefined {
   const { from, to, typed, scaled, bigSource, bigTarget, inPlace } = conversion;
   if (!typed || scaled || bigSource || bigTarget || inPlace || !widens(from, to)) return undefined;
-  const rest = axes.toSorted((a, b) => Math.abs(b.target) - Math.abs(a.target));
+  const rest = workingOrder(tile, "target");
   const inner = takeRow(rest, bytesOf(from), bytesOf(to), 0);
   return planLoops("runs", { ...conversion, scaling: "none" }, inner, takeLoop(rest), rest);
 }
@@ -103,11 +104,7 @@ function workingOrder({ axes, listed }: Tile, side: Side): Axis[] {
 function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
   const { from, to, scaled } = conversion;
   if (onlyClamps(from, to, scaled)) return [{ from, to, scaling: "none" }];
-  if (!scaled && passesFloat32(from, to)) {
-    const types = [from, "float32" as const, to].filter((type, i, all) => type !== all[i - 1]);
-    return types.slice(1).map((type, i) => ({ from: types[i], to: type, scaling: "none" }));
-  }
-  const working = workingType(from, to);
+  const working = passType(from, to, scaled);
   const direct = (from === "int32" && to === "float32") || (from === "float32" && to === "int32");
   const types: NumberType[] = [from];
   if (bytesOf(from) <= 2) types.push("float32");
@@ -126,11 +123,12 @@ function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
 }
 
 /**
- * Whether int32 is one side, and with nothing to compute float32 gives what float64 would. An int32 that it rounds
- * saturates every narrower type but bfloat16.
+ * The working type, or float32 where int32 is one side and with nothing to compute that gives the same. An int32 that
+ * float32 rounds saturates every narrower type but bfloat16.
  */
-function passesFloat32(from: NumberType, to: NumberType): boolean {
-  return from === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(from);
+function passType(from: NumberType, to: NumberType, scaled: boolean): WorkingType {
+  const isExact = from === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(from);
+  return isExact && !scaled ? "float32" : workingType(from, to);
 }
 
 /** Takes out the innermost axes, from index `start` on, that make one contiguous row on both sides. */
@@ -169,7 +167,7 @@ function planLoops(
     to,
     bigSource,
     bigTarget,
-    single: workingType(from, to) === "float32" || (scaling === "none" && passesFloat32(from, to)),
+    single: passType(from, to, scaling !== "none") === "float32",
     inner,
     rows,
     outer,
