@@ -2,7 +2,9 @@
 // planner gives these the interior of a row only. The source is `s` and the target `t`; `sp` and `tp` are the pitches
 // of their rows. Steps and pitches are bytes; `steps` and `rows` are at least 1. The mask is the words `m0` to `m3`.
 // With `constants`, the commonest masks get loops of their own, in which they are constants.
-import { isMask, maskOf, zipHigh, zipLow } from "./lanes";
+import { moveLine } from "./items";
+import { isMask, maskOf, pinned, zipHigh, zipLow } from "./lanes";
+import { moveStreams, streamLength } from "./streams";
 
 
 @inline
@@ -10,45 +12,74 @@ function loadSwizzled(source: usize, mask: v128): v128 {
   return i8x16.swizzle(v128.load(source), mask);
 }
 
-
-@inline
-function shuffleRow(from: usize, to: usize, steps: u32, sourceStep: isize, targetStep: isize, mask: v128): void {
-  for (; steps >= 4; steps -= 4, from += sourceStep, to += targetStep) {
-    const a = loadSwizzled(from, mask);
-    const b = loadSwizzled((from += sourceStep), mask);
-    const c = loadSwizzled((from += sourceStep), mask);
-    const d = loadSwizzled((from += sourceStep), mask);
-    v128.store(to, a);
-    v128.store((to += targetStep), b);
-    v128.store((to += targetStep), c);
-    v128.store((to += targetStep), d);
+/** A turn is four steps, `p` apart in the source and `q` in the target. */
+function shuffleRows(
+  s: usize,
+  t: usize,
+  steps: u32,
+  p: isize,
+  q: isize,
+  sourceTurn: isize,
+  targetTurn: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  given: v128,
+): void {
+  const mask = pinned(given);
+  for (; rows; rows--, s += sp, t += tp) {
+    let from = s;
+    let to = t;
+    for (let left = steps >> 2; left; left--, from += sourceTurn, to += targetTurn) {
+      let source = from;
+      let target = to;
+      const a = loadSwizzled(source, mask);
+      const b = loadSwizzled((source += p), mask);
+      const c = loadSwizzled((source += p), mask);
+      const d = loadSwizzled(source + p, mask);
+      v128.store(target, a);
+      v128.store((target += q), b);
+      v128.store((target += q), c);
+      v128.store(target + q, d);
+    }
+    for (let left = steps & 3; left; left--, from += p, to += q) v128.store(to, loadSwizzled(from, mask));
   }
-  for (; steps; steps--, from += sourceStep, to += targetStep) v128.store(to, loadSwizzled(from, mask));
+}
+
+/** One row as four streams of `length` steps. The last store of each overruns the next, whose start is written again. */
+function shuffleStreams(from: usize, to: usize, length: u32, ss: isize, ts: isize, mask: v128): void {
+  shuffleRows(from, to, 4 * length, length * ss, length * ts, ss, ts, 1, 0, 0, mask);
+  for (let seams = 3; seams; seams--) {
+    from += length * ss;
+    to += length * ts;
+    const second = v128.load(to, 16);
+    v128.store(to, loadSwizzled(from, mask));
+    v128.store(to + ts, loadSwizzled(from + ss, mask));
+    v128.store(to, second, 16);
+  }
 }
 
 /** Both sides step by one vector. */
 @inline
 function shuffleRun(from: usize, to: usize, steps: u32, mask: v128): void {
-  for (; steps >= 4; steps -= 4, from += 64, to += 64) {
-    const a = i8x16.swizzle(v128.load(from), mask);
-    const b = i8x16.swizzle(v128.load(from, 16), mask);
-    const c = i8x16.swizzle(v128.load(from, 32), mask);
-    const d = i8x16.swizzle(v128.load(from, 48), mask);
-    v128.store(to, a);
-    v128.store(to, b, 16);
-    v128.store(to, c, 32);
-    v128.store(to, d, 48);
+  const quarter = 64 * streamLength(steps >> 2, 64);
+  if (quarter) {
+    moveStreams(from, to, quarter, quarter, quarter, true, mask);
+    from += 4 * quarter;
+    to += 4 * quarter;
+    steps -= quarter >> 2;
   }
+  for (; steps >= 4; steps -= 4, from += 64, to += 64) moveLine(from, to, true, mask);
   for (; steps; steps--, from += 16, to += 16) v128.store(to, loadSwizzled(from, mask));
 }
 
-/** One vector in and one out per step. The next step overwrites what a store put past `targetStep`. */
+/** One vector in and one out per step, `ss` and `ts` apart. The next step overwrites what a store put past `ts`. */
 export function shuffle(
   s: usize,
   t: usize,
   steps: u32,
-  sourceStep: isize,
-  targetStep: isize,
+  ss: isize,
+  ts: isize,
   rows: u32,
   sp: isize,
   tp: isize,
@@ -61,9 +92,16 @@ export function shuffle(
   const mask = maskOf(m0, m1, m2, m3);
   const swap2 = i8x16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14);
   const swap4 = i8x16(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
+  if (ss != 16 || ts != 16) {
+    // Stores that mostly overlap are quicker one after another, and would overrun more than `shuffleStreams` mends.
+    const length = ts < 8 ? 0 : streamLength(steps, max(abs(ss), ts));
+    if (length)
+      for (let row: u32 = 0; row < rows; row++) shuffleStreams(s + row * sp, t + row * tp, length, ss, ts, mask);
+    const done = 4 * length;
+    return shuffleRows(s + done * ss, t + done * ts, steps - done, ss, ts, 4 * ss, 4 * ts, rows, sp, tp, mask);
+  }
   for (; rows; rows--, s += sp, t += tp)
-    if (sourceStep != 16 || targetStep != 16) shuffleRow(s, t, steps, sourceStep, targetStep, mask);
-    else if (constants && isMask(mask, swap2)) shuffleRun(s, t, steps, swap2);
+    if (constants && isMask(mask, swap2)) shuffleRun(s, t, steps, swap2);
     else if (constants && isMask(mask, swap4)) shuffleRun(s, t, steps, swap4);
     else shuffleRun(s, t, steps, mask);
 }

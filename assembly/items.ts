@@ -41,22 +41,24 @@ function moveVectorPair(source: usize, target: usize, swapping: bool, mask: v128
   v128.store(target, swapping ? i8x16.swizzle(second, mask) : second, 16);
 }
 
+/** 64 bytes. */
+@inline
+export function moveLine(source: usize, target: usize, swapping: bool, mask: v128): void {
+  const a = v128.load(source);
+  const b = v128.load(source, 16);
+  const c = v128.load(source, 32);
+  const d = v128.load(source, 48);
+  v128.store(target, swapping ? i8x16.swizzle(a, mask) : a);
+  v128.store(target, swapping ? i8x16.swizzle(b, mask) : b, 16);
+  v128.store(target, swapping ? i8x16.swizzle(c, mask) : c, 32);
+  v128.store(target, swapping ? i8x16.swizzle(d, mask) : d, 48);
+}
+
 /** At least 32 bytes. */
 @inline
 export function moveVectors(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
   let at: usize = 0;
-  for (; at + 64 <= bytes; at += 64) {
-    const from = source + at;
-    const to = target + at;
-    const a = v128.load(from);
-    const b = v128.load(from, 16);
-    const c = v128.load(from, 32);
-    const d = v128.load(from, 48);
-    v128.store(to, swapping ? i8x16.swizzle(a, mask) : a);
-    v128.store(to, swapping ? i8x16.swizzle(b, mask) : b, 16);
-    v128.store(to, swapping ? i8x16.swizzle(c, mask) : c, 32);
-    v128.store(to, swapping ? i8x16.swizzle(d, mask) : d, 48);
-  }
+  for (; at + 64 <= bytes; at += 64) moveLine(source + at, target + at, swapping, mask);
   if (bytes - at > 32) moveVectorPair(source + at, target + at, swapping, mask);
   if (bytes != at) moveVectorPair(source + bytes - 32, target + bytes - 32, swapping, mask);
 }

@@ -1,6 +1,7 @@
 // Items of one size, in two nested loops. The inner one steps evenly, or through a table on one side.
 // Strides and pitches are bytes; a table holds int32 multiples of its side's stride.
 import { BULK_BYTES, moveRun, moveVectors, swapMask } from "./items";
+import { moveStreams, streamLength } from "./streams";
 
 /** In the order of TABLE_SIDES in src/run/simd.ts. */
 const enum Table {
@@ -22,7 +23,7 @@ function moveShort<W>(from: usize, to: usize, paired: bool, second: usize): void
   if (paired) store<W>(to + second, load<W>(from + second));
 }
 
-/** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. */
+/** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. `length` is a stream's. */
 @inline
 function shortRow<W>(
   from: usize,
@@ -30,6 +31,7 @@ function shortRow<W>(
   paired: bool,
   second: usize,
   count: u32,
+  length: u32,
   ss: isize,
   ts: isize,
   entry: usize,
@@ -39,6 +41,21 @@ function shortRow<W>(
   const scatters = side == Table.Target;
   const fromStep = gathers ? 0 : ss;
   const toStep = scatters ? 0 : ts;
+  if (side == Table.None && length) {
+    const p = length * ss;
+    const q = length * ts;
+    for (let left = length; left; left--, from += ss, to += ts) {
+      let source = from;
+      let target = to;
+      moveShort<W>(source, target, paired, second);
+      moveShort<W>((source += p), (target += q), paired, second);
+      moveShort<W>((source += p), (target += q), paired, second);
+      moveShort<W>(source + p, target + q, paired, second);
+    }
+    from += 3 * p;
+    to += 3 * q;
+    count -= 4 * length;
+  }
   for (; count >= 4; count -= 4, entry += 16, from += fromStep, to += toStep) {
     moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
     moveShort<W>(
@@ -79,14 +96,15 @@ function shortItems<W>(
   side: Table,
 ): void {
   const second = bytes - sizeof<W>();
+  const length = streamLength(n, max(abs(ss), abs(ts)));
   for (; rows; rows--, s += sp, t += tp)
     if (sizeof<W>() > 1 && second) {
-      if (side == Table.None) shortRow<W>(s, t, true, second, n, ss, ts, table, Table.None);
-      else if (side == Table.Source) shortRow<W>(s, t, true, second, n, ss, ts, table, Table.Source);
-      else shortRow<W>(s, t, true, second, n, ss, ts, table, Table.Target);
-    } else if (side == Table.None) shortRow<W>(s, t, false, 0, n, ss, ts, table, Table.None);
-    else if (side == Table.Source) shortRow<W>(s, t, false, 0, n, ss, ts, table, Table.Source);
-    else shortRow<W>(s, t, false, 0, n, ss, ts, table, Table.Target);
+      if (side == Table.None) shortRow<W>(s, t, true, second, n, length, ss, ts, table, Table.None);
+      else if (side == Table.Source) shortRow<W>(s, t, true, second, n, length, ss, ts, table, Table.Source);
+      else shortRow<W>(s, t, true, second, n, length, ss, ts, table, Table.Target);
+    } else if (side == Table.None) shortRow<W>(s, t, false, 0, n, length, ss, ts, table, Table.None);
+    else if (side == Table.Source) shortRow<W>(s, t, false, 0, n, length, ss, ts, table, Table.Source);
+    else shortRow<W>(s, t, false, 0, n, length, ss, ts, table, Table.Target);
 }
 
 /** Long items and swapped ones, beside which a few branches that always go the same way cost little. */
@@ -116,6 +134,13 @@ function otherItems(
     }
 }
 
+/** Less may lie in the second-level cache, where the engine's memmove is quicker than four streams. */
+const LEAST_UNCACHED_BYTES: usize = 1000_000;
+
+function fourItems(s: usize, t: usize, bytes: usize, ss: isize, ts: isize): void {
+  moveStreams(s, t, bytes, ss, ts, false, i8x16.splat(0));
+}
+
 /** It is apart from the others because a call in their loops would make the engine keep their values in memory. */
 function bulkItems(
   s: usize,
@@ -130,11 +155,14 @@ function bulkItems(
   table: usize,
   side: Table,
 ): void {
-  for (; rows; rows--, s += sp, t += tp)
-    for (let i: u32 = 0; i < n; i++) {
+  const streamed = side == Table.None && n * bytes >= LEAST_UNCACHED_BYTES ? n & ~3 : 0;
+  for (; rows; rows--, s += sp, t += tp) {
+    for (let i: u32 = 0; i < streamed; i += 4) fourItems(s + i * ss, t + i * ts, bytes, ss, ts);
+    for (let i = streamed; i < n; i++) {
       const index = side == Table.None ? 0 : load<u32>(table + 4 * i);
       memory.copy(t + (side == Table.Target ? index : i) * ts, s + (side == Table.Source ? index : i) * ss, bytes);
     }
+  }
 }
 
 /**

@@ -122,15 +122,16 @@ ${steps(last, 1, last > 1 ? `Math.min(done, (length - ${last * work.word}) | 0)`
 
 /**
  * Declares where the next `items` items lie on one side, as `name` and a number. A listed side has a `shift`.
- * @type {(name: string, at: string, stride: string, shift: number | undefined, items: number) => string}
+ * @type {(name: string, at: string, side: string, shift: number | undefined, items: number) => string}
  */
-function addresses(name, at, stride, shift, items) {
+function addresses(name, at, side, shift, items) {
+  const stride = `${side}Stride`;
   if (shift !== undefined)
     return upTo(items)
       .map((j) => `const ${name}${j} = (${at} + (Math.imul(entries[${plus("n", j)}], ${stride}) >> ${shift})) | 0;`)
       .join("\n");
   const each = upTo(items).map((j) => `const ${name}${j} = ${j ? `(${name}${j - 1} + ${stride}) | 0` : at};`);
-  return `${each.join("\n")}\n${at} = (${name}${items - 1} + ${stride}) | 0;`;
+  return `${each.join("\n")}\n${at} = (${at} + ${items > 1 ? `${side}Turn` : stride}) | 0;`;
 }
 
 /**
@@ -139,9 +140,14 @@ function addresses(name, at, stride, shift, items) {
  */
 function loop(walk, work, size) {
   /** @type {(items: number) => string} */
-  const turns = (items) => `for (; n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0) {
-${addresses("i", "from", "sourceStride", walk === "gather" ? work.shift : undefined, items)}
-${addresses("k", "to", "targetStride", walk === "scatter" ? work.shift : undefined, items)}
+  const head = (items) =>
+    walk === "strided"
+      ? `count >= ${items}; count = (count - ${items}) | 0`
+      : `n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0`;
+  /** @type {(items: number) => string} */
+  const turns = (items) => `for (; ${head(items)}) {
+${addresses("i", "from", "source", walk === "gather" ? work.shift : undefined, items)}
+${addresses("k", "to", "target", walk === "scatter" ? work.shift : undefined, items)}
 ${size.body(
   work,
   upTo(items).map((j) => [`i${j}`, `k${j}`]),
@@ -149,9 +155,9 @@ ${size.body(
 }`;
   const items = Math.min(8, Math.floor(TURN / size.words));
   // V8 skims a `function` on import, where it would parse an arrow in full.
-  return `[${size.most * work.word}, function (source, from, sourceStride, target, to, targetStride, count, length, entries) {
-from |= 0; sourceStride |= 0; to |= 0; targetStride |= 0; count |= 0; length |= 0;
-let n = 0;
+  return `[${size.most * work.word}, ${items}, function (source, from, sourceStride, sourceTurn, target, to, targetStride, targetTurn, count, length, entries) {
+from |= 0; sourceStride |= 0; sourceTurn |= 0; to |= 0; targetStride |= 0; targetTurn |= 0; count |= 0; length |= 0;
+${walk === "strided" ? "" : "let n = 0;"}
 ${items > 1 ? turns(items) : ""}
 ${turns(1)}
 return true;

@@ -26,6 +26,8 @@ export const FAULTS: readonly Fault[] = [
     "(length + BLOCK - 1) / BLOCK",
     "(length + BLOCK - 2) / BLOCK",
   ),
+  fault("a stream's start stays overrun", "assembly/channels.ts", "let seams = 3", "let seams = 2"),
+  fault("a long run loses its last bytes", "assembly/streams.ts", "last = bytes - 64", "last = (bytes - 64) & ~15"),
   fault("a channel is read past its end", "assembly/numbers.ts", "quarter < 3", "quarter < 4"),
   fault(
     "a row loop moves an item too many",

@@ -4,6 +4,9 @@ import type { Engine } from "./steps.js";
 /** The engine for a plan's kernels. "host" is JavaScript loops or `set`, whichever is cheaper for each item. */
 export type EngineChoice = Engine | "host";
 
+/** From here on, as in assembly/items.ts, the sweep kernel is a memmove. */
+export const BULK_BYTES = 1024;
+
 /** `strides` has the low bits of the steps from item to item, where they are known. */
 export function itemCost(engine: Engine, bytes: number, swap: number, strides = 0): number {
   if (engine === "simd") return 0.4 + bytes / 40;

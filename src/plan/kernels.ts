@@ -1,5 +1,5 @@
 // Picks the kernel for a nest whose two sides the engine can reach.
-import { type EngineChoice, itemCost, transposeCost } from "./costs.js";
+import { BULK_BYTES, type EngineChoice, itemCost, transposeCost } from "./costs.js";
 import { type Nest, axis, isPlainList, simplified } from "./nest.js";
 import { STEP_COST, type Step, repeatAll, shifted } from "./steps.js";
 import { planSweeps, takeLoop } from "./sweeps.js";
@@ -8,7 +8,9 @@ import { MOST_LOOKUPS, type TileGoal, chooseTile, inShortFields, tiled } from ".
 
 /** One call's work: it stays in the second-level cache, and the engine can optimise a kernel between two calls. */
 const CALL_TILE: TileGoal = { sourceRun: 512, targetRun: 512, least: 256 * 1024, most: 384 * 1024 };
-const LONGEST_SWAPPED_FIELD = 128 * 1024;
+/** A transpose reads down a column of cache lines, and so many fill the first-level cache. */
+const TRANSPOSED_ROWS = 512;
+const LONGEST_SWAPPED_FIELD = 256 * 1024;
 
 export function planKernels(given: Nest, choice: EngineChoice): Step {
   const nest = simplified(given);
@@ -21,9 +23,19 @@ export function planKernels(given: Nest, choice: EngineChoice): Step {
       nest.target,
     );
   }
-  const inTiles = (whole: Nest): Step => tiled(whole, chooseTile(whole, CALL_TILE), (tile) => planTile(tile, choice));
+  const goal = choice === "simd" ? simdTile(nest) : CALL_TILE;
+  const inTiles = (whole: Nest): Step => tiled(whole, chooseTile(whole, goal), (tile) => planTile(tile, choice));
   const swaps = nest.fields.some((each) => each.swap > 1);
   return shifted(swaps ? inShortFields(nest, LONGEST_SWAPPED_FIELD, inTiles) : inTiles(nest), nest.source, nest.target);
+}
+
+function simdTile(nest: Nest): TileGoal {
+  const [{ bytes, swap }] = nest.fields;
+  if (transposedAxis(nest) >= 0)
+    return { ...CALL_TILE, sourceRun: 2048, targetRun: TRANSPOSED_ROWS * bytes, most: 1280 * 1024 };
+  // The kernel takes long runs four at a time, if it is given enough of them.
+  const isBulk = bytes >= BULK_BYTES && swap === 1 && nest.fields.length === 1;
+  return isBulk ? { ...CALL_TILE, least: 4096 * 1024, most: 4096 * 1024 } : CALL_TILE;
 }
 
 function planTile(tile: Nest, choice: EngineChoice): Step {

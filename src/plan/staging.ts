@@ -5,15 +5,11 @@ import { type Axis, type Nest, type Side, axis, cellBounds, field, fillsTarget, 
 import type { Placement } from "./placement.js";
 import { SOURCE_SLOT, TARGET_SLOT } from "./scratch.js";
 import { type Step, shifted, via } from "./steps.js";
-import { chooseTile, fastestFirst, inShortFields, tiled } from "./tiles.js";
+import { type TileGoal, chooseTile, fastestFirst, inShortFields, tiled } from "./tiles.js";
 
 const KiB = 1024;
 /** Both sides of a window stay in the second-level cache. Only transposes grow past it, to get long runs. */
 const WINDOW_BYTES = 128 * KiB;
-const STAGES = {
-  source: { slot: SOURCE_SLOT, sourceRun: 4 * KiB, targetRun: 256 },
-  target: { slot: TARGET_SLOT, sourceRun: 4 * KiB, targetRun: 4 * KiB },
-};
 /** Reading through a gap of the source is cheaper than starting another run, up to here. */
 const LONGEST_BRIDGED_GAP = 768;
 const LONGEST_STAGED_LOOKUP = 256 * KiB;
@@ -52,12 +48,11 @@ export function canStage({ fields }: Nest, side: Side): boolean {
 
 /** `copier` moves the runs between `side` and scratch; `planRest` plans a tile whose `side` is in scratch. */
 export function planStaged(nest: Nest, side: Side, copier: EngineChoice, planRest: (tile: Nest) => Step): Step {
-  const { slot, sourceRun, targetRun } = STAGES[side];
+  const slot = side === "source" ? SOURCE_SLOT : TARGET_SLOT;
   const transposes = fastestFirst(nest.axes, "source")[0] !== fastestFirst(nest.axes, "target")[0];
   const stage = (tile: Nest): Staged => staged(tile, side, transposes);
   const goal = {
-    sourceRun,
-    targetRun,
+    ...runsFor(nest, side, copier),
     least: WINDOW_BYTES,
     most: slot.bytes,
     footprint: (tile: Nest) => stage(tile).bytes,
@@ -72,6 +67,13 @@ export function planStaged(nest: Nest, side: Side, copier: EngineChoice, planRes
       : via(shifted(rest, 0, -low), slot.at, shifted(copy, 0, low));
   }
   return inShortFields(nest, WINDOW_BYTES, (short) => tiled(short, chooseTile(short, goal), planTile));
+}
+
+/** A band that `set` brings in is kept flat. One that the kernels bring in gains more from longer runs. */
+function runsFor({ fields }: Nest, side: Side, copier: EngineChoice): Pick<TileGoal, "sourceRun" | "targetRun"> {
+  if (side === "target") return { sourceRun: 4 * KiB, targetRun: 4 * KiB };
+  if (copier !== "simd") return { sourceRun: 4 * KiB, targetRun: 256 };
+  return { sourceRun: 8 * KiB, targetRun: Math.max(128 * fields[0].bytes, 256) };
 }
 
 function staged(tile: Nest, side: Side, transposes: boolean): Staged {

@@ -1,4 +1,5 @@
 // Runs the kernel steps of the "js" and "runs" engines.
+import { BULK_BYTES } from "../plan/costs.js";
 import { type Axis, ONCE, type Side, offsetOf, reachOf } from "../plan/nest.js";
 import type { Fill, Ragged, Sweep, Transpose } from "../plan/steps.js";
 import type { Backing } from "./backing.js";
@@ -8,8 +9,6 @@ import { moveBytes } from "./js/unaligned.js";
 
 /** In a ragged list, runs this long go by `set`. */
 const LONG_RUN = 128;
-/** From here on, as in assembly/items.ts, the sweep kernel is a memmove. */
-const BULK_BYTES = 1024;
 /** The loops in js/ take int32 addresses, so in a longer array they get a view of the part they need. */
 const INT32_BYTES = 2 ** 31 - 1;
 

@@ -1,25 +1,29 @@
 // Runs the loops over one row of items. scripts/build-loops.mjs writes them into loops.ts.
 import type { Offsets } from "../../plan/form.js";
+import type { Axis } from "../../plan/nest.js";
 import type { Accumulate, Sweep } from "../../plan/steps.js";
 
 /**
  * Addresses, strides and an item's `length` count the array's elements. Only on a listed side the stride is bytes, and
- * item i lies `entries[i]` strides on. Returns false if it gave up.
+ * item i lies `entries[i]` strides on. A loop takes several items in a turn, which lie a stride apart, and the first
+ * items of two turns lie `sourceTurn` and `targetTurn` apart. Returns false if it gave up.
  */
 export type Row<A> = (
   source: A,
   from: number,
   sourceStride: number,
+  sourceTurn: number,
   target: A,
   to: number,
   targetStride: number,
+  targetTurn: number,
   count: number,
   length: number,
   entries: Offsets,
 ) => boolean;
 
 /** Each loop takes the items that are longer than those of the one before, up to `longest`. */
-export type Loops<A> = readonly (readonly [longest: number, loop: Row<A>])[];
+export type Loops<A> = readonly (readonly [longest: number, itemsInTurn: number, loop: Row<A>])[];
 
 export interface Rows<A> {
   /** The logarithm of an element's bytes. */
@@ -30,6 +34,13 @@ export interface Rows<A> {
 }
 
 const NO_ENTRIES = new Int32Array();
+
+/** As in assembly/streams.ts, but with a stream for each item of a turn. Returns their length, or 0 for no streams. */
+function streamLength({ count, source, target, lookup }: Axis, streams: number): number {
+  const stride = Math.max(Math.abs(source), Math.abs(target));
+  const pays = stride * count >= 192 * 1024 && stride <= 128 && streams > 1 && !lookup;
+  return pays ? Math.floor(count / streams) - 17 : 0;
+}
 
 /** Runs the step's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
 export function runRows<A>(
@@ -46,14 +57,32 @@ export function runRows<A>(
   const length = bytes >> shift;
   let size = 0;
   while (loops[size][0] < length) size++;
-  const runRow = loops[size][1];
+  const { 1: items, 2: runRow } = loops[size];
   const entries = lookup?.entries ?? NO_ENTRIES;
-  const sourceStride = inner.source >> (lookup?.side === "source" ? 0 : shift);
-  const targetStride = inner.target >> (lookup?.side === "target" ? 0 : shift);
+  const p = inner.source >> (lookup?.side === "source" ? 0 : shift);
+  const q = inner.target >> (lookup?.side === "target" ? 0 : shift);
+  const gap = streamLength(inner, items);
+  const done = gap * items;
   for (let row = first; row < outer.count; row++) {
     const i = (from + row * outer.source) >> shift;
     const k = (to + row * outer.target) >> shift;
-    if (!runRow(source, i, sourceStride, target, k, targetStride, inner.count | 0, length, entries)) return row;
+    if (gap && !runRow(source, i, gap * p, p, target, k, gap * q, q, done, length, entries)) return row;
+    if (
+      !runRow(
+        source,
+        i + done * p,
+        p,
+        items * p,
+        target,
+        k + done * q,
+        q,
+        items * q,
+        inner.count - done,
+        length,
+        entries,
+      )
+    )
+      return row;
   }
   return outer.count;
 }

@@ -1,0 +1,74 @@
+// Rows so long that the kernels and the row loops move them as several streams.
+import { expect, test } from "vitest";
+import { Arena, copy, view } from "../../src/index.js";
+import { noise } from "../conformance/bytes.js";
+import { sameBytes } from "../fuzz/compare.js";
+
+const ROOM = 3 << 20;
+const [DATA, POISON] = [noise(ROOM, 1), noise(ROOM, 2)];
+const arena = new Arena({ capacity: 2 * ROOM });
+const PLACES = {
+  arena: [arena.alloc("uint8", ROOM), arena.alloc("uint8", ROOM)],
+  plain: [new Uint8Array(ROOM), new Uint8Array(ROOM)],
+};
+
+/** Two rows of `count` items of `bytes` bytes, with these strides. The words are `swap` bytes long. */
+function check(place: string, count: number, bytes: number, strides: number[], swap = 1, data = DATA) {
+  const arrays = PLACES[place];
+  const pitches = strides.map((stride) => count * Math.abs(stride) + 24);
+  const starts = strides.map((stride) => 16 + (stride < 0 ? (count - 1) * -stride : 0));
+  const [source, target] = arrays.map((array, side) =>
+    view(array, {
+      dtype: `uint${8 * swap}`,
+      shape: [2, count, bytes / swap],
+      byteStrides: [pitches[side], strides[side], swap],
+      byteOffset: starts[side],
+      byteOrder: side ? "little" : "big",
+    }),
+  );
+  const wanted = POISON.slice();
+  for (let row = 0; row < 2; row++)
+    for (let i = 0; i < count; i++) {
+      const [from, to] = [0, 1].map((side) => starts[side] + row * pitches[side] + i * strides[side]);
+      for (let k = 0; k < bytes; k++) wanted[to + k] = data[from + (k ^ (swap - 1))];
+    }
+  arrays[0].set(data);
+  arrays[1].set(POISON);
+  copy(source, target);
+  sameBytes(JSON.stringify({ count, bytes, strides, swap }), arrays[1], wanted);
+}
+
+test.for(Object.keys(PLACES))("short items, %s", (place) => {
+  for (const [bytes, stride] of [
+    [1, 16],
+    [2, 18],
+    [3, 4],
+    [4, 8],
+    [4, -4],
+    [6, 21],
+    [8, 24],
+    [9, 12],
+    [12, 32],
+    [16, -48],
+    [24, 128],
+  ])
+    for (const more of [0, 1, 2, 3]) {
+      const count = Math.ceil(210_000 / Math.abs(stride)) + more;
+      check(place, count, bytes, more & 1 ? [stride, bytes] : [bytes, stride]);
+    }
+});
+
+test.for(Object.keys(PLACES))("long runs, %s", (place) => {
+  for (const bytes of [1024, 1031, 70_001]) {
+    const count = Math.ceil(1_100_000 / bytes) | 3;
+    check(place, count, bytes, [bytes + 5, -bytes - 1]);
+  }
+  for (const swap of [2, 4, 8]) check(place, 1, 200_008, [200_008, 200_008], swap);
+});
+
+test("a NaN late in a stream keeps its bits", () => {
+  const doubles = new Float64Array(ROOM / 8).map((_, i) => i);
+  new BigUint64Array(doubles.buffer)[2 + 3 * 8000] = 0x7ff0_0000_0000_0001n;
+  expect(doubles.filter(Number.isNaN)).toHaveLength(1);
+  check("plain", 10_000, 8, [24, 16], 1, new Uint8Array(doubles.buffer));
+});
