@@ -31,9 +31,9 @@ const plus = (base, offset) => (offset ? `(${base} + ${offset}) | 0` : base);
 
 const ELEMENTS = {
   word: 1,
-  /** @type {(at: string) => string} */
+  /** @type {(at: string, index: number) => string} */
   load: (at) => `source[${at}]`,
-  /** @type {(at: string, value: string) => string} */
+  /** @type {(at: string, value: string, index: number) => string} */
   store: (at, value) => `target[${at}] = ${value};`,
   /** @type {(values: string[]) => string} */
   check: () => "",
@@ -53,6 +53,14 @@ const UNALIGNED_WORDS = {
   store: (at, value) => `target.setInt32(${at}, ${value}, true);`,
 };
 
+/** @type {typeof ELEMENTS} Of an item of two or three bytes, whose second word is one byte. */
+const PAIRS = {
+  ...ELEMENTS,
+  word: 2,
+  load: (at, index) => (index ? `source.getInt8(${at})` : `source.getInt16(${at}, true)`),
+  store: (at, value, index) => (index ? `target.setInt8(${at}, ${value});` : `target.setInt16(${at}, ${value}, true);`),
+};
+
 /**
  * Every item's first word is loaded before any other, so that their cache misses overlap.
  * @type {(shift: number, access: typeof ELEMENTS) => Work}
@@ -61,11 +69,13 @@ const moving = (shift, { word, load, store, check }) => ({
   shift,
   word,
   on(pairs, words) {
-    const loads = upTo(words).flatMap((at) => pairs.map(([from], j) => [`v${j}_${at}`, load(plus(from, at * word))]));
+    const loads = upTo(words).flatMap((at) =>
+      pairs.map(([from], j) => [`v${j}_${at}`, load(plus(from, at * word), at)]),
+    );
     return [
       ...loads.map(([name, value]) => `const ${name} = ${value};`),
       check(loads.map(([name]) => name)),
-      ...pairs.flatMap(([, to], j) => upTo(words).map((at) => store(plus(to, at * word), `v${j}_${at}`))),
+      ...pairs.flatMap(([, to], j) => upTo(words).map((at) => store(plus(to, at * word), `v${j}_${at}`, at))),
     ].join("\n");
   },
 });
@@ -121,17 +131,32 @@ ${steps(last, 1, last > 1 ? `Math.min(done, (length - ${last * work.word}) | 0)`
 });
 
 /**
- * Declares where the next `items` items lie on one side, as `name` and a number. A listed side has a `shift`.
- * @type {(name: string, at: string, side: string, shift: number | undefined, items: number) => string}
+ * Declares where each of the next `items` items lies on one side, as `name` and a number. A listed side has a `shift`.
+ * @type {(name: string, at: string, stride: string, shift: number | undefined, items: number) => string[]}
  */
-function addresses(name, at, side, shift, items) {
-  const stride = `${side}Stride`;
-  if (shift !== undefined)
-    return upTo(items)
-      .map((j) => `const ${name}${j} = (${at} + (Math.imul(entries[${plus("n", j)}], ${stride}) >> ${shift})) | 0;`)
-      .join("\n");
-  const each = upTo(items).map((j) => `const ${name}${j} = ${j ? `(${name}${j - 1} + ${stride}) | 0` : at};`);
-  return `${each.join("\n")}\n${at} = (${at} + ${items > 1 ? `${side}Turn` : stride}) | 0;`;
+const addresses = (name, at, stride, shift, items) =>
+  upTo(items).map((j) =>
+    shift === undefined
+      ? `const ${name}${j} = ${j ? `(${name}${j - 1} + ${stride}) | 0` : at};`
+      : `const ${name}${j} = (${at} + (Math.imul(entries[${plus("n", j)}], ${stride}) >> ${shift})) | 0;`,
+  );
+
+/**
+ * Puts each declaration before the first line that needs it. An engine keeps whatever is declared ready for falling back
+ * to its interpreter, and so many addresses at once do not fit the registers.
+ * @type {(declarations: string[], body: string) => string}
+ */
+function declaredLate(declarations, body) {
+  const lines = body.split("\n");
+  for (const declaration of declarations.toReversed()) {
+    const use = new RegExp(`\\b${declaration.split(" ")[1]}\\b`);
+    lines.splice(
+      lines.findIndex((line) => use.test(line) || line.startsWith("for")),
+      0,
+      declaration,
+    );
+  }
+  return lines.join("\n");
 }
 
 /**
@@ -140,19 +165,28 @@ function addresses(name, at, side, shift, items) {
  */
 function loop(walk, work, size) {
   /** @type {(items: number) => string} */
-  const head = (items) =>
-    walk === "strided"
-      ? `count >= ${items}; count = (count - ${items}) | 0`
-      : `n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0`;
-  /** @type {(items: number) => string} */
-  const turns = (items) => `for (; ${head(items)}) {
-${addresses("i", "from", "source", walk === "gather" ? work.shift : undefined, items)}
-${addresses("k", "to", "target", walk === "scatter" ? work.shift : undefined, items)}
-${size.body(
-  work,
-  upTo(items).map((j) => [`i${j}`, `k${j}`]),
+  function turns(items) {
+    const [last, step] = [items - 1, walk === "strided" && items > 1 ? "Turn" : "Stride"];
+    const declarations = [
+      ...addresses("i", "from", "sourceStride", walk === "gather" ? work.shift : undefined, items),
+      ...addresses("k", "to", "targetStride", walk === "scatter" ? work.shift : undefined, items),
+    ];
+    const head =
+      walk === "strided"
+        ? `count >= ${items}; count = (count - ${items}) | 0`
+        : `n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0`;
+    return `for (; ${head}) {
+${declaredLate(
+  declarations,
+  size.body(
+    work,
+    upTo(items).map((j) => [`i${j}`, `k${j}`]),
+  ),
 )}
+${walk === "gather" ? "" : `from = (i${last} + source${step}) | 0;`}
+${walk === "scatter" ? "" : `to = (k${last} + target${step}) | 0;`}
 }`;
+  }
   const items = Math.min(8, Math.floor(TURN / size.words));
   // V8 skims a `function` on import, where it would parse an arrow in full.
   return `[${size.most * work.word}, ${items}, function (source, from, sourceStride, sourceTurn, target, to, targetStride, targetTurn, count, length, entries) {
@@ -192,7 +226,8 @@ export async function buildLoops() {
   const longer = [byEnds(4), inSteps(8, 4)];
   const text = `// Written by scripts/build-loops.mjs.
 import type { Loops, Rows } from "./rows.js";
-export const BYTE_ROWS: Rows<Uint8Array> = ${moves(moving(0, ELEMENTS), [one, two, three])};
+export const BYTE_ROWS: Rows<Uint8Array> = ${moves(moving(0, ELEMENTS), [one])};
+export const PAIR_ROWS: Rows<DataView> = ${moves(moving(0, PAIRS), [one, { ...two, words: 3 }])};
 export const HALF_ROWS: Rows<Int16Array> = ${moves(moving(1, ELEMENTS), [one])};
 export const WORD_ROWS: Rows<Int32Array> = ${moves(moving(2, ELEMENTS), [one, two, three, four, ...longer])};
 export const DOUBLE_ROWS: Rows<Float64Array> = ${moves(moving(3, DOUBLES), [one, two, three, four, five, ...longer], [one, two, three, inSteps(8, 4)])};

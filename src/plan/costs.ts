@@ -13,7 +13,7 @@ export function itemCost(engine: Engine, bytes: number, swap: number, strides = 
   if (engine === "runs") return 55 + bytes / 30;
   if (swap > 1) return 4.5 + bytes / 3;
   const bits = bytes | strides;
-  if (bytes < 4) return 0.5 + (bits & 1 ? bytes : 1) * 0.9;
+  if (bytes < 4) return 0.5 + (bytes === 3 ? 2.4 : 0.9);
   // A few aligned doubles go in one turn of a loop.
   if ((bits & 7) === 0 && bytes > 16 && bytes <= 64) return 0.5 + bytes / 10;
   return 0.5 + Math.ceil(bytes / 4) * (bits & 3 ? 1.3 : 0.9);

@@ -1,6 +1,6 @@
-// Rows so long that the kernels and the row loops move them as several streams.
+// Rows so long that the kernels and the row loops move them as several streams, or in batches.
 import { expect, test } from "vitest";
-import { Arena, copy, view } from "../../src/index.js";
+import { Arena, copy, gather, pack, scatter, view } from "../../src/index.js";
 import { noise } from "../conformance/bytes.js";
 import { sameBytes } from "../fuzz/compare.js";
 
@@ -71,4 +71,23 @@ test("a NaN late in a stream keeps its bits", () => {
   new BigUint64Array(doubles.buffer)[2 + 3 * 8000] = 0x7ff0_0000_0000_0001n;
   expect(doubles.filter(Number.isNaN)).toHaveLength(1);
   check("plain", 10_000, 8, [24, 16], 1, new Uint8Array(doubles.buffer));
+});
+
+test.for([4, 8, 17, 64])("rows of %i words, listed all over a large table, are fetched in batches", (width) => {
+  const rows = Math.ceil(1_200_000 / width);
+  const table = new Int32Array(noise(4 * rows * width, 3).buffer);
+  const indices = Int32Array.from(new Uint32Array(noise(4 * 3001, 4).buffer), (draw) => draw % rows);
+  const base = view(table, { shape: [rows, width] });
+  const wanted = Int32Array.from({ length: indices.length * width }, (_, i) => table[placeOf(i)]);
+  const sums = table.slice();
+  wanted.forEach((word, i) => (sums[placeOf(i)] += word));
+
+  function placeOf(i: number) {
+    return indices[Math.floor(i / width)] * width + (i % width);
+  }
+
+  const picked = gather(base, indices);
+  sameBytes("gathered", pack(picked), pack(wanted));
+  scatter(base, indices, picked, { op: "add" });
+  sameBytes("added", pack(table), pack(sums));
 });

@@ -2,11 +2,12 @@
 import type { Offsets } from "../../plan/form.js";
 import type { Axis } from "../../plan/nest.js";
 import type { Accumulate, Sweep } from "../../plan/steps.js";
+import { fetchItems, fetchedBatch } from "./fetch.js";
 
 /**
  * Addresses, strides and an item's `length` count the array's elements. Only on a listed side the stride is bytes, and
- * item i lies `entries[i]` strides on. A loop takes several items in a turn, which lie a stride apart, and the first
- * items of two turns lie `sourceTurn` and `targetTurn` apart. Returns false if it gave up.
+ * item i lies `entries[i]` strides on. A loop takes several items in a turn, which lie a stride apart, and a strided
+ * one then steps by `sourceTurn` and `targetTurn` to the next turn's first. Returns false if it gave up.
  */
 export type Row<A> = (
   source: A,
@@ -36,15 +37,15 @@ export interface Rows<A> {
 const NO_ENTRIES = new Int32Array();
 
 /** As in assembly/streams.ts, but with a stream for each item of a turn. Returns their length, or 0 for no streams. */
-function streamLength({ count, source, target, lookup }: Axis, streams: number): number {
+function streamLength({ count, source, target }: Axis, streams: number): number {
   const stride = Math.max(Math.abs(source), Math.abs(target));
-  const pays = stride * count >= 192 * 1024 && stride <= 128 && streams > 1 && !lookup;
+  const pays = stride * count >= 192 * 1024 && stride <= 128 && streams > 1;
   return pays ? Math.floor(count / streams) - 17 : 0;
 }
 
 /** Runs the step's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
-export function runRows<A>(
-  { bytes, inner, outer }: Sweep | Accumulate,
+export function runRows<A extends ArrayBufferView>(
+  step: Sweep | Accumulate,
   loops: Loops<A>,
   shift: number,
   source: A,
@@ -53,36 +54,34 @@ export function runRows<A>(
   to: number,
   first = 0,
 ): number {
-  const { lookup } = inner;
+  const { bytes, inner, outer } = step;
+  const { count, lookup } = inner;
   const length = bytes >> shift;
   let size = 0;
   while (loops[size][0] < length) size++;
   const { 1: items, 2: runRow } = loops[size];
   const entries = lookup?.entries ?? NO_ENTRIES;
-  const p = inner.source >> (lookup?.side === "source" ? 0 : shift);
-  const q = inner.target >> (lookup?.side === "target" ? 0 : shift);
-  const gap = streamLength(inner, items);
-  const done = gap * items;
+  const gathers = lookup?.side === "source";
+  const scatters = lookup?.side === "target";
+  const p = inner.source >> (gathers ? 0 : shift);
+  const q = inner.target >> (scatters ? 0 : shift);
+  const gap = count < 1024 || lookup ? 0 : streamLength(inner, items);
+  const back = 1 - (items - 1) * gap;
+  const batch = count < 64 || !lookup ? 0 : fetchedBatch(step, lookup);
+
   for (let row = first; row < outer.count; row++) {
     const i = (from + row * outer.source) >> shift;
     const k = (to + row * outer.target) >> shift;
-    if (gap && !runRow(source, i, gap * p, p, target, k, gap * q, q, done, length, entries)) return row;
-    if (
-      !runRow(
-        source,
-        i + done * p,
-        p,
-        items * p,
-        target,
-        k + done * q,
-        q,
-        items * q,
-        inner.count - done,
-        length,
-        entries,
-      )
-    )
+    if (gap && !runRow(source, i, gap * p, back * p, target, k, gap * q, back * q, gap * items, length, entries))
       return row;
+    for (let done = gap * items; done < count; done += batch || count) {
+      const part = batch ? entries.subarray(done, done + batch) : entries;
+      if (batch) fetchItems(gathers ? source : target, (gathers ? i : k) << shift, part, gathers ? p : q, bytes);
+      const start = gathers ? i : (i + done * p) | 0;
+      const place = scatters ? k : (k + done * q) | 0;
+      const taken = batch ? part.length : count - done;
+      if (!runRow(source, start, p, p, target, place, q, q, taken, length, part)) return row;
+    }
   }
   return outer.count;
 }

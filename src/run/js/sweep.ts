@@ -1,7 +1,7 @@
 // Runs a sweep on the widest words that its sizes and addresses allow. Neither array is longer than 2 GiB.
 import type { Ragged, Sweep } from "../../plan/steps.js";
 import type { Backing } from "../backing.js";
-import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, UNALIGNED_ROWS, WORD_ROWS } from "./loops.js";
+import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, PAIR_ROWS, UNALIGNED_ROWS, WORD_ROWS } from "./loops.js";
 import { type Rows, runRows } from "./rows.js";
 import { swappedRow } from "./unaligned.js";
 
@@ -21,11 +21,20 @@ export function sweepLoops(step: Sweep, source: Backing, from: number, target: B
     const done = bits & 4 ? 0 : sweepRows(step, DOUBLE_ROWS, source.float64, from, target.float64, to);
     if (done < outer.count) sweepRows(step, WORD_ROWS, source.int32, from, target.int32, to, done);
   } else if (bytes >= 4) sweepRows(step, UNALIGNED_ROWS, source.words, from, target.words, to);
-  else if (bits & 1) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to);
+  else if (bytes === 1) sweepRows(step, BYTE_ROWS, source.bytes, from, target.bytes, to);
+  else if (bits & 1) sweepRows(step, PAIR_ROWS, source.words, from, target.words, to);
   else sweepRows(step, HALF_ROWS, source.int16, from, target.int16, to);
 }
 
-function sweepRows<A>(step: Sweep, rows: Rows<A>, source: A, from: number, target: A, to: number, first = 0): number {
+function sweepRows<A extends ArrayBufferView>(
+  step: Sweep,
+  rows: Rows<A>,
+  source: A,
+  from: number,
+  target: A,
+  to: number,
+  first = 0,
+): number {
   const side = step.inner.lookup?.side;
   const loops = side === "source" ? rows.gather : side ? rows.scatter : rows.strided;
   return runRows(step, loops, rows.shift, source, from, target, to, first);
