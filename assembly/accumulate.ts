@@ -111,6 +111,7 @@ export function accumulate(
       if (bytes == 4) combineItems(s, t, 4, n, ss, ts, table, ADD, INT32, 4);
       else combineItems(s, t, bytes, n, ss, ts, table, ADD, INT32, 4);
     } else if (op == ADD && type == FLOAT64) combineItems(s, t, bytes, n, ss, ts, table, ADD, FLOAT64, 8);
+    else if (type == FLOAT32) combineItems(s, t, bytes, n, ss, ts, table, op, FLOAT32, 4);
     else combineItems(s, t, bytes, n, ss, ts, table, op, type, 1);
     s += sourcePitch;
     t += targetPitch;

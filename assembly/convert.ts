@@ -1,5 +1,6 @@
 // One pass of a conversion, over contiguous rows of at least GROUP elements. A row's last group overlaps the one
 // before it, so the source and the target must be apart.
+import { clampIntegers } from "./integers";
 import { Type, loadDoubles, loadSingles, storeDoubles, storeSingles, widthOf } from "./numbers";
 
 const GROUP: usize = 16;
@@ -81,7 +82,9 @@ function scaled<T>(values: v128, scales: v128, biases: v128): v128 {
 /**
  * Types up to float32 go to and from float32, and the others to and from float64. The planner chains the rest.
  * Between int32 and float32, `single` says which of the two floats to work in.
- * No case may end in `return`: the optimiser would merge them all into one loop that tests the types.
+ * Integers of 32 and 64 bits also go straight to each other.
+ * No case may end in `return`, and no switch may have like cases only: the optimiser would merge them all into one loop
+ * that tests the types.
  */
 function convertRow(
   from: Type,
@@ -179,8 +182,8 @@ function convertRow(
         doubles(Type.Float64, Type.Float64, source, target, count, scale, bias);
         break;
     }
-  else if (from == Type.Float64)
-    switch (to) {
+  else
+    switch (from == Type.Float64 ? to : -1) {
       case Type.Int32:
         doubles(Type.Float64, Type.Int32, source, target, count, scale, bias);
         break;
@@ -193,11 +196,13 @@ function convertRow(
       case Type.Uint64:
         doubles(Type.Float64, Type.Uint64, source, target, count, scale, bias);
         break;
-      default:
+      case Type.OddFloat32:
         doubles(Type.Float64, Type.OddFloat32, source, target, count, scale, bias);
         break;
+      default:
+        clampIntegers(from, to, source, target, count);
+        break;
     }
-  else clampLongs(source, target, count, to == Type.Int64 ? i64.MAX_VALUE : 0);
 }
 
 /** Works in float32. */
@@ -232,16 +237,6 @@ function doubles(from: Type, to: Type, source: usize, target: usize, count: usiz
       scaled<f64>(loadDoubles(from, group), scales, biases),
       scaled<f64>(loadDoubles(from, group + 2 * widthOf(from)), scales, biases),
     );
-    if (at == last) break;
-  }
-}
-
-/** Between int64 and uint64: a word with its top bit set becomes `limit`. */
-function clampLongs(source: usize, target: usize, count: usize, limit: i64): void {
-  const limits = i64x2.splat(limit);
-  for (let at: usize = 0, last = 8 * count - 16; ; at = min(at + 16, last)) {
-    const words = v128.load(source + at);
-    v128.store(target + at, v128.bitselect(limits, words, i64x2.lt_s(words, i64x2.splat(0))));
     if (at == last) break;
   }
 }

@@ -192,7 +192,7 @@ function toWords(type: Type, values: v128): v128 {
 
 
 @inline
-function lowWords(a: v128, b: v128): v128 {
+export function lowWords(a: v128, b: v128): v128 {
   return i32x4.shuffle(a, b, 0, 2, 4, 6);
 }
 

@@ -37,6 +37,8 @@ export const FAULTS: readonly Fault[] = [
   ),
   fault("a negative number widens to an unsigned one", "src/plan/convert/conversion.ts", " && keepsSign", ""),
   fault("a duplicate entry replaces its twin", "assembly/entries.ts", "next = index + 1;", "next = index;"),
+  fault("a duplicate in a plain row replaces its twin", "src/run/js/place.ts", "b < c", "b <= c"),
+  fault("a large uint64 counts as negative", "assembly/integers.ts", "v128.and(isLow, unsigned)", "i64x2.splat(0)"),
   fault("an entry lands past its line", "assembly/entries.ts", "index >= count", "index > count"),
   fault("a swizzle leaves its row by a byte", "src/plan/swizzles.ts", "cellSpan - VECTOR;", "cellSpan - VECTOR + 1;"),
   fault("staging writes a target's gaps", "src/plan/staging.ts", ": stride === bytes;", ": stride <= bytes + 1;"),

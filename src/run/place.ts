@@ -1,10 +1,10 @@
 // Puts the lines of a compressed matrix into dense ones that are all zeros, on either engine.
 import { isResident } from "../plan/placement.js";
 import type { Backing } from "./backing.js";
-import { type Placing, placeLongs, placeWords } from "./js/place.js";
+import { type Placing, placeAscending, placeLongs, placeWords } from "./js/place.js";
 
-/** A call into wasm takes as long as so many entries in JavaScript. */
-const FEWEST_KERNEL_ENTRIES = 8;
+/** A line with fewer does not repay a call of its own. */
+export const FEWEST_ASCENDING_ENTRIES = 8;
 
 /** Puts lines [line, end), which have the entries [from, to). The first starts at element `start`. */
 export type LinePlacer = (line: number, end: number, start: number, from: number, to: number) => void;
@@ -36,13 +36,21 @@ export function linePlacer(
   const kernels = reaches && placing.indexStep === 1 ? workspace.kernels : undefined;
 
   return (line, end, start, from, to) => {
-    if (kernels && end === line + 1 && to - from >= FEWEST_KERNEL_ENTRIES) {
-      const [cells, values, list] = [
-        target.origin + start * bytes,
-        data.origin + from * bytes,
-        indices.origin + 4 * from,
-      ];
-      from += kernels.place(bytes, cells, stride * bytes, values, list, to - from, least, count);
+    if (end === line + 1 && to - from >= FEWEST_ASCENDING_ENTRIES) {
+      const cells = target.origin + start * bytes;
+      from = kernels
+        ? from +
+          kernels.place(
+            bytes,
+            cells,
+            stride * bytes,
+            data.origin + from * bytes,
+            indices.origin + 4 * from,
+            to - from,
+            least,
+            count,
+          )
+        : placeAscending(placing, bytes === 8, start, from, to);
     }
     place(placing, line, end, start, from);
   };

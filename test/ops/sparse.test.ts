@@ -82,6 +82,36 @@ test.for(["float32", "float64"])("long %s rows in an arena add duplicates, and k
   expect([...padded]).toEqual(wanted);
 });
 
+test.for([Float32Array, Float64Array])(
+  "a long plain row adds a duplicate in any place, in any range of columns",
+  (Data) => {
+    for (const twin of range(17, 1))
+      for (const [start, stop] of [
+        [0, 40],
+        [1, 40],
+        [0, 2 * twin],
+        [0, 7],
+      ]) {
+        const columns = range(18).map((k) => 2 * (k === twin ? k - 1 : k));
+        const indices = twin % 2 ? Int32Array.from(columns) : BigInt64Array.from(columns, BigInt);
+        const matrix = {
+          format: "csr",
+          shape: [1, 40],
+          indptr: Int32Array.of(0, 18),
+          indices,
+          data: Data.from(range(18, 1)),
+        };
+        const padded = new Data(42).fill(-1);
+        const into = view(padded.subarray(1, 1 + stop - start), { shape: [1, stop - start] });
+        toDense(matrix, { columns: { start, stop }, into });
+
+        const wanted = range(42).map((cell) => (cell >= 1 && cell <= stop - start ? 0 : -1));
+        columns.forEach((column, k) => column >= start && column < stop && (wanted[1 + column - start] += k + 1));
+        expect([...padded]).toEqual(wanted);
+      }
+  },
+);
+
 // These sizes cross tiles, strips of lines and bands of entries, which the fuzzer's seldom do.
 test.for([
   [3000, 700, 0.2, 0.2],

@@ -4,7 +4,7 @@ import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/float
 import type { Backing } from "../../run/backing.js";
 import { clear } from "../../run/clear.js";
 import type { Job } from "../../run/jobs.js";
-import { type LinePlacer, linePlacer } from "../../run/place.js";
+import { FEWEST_ASCENDING_ENTRIES, type LinePlacer, linePlacer } from "../../run/place.js";
 import { IntegerReader } from "./integers.js";
 import { type Selection, placeOf } from "./selection.js";
 
@@ -48,7 +48,8 @@ export const DENSIFY: Job<Densifying, void> = {
 
     const entryOf = (line: number): number => Math.min(Math.max(major.get(line) - base, 0), minor.length);
     const placeLines = placerFor(input, arrays, add);
-    if (placeLines && !input.clears && !majors.places && majors.step === 1)
+    const hasShortLines = entryOf(end) - entryOf(first) < 2 * FEWEST_ASCENDING_ENTRIES * (end - first);
+    if (placeLines && hasShortLines && !input.clears && !majors.places && majors.step === 1)
       return placeLines(first, end, at + (first - majors.first) * pitch, entryOf(first), entryOf(end));
     for (let line = first; line < end; line++) {
       const place = placeOf(majors, line);

@@ -15,7 +15,6 @@ import {
   type WorkingType,
   bytesOf,
   fitsFloat32,
-  onlyClamps,
   widens,
   workingType,
 } from "./conversion.js";
@@ -103,7 +102,7 @@ function workingOrder({ axes, listed }: Tile, side: Side): Axis[] {
 /** Each pass has a kernel in assembly/convert.ts. One that works in the working type does the scaling. */
 function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
   const { from, to, scaled } = conversion;
-  if (onlyClamps(from, to, scaled)) return [{ from, to, scaling: "none" }];
+  if (!scaled && !/float/.test(from + to) && /uint32|64/.test(from + to)) return integerPasses(from, to);
   const working = passType(from, to, scaled);
   const direct = (from === "int32" && to === "float32") || (from === "float32" && to === "int32");
   const types: NumberType[] = [from];
@@ -112,14 +111,22 @@ function passesOf(conversion: Conversion, scaling: Pass["scaling"]): Pass[] {
   if (working === "float64" && bytesOf(to) <= 2) types.push("odd");
   if (types.at(-1) !== to || (types.length === 1 && scaling !== "elements")) types.push(to);
 
-  const passes = types
-    .slice(1)
-    .map((type, i): Pass => ({ from: types[i] === "odd" ? "float32" : types[i], to: type, scaling: "none" }));
+  const passes = through(types);
   if (scaling === "elements")
     return passes.toSpliced(types.indexOf(working), 0, { from: working, to: working, scaling });
   const first =
     working === "float32" ? 0 : passes.findIndex((pass) => !fitsFloat32(pass.from) || !fitsFloat32(pass.to));
   return scaled ? passes.with(first, { ...passes[first], scaling }) : passes;
+}
+
+/** Integers of 32 and 64 bits are clamped to each other directly, and reach narrower ones through int32. */
+function integerPasses(from: NumberType, to: NumberType): Pass[] {
+  if (bytesOf(from) < 4) return through([from, "float32", "int32", to]);
+  return through(bytesOf(to) < 4 ? [from, "int32", "float32", to] : [from, to]);
+}
+
+function through(types: NumberType[]): Pass[] {
+  return types.slice(1).map((to, i) => ({ from: types[i] === "odd" ? "float32" : types[i], to, scaling: "none" }));
 }
 
 /**

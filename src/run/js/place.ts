@@ -1,4 +1,4 @@
-// The twin of `place` in assembly/entries.ts, for many lines at once and for entries in any order.
+// Puts entries into dense lines: the twin of `place` in assembly/entries.ts, and loops that take any order.
 
 /** A compressed matrix of 4- or 8-byte elements, and the dense lines that it goes to. Each array is under 2 GiB. */
 export interface Placing {
@@ -18,6 +18,44 @@ export interface Placing {
   readonly base: number;
   /** For an entry whose cell is not all zeros. */
   readonly add: (cell: number, entry: number) => void;
+}
+
+/**
+ * Puts one line's entries from `k` on, four at a time while they ascend inside it, and returns the first that it left.
+ * They need no look at their cells. An element has one word, or two if it is `wide`.
+ */
+export function placeAscending(placing: Placing, wide: boolean, start: number, k: number, to: number): number {
+  const { cells, stride, least, count, values, indices, indexStep } = placing;
+  const step = (wide ? 2 * stride : stride) | 0;
+  const origin = ((wide ? 2 * start : start) - Math.imul(least, step)) | 0;
+  const [last, end] = [(to - 4) | 0, (least + count) | 0];
+  k |= 0;
+  for (let before = (least - 1) | 0; k <= last; k = (k + 4) | 0) {
+    let at = Math.imul(k, indexStep);
+    const a = indices[at];
+    const b = indices[(at = (at + indexStep) | 0)];
+    const c = indices[(at = (at + indexStep) | 0)];
+    const d = indices[(at + indexStep) | 0];
+    if (!(before < a && a < b && b < c && c < d && d < end)) break;
+    before = d;
+    if (wide) {
+      const from = k << 1;
+      cells[(at = (origin + Math.imul(a, step)) | 0)] = values[from];
+      cells[(at + 1) | 0] = values[(from + 1) | 0];
+      cells[(at = (origin + Math.imul(b, step)) | 0)] = values[(from + 2) | 0];
+      cells[(at + 1) | 0] = values[(from + 3) | 0];
+      cells[(at = (origin + Math.imul(c, step)) | 0)] = values[(from + 4) | 0];
+      cells[(at + 1) | 0] = values[(from + 5) | 0];
+      cells[(at = (origin + Math.imul(d, step)) | 0)] = values[(from + 6) | 0];
+      cells[(at + 1) | 0] = values[(from + 7) | 0];
+    } else {
+      cells[(origin + Math.imul(a, step)) | 0] = values[k];
+      cells[(origin + Math.imul(b, step)) | 0] = values[(k + 1) | 0];
+      cells[(origin + Math.imul(c, step)) | 0] = values[(k + 2) | 0];
+      cells[(origin + Math.imul(d, step)) | 0] = values[(k + 3) | 0];
+    }
+  }
+  return k;
 }
 
 /** Puts lines [line, end), from entry `k` on. The first starts at element `start`. */
