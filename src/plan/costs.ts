@@ -15,7 +15,7 @@ export function itemCost(engine: Engine, bytes: number, swap: number, strides = 
   const bits = bytes | strides;
   if (bytes < 4) return 0.5 + (bytes === 3 ? 2.4 : 0.9);
   // A few aligned doubles go in one turn of a loop.
-  if ((bits & 7) === 0 && bytes > 16 && bytes <= 64) return 0.5 + bytes / 10;
+  if ((bits & 7) === 0 && bytes >= 16 && bytes <= 64) return 0.5 + Math.max(bytes, 24) / 10;
   return 0.5 + Math.ceil(bytes / 4) * (bits & 3 ? 1.3 : 0.9);
 }
 
