@@ -93,7 +93,7 @@ function planDeinterleave({ axes, fields }: Nest): Step | undefined {
   const steps = Math.floor(groupsWithin(along.count, along.source, spanOf(planes), group) / GROUPS);
   const row = {
     along,
-    fields: unrolled(planes, fields),
+    fields,
     others: axes.filter((each) => each !== along && each !== planes),
   };
   return swizzleRow(row, "deinterleave", mask, steps, group, planes, loadAt, 0);
@@ -116,16 +116,7 @@ function planInterleave({ axes, fields }: Nest): Step | undefined {
   const lanes = unrolled(axis(group, width, along.target), unrolled(axis(planes.count, LANE, width), fields));
   forEachByte(lanes, (source, target) => (mask[target] = source));
   const steps = Math.floor(groupsWithin(along.count, along.target, along.target, group) / GROUPS);
-  return swizzleRow(
-    { along, fields: unrolled(planes, fields), others: axes.slice(0, -2) },
-    "interleave",
-    mask,
-    steps,
-    group,
-    planes,
-    0,
-    0,
-  );
+  return swizzleRow({ along, fields, others: axes.slice(0, -2) }, "interleave", mask, steps, group, planes, 0, 0);
 }
 
 /** The width of the nest's words if the plane kernels take them, else NaN, which equals no stride. */
@@ -173,7 +164,8 @@ function swizzleRow(
     ),
   ];
   if (done < along.count) {
-    const tail = { axes: [...others, axis(along.count - done, along.source, along.target)], fields };
+    const across = planes === ONCE ? others : [...others, planes];
+    const tail = { axes: [...across, axis(along.count - done, along.source, along.target)], fields };
     parts.push(part(planSweeps(tail, "simd"), done * along.source, done * along.target));
   }
   return series(parts);
