@@ -53,7 +53,8 @@ function findImports(binary) {
 }
 
 /**
- * An import section with `env.memory` alone.
+ * An import section with `env.memory` alone. Its least size is one page: an engine that checks bounds in code, as Deno's
+ * does, then need not check each constant offset too.
  * @param {number[]} limits
  */
 function memoryImport(limits) {
@@ -78,8 +79,8 @@ export async function buildWasm() {
   const [start, end] = findImports(binary);
   const parts = {
     HEAD: binary.subarray(0, start),
-    PLAIN_IMPORT: memoryImport([0, 0]), // any size
-    SHARED_IMPORT: memoryImport([3, 0, 0x80, 0x80, 4]), // shared, up to 65,536 pages
+    PLAIN_IMPORT: memoryImport([0, 1]), // any size from one page
+    SHARED_IMPORT: memoryImport([3, 1, 0x80, 0x80, 4]), // shared, up to 65,536 pages
     BODY: binary.subarray(end),
   };
   const lines = Object.entries(parts).map(

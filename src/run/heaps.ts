@@ -110,11 +110,13 @@ export class ForeignHeap implements Heap {
   constructor(caller: string, memory: WebAssembly.Memory, allocator: Allocator) {
     this.#memory = memory;
     this.#allocator = allocator;
-    const kernels = instantiate(kernelModule(isShared(memory.buffer)), memory);
-    if (kernels)
+    const module = kernelModule(isShared(memory.buffer));
+    // The module needs one page, which an empty memory has only after this `malloc`.
+    if (memory.buffer.byteLength === 0 ? module : instantiate(module, memory))
       this.#scratch =
         this.#malloc(caller, SCRATCH_BYTES) ??
         fail("OUT_OF_MEMORY", caller, `\`allocator.malloc\` has no room for ${SCRATCH_BYTES} bytes of scratch`);
+    const kernels = instantiate(module, memory);
     this.workspace = new Workspace(memory, kernels, this.#scratch?.address ?? 0);
     if (kernels) residents.add(this.workspace, true);
   }

@@ -36,8 +36,8 @@ describe.for([
     expect(sections).toEqual(["type", "import", "function", "export", "code"]);
   });
 
-  test("loads into a memory of no pages", () => {
-    const memory = new WebAssembly.Memory({ initial: 0, maximum: 0, shared });
+  test("loads into a memory of one page", () => {
+    const memory = new WebAssembly.Memory({ initial: 1, maximum: 1, shared });
     const { exports } = new WebAssembly.Instance(module, { env: { memory } });
     expect(new Set(Object.values(exports).map((value) => typeof value))).toEqual(new Set(["function"]));
   });

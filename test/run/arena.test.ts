@@ -86,4 +86,14 @@ test("an allocator that fails or lies is an error", () => {
   expectRefusal(() => Arena.attach(memory, { malloc: () => 8, free() {} }), "INVALID_ARGUMENT", "got 8");
 });
 
+test("the kernels reach a memory that had no pages when it was attached", () => {
+  const { memory, allocator } = foreignMemory({ pages: 0 });
+  using arena = Arena.attach(memory, allocator);
+  const block = arena.alloc("uint8", 12);
+  block.set(range(6));
+  const transfer = prepare(view(block.subarray(0, 6), { shape: [2, 3] }).transpose(), block.subarray(6));
+  transfer.run();
+  expect([transfer.explain().path, ...block.subarray(6)]).toEqual(["resident", 0, 3, 1, 4, 2, 5]);
+});
+
 test("scratch is under 16 MiB", () => expect(SCRATCH_BYTES).toBeLessThan(2 ** 24));
