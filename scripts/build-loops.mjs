@@ -9,15 +9,19 @@ const OUTPUT = "src/run/js/loops.ts";
 
 /**
  * @typedef {"strided" | "gather" | "scatter"} Walk
- * @typedef {[from: string, to: string]} Pair Two addresses.
+ * @typedef {object} Place Where an item lies on one side.
+ * @property {string} at Its address, once `find` has run and until `leave` does.
+ * @property {string} find
+ * @property {string} leave
+ * @typedef {[from: Place, to: Place]} Item
  * @typedef {object} Work What is done to the words of an item.
  * @property {number} shift The logarithm of the bytes that an address counts.
  * @property {number} word How many addresses a word takes up.
- * @property {(pairs: Pair[], words: number) => string} on The statements for so many words from each pair on.
+ * @property {(items: Item[], offsets: string[]) => string} on The statements for the words at these offsets of each item.
  * @typedef {object} Size The items that one loop takes.
  * @property {number} most The words of the longest.
  * @property {number} words About how many words each takes to do.
- * @property {(work: Work, pairs: Pair[]) => string} body The statements for the items at these addresses.
+ * @property {(work: Work, items: Item[]) => string} body The statements for one turn.
  */
 
 /** About so many words go in one turn. */
@@ -26,8 +30,11 @@ const TURN = 12;
 /** @type {(count: number) => number[]} */
 const upTo = (count) => Array.from({ length: count }, (_, i) => i);
 
-/** @type {(base: string, offset: number) => string} */
-const plus = (base, offset) => (offset ? `(${base} + ${offset}) | 0` : base);
+/** @type {(base: string, offset: string) => string} */
+const plus = (base, offset) => (offset === "0" ? base : `(${base} + ${offset}) | 0`);
+
+/** @type {(work: Work, words: number) => string[]} */
+const firstWords = ({ word }, words) => upTo(words).map((i) => String(i * word));
 
 const ELEMENTS = {
   word: 1,
@@ -62,21 +69,27 @@ const PAIRS = {
 };
 
 /**
- * Every item's first word is loaded before any other, so that their cache misses overlap.
+ * A turn loads all its words before it stores any. Of listed items it loads every first word before any other, so that
+ * their cache misses overlap.
  * @type {(shift: number, access: typeof ELEMENTS) => Work}
  */
 const moving = (shift, { word, load, store, check }) => ({
   shift,
   word,
-  on(pairs, words) {
-    const loads = upTo(words).flatMap((at) =>
-      pairs.map(([from], j) => [`v${j}_${at}`, load(plus(from, at * word), at)]),
+  on(items, offsets) {
+    const values = items.map((_, j) => offsets.map((_, w) => `v${j}_${w}`));
+    const loads = items.map(([{ at }], j) =>
+      offsets.map((offset, w) => `const ${values[j][w]} = ${load(plus(at, offset), w)};`),
     );
-    return [
-      ...loads.map(([name, value]) => `const ${name} = ${value};`),
-      check(loads.map(([name]) => name)),
-      ...pairs.flatMap(([, to], j) => upTo(words).map((at) => store(plus(to, at * word), `v${j}_${at}`, at))),
-    ].join("\n");
+    const reading = items[0][0].find
+      ? [...items.map(([from]) => from.find), ...offsets.flatMap((_, w) => loads.map((each) => each[w]))]
+      : items.flatMap(([from], j) => [...loads[j], from.leave]);
+    const writing = items.flatMap(([, to], j) => [
+      to.find,
+      ...offsets.map((offset, w) => store(plus(to.at, offset), values[j][w], w)),
+      to.leave,
+    ]);
+    return [...reading, check(values.flat()), ...writing].join("\n");
   },
 });
 
@@ -84,14 +97,18 @@ const moving = (shift, { word, load, store, check }) => ({
 const combining = (shift, combine) => ({
   shift,
   word: 1,
-  on: (pairs, words) =>
-    pairs
-      .flatMap(([from, to]) => upTo(words).map((at) => combine(`target[${plus(to, at)}]`, `source[${plus(from, at)}]`)))
+  on: (items, offsets) =>
+    items
+      .flatMap(([from, to]) => [
+        to.find,
+        ...offsets.map((offset) => combine(`target[${plus(to.at, offset)}]`, `source[${plus(from.at, offset)}]`)),
+        from.leave,
+      ])
       .join("\n"),
 });
 
 /** @type {(words: number) => Size} */
-const exactly = (words) => ({ most: words, words, body: (work, pairs) => work.on(pairs, words) });
+const exactly = (words) => ({ most: words, words, body: (work, items) => work.on(items, firstWords(work, words)) });
 
 /**
  * Items of `half` words to twice as many, as a head and a tail that may overlap. Only a move can be done twice.
@@ -100,9 +117,10 @@ const exactly = (words) => ({ most: words, words, body: (work, pairs) => work.on
 const byEnds = (half) => ({
   most: 2 * half,
   words: 2 * half,
-  body(work, pairs) {
-    const tails = pairs.map((pair) => /** @type {Pair} */ (pair.map((at) => `((${at} + tail) | 0)`)));
-    return `const tail = (length - ${half * work.word}) | 0;\n${work.on([...pairs, ...tails], half)}`;
+  body(work, items) {
+    const head = firstWords(work, half);
+    const tail = head.map((offset) => (offset === "0" ? "tail" : `tail + ${offset}`));
+    return `const tail = (length - ${half * work.word}) | 0;\n${work.on(items, [...head, ...tail])}`;
   },
 });
 
@@ -115,49 +133,36 @@ const inSteps = (step, last) => ({
   most: Infinity,
   words: TURN,
   body(work, [[from, to]]) {
+    const part = /** @type {Item} */ (["i", "k"].map((at) => ({ at, find: "", leave: "" })));
     /** @type {(words: number, least: number, at: string) => string} */
-    const steps = (
-      words,
-      least,
-      at,
-    ) => `for (; ((length - done) | 0) >= ${least}; done = (done + ${words * work.word}) | 0) {
-const at = ${at}, i = (${from} + at) | 0, k = (${to} + at) | 0;
-${work.on([["i", "k"]], words)}
+    const steps = (words, least, at) =>
+      `for (; ((length - done) | 0) >= ${least}; done = (done + ${words * work.word}) | 0) {
+const at = ${at}, i = (${from.at} + at) | 0, k = (${to.at} + at) | 0;
+${work.on([part], firstWords(work, words))}
 }`;
-    return `let done = 0;
+    return `${from.find}${to.find}
+let done = 0;
 ${step > last ? steps(step, step * work.word, "done") : ""}
-${steps(last, 1, last > 1 ? `Math.min(done, (length - ${last * work.word}) | 0)` : "done")}`;
+${steps(last, 1, last > 1 ? `Math.min(done, (length - ${last * work.word}) | 0)` : "done")}
+${from.leave}${to.leave}`;
   },
 });
 
 /**
- * Declares where each of the next `items` items lies on one side, as `name` and a number. A listed side has a `shift`.
- * @type {(name: string, at: string, stride: string, shift: number | undefined, items: number) => string[]}
+ * Item `j` of a turn, on a side whose entries are listed.
+ * @type {(start: string, stride: string, shift: number, j: number) => Place}
  */
-const addresses = (name, at, stride, shift, items) =>
-  upTo(items).map((j) =>
-    shift === undefined
-      ? `const ${name}${j} = ${j ? `(${name}${j - 1} + ${stride}) | 0` : at};`
-      : `const ${name}${j} = (${at} + (Math.imul(entries[${plus("n", j)}], ${stride}) >> ${shift})) | 0;`,
-  );
+const listed = (start, stride, shift, j) => ({
+  at: `at${j}`,
+  find: `const at${j} = (${start} + (Math.imul(entries[${plus("n", String(j))}], ${stride}) >> ${shift})) | 0;`,
+  leave: "",
+});
 
 /**
- * Puts each declaration before the first line that needs it. An engine keeps whatever is declared ready for falling back
- * to its interpreter, and so many addresses at once do not fit the registers.
- * @type {(declarations: string[], body: string) => string}
+ * One address walks along the side, since an address for each item would not fit the registers.
+ * @type {(at: string, step: string) => Place}
  */
-function declaredLate(declarations, body) {
-  const lines = body.split("\n");
-  for (const declaration of declarations.toReversed()) {
-    const use = new RegExp(`\\b${declaration.split(" ")[1]}\\b`);
-    lines.splice(
-      lines.findIndex((line) => use.test(line) || line.startsWith("for")),
-      0,
-      declaration,
-    );
-  }
-  return lines.join("\n");
-}
+const walking = (at, step) => ({ at, find: "", leave: `${at} = (${at} + ${step}) | 0;` });
 
 /**
  * One entry of a `Loops`.
@@ -166,32 +171,20 @@ function declaredLate(declarations, body) {
 function loop(walk, work, size) {
   /** @type {(items: number) => string} */
   function turns(items) {
-    const [last, step] = [items - 1, walk === "strided" && items > 1 ? "Turn" : "Stride"];
-    const declarations = [
-      ...addresses("i", "from", "sourceStride", walk === "gather" ? work.shift : undefined, items),
-      ...addresses("k", "to", "targetStride", walk === "scatter" ? work.shift : undefined, items),
-    ];
-    const head =
-      walk === "strided"
-        ? `count >= ${items}; count = (count - ${items}) | 0`
-        : `n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0`;
-    return `for (; ${head}) {
-${declaredLate(
-  declarations,
-  size.body(
-    work,
-    upTo(items).map((j) => [`i${j}`, `k${j}`]),
-  ),
-)}
-${walk === "gather" ? "" : `from = (i${last} + source${step}) | 0;`}
-${walk === "scatter" ? "" : `to = (k${last} + target${step}) | 0;`}
-}`;
+    const turn = upTo(items).map((j) => {
+      const step = walk === "strided" && j > 0 && j === items - 1 ? "Turn" : "Stride";
+      return /** @type {Item} */ ([
+        walk === "gather" ? listed("from", "sourceStride", work.shift, j) : walking("from", `source${step}`),
+        walk === "scatter" ? listed("to", "targetStride", work.shift, j) : walking("to", `target${step}`),
+      ]);
+    });
+    return `for (; n < ((count - ${items - 1}) | 0); n = (n + ${items}) | 0) {\n${size.body(work, turn)}\n}`;
   }
   const items = Math.min(8, Math.floor(TURN / size.words));
   // V8 skims a `function` on import, where it would parse an arrow in full.
   return `[${size.most * work.word}, ${items}, function (source, from, sourceStride, sourceTurn, target, to, targetStride, targetTurn, count, length, entries) {
 from |= 0; sourceStride |= 0; sourceTurn |= 0; to |= 0; targetStride |= 0; targetTurn |= 0; count |= 0; length |= 0;
-${walk === "strided" ? "" : "let n = 0;"}
+let n = 0;
 ${items > 1 ? turns(items) : ""}
 ${turns(1)}
 return true;
@@ -201,9 +194,9 @@ return true;
 /** @type {(walk: Walk, work: Work, sizes: Size[]) => string} */
 const loops = (walk, work, sizes) => `[${sizes.map((size) => loop(walk, work, size)).join(", ")}]`;
 
-/** @type {(work: Work, strided: Size[], listed?: Size[]) => string} */
-function moves(work, strided, listed = strided) {
-  const [gather, scatter] = [loops("gather", work, listed), loops("scatter", work, listed)];
+/** @type {(work: Work, strided: Size[], indexed?: Size[]) => string} */
+function moves(work, strided, indexed = strided) {
+  const [gather, scatter] = [loops("gather", work, indexed), loops("scatter", work, indexed)];
   return `{ shift: ${work.shift}, strided: ${loops("strided", work, strided)}, gather: ${gather}, scatter: ${scatter} }`;
 }
 

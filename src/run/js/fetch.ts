@@ -14,12 +14,10 @@ const LONGEST_ITEM = 512;
 const PAGE = 4096;
 
 /** How many of the step's items to fetch at a time, or 0 if that would not pay. */
-export function fetchedBatch(
-  { kind, bytes, inner }: Sweep | Accumulate,
-  { side, entries, least, most }: Lookup,
-): number {
+export function fetchedBatch(step: Sweep | Accumulate, { side, entries, least, most }: Lookup): number {
+  const { bytes, inner } = step;
   // Stores do not wait, and shorter items go several in a turn.
-  const waits = kind === "sweep" ? side === "source" && bytes > 24 : bytes > 8;
+  const waits = step.kind === "sweep" ? side === "source" && bytes > 24 : bytes > 1 << (step.type & 3);
   const stride = Math.abs(inner[side]);
   const middle = inner.count >> 1;
   const isScattered =
