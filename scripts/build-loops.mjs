@@ -197,7 +197,8 @@ const loops = (walk, work, sizes) => `[${sizes.map((size) => loop(walk, work, si
 /** @type {(work: Work, strided: Size[], indexed?: Size[]) => string} */
 function moves(work, strided, indexed = strided) {
   const [gather, scatter] = [loops("gather", work, indexed), loops("scatter", work, indexed)];
-  return `{ shift: ${work.shift}, strided: ${loops("strided", work, strided)}, gather: ${gather}, scatter: ${scatter} }`;
+  const column = loops("strided", work, [{ ...exactly(1), words: TURN / 2 }]);
+  return `{ shift: ${work.shift}, column: ${column}, strided: ${loops("strided", work, strided)}, gather: ${gather}, scatter: ${scatter} }`;
 }
 
 /**

@@ -85,6 +85,6 @@ function sweep({ bytes, swap }: Field, inner: Axis, outer: Axis, choice: EngineC
   return { kind: "sweep", cost, engine, bytes, swap, inner: thrashes ? ONCE : inner, outer: thrashes ? inner : outer };
 }
 
-function isPages(stride: number): boolean {
+export function isPages(stride: number): boolean {
   return stride % 4096 === 0 && stride !== 0;
 }

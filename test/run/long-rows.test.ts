@@ -91,3 +91,13 @@ test.for([4, 8, 17, 64])("rows of %i words, listed all over a large table, are f
   scatter(base, indices, picked, { op: "add" });
   sameBytes("added", pack(table), pack(sums));
 });
+
+test.for([1, 2, 3, 4, 8])("a column of %i-byte items that lie whole pages apart", (bytes) => {
+  for (const count of [2, 101])
+    for (const strides of [
+      [4096, bytes],
+      [bytes, -8192],
+      [4096, 13],
+    ])
+      check("plain", count, bytes, strides);
+});

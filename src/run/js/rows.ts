@@ -30,6 +30,8 @@ export interface Rows<A> {
   /** The logarithm of an element's bytes. */
   readonly shift: number;
   readonly strided: Loops<A>;
+  /** For single words that lie whole pages apart. They fight for one cache set, and do best two in a turn. */
+  readonly column: Loops<A>;
   readonly gather: Loops<A>;
   readonly scatter: Loops<A>;
 }

@@ -1,5 +1,6 @@
 // Runs a sweep on the widest words that its sizes and addresses allow. Neither array is longer than 2 GiB.
 import type { Ragged, Sweep } from "../../plan/steps.js";
+import { isPages } from "../../plan/sweeps.js";
 import type { Backing } from "../backing.js";
 import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, PAIR_ROWS, UNALIGNED_ROWS, WORD_ROWS } from "./loops.js";
 import { type Rows, runRows } from "./rows.js";
@@ -35,8 +36,15 @@ function sweepRows<A extends ArrayBufferView>(
   to: number,
   first = 0,
 ): number {
-  const side = step.inner.lookup?.side;
-  const loops = side === "source" ? rows.gather : side ? rows.scatter : rows.strided;
+  const { lookup, source: p, target: q } = step.inner;
+  const isColumn = (isPages(p) || isPages(q)) && step.bytes >> rows.shift === rows.column[0][0];
+  const loops = lookup
+    ? lookup.side === "source"
+      ? rows.gather
+      : rows.scatter
+    : isColumn
+      ? rows.column
+      : rows.strided;
   return runRows(step, loops, rows.shift, source, from, target, to, first);
 }
 
