@@ -30,7 +30,7 @@ export class Pieces {
     for (const { form } of list) this.#starts.push(this.size + form.size);
     this.#buffers = list.map(({ backing }) => backing.buffer);
     this.#arrays = list.map(({ backing }) => backing.bytes);
-    this.#whole = new WholeArrays(list, this.#arrays);
+    this.#whole = new WholeArrays(list);
   }
 
   get size(): number {
