@@ -37,7 +37,7 @@ export function binary(shared: boolean): Uint8Array<ArrayBuffer> {
   if (globalThis.Buffer?.from) bytes.set(globalThis.Buffer.from(text, "latin1"));
   else for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   // Takes SHIFT from four bytes at once. With its top bit set, none borrows from the next.
-  for (let i = words.length, shifts = SHIFT * 0x01010101; i--; ) {
+  for (let i = words.length, shifts = SHIFT * 0x01010101; i--;) {
     const word = words[i];
     words[i] = ((word | TOP_BITS) - shifts) ^ (~word & TOP_BITS);
   }
