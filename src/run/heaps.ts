@@ -111,12 +111,14 @@ export class ForeignHeap implements Heap {
     this.#memory = memory;
     this.#allocator = allocator;
     const module = kernelModule(isShared(memory.buffer));
+    let kernels = instantiate(module, memory);
     // The module needs one page, which an empty memory has only after this `malloc`.
-    if (memory.buffer.byteLength === 0 ? module : instantiate(module, memory))
+    if (kernels || (module && memory.buffer.byteLength === 0)) {
       this.#scratch =
         this.#malloc(caller, SCRATCH_BYTES) ??
         fail("OUT_OF_MEMORY", caller, `\`allocator.malloc\` has no room for ${SCRATCH_BYTES} bytes of scratch`);
-    const kernels = instantiate(module, memory);
+      kernels ??= instantiate(module, memory);
+    }
     this.workspace = new Workspace(memory, kernels, this.#scratch?.address ?? 0);
     if (kernels) residents.add(this.workspace, true);
   }

@@ -74,11 +74,6 @@ export function fitsFloat32(type: NumberType): boolean {
   return type === "float32" || type === "channel" || bytesOf(type) <= 2;
 }
 
-/** Between int64 and uint64 with nothing to compute, float64 would lose bits, so the words are clamped as they are. */
-export function onlyClamps(from: NumberType, to: NumberType, scaled: boolean): boolean {
-  return !scaled && (from === "int64" ? to === "uint64" : from === "uint64" && to === "int64");
-}
-
 const NATIVE_TYPE = /^(u?int(8|16|32)|float(32|64))$/;
 
 /** Whether both have typed arrays of plain numbers, and `to` is wider and holds every value of `from`. */

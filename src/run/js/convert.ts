@@ -1,15 +1,20 @@
 // The twin of assembly/convert.ts. A row goes piece by piece: it is loaded as doubles, scaled, and stored.
-import { type FactorList, GROUP, type RealDType, onlyClamps } from "../../plan/convert/conversion.js";
+import { type FactorList, GROUP, type RealDType } from "../../plan/convert/conversion.js";
 import type { Convert } from "../../plan/steps.js";
 import { LOADERS, STORERS, values } from "./numbers.js";
 
 export function convertLoops(step: Convert, source: DataView, from: number, target: DataView, to: number): void {
   const { rows, outer } = step;
-  const clamps = onlyClamps(step.from, step.to, step.scaling !== "none");
+  const clamps = onlyClamps(step);
   for (let plane = 0; plane < outer.count; plane++, from += outer.source, to += outer.target)
     for (let row = 0; row < rows.count; row++)
       if (clamps) clampLongs(step, source, from + row * rows.source, target, to + row * rows.target);
       else convertRow(step, source, from + row * rows.source, target, to + row * rows.target, row);
+}
+
+/** Between int64 and uint64 with nothing to compute, float64 would lose bits, so the words are clamped as they are. */
+function onlyClamps({ from, to, scaling }: Convert): boolean {
+  return scaling === "none" && (from === "int64" ? to === "uint64" : from === "uint64" && to === "int64");
 }
 
 function convertRow(step: Convert, source: DataView, from: number, target: DataView, to: number, row: number): void {

@@ -3,7 +3,7 @@ import type { Ragged, Sweep } from "../../plan/steps.js";
 import { isPages } from "../../plan/sweeps.js";
 import type { Backing } from "../backing.js";
 import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, PAIR_ROWS, UNALIGNED_ROWS, WORD_ROWS } from "./loops.js";
-import { type Rows, runRows } from "./rows.js";
+import { type Loops, type Rows, runRows } from "./rows.js";
 import { swappedRow } from "./unaligned.js";
 
 export function sweepLoops(step: Sweep, source: Backing, from: number, target: Backing, to: number): void {
@@ -36,16 +36,13 @@ function sweepRows<A extends ArrayBufferView>(
   to: number,
   first = 0,
 ): number {
-  const { lookup, source: p, target: q } = step.inner;
-  const isColumn = (isPages(p) || isPages(q)) && step.bytes >> rows.shift === rows.column[0][0];
-  const loops = lookup
-    ? lookup.side === "source"
-      ? rows.gather
-      : rows.scatter
-    : isColumn
-      ? rows.column
-      : rows.strided;
-  return runRows(step, loops, rows.shift, source, from, target, to, first);
+  return runRows(step, loopsFor(step, rows), rows.shift, source, from, target, to, first);
+}
+
+function loopsFor<A>({ bytes, inner }: Sweep, rows: Rows<A>): Loops<A> {
+  if (inner.lookup) return inner.lookup.side === "source" ? rows.gather : rows.scatter;
+  const isOneWord = bytes >> rows.shift === rows.column[0][0];
+  return isOneWord && (isPages(inner.source) || isPages(inner.target)) ? rows.column : rows.strided;
 }
 
 /** The runs start and end on whole words, and nothing is swapped. */
