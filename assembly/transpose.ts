@@ -1,5 +1,6 @@
 // Transposes by blocks of shuffles. The source has `rows` rows of `columns` words of type W, and the target `columns`
 // rows of `rows` words. `p` is the source's pitch and `q` the target's, in bytes.
+import { fetchFour } from "./fetch";
 import { swapMask } from "./items";
 import { zipHigh, zipLow } from "./lanes";
 
@@ -154,11 +155,7 @@ function matrices<W>(
     else blocks<W>(s, t, rows, columns, p, q, false, false, mask);
 }
 
-/**
- * `count` matrices from `s` to `t`, the strides `ss` and `ts` apart. Rows and columns are at least 4, or 2 for a
- * `width` of 8 or 16.
- */
-export function transpose(
+function byWidth(
   s: usize,
   t: usize,
   width: u32,
@@ -176,4 +173,41 @@ export function transpose(
   else if (width == 1) matrices<u8>(s, t, swap, rows, columns, p, q, count, ss, ts);
   else if (width == 2) matrices<u16>(s, t, swap, rows, columns, p, q, count, ss, ts);
   else matrices<v128>(s, t, swap, rows, columns, p, q, count, ss, ts);
+}
+
+/** So many of the target's rows are fetched at a time. */
+const STRIP: u32 = 16;
+/** A target of a shorter reach is probably cached. */
+const LEAST_FETCHED_REACH: u32 = 1536 * 1024;
+/** The processor's own prefetcher follows longer rows. */
+const LONGEST_FETCHED_ROW: u32 = 4096;
+
+/**
+ * `count` matrices from `s` to `t`, the strides `ss` and `ts` apart. Rows and columns are at least 4, or 2 for a
+ * `width` of 8 or 16. The result means nothing: see fetch.ts.
+ */
+export function transpose(
+  s: usize,
+  t: usize,
+  width: u32,
+  swap: u32,
+  rows: u32,
+  columns: u32,
+  p: isize,
+  q: isize,
+  count: u32,
+  ss: isize,
+  ts: isize,
+): u32 {
+  let bits: u32 = 0;
+  let done: u32 = 0;
+  if (columns * abs(q) >= LEAST_FETCHED_REACH && rows * width <= LONGEST_FETCHED_ROW)
+    for (; columns - done >= 2 * STRIP; done += STRIP)
+      for (let i: u32 = 0; i < count; i++) {
+        const to = t + i * ts + done * q;
+        for (let row: u32 = 0; row < STRIP; row += 4) bits ^= fetchFour(to + row * q, rows * width, q);
+        byWidth(s + i * ss + done * width, to, width, swap, rows, STRIP, p, q, 1, 0, 0);
+      }
+  byWidth(s + done * width, t + done * q, width, swap, rows, columns - done, p, q, count, ss, ts);
+  return bits;
 }
