@@ -16,6 +16,11 @@ function at(base: usize, tabled: bool, entry: usize, stride: isize): usize {
   return tabled ? base + load<i32>(entry) * stride : base;
 }
 
+@inline
+function isPages(stride: isize): bool {
+  return stride != 0 && (stride & 4095) == 0;
+}
+
 /** One word of type W, and if `paired` another that lies `second` bytes on. */
 @inline
 function moveShort<W>(from: usize, to: usize, paired: bool, second: usize): void {
@@ -23,62 +28,72 @@ function moveShort<W>(from: usize, to: usize, paired: bool, second: usize): void
   if (paired) store<W>(to + second, load<W>(from + second));
 }
 
-/** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. `length` is a stream's. */
+/** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. */
 @inline
-function shortRow<W>(
-  from: usize,
-  to: usize,
+function shortRows<W>(
+  s: usize,
+  t: usize,
   paired: bool,
   second: usize,
-  count: u32,
-  length: u32,
+  n: u32,
   ss: isize,
   ts: isize,
-  entry: usize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
   side: Table,
 ): void {
   const gathers = side == Table.Source;
   const scatters = side == Table.Target;
   const fromStep = gathers ? 0 : ss;
   const toStep = scatters ? 0 : ts;
-  if (side == Table.None && length) {
-    const p = length * ss;
-    const q = length * ts;
-    for (let left = length; left; left--, from += ss, to += ts) {
-      let source = from;
-      let target = to;
-      moveShort<W>(source, target, paired, second);
-      moveShort<W>((source += p), (target += q), paired, second);
-      moveShort<W>((source += p), (target += q), paired, second);
-      moveShort<W>(source + p, target + q, paired, second);
+  // Items whole pages apart fight for one cache set, and do best one in a turn.
+  const singles = side == Table.None && (isPages(ss) || isPages(ts)) ? n : n & 3;
+  for (; rows; rows--, s += sp, t += tp) {
+    let from = s;
+    let to = t;
+    let entry = table;
+    let left = n;
+    for (; left != singles; left -= 4, entry += 16, from += fromStep, to += toStep) {
+      moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
+      moveShort<W>(
+        at((from += fromStep), gathers, entry + 4, ss),
+        at((to += toStep), scatters, entry + 4, ts),
+        paired,
+        second,
+      );
+      moveShort<W>(
+        at((from += fromStep), gathers, entry + 8, ss),
+        at((to += toStep), scatters, entry + 8, ts),
+        paired,
+        second,
+      );
+      moveShort<W>(
+        at((from += fromStep), gathers, entry + 12, ss),
+        at((to += toStep), scatters, entry + 12, ts),
+        paired,
+        second,
+      );
     }
-    from += 3 * p;
-    to += 3 * q;
-    count -= 4 * length;
+    for (; left; left--, entry += 4, from += fromStep, to += toStep)
+      moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
   }
-  for (; count >= 4; count -= 4, entry += 16, from += fromStep, to += toStep) {
-    moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
-    moveShort<W>(
-      at((from += fromStep), gathers, entry + 4, ss),
-      at((to += toStep), scatters, entry + 4, ts),
-      paired,
-      second,
-    );
-    moveShort<W>(
-      at((from += fromStep), gathers, entry + 8, ss),
-      at((to += toStep), scatters, entry + 8, ts),
-      paired,
-      second,
-    );
-    moveShort<W>(
-      at((from += fromStep), gathers, entry + 12, ss),
-      at((to += toStep), scatters, entry + 12, ts),
-      paired,
-      second,
-    );
+}
+
+/** The first four times `length` items of a row, as four streams. */
+@inline
+function shortStreams<W>(from: usize, to: usize, paired: bool, second: usize, length: u32, ss: isize, ts: isize): void {
+  const p = length * ss;
+  const q = length * ts;
+  for (; length; length--, from += ss, to += ts) {
+    let source = from;
+    let target = to;
+    moveShort<W>(source, target, paired, second);
+    moveShort<W>((source += p), (target += q), paired, second);
+    moveShort<W>((source += p), (target += q), paired, second);
+    moveShort<W>(source + p, target + q, paired, second);
   }
-  for (; count; count--, entry += 4, from += fromStep, to += toStep)
-    moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
 }
 
 /** Items of one or two words of type W. The two may overlap. */
@@ -96,15 +111,23 @@ function shortItems<W>(
   side: Table,
 ): void {
   const second = bytes - sizeof<W>();
-  const length = streamLength(n, max(abs(ss), abs(ts)));
-  for (; rows; rows--, s += sp, t += tp)
-    if (sizeof<W>() > 1 && second) {
-      if (side == Table.None) shortRow<W>(s, t, true, second, n, length, ss, ts, table, Table.None);
-      else if (side == Table.Source) shortRow<W>(s, t, true, second, n, length, ss, ts, table, Table.Source);
-      else shortRow<W>(s, t, true, second, n, length, ss, ts, table, Table.Target);
-    } else if (side == Table.None) shortRow<W>(s, t, false, 0, n, length, ss, ts, table, Table.None);
-    else if (side == Table.Source) shortRow<W>(s, t, false, 0, n, length, ss, ts, table, Table.Source);
-    else shortRow<W>(s, t, false, 0, n, length, ss, ts, table, Table.Target);
+  const paired = sizeof<W>() > 1 && second != 0;
+  const length = side == Table.None ? streamLength(n, max(abs(ss), abs(ts))) : 0;
+  if (length) {
+    for (let row: u32 = 0; row < rows; row++)
+      if (paired) shortStreams<W>(s + row * sp, t + row * tp, true, second, length, ss, ts);
+      else shortStreams<W>(s + row * sp, t + row * tp, false, 0, length, ss, ts);
+    s += 4 * length * ss;
+    t += 4 * length * ts;
+    n -= 4 * length;
+  }
+  if (paired) {
+    if (side == Table.None) shortRows<W>(s, t, true, second, n, ss, ts, rows, sp, tp, table, Table.None);
+    else if (side == Table.Source) shortRows<W>(s, t, true, second, n, ss, ts, rows, sp, tp, table, Table.Source);
+    else shortRows<W>(s, t, true, second, n, ss, ts, rows, sp, tp, table, Table.Target);
+  } else if (side == Table.None) shortRows<W>(s, t, false, 0, n, ss, ts, rows, sp, tp, table, Table.None);
+  else if (side == Table.Source) shortRows<W>(s, t, false, 0, n, ss, ts, rows, sp, tp, table, Table.Source);
+  else shortRows<W>(s, t, false, 0, n, ss, ts, rows, sp, tp, table, Table.Target);
 }
 
 /** Long items and swapped ones, beside which a few branches that always go the same way cost little. */

@@ -177,8 +177,11 @@ function byWidth(
 
 /** So many of the target's rows are fetched at a time. */
 const STRIP: u32 = 16;
-/** A target of a shorter reach is probably cached. */
-const LEAST_FETCHED_REACH: u32 = 1536 * 1024;
+/**
+ * Fetching costs a sixth where the target is cached, as one of a shorter reach probably is. This is for bytes, whose
+ * many shuffles hide some waiting; words of 32 bits gain from a quarter of it.
+ */
+const LEAST_FETCHED_REACH: u32 = 12 * 1024 * 1024;
 /** The processor's own prefetcher follows longer rows. */
 const LONGEST_FETCHED_ROW: u32 = 4096;
 
@@ -201,7 +204,7 @@ export function transpose(
 ): u32 {
   let bits: u32 = 0;
   let done: u32 = 0;
-  if (columns * abs(q) >= LEAST_FETCHED_REACH && rows * width <= LONGEST_FETCHED_ROW)
+  if (columns * abs(q) >= LEAST_FETCHED_REACH / min(width, 4) && rows * width <= LONGEST_FETCHED_ROW)
     for (; columns - done >= 2 * STRIP; done += STRIP)
       for (let i: u32 = 0; i < count; i++) {
         const to = t + i * ts + done * q;

@@ -79,12 +79,5 @@ function sweep({ bytes, swap }: Field, inner: Axis, outer: Axis, choice: EngineC
   const strides = inner.lookup ? 0 : inner.source | inner.target;
   const engine = engineFor(choice, bytes, swap, strides);
   const cost = STEP_COST + outer.count * (3 + inner.count * itemCost(engine, bytes, swap, strides));
-  // Items whole pages apart fight for one cache set, and do best in the outer loop, which is not unrolled.
-  const thrashes =
-    engine === "simd" && outer.count === 1 && !inner.lookup && (isPages(inner.source) || isPages(inner.target));
-  return { kind: "sweep", cost, engine, bytes, swap, inner: thrashes ? ONCE : inner, outer: thrashes ? inner : outer };
-}
-
-export function isPages(stride: number): boolean {
-  return stride % 4096 === 0 && stride !== 0;
+  return { kind: "sweep", cost, engine, bytes, swap, inner, outer };
 }

@@ -1,6 +1,5 @@
 // Runs a sweep on the widest words that its sizes and addresses allow. Neither array is longer than 2 GiB.
 import type { Ragged, Sweep } from "../../plan/steps.js";
-import { isPages } from "../../plan/sweeps.js";
 import type { Backing } from "../backing.js";
 import { BYTE_ROWS, DOUBLE_ROWS, HALF_ROWS, PAIR_ROWS, UNALIGNED_ROWS, WORD_ROWS } from "./loops.js";
 import { type Loops, type Rows, runRows } from "./rows.js";
@@ -43,6 +42,10 @@ function loopsFor<A>({ bytes, inner }: Sweep, rows: Rows<A>): Loops<A> {
   if (inner.lookup) return inner.lookup.side === "source" ? rows.gather : rows.scatter;
   const isOneWord = bytes >> rows.shift === rows.column[0][0];
   return isOneWord && (isPages(inner.source) || isPages(inner.target)) ? rows.column : rows.strided;
+}
+
+function isPages(stride: number): boolean {
+  return stride % 4096 === 0 && stride !== 0;
 }
 
 /** The runs start and end on whole words, and nothing is swapped. */
