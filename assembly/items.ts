@@ -34,7 +34,7 @@ function moveEnds<W>(source: usize, target: usize, bytes: usize, swapping: bool,
 
 
 @inline
-function moveVectorPair(source: usize, target: usize, swapping: bool, mask: v128): void {
+export function moveVectorPair(source: usize, target: usize, swapping: bool, mask: v128): void {
   const first = v128.load(source);
   const second = v128.load(source, 16);
   v128.store(target, swapping ? i8x16.swizzle(first, mask) : first);
@@ -56,7 +56,7 @@ export function moveLine(source: usize, target: usize, swapping: bool, mask: v12
 
 /** At least 32 bytes. */
 @inline
-export function moveVectors(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
+function moveVectors(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
   let at: usize = 0;
   for (; at + 64 <= bytes; at += 64) moveLine(source + at, target + at, swapping, mask);
   if (bytes - at > 32) moveVectorPair(source + at, target + at, swapping, mask);

@@ -1,6 +1,6 @@
 // Items of one size, in two nested loops. The inner one steps evenly, or through a table on one side.
 // Strides and pitches are bytes; a table holds int32 multiples of its side's stride.
-import { BULK_BYTES, moveRun, moveVectors, swapMask } from "./items";
+import { BULK_BYTES, moveLine, moveRun, moveVectorPair, swapMask } from "./items";
 import { moveStreams, streamLength } from "./streams";
 
 /** In the order of TABLE_SIDES in src/run/simd.ts. */
@@ -10,31 +10,101 @@ const enum Table {
   Target,
 }
 
+/** How an item is moved. Its last piece ends where it does, and may overlap the one before. */
+const enum Pieces {
+  Word,
+  TwoWords,
+  TwoVectorPairs,
+  Lines,
+}
+
 
 @inline
 function at(base: usize, tabled: bool, entry: usize, stride: isize): usize {
   return tabled ? base + load<i32>(entry) * stride : base;
 }
 
+
 @inline
 function isPages(stride: isize): bool {
   return stride != 0 && (stride & 4095) == 0;
 }
 
-/** One word of type W, and if `paired` another that lies `second` bytes on. */
+/** The last piece lies `last` bytes into the item. */
 @inline
-function moveShort<W>(from: usize, to: usize, paired: bool, second: usize): void {
-  store<W>(to, load<W>(from));
-  if (paired) store<W>(to + second, load<W>(from + second));
+function moveItem<W>(from: usize, to: usize, pieces: Pieces, last: usize): void {
+  const none = i8x16.splat(0);
+  if (pieces == Pieces.Word) store<W>(to, load<W>(from));
+  else if (pieces == Pieces.TwoWords) {
+    const head = load<W>(from);
+    const tail = load<W>(from + last);
+    store<W>(to, head);
+    store<W>(to + last, tail);
+  } else {
+    if (pieces == Pieces.TwoVectorPairs) moveVectorPair(from, to, false, none);
+    else {
+      let done: usize = 0;
+      do moveLine(from + done, to + done, false, none);
+      while ((done += 64) + 32 < last);
+      if (done < last) moveVectorPair(from + done, to + done, false, none);
+    }
+    moveVectorPair(from + last, to + last, false, none);
+  }
 }
 
-/** `side` and `paired` are constants where this is inlined, so each loop is compiled without branches. */
+/**
+ * How a side is walked. They are types since Binaryen merges two inlined loops that differ in an argument alone, and
+ * tests it in each turn.
+ */
+type Even = void;
+type Listed = i32;
+
+/** `pieces` is a constant where this is inlined. A turn takes two words at most: more addresses spill the registers. */
 @inline
-function shortRows<W>(
+function moveRows<W, From, To>(
   s: usize,
   t: usize,
-  paired: bool,
-  second: usize,
+  pieces: Pieces,
+  last: usize,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+): void {
+  const gathers = !isVoid<From>();
+  const scatters = !isVoid<To>();
+  const fromStep = gathers ? 0 : ss;
+  const toStep = scatters ? 0 : ts;
+  // Without a table, `entry` only counts.
+  const end = table + 4 * n;
+  // Items whole pages apart fight for one cache set, and do best one in a turn.
+  const pairsEnd = !gathers && !scatters && (isPages(ss) || isPages(ts)) ? table : table + 4 * (n & ~1);
+  for (; rows; rows--, s += sp, t += tp) {
+    let from = s;
+    let to = t;
+    let entry = table;
+    if (pieces == Pieces.Word)
+      for (; entry != pairsEnd; entry += 8, from += fromStep, to += toStep) {
+        store<W>(at(to, scatters, entry, ts), load<W>(at(from, gathers, entry, ss)));
+        from += fromStep;
+        to += toStep;
+        store<W>(at(to, scatters, entry + 4, ts), load<W>(at(from, gathers, entry + 4, ss)));
+      }
+    for (; entry != end; entry += 4, from += fromStep, to += toStep)
+      moveItem<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), pieces, last);
+  }
+}
+
+
+@inline
+function bySide<W>(
+  s: usize,
+  t: usize,
+  pieces: Pieces,
+  last: usize,
   n: u32,
   ss: isize,
   ts: isize,
@@ -44,59 +114,27 @@ function shortRows<W>(
   table: usize,
   side: Table,
 ): void {
-  const gathers = side == Table.Source;
-  const scatters = side == Table.Target;
-  const fromStep = gathers ? 0 : ss;
-  const toStep = scatters ? 0 : ts;
-  // Items whole pages apart fight for one cache set, and do best one in a turn.
-  const singles = side == Table.None && (isPages(ss) || isPages(ts)) ? n : n & 3;
-  for (; rows; rows--, s += sp, t += tp) {
-    let from = s;
-    let to = t;
-    let entry = table;
-    let left = n;
-    for (; left != singles; left -= 4, entry += 16, from += fromStep, to += toStep) {
-      moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
-      moveShort<W>(
-        at((from += fromStep), gathers, entry + 4, ss),
-        at((to += toStep), scatters, entry + 4, ts),
-        paired,
-        second,
-      );
-      moveShort<W>(
-        at((from += fromStep), gathers, entry + 8, ss),
-        at((to += toStep), scatters, entry + 8, ts),
-        paired,
-        second,
-      );
-      moveShort<W>(
-        at((from += fromStep), gathers, entry + 12, ss),
-        at((to += toStep), scatters, entry + 12, ts),
-        paired,
-        second,
-      );
-    }
-    for (; left; left--, entry += 4, from += fromStep, to += toStep)
-      moveShort<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), paired, second);
-  }
+  if (side == Table.None) moveRows<W, Even, Even>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
+  else if (side == Table.Source) moveRows<W, Listed, Even>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
+  else moveRows<W, Even, Listed>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
 }
 
 /** The first four times `length` items of a row, as four streams. */
 @inline
-function shortStreams<W>(from: usize, to: usize, paired: bool, second: usize, length: u32, ss: isize, ts: isize): void {
+function shortStreams<W>(from: usize, to: usize, pieces: Pieces, last: usize, length: u32, ss: isize, ts: isize): void {
   const p = length * ss;
   const q = length * ts;
   for (; length; length--, from += ss, to += ts) {
     let source = from;
     let target = to;
-    moveShort<W>(source, target, paired, second);
-    moveShort<W>((source += p), (target += q), paired, second);
-    moveShort<W>((source += p), (target += q), paired, second);
-    moveShort<W>(source + p, target + q, paired, second);
+    moveItem<W>(source, target, pieces, last);
+    moveItem<W>((source += p), (target += q), pieces, last);
+    moveItem<W>((source += p), (target += q), pieces, last);
+    moveItem<W>(source + p, target + q, pieces, last);
   }
 }
 
-/** Items of one or two words of type W. The two may overlap. */
+/** Items of one or two words of type W. */
 function shortItems<W>(
   s: usize,
   t: usize,
@@ -110,28 +148,41 @@ function shortItems<W>(
   table: usize,
   side: Table,
 ): void {
-  const second = bytes - sizeof<W>();
-  const paired = sizeof<W>() > 1 && second != 0;
+  const last = bytes - sizeof<W>();
+  const paired = sizeof<W>() > 1 && last != 0;
   const length = side == Table.None ? streamLength(n, max(abs(ss), abs(ts))) : 0;
   if (length) {
     for (let row: u32 = 0; row < rows; row++)
-      if (paired) shortStreams<W>(s + row * sp, t + row * tp, true, second, length, ss, ts);
-      else shortStreams<W>(s + row * sp, t + row * tp, false, 0, length, ss, ts);
+      if (paired) shortStreams<W>(s + row * sp, t + row * tp, Pieces.TwoWords, last, length, ss, ts);
+      else shortStreams<W>(s + row * sp, t + row * tp, Pieces.Word, 0, length, ss, ts);
     s += 4 * length * ss;
     t += 4 * length * ts;
     n -= 4 * length;
   }
-  if (paired) {
-    if (side == Table.None) shortRows<W>(s, t, true, second, n, ss, ts, rows, sp, tp, table, Table.None);
-    else if (side == Table.Source) shortRows<W>(s, t, true, second, n, ss, ts, rows, sp, tp, table, Table.Source);
-    else shortRows<W>(s, t, true, second, n, ss, ts, rows, sp, tp, table, Table.Target);
-  } else if (side == Table.None) shortRows<W>(s, t, false, 0, n, ss, ts, rows, sp, tp, table, Table.None);
-  else if (side == Table.Source) shortRows<W>(s, t, false, 0, n, ss, ts, rows, sp, tp, table, Table.Source);
-  else shortRows<W>(s, t, false, 0, n, ss, ts, rows, sp, tp, table, Table.Target);
+  if (paired) bySide<W>(s, t, Pieces.TwoWords, last, n, ss, ts, rows, sp, tp, table, side);
+  else bySide<W>(s, t, Pieces.Word, 0, n, ss, ts, rows, sp, tp, table, side);
 }
 
-/** Long items and swapped ones, beside which a few branches that always go the same way cost little. */
-function otherItems(
+/** Items of over 32 bytes. */
+function longItems(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  side: Table,
+): void {
+  if (bytes <= 64) bySide<v128>(s, t, Pieces.TwoVectorPairs, bytes - 32, n, ss, ts, rows, sp, tp, table, side);
+  else bySide<v128>(s, t, Pieces.Lines, bytes - 32, n, ss, ts, rows, sp, tp, table, side);
+}
+
+/** Beside the swap, a few branches that always go the same way cost little. */
+function swappedItems(
   s: usize,
   t: usize,
   bytes: usize,
@@ -152,8 +203,7 @@ function otherItems(
     for (let left = n, from = s, to = t, entry = table; left; left--, from += fromStep, to += toStep, entry += 4) {
       const source = at(from, side == Table.Source, entry, ss);
       const target = at(to, side == Table.Target, entry, ts);
-      if (swap > 1) moveRun(source, target, bytes, true, mask);
-      else moveVectors(source, target, bytes, false, mask);
+      moveRun(source, target, bytes, true, mask);
     }
 }
 
@@ -206,8 +256,9 @@ export function sweep(
   table: usize,
   side: Table,
 ): void {
-  if (swap == 1 && bytes >= BULK_BYTES) bulkItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
-  else if (swap > 1 || bytes > 32) otherItems(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, side);
+  if (swap > 1) swappedItems(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= BULK_BYTES) bulkItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes > 32) longItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
   else if (bytes >= 16) shortItems<v128>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
   else if (bytes >= 8) shortItems<u64>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
   else if (bytes >= 4) shortItems<u32>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
