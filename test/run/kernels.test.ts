@@ -124,11 +124,24 @@ test.for(WIDTHS)("copies of %s", (dtype) => {
   expect([...kernelsSeen].sort()).toEqual(expected.sort());
 });
 
+test("items of every length, evenly spaced and listed", () => {
+  for (const length of range(200, 1)) {
+    const count = 40 + (length % 3);
+    sweepCopy("uint8", [2, count, length], [(count + 1) * (length + 17), length + 17, 1], [count * length, length, 1]);
+    const indices = range(count).map((i) => (4 + 3 * i) % 7);
+    const [table, rows] = [7, count].map((n) => ({ dtype: "uint8", shape: [n, length], strides: [length + 1, 1] }));
+    sweep(table, rows, (base, into) => gather(base, indices, { into }));
+    sweep(rows, table, (values, base) => scatter(base, indices, values));
+  }
+});
+
 test("listed runs of every length, to and from one run", () => {
+  // Fewer runs would each get a step of their own.
+  const count = 66;
   for (const longest of range(140, 1))
     for (const packing of [true, false]) {
-      const blockLengths = range(20).map((i) => (i % 2 ? longest : 1 + ((i * 7) % longest)));
-      const displacements = range(20).map((i) => ((i * 7 + 6) % 20) * (longest + 1));
+      const blockLengths = range(count).map((i) => (i % 2 ? longest : 1 + ((i * 7) % longest)));
+      const displacements = range(count).map((i) => ((i * 7 + 6) % count) * (longest + 1));
       const listed = blockLengths.flatMap((length, i) => range(length, displacements[i]));
       const [spread, packed] = [Math.max(...listed) + 1, listed.length].map((length) => ({
         dtype: "uint8",
@@ -140,18 +153,23 @@ test("listed runs of every length, to and from one run", () => {
           new Uint8Array(made.buffer, made.byteOffset, made.byteLength),
           indexed("uint8", { blockLengths, displacements }),
         );
+      const moved = (from, to) => {
+        // The shortest runs are listed byte by byte.
+        if (longest > 8) expect(prepare(from, to).explain().text).toContain("simd ragged");
+        copy(from, to);
+      };
       if (packing)
         sweep(
           spread,
           packed,
-          (from, to) => copy(over(from), to),
+          (from, to) => moved(over(from), to),
           (image, from, to) => listed.forEach((at, i) => (image[to[i]] = image[from[at]])),
         );
       else
         sweep(
           packed,
           spread,
-          (from, to) => copy(from, over(to)),
+          (from, to) => moved(from, over(to)),
           (image, from, to) => listed.forEach((at, i) => (image[to[at]] = image[from[i]])),
         );
     }

@@ -101,3 +101,27 @@ test.for([1, 2, 3, 4, 8])("a column of %i-byte items that lie whole pages apart"
     ])
       check("plain", count, bytes, strides);
 });
+
+test.for([1, 2, 4, 8])("a transpose of %i-byte words into rows spread so wide that they are fetched first", (width) => {
+  const reach = 13 << 20;
+  const wide = new Arena({ capacity: ROOM + reach });
+  const [from, to] = [wide.alloc("uint8", ROOM), wide.alloc("uint8", reach)];
+  from.set(DATA);
+  for (const [rows, columns] of [
+    [67, 32],
+    [130, 47],
+    [21, 100],
+  ])
+    for (const sign of [1, -1]) {
+      const pitch = sign * 8 * Math.floor(reach / 8 / columns);
+      const start = sign < 0 ? (columns - 1) * -pitch : 0;
+      const wanted = to.fill(0x5a).slice();
+      for (let i = 0; i < rows * columns; i++) {
+        const at = start + (i % columns) * pitch + Math.floor(i / columns) * width;
+        wanted.set(DATA.subarray(i * width, (i + 1) * width), at);
+      }
+      const matrix = { dtype: `uint${8 * width}`, shape: [rows, columns], byteOffset: 0 };
+      copy(view(from, matrix), view(to, { ...matrix, byteStrides: [width, pitch], byteOffset: start }));
+      sameBytes(JSON.stringify({ rows, columns, pitch }), to, wanted);
+    }
+});
