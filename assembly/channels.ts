@@ -61,9 +61,9 @@ function shuffleStreams(from: usize, to: usize, length: u32, ss: isize, ts: isiz
 
 /** Both sides step by one vector. */
 @inline
-function shuffleRun(from: usize, to: usize, steps: u32, mask: v128): void {
-  const quarter = 64 * streamLength(steps >> 2, 64);
-  if (quarter) {
+function shuffleRun(from: usize, to: usize, steps: u32, streams: bool, mask: v128): void {
+  if (streams) {
+    const quarter = 64 * streamLength(steps >> 2);
     moveStreams(from, to, quarter, quarter, quarter, true, mask);
     from += 4 * quarter;
     to += 4 * quarter;
@@ -73,7 +73,10 @@ function shuffleRun(from: usize, to: usize, steps: u32, mask: v128): void {
   for (; steps; steps--, from += 16, to += 16) v128.store(to, loadSwizzled(from, mask));
 }
 
-/** One vector in and one out per step, `ss` and `ts` apart. The next step overwrites what a store put past `ts`. */
+/**
+ * One vector in and one out per step, `ss` and `ts` apart. The next step overwrites what a store put past `ts`.
+ * `streams` needs 320 steps, and a `ts` of 8.
+ */
 export function shuffle(
   s: usize,
   t: usize,
@@ -88,22 +91,22 @@ export function shuffle(
   m2: i32,
   m3: i32,
   constants: bool,
+  streams: bool,
 ): void {
   const mask = maskOf(m0, m1, m2, m3);
   const swap2 = i8x16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14);
   const swap4 = i8x16(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
   if (ss != 16 || ts != 16) {
-    // Stores that mostly overlap are quicker one after another, and would overrun more than `shuffleStreams` mends.
-    const length = ts < 8 ? 0 : streamLength(steps, max(abs(ss), ts));
+    const length = streams ? streamLength(steps) : 0;
     if (length)
       for (let row: u32 = 0; row < rows; row++) shuffleStreams(s + row * sp, t + row * tp, length, ss, ts, mask);
     const done = 4 * length;
     return shuffleRows(s + done * ss, t + done * ts, steps - done, ss, ts, 4 * ss, 4 * ts, rows, sp, tp, mask);
   }
   for (; rows; rows--, s += sp, t += tp)
-    if (constants && isMask(mask, swap2)) shuffleRun(s, t, steps, swap2);
-    else if (constants && isMask(mask, swap4)) shuffleRun(s, t, steps, swap4);
-    else shuffleRun(s, t, steps, mask);
+    if (constants && isMask(mask, swap2)) shuffleRun(s, t, steps, streams, swap2);
+    else if (constants && isMask(mask, swap4)) shuffleRun(s, t, steps, streams, swap4);
+    else shuffleRun(s, t, steps, streams, mask);
 }
 
 

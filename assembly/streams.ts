@@ -1,17 +1,14 @@
-// Past the caches, one stream of addresses leaves the processor's prefetcher a quarter short of what memory can give.
-// So long rows are moved as four streams, a little of each in turn. src/run/js/rows.ts does the same.
+// Past the caches, one stream of addresses leaves some processors' prefetchers a quarter short of what memory can give.
+// So a long row can be moved as four streams, a little of each in turn. src/run/js/rows.ts does the same.
 import { moveLine } from "./items";
 
-/** Streams gain nothing in a row that may lie in a staging window, or where whole cache lines lie between the items. */
-const SHORTEST_ROW: u32 = 192 * 1024;
-const LONGEST_STRIDE: u32 = 128;
 /** Each stream leaves so many items of its quarter, and so keeps to other cache sets than the next. */
 const STAGGER: u32 = 17;
 
-/** How many of a row's `count` items each stream takes, or 0 for no streams. `stride` is the longer side's. */
+/** How many of a row's `count` items, at least 80, each stream takes. */
 @inline
-export function streamLength(count: u32, stride: u32): u32 {
-  return stride <= LONGEST_STRIDE && count * stride >= SHORTEST_ROW ? (count >> 2) - STAGGER : 0;
+export function streamLength(count: u32): u32 {
+  return (count >> 2) - STAGGER;
 }
 
 /** Four runs of at least 64 bytes, `p` apart in the source and `q` in the target. */

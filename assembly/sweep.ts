@@ -56,7 +56,7 @@ function moveItem<W>(from: usize, to: usize, pieces: Pieces, last: usize): void 
  * How a side is walked. They are types since Binaryen merges two inlined loops that differ in an argument alone, and
  * tests it in each turn.
  */
-type Even = void;
+type Even = bool;
 type Listed = i32;
 
 /** `pieces` is a constant where this is inlined. A turn takes two words at most: more addresses spill the registers. */
@@ -74,8 +74,8 @@ function moveRows<W, From, To>(
   tp: isize,
   table: usize,
 ): void {
-  const gathers = !isVoid<From>();
-  const scatters = !isVoid<To>();
+  const gathers = sizeof<From>() == sizeof<Listed>();
+  const scatters = sizeof<To>() == sizeof<Listed>();
   const fromStep = gathers ? 0 : ss;
   const toStep = scatters ? 0 : ts;
   // Without a table, `entry` only counts.
@@ -147,11 +147,12 @@ function shortItems<W>(
   tp: isize,
   table: usize,
   side: Table,
+  streams: bool,
 ): void {
   const last = bytes - sizeof<W>();
   const paired = sizeof<W>() > 1 && last != 0;
-  const length = side == Table.None ? streamLength(n, max(abs(ss), abs(ts))) : 0;
-  if (length) {
+  if (streams) {
+    const length = streamLength(n);
     for (let row: u32 = 0; row < rows; row++)
       if (paired) shortStreams<W>(s + row * sp, t + row * tp, Pieces.TwoWords, last, length, ss, ts);
       else shortStreams<W>(s + row * sp, t + row * tp, Pieces.Word, 0, length, ss, ts);
@@ -207,9 +208,6 @@ function swappedItems(
     }
 }
 
-/** Less may lie in the second-level cache, where the engine's memmove is quicker than four streams. */
-const LEAST_UNCACHED_BYTES: usize = 1000_000;
-
 function fourItems(s: usize, t: usize, bytes: usize, ss: isize, ts: isize): void {
   moveStreams(s, t, bytes, ss, ts, false, i8x16.splat(0));
 }
@@ -227,8 +225,9 @@ function bulkItems(
   tp: isize,
   table: usize,
   side: Table,
+  streams: bool,
 ): void {
-  const streamed = side == Table.None && n * bytes >= LEAST_UNCACHED_BYTES ? n & ~3 : 0;
+  const streamed = streams ? n & ~3 : 0;
   for (; rows; rows--, s += sp, t += tp) {
     for (let i: u32 = 0; i < streamed; i += 4) fourItems(s + i * ss, t + i * ts, bytes, ss, ts);
     for (let i = streamed; i < n; i++) {
@@ -241,6 +240,7 @@ function bulkItems(
 /**
  * `rows` rows of `n` items. `ss` and `ts` are the strides in a row of the source `s` and the target `t`, and `sp` and
  * `tp` their pitches. `swap` is the width of the words to reverse, or 1. A table is followed in its order.
+ * `streams` needs a row without a table, of 80 items if they are short.
  */
 export function sweep(
   s: usize,
@@ -255,13 +255,14 @@ export function sweep(
   tp: isize,
   table: usize,
   side: Table,
+  streams: bool,
 ): void {
   if (swap > 1) swappedItems(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, side);
-  else if (bytes >= BULK_BYTES) bulkItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= BULK_BYTES) bulkItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, streams);
   else if (bytes > 32) longItems(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
-  else if (bytes >= 16) shortItems<v128>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
-  else if (bytes >= 8) shortItems<u64>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
-  else if (bytes >= 4) shortItems<u32>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
-  else if (bytes >= 2) shortItems<u16>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
-  else shortItems<u8>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side);
+  else if (bytes >= 16) shortItems<v128>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, streams);
+  else if (bytes >= 8) shortItems<u64>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, streams);
+  else if (bytes >= 4) shortItems<u32>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, streams);
+  else if (bytes >= 2) shortItems<u16>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, streams);
+  else shortItems<u8>(s, t, bytes, n, ss, ts, rows, sp, tp, table, side, streams);
 }

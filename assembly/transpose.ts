@@ -177,17 +177,10 @@ function byWidth(
 
 /** So many of the target's rows are fetched at a time. */
 const STRIP: u32 = 16;
-/**
- * Fetching costs a sixth where the target is cached, as one of a shorter reach probably is. This is for bytes, whose
- * many shuffles hide some waiting; words of 32 bits gain from a quarter of it.
- */
-const LEAST_FETCHED_REACH: u32 = 12 * 1024 * 1024;
-/** The processor's own prefetcher follows longer rows. */
-const LONGEST_FETCHED_ROW: u32 = 4096;
 
 /**
  * `count` matrices from `s` to `t`, the strides `ss` and `ts` apart. Rows and columns are at least 4, or 2 for a
- * `width` of 8 or 16. The result means nothing: see fetch.ts.
+ * `width` of 8 or 16. If it `fetches`, it loads the target's rows first. The result means nothing: see fetch.ts.
  */
 export function transpose(
   s: usize,
@@ -201,10 +194,11 @@ export function transpose(
   count: u32,
   ss: isize,
   ts: isize,
+  fetches: bool,
 ): u32 {
   let bits: u32 = 0;
   let done: u32 = 0;
-  if (columns * abs(q) >= LEAST_FETCHED_REACH / min(width, 4) && rows * width <= LONGEST_FETCHED_ROW)
+  if (fetches)
     for (; columns - done >= 2 * STRIP; done += STRIP)
       for (let i: u32 = 0; i < count; i++) {
         const to = t + i * ts + done * q;

@@ -1,6 +1,7 @@
 // Rows so long that the kernels and the row loops move them as several streams, or in batches.
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { Arena, copy, gather, pack, scatter, view } from "../../src/index.js";
+import { Trials } from "../../src/run/trials.js";
 import { noise } from "../conformance/bytes.js";
 import { sameBytes } from "../fuzz/compare.js";
 
@@ -11,6 +12,17 @@ const PLACES = {
   arena: [arena.alloc("uint8", ROOM), arena.alloc("uint8", ROOM)],
   plain: [new Uint8Array(ROOM), new Uint8Array(ROOM)],
 };
+afterEach(() => vi.restoreAllMocks());
+
+/** Makes the kernels help the prefetcher wherever they may, or nowhere, whichever is quicker here. */
+const forceHelp = (helps: number) =>
+  vi.spyOn(Trials.prototype, "run").mockImplementation((call, ...args) => call(...args, helps));
+
+const WAYS: [place: string, helps: number][] = [
+  ["arena", 1],
+  ["arena", 0],
+  ["plain", 1],
+];
 
 /** Two rows of `count` items of `bytes` bytes, with these strides. The words are `swap` bytes long. */
 function check(place: string, count: number, bytes: number, strides: number[], swap = 1, data = DATA) {
@@ -38,7 +50,8 @@ function check(place: string, count: number, bytes: number, strides: number[], s
   sameBytes(JSON.stringify({ count, bytes, strides, swap }), arrays[1], wanted);
 }
 
-test.for(Object.keys(PLACES))("short items, %s", (place) => {
+test.for(WAYS)("short items, %s, with streams %i", ([place, helps]) => {
+  forceHelp(helps);
   for (const [bytes, stride] of [
     [1, 16],
     [2, 18],
@@ -58,7 +71,8 @@ test.for(Object.keys(PLACES))("short items, %s", (place) => {
     }
 });
 
-test.for(Object.keys(PLACES))("long runs, %s", (place) => {
+test.for(WAYS)("long runs, %s, with streams %i", ([place, helps]) => {
+  forceHelp(helps);
   for (const bytes of [1024, 1031, 70_001]) {
     const count = Math.ceil(1_100_000 / bytes) | 3;
     check(place, count, bytes, [bytes + 5, -bytes - 1]);
@@ -103,6 +117,7 @@ test.for([1, 2, 3, 4, 8])("a column of %i-byte items that lie whole pages apart"
 });
 
 test.for([1, 2, 4, 8])("a transpose of %i-byte words into rows spread so wide that they are fetched first", (width) => {
+  const trials = forceHelp(1);
   const reach = 13 << 20;
   const wide = new Arena({ capacity: ROOM + reach });
   const [from, to] = [wide.alloc("uint8", ROOM), wide.alloc("uint8", reach)];
@@ -124,4 +139,5 @@ test.for([1, 2, 4, 8])("a transpose of %i-byte words into rows spread so wide th
       copy(view(from, matrix), view(to, { ...matrix, byteStrides: [width, pitch], byteOffset: start }));
       sameBytes(JSON.stringify({ rows, columns, pitch }), to, wanted);
     }
+  expect(trials).toHaveBeenCalledTimes(6);
 });

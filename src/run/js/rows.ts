@@ -1,7 +1,7 @@
 // Runs the loops over one row of items. scripts/build-loops.mjs writes them into loops.ts.
 import type { Offsets } from "../../plan/form.js";
-import type { Axis } from "../../plan/nest.js";
 import type { Accumulate, Sweep } from "../../plan/steps.js";
+import { isLongRow } from "../long-rows.js";
 import { fetchItems, fetchedBatch } from "./fetch.js";
 
 /**
@@ -38,12 +38,8 @@ export interface Rows<A> {
 
 const NO_ENTRIES = new Int32Array();
 
-/** As in assembly/streams.ts, but with a stream for each item of a turn. Returns their length, or 0 for no streams. */
-function streamLength({ count, source, target }: Axis, streams: number): number {
-  const stride = Math.max(Math.abs(source), Math.abs(target));
-  const pays = stride * count >= 192 * 1024 && stride <= 128 && streams > 1;
-  return pays ? Math.floor(count / streams) - 17 : 0;
-}
+/** As in assembly/streams.ts, but with a stream for each item of a turn. */
+const STAGGER = 17;
 
 /** Runs the step's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
 export function runRows<A extends ArrayBufferView>(
@@ -67,7 +63,7 @@ export function runRows<A extends ArrayBufferView>(
   const scatters = lookup?.side === "target";
   const p = inner.source >> (gathers ? 0 : shift);
   const q = inner.target >> (scatters ? 0 : shift);
-  const gap = count < 1024 || lookup ? 0 : streamLength(inner, items);
+  const gap = count >= 1024 && items > 1 && isLongRow(inner) ? Math.floor(count / items) - STAGGER : 0;
   const back = 1 - (items - 1) * gap;
   const batch = count < 64 || !lookup ? 0 : fetchedBatch(step, lookup);
 
