@@ -1,123 +1,8 @@
 // Items of one size, in two nested loops. The inner one steps evenly, or through a table on one side.
 // Strides and pitches are bytes; a table holds int32 multiples of its side's stride.
-import { BULK_BYTES, moveLine, moveRun, moveVectorPair, swapMask } from "./items";
+import { Pieces, Table, at, bySide, moveItem } from "./item-loops";
+import { BULK_BYTES, moveRun, swapMask } from "./items";
 import { moveStreams, streamLength } from "./streams";
-
-/** In the order of TABLE_SIDES in src/run/simd.ts. */
-const enum Table {
-  None,
-  Source,
-  Target,
-}
-
-/** How an item is moved. Its last piece ends where it does, and may overlap the one before. */
-const enum Pieces {
-  Word,
-  TwoWords,
-  TwoVectorPairs,
-  Lines,
-}
-
-
-@inline
-function at(base: usize, tabled: bool, entry: usize, stride: isize): usize {
-  return tabled ? base + load<i32>(entry) * stride : base;
-}
-
-
-@inline
-function isPages(stride: isize): bool {
-  return stride != 0 && (stride & 4095) == 0;
-}
-
-/** The last piece lies `last` bytes into the item. */
-@inline
-function moveItem<W>(from: usize, to: usize, pieces: Pieces, last: usize): void {
-  const none = i8x16.splat(0);
-  if (pieces == Pieces.Word) store<W>(to, load<W>(from));
-  else if (pieces == Pieces.TwoWords) {
-    const head = load<W>(from);
-    const tail = load<W>(from + last);
-    store<W>(to, head);
-    store<W>(to + last, tail);
-  } else {
-    if (pieces == Pieces.TwoVectorPairs) moveVectorPair(from, to, false, none);
-    else {
-      let done: usize = 0;
-      do moveLine(from + done, to + done, false, none);
-      while ((done += 64) + 32 < last);
-      if (done < last) moveVectorPair(from + done, to + done, false, none);
-    }
-    moveVectorPair(from + last, to + last, false, none);
-  }
-}
-
-/**
- * How a side is walked. They are types since Binaryen merges two inlined loops that differ in an argument alone, and
- * tests it in each turn.
- */
-type Even = bool;
-type Listed = i32;
-
-/** `pieces` is a constant where this is inlined. A turn takes two words at most: more addresses spill the registers. */
-@inline
-function moveRows<W, From, To>(
-  s: usize,
-  t: usize,
-  pieces: Pieces,
-  last: usize,
-  n: u32,
-  ss: isize,
-  ts: isize,
-  rows: u32,
-  sp: isize,
-  tp: isize,
-  table: usize,
-): void {
-  const gathers = sizeof<From>() == sizeof<Listed>();
-  const scatters = sizeof<To>() == sizeof<Listed>();
-  const fromStep = gathers ? 0 : ss;
-  const toStep = scatters ? 0 : ts;
-  // Without a table, `entry` only counts.
-  const end = table + 4 * n;
-  // Items whole pages apart fight for one cache set, and do best one in a turn.
-  const pairsEnd = !gathers && !scatters && (isPages(ss) || isPages(ts)) ? table : table + 4 * (n & ~1);
-  for (; rows; rows--, s += sp, t += tp) {
-    let from = s;
-    let to = t;
-    let entry = table;
-    if (pieces == Pieces.Word)
-      for (; entry != pairsEnd; entry += 8, from += fromStep, to += toStep) {
-        store<W>(at(to, scatters, entry, ts), load<W>(at(from, gathers, entry, ss)));
-        from += fromStep;
-        to += toStep;
-        store<W>(at(to, scatters, entry + 4, ts), load<W>(at(from, gathers, entry + 4, ss)));
-      }
-    for (; entry != end; entry += 4, from += fromStep, to += toStep)
-      moveItem<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), pieces, last);
-  }
-}
-
-
-@inline
-function bySide<W>(
-  s: usize,
-  t: usize,
-  pieces: Pieces,
-  last: usize,
-  n: u32,
-  ss: isize,
-  ts: isize,
-  rows: u32,
-  sp: isize,
-  tp: isize,
-  table: usize,
-  side: Table,
-): void {
-  if (side == Table.None) moveRows<W, Even, Even>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
-  else if (side == Table.Source) moveRows<W, Listed, Even>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
-  else moveRows<W, Even, Listed>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
-}
 
 /** The first four times `length` items of a row, as four streams. */
 @inline
@@ -160,7 +45,9 @@ function shortItems<W>(
     t += 4 * length * ts;
     n -= 4 * length;
   }
-  if (paired) bySide<W>(s, t, Pieces.TwoWords, last, n, ss, ts, rows, sp, tp, table, side);
+  if (paired && last == sizeof<W>() / 2)
+    bySide<W>(s, t, Pieces.WordAndHalf, last, n, ss, ts, rows, sp, tp, table, side);
+  else if (paired) bySide<W>(s, t, Pieces.TwoWords, last, n, ss, ts, rows, sp, tp, table, side);
   else bySide<W>(s, t, Pieces.Word, 0, n, ss, ts, rows, sp, tp, table, side);
 }
 

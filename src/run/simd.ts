@@ -5,7 +5,7 @@ import { Trials } from "./trials.js";
 import { likesConstantMasks } from "./wasm.js";
 import type { Workspace } from "./workspace.js";
 
-/** In the order of `Table` in assembly/sweep.ts. */
+/** In the order of `Table` in assembly/item-loops.ts. */
 const TABLE_SIDES = [undefined, "source", "target"];
 
 const [shortItems, bulkItems, transposes, shuffles] = Array.from({ length: 4 }, () => new Trials());

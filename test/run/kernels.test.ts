@@ -129,9 +129,11 @@ test("items of every length, evenly spaced and listed", () => {
     const count = 40 + (length % 3);
     sweepCopy("uint8", [2, count, length], [(count + 1) * (length + 17), length + 17, 1], [count * length, length, 1]);
     const indices = range(count).map((i) => (4 + 3 * i) % 7);
-    const [table, rows] = [7, count].map((n) => ({ dtype: "uint8", shape: [n, length], strides: [length + 1, 1] }));
-    sweep(table, rows, (base, into) => gather(base, indices, { into }));
-    sweep(rows, table, (values, base) => scatter(base, indices, values));
+    for (const strides of [length, length + 1].map((pitch) => [pitch, 1])) {
+      const [table, rows] = [7, count].map((n) => ({ dtype: "uint8", shape: [n, length], strides }));
+      sweep(table, rows, (base, into) => gather(base, indices, { into }));
+      sweep(rows, table, (values, base) => scatter(base, indices, values));
+    }
   }
 });
 
