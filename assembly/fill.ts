@@ -1,4 +1,4 @@
-import { swapMask } from "./items";
+import { BULK_BYTES, swapMask } from "./items";
 
 /**
  * Each row of the target, `rowBytes` long, becomes copies of that row's one source item. `width` is 1, 2, 4, 8 or 16
@@ -14,6 +14,11 @@ export function fill(
   sourcePitch: isize,
   targetPitch: isize,
 ): void {
+  // The engine's memset has wider stores, and need not read the lines that it fills.
+  if (width == 1 && rowBytes >= BULK_BYTES) {
+    for (; rows; rows--, source += sourcePitch, target += targetPitch) memory.fill(target, load<u8>(source), rowBytes);
+    return;
+  }
   const mask = swapMask(swap);
   do {
     const copies = i8x16.swizzle(splat(source, width), mask);

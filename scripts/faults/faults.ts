@@ -11,6 +11,7 @@ const fault = (name: string, file: string, right: string, wrong: string): Fault 
 export const FAULTS: readonly Fault[] = [
   fault("a tail of 33 bytes is cut short", "assembly/items.ts", "bytes - at > 32", "bytes - at > 33"),
   fault("a fill writes past its row", "assembly/fill.ts", "(last - to) >= 48", "(last - to) >= 47"),
+  fault("a fill of bytes stays on its first item", "assembly/fill.ts", "rows--, source += sourcePitch,", "rows--,"),
   fault("the index check skips two lanes", "assembly/bounds.ts", "most, most, 2, 3, 0, 1", "most, most, 2, 1, 0, 1"),
   fault("items of 33 bytes lose a byte", "assembly/sweep.ts", "if (bytes > 32) longItems", "if (bytes > 33) longItems"),
   fault("items of 65 bytes lose a byte", "assembly/sweep.ts", "if (bytes <= 64) bySide", "if (bytes <= 65) bySide"),

@@ -15,6 +15,7 @@ import {
   toSparse,
   view,
 } from "../../src/index.js";
+import { BULK_BYTES } from "../../src/plan/costs.js";
 import { forcePath } from "../../src/plan/placement.js";
 import { noise } from "../conformance/bytes.js";
 import { same, sameBytes } from "../fuzz/compare.js";
@@ -122,6 +123,12 @@ test.for(WIDTHS)("copies of %s", (dtype) => {
     ...(TYPES[dtype].bytes <= 4 ? ["deinterleave", "interleave"] : []),
   ];
   expect([...kernelsSeen].sort()).toEqual(expected.sort());
+});
+
+test("rows of one repeated byte, on both sides of the length from which the engine fills them", () => {
+  for (const length of [BULK_BYTES - 1, BULK_BYTES, BULK_BYTES + 1, 5 * BULK_BYTES + 7])
+    for (const rows of [1, 3])
+      for (const step of [2, -1]) sweepCopy("uint8", [rows, length], [step, 0], [length + 3, 1]);
 });
 
 test("items of every length, evenly spaced and listed", () => {
