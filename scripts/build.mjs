@@ -36,8 +36,9 @@ await build({
   minifySyntax: true,
   minifyIdentifiers: isRelease,
   sourcemap: isRelease,
-  // Node prints the whole line that threw.
-  lineLimit: 4000,
+  // Node prints the whole line that threw. The count starts anew in each module, so those that are shorter than the
+  // limit run together.
+  lineLimit: 500,
 });
 
 if (isRelease) await buildTypes(entries);

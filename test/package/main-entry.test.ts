@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { COMMANDS, execute } from "../runtimes/process.js";
 import { PROJECT } from "../runtimes/programs.js";
 
 /** dist/index.js and its chunks, each with what it imports. */
@@ -21,6 +22,15 @@ const { inputs } = (
 
 test("the main entry imports nothing from Node, nor from any package", () => {
   expect(Object.values(inputs).flatMap(({ imports }) => imports.filter(({ external }) => external))).toEqual([]);
+});
+
+test("an uncaught error does not fill the terminal with minified code", async () => {
+  const program = `import { view } from "restride"; view(3);`;
+  const { message } = await execute(PROJECT, [...COMMANDS.node(), "--input-type=module", "-e", program]).catch(
+    (e) => e,
+  );
+  expect(message).toContain("RestrideError: view:");
+  expect(message.length).toBeLessThan(4000);
 });
 
 // A goal that is not met: docs/performance.md has the size. Once it is met, this fails until `.fails` is removed.
