@@ -28,7 +28,8 @@ function compare(
   const ratio = speedUp(ms, rivalMs);
   if (ratio === undefined) return [];
   const figures = `${duration(ms)} against ${duration(rivalMs)} for ${rival}`;
-  const text = `${result.workload}, ${kind}: ${figures}, ${times(ratio)} where the goal is ${times(least)}`;
+  const speed = times(ratio) === times(least) ? `just under ${times(least)}` : times(ratio);
+  const text = `${result.workload}, ${kind}: ${figures}, ${speed} where the goal is ${times(least)}`;
   return [{ isMet: ratio >= least * (1 - tolerance), text }];
 }
 
