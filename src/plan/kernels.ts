@@ -43,11 +43,14 @@ function planTile(tile: Nest, choice: EngineChoice): Step {
   const swizzles = choice === "simd" && !(tile.fields[0].bytes === 4 && transposedAxis(tile) >= 0);
   const swizzle = swizzles ? planSwizzle(tile) : undefined;
   if (choice === "runs" || tile.axes.length === 0) return swizzle ?? planSweeps(tile, choice);
-  const special = swizzle ?? planFill(tile, choice) ?? planTranspose(tile, choice);
+  const special = cheaper(swizzle, planFill(tile, choice) ?? planTranspose(tile, choice));
   if (special && tile.axes.length <= 3) return special;
   // With many short axes those kernels may have to be called too often.
-  const sweeps = planSweeps(tile, choice);
-  return special && special.cost <= sweeps.cost ? special : sweeps;
+  return cheaper(special, planSweeps(tile, choice));
+}
+
+function cheaper<S extends Step | undefined>(one: Step | undefined, other: S): Step | S {
+  return one && !(other && other.cost < one.cost) ? one : other;
 }
 
 /** The nest's one field, if it has no lookup and its innermost axis writes that field end to end. */
