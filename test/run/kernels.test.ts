@@ -125,6 +125,15 @@ test.for(WIDTHS)("copies of %s", (dtype) => {
   expect([...kernelsSeen].sort()).toEqual(expected.sort());
 });
 
+test("pixels of many channels are split by a transpose, and pixels of a few by a swizzle", () => {
+  for (const channels of [3, 4, 6, 8, 11, 15]) {
+    kernelsSeen.clear();
+    sweepCopy("uint8", [channels, 1027], [1, channels], [1029, 1]);
+    expect(kernelsSeen.has("transpose"), `${channels} channels`).toBe(channels > 4);
+    expect(kernelsSeen.has("deinterleave"), `${channels} channels`).toBe(channels <= 4);
+  }
+});
+
 test("rows of one repeated byte, on both sides of the length from which the engine fills them", () => {
   for (const length of [BULK_BYTES - 1, BULK_BYTES, BULK_BYTES + 1, 5 * BULK_BYTES + 7])
     for (const rows of [1, 3])
