@@ -26,6 +26,10 @@ export class Trials {
 
   run<S extends object>(call: HelpedCall<S>, step: S, workspace: Workspace, from: number, to: number): void {
     const leader = this.#lead >= 0;
+    if (this.#callsToWait > 0) {
+      this.#callsToWait--;
+      return call(step, workspace, from, to, Number(leader));
+    }
     const challenges = this.#timed === step;
     const helps = leader !== challenges;
     const start = now();
@@ -37,7 +41,6 @@ export class Trials {
       this.#jitter = (this.#jitter + GOLDEN_RATIO) % 1;
       this.#callsToWait = Math.floor(this.#jitter * (4 << Math.abs(this.#lead)));
       this.#timed = undefined;
-    } else if (this.#callsToWait > 0) this.#callsToWait--;
-    else [this.#timed, this.#time] = [step, time];
+    } else [this.#timed, this.#time] = [step, time];
   }
 }
