@@ -75,7 +75,7 @@ function shuffleRun(from: usize, to: usize, steps: u32, streams: bool, mask: v12
 
 /**
  * One vector in and one out per step, `ss` and `ts` apart. The next step overwrites what a store put past `ts`.
- * `streams` needs 320 steps, and a `ts` of 8.
+ * `streams` needs at least 320 steps, and a `ts` of at least 8.
  */
 export function shuffle(
   s: usize,

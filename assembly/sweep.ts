@@ -127,7 +127,7 @@ function bulkItems(
 /**
  * `rows` rows of `n` items. `ss` and `ts` are the strides in a row of the source `s` and the target `t`, and `sp` and
  * `tp` their pitches. `swap` is the width of the words to reverse, or 1. A table is followed in its order.
- * `streams` needs a row without a table, of 80 items if they are short.
+ * `streams` needs a row without a table, of at least 80 items if they are short.
  */
 export function sweep(
   s: usize,

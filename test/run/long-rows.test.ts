@@ -14,7 +14,7 @@ const PLACES = {
 };
 afterEach(() => vi.restoreAllMocks());
 
-/** Makes the kernels help the prefetcher wherever they may, or nowhere, whichever is quicker here. */
+/** Makes the kernels help the prefetcher wherever they may, or nowhere, whatever the clock says. */
 const forceHelp = (helps: number) =>
   vi.spyOn(Trials.prototype, "run").mockImplementation((call, ...args) => call(...args, helps));
 
