@@ -57,10 +57,48 @@ export function checkAxis(caller: string, name: string, value: unknown, rank: nu
   return invalid(caller, name, rank ? `an axis from ${-rank} to ${rank - 1}` : "an axis, and the view has none", value);
 }
 
+/** A list of axes without repeats. */
+export function checkAxes(caller: string, name: string, value: unknown, rank: number): number[] {
+  const axes = checkPerAxis(caller, name, value);
+  for (let i = 0; i < axes.length; i++) {
+    axes[i] = checkAxis(caller, name, axes[i], rank);
+    if (axes.indexOf(axes[i]) < i) invalid(caller, name, "without repeats", value);
+  }
+  return axes;
+}
+
+/**
+ * Refuses arguments after the one called `last`, since the call would mean something else with them. Those that say
+ * nothing are ignored: empty ones, `harmless`, and the index and list that `map` and `forEach` pass to a callback.
+ */
+export function checkNoMore(caller: string, last: string, more: readonly unknown[], harmless?: unknown): void {
+  if (more.length === 0) return;
+  const list = more[more.length - 1];
+  if (more.length > 1 && typeof list === "object" && (typeof more.at(-2) === "number" || isKeyed(list))) return;
+  for (const each of more)
+    if (each && each !== harmless && !(typeof each === "object" && isEmptyRecord(each)))
+      fail("INVALID_ARGUMENT", caller, `\`${last}\` must be the last argument, got ${show(each)} after it`);
+}
+
+function isKeyed(value: unknown): boolean {
+  return value instanceof Map || value instanceof Set;
+}
+
+function isEmptyRecord(value: object): boolean {
+  return !(Symbol.toStringTag in value) && Object.values(value).every((each) => each === undefined);
+}
+
+/** A view, which serves as a list if it has one axis of integers. */
+export interface ListLike {
+  asList(caller: string, name: string): ArrayLike<unknown>;
+}
+
 /** An array, a typed array or the like; its items are not looked at. */
 export function checkList(caller: string, name: string, value: unknown): ArrayLike<unknown> {
   if (Array.isArray(value)) return value as unknown[];
-  const length = typeof value === "object" && value !== null ? (value as ArrayLike<unknown>).length : undefined;
+  const list: Partial<ArrayLike<unknown> & ListLike> = typeof value === "object" && value !== null ? value : {};
+  const { length } = list;
+  if (length === undefined && typeof list.asList === "function") return list.asList(caller, name);
   if (!Number.isSafeInteger(length) || (length as number) < 0) invalid(caller, name, "a list", value);
   if (ArrayBuffer.isView(value) && !(0 in value) && isDetached(value))
     fail("DETACHED", caller, `\`${name}\` lies in a buffer that was transferred or shrunk`);

@@ -9,3 +9,6 @@ export type ByteOrder = "little" | "big";
 
 export const ORDERS: readonly Order[] = ["C", "F"];
 export const BYTE_ORDERS: readonly ByteOrder[] = ["little", "big"];
+
+/** A typed array or a DataView. A `View` has the fields of an ArrayBufferView too, and is kept out. */
+export type PlainArray = ArrayBufferView & { readonly byteStrides?: undefined };

@@ -1,4 +1,4 @@
-import { checkSafe } from "../core/checks.js";
+import { checkNoMore, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
@@ -7,7 +7,7 @@ import { type Form, run, sameForm } from "../plan/form.js";
 import { Backing, newBacking } from "../run/backing.js";
 import { type Located, located } from "../run/move.js";
 import { Pieces } from "../run/pieces.js";
-import { type AnyRegion, Patch, type Region, RegionBase, type RegionLike, checkRegion } from "./region.js";
+import { type AnyRegion, type Patch, type Region, RegionBase, type RegionLike, checkRegion } from "./region.js";
 
 /** Nested lists are opened, so one that holds another twice, over and over, would otherwise fill the heap. */
 const MAX_ENTRIES = 2 ** 24;
@@ -16,37 +16,57 @@ const LONGEST_GROUPED_RUN = 64;
 /** Longer entries gain nothing from sharing a plan. */
 const LONGEST_GROUPED_ENTRY = 64 * 1024;
 
+/** A nested list that has more entries is checked for lost buffers only when it is used. */
+const MOST_CHECKED_ENTRIES = 64;
+
+/** Nested lists are opened on first use, so that making a list costs by its own entries alone. */
 export class IoVec extends RegionBase implements AnyRegion {
-  /** With nested lists opened. None is empty. */
-  readonly entries: readonly Patch[];
+  /** With nested lists opened. */
+  readonly entryCount: number;
   readonly element: DTypeInfo | undefined;
   readonly bigEndian: boolean;
   readonly bare: boolean;
   readonly #byteLength: number;
   readonly #pieces: Partial<Record<ByteOrder, Pieces>> = {};
+  #regions: readonly AnyRegion[];
   #knownWritable = false;
 
-  constructor(entries: readonly Patch[], byteLength: number) {
+  /** None of the regions is empty. */
+  constructor(regions: readonly AnyRegion[]) {
     super();
-    this.entries = entries;
-    this.element = entries.every(({ element }) => element === entries[0].element) ? entries.at(0)?.element : undefined;
-    this.bigEndian = entries.some(({ bigEndian }) => bigEndian);
-    this.bare = entries.every(({ bare }) => bare);
-    this.#byteLength = byteLength;
-    // Now, while no buffer can have detached.
-    this.pieces("little");
+    this.entryCount = regions.reduce((count, each) => count + (each instanceof IoVec ? each.entryCount : 1), 0);
+    this.element = regions.every(({ element }) => element === regions[0].element) ? regions.at(0)?.element : undefined;
+    this.bigEndian = regions.some(({ bigEndian }) => bigEndian);
+    this.bare = regions.every(({ bare }) => bare);
+    this.#byteLength = regions.reduce((sum, each) => sum + each.byteLength, 0);
+    this.#regions = regions;
   }
 
   get byteLength(): number {
     return this.#byteLength;
   }
 
+  /** With nested lists opened. It takes no recursion, since they may be nested deeper than the stack. */
+  get entries(): readonly Patch[] {
+    if (this.#regions.some((each) => each instanceof IoVec)) {
+      const entries: AnyRegion[] = [];
+      for (let waiting = this.#regions.toReversed(), next; (next = waiting.pop());)
+        if (next instanceof IoVec) for (let i = next.#regions.length; i--;) waiting.push(next.#regions[i]);
+        else entries.push(next);
+      this.#regions = entries;
+    }
+    return this.#regions as Patch[];
+  }
+
+  /** Call `checkAttached` first. */
   pieces(packed: ByteOrder): Pieces {
     return (this.#pieces[packed] ??= new Pieces(grouped(this.entries, packed)));
   }
 
   checkAttached(caller: string, name: string): void {
-    this.pieces("little").checkAttached(caller, name);
+    const pieces = this.#pieces.little ?? this.#pieces.big;
+    if (pieces) pieces.checkAttached(caller, name);
+    else for (const entry of this.entries) entry.checkAttached(caller, name);
   }
 
   checkWritable(caller: string, name: string): void {
@@ -59,27 +79,22 @@ export class IoVec extends RegionBase implements AnyRegion {
  * A scatter/gather list: its entries one after another. They may be strided, nested, and in different buffers.
  * The list is copied; no data moves. LIMIT past 2^24 entries, those of nested lists included.
  */
-export function iovec(entries: readonly RegionLike[]): Region {
+export function iovec(entries: readonly RegionLike[]): Region;
+export function iovec(entries: readonly RegionLike[], ...more: unknown[]): Region {
   const caller = "iovec";
   if (!Array.isArray(entries)) invalid(caller, "entries", "an array", entries);
+  checkNoMore(caller, "entries", more);
   checkEntryCount(entries.length);
   const regions: AnyRegion[] = [];
   for (let i = 0; i < entries.length; i++) regions.push(checkEntry(entries[i], i));
-  checkEntryCount(regions.reduce((count, each) => count + (each instanceof IoVec ? each.entries.length : 1), 0));
-  regions.forEach((each, i) => naming(i, (name) => each.checkAttached(caller, name)));
-
-  const patches: Patch[] = [];
-  for (const each of regions)
-    if (each instanceof IoVec) for (const entry of each.entries) patches.push(entry);
-    else if (each instanceof Patch && each.byteLength > 0) patches.push(each);
-  return new IoVec(
-    patches,
-    checkSafe(
-      caller,
-      "the size",
-      patches.reduce((sum, patch) => sum + patch.byteLength, 0),
-    ),
-  );
+  const list = new IoVec(regions.filter((each) => each.byteLength > 0));
+  checkEntryCount(list.entryCount);
+  checkSafe(caller, "the size", list.byteLength);
+  regions.forEach((each, i) => {
+    const isLong = each instanceof IoVec && each.entryCount > MOST_CHECKED_ENTRIES;
+    if (!isLong) naming(i, (name) => each.checkAttached(caller, name));
+  });
+  return list;
 }
 
 function checkEntryCount(count: number): void {

@@ -1,3 +1,4 @@
+import { checkNoMore } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { NOTHING, type Typemap, element, extentOf, withBounds } from "./typemap.js";
@@ -108,7 +109,8 @@ export class LayoutNode implements Layout {
     return this.#traits;
   }
 
-  field(name: string): Layout {
+  field(name: string, ...more: unknown[]): Layout {
+    checkNoMore("Layout.field", "name", more);
     const fieldOf =
       this.#traits.fieldOf ?? invalid("Layout.field", "name", "that of a field, and this layout is not a struct", name);
     return fieldOf(name, this.lb, this.extent);

@@ -2,10 +2,10 @@ import { checkChoice, checkInteger, checkOptions, checkPerAxis, checkSafe } from
 import { type DType, type DTypeOf, checkDType } from "../core/dtypes.js";
 import { fail, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes, type Integers, ORDERS, type Order } from "../core/types.js";
-import { backingOf } from "../run/backing.js";
+import { backingOf, newBacking } from "../run/backing.js";
 import { addressRange, denseStrides, elementCount } from "./strides.js";
 import type { View } from "./view-type.js";
-import { StridedView } from "./view.js";
+import { StridedView, completedShape } from "./view.js";
 
 const VIEW_OPTIONS = [
   "shape",
@@ -22,7 +22,7 @@ const VIEW_OPTIONS = [
  * A strided array over `data`. No data moves. Defaults: the array's own dtype, one axis over all of `data`, "C", lower
  * bounds of 0, "little". `byteOffset` is the first element's place in `data`. Only bytes that the view reaches must
  * exist (OUT_OF_BOUNDS), so a padded image's last row may be short; with no strides and no `byteOffset`, the shape must
- * cover `data` exactly (SIZE_MISMATCH).
+ * cover `data` exactly (SIZE_MISMATCH). Without strides, one length may be -1.
  */
 export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
   data: A,
@@ -40,14 +40,20 @@ export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
   return makeView("view", data, options) as StridedView<D>;
 }
 
-/** `view`, on behalf of another function. */
-export function makeView(caller: string, data: unknown, options: unknown, readOnly = false): StridedView {
+/** `view`, on behalf of another function. `owner` is another library's object, which frees `data` when it is collected. */
+export function makeView(
+  caller: string,
+  data: unknown,
+  options: unknown,
+  readOnly = false,
+  owner?: object,
+): StridedView {
   const { dtype, shape, order, strides, byteStrides, byteOffset, lowerBounds, byteOrder } = checkOptions(
     caller,
     options,
     VIEW_OPTIONS,
   );
-  const backing = backingOf(caller, "data", data);
+  const backing = owner ? newBacking(caller, "data", data, owner) : backingOf(caller, "data", data);
   const element = dtype === undefined ? backing.dtype : checkDType(caller, "dtype", dtype);
   const bigEndian = checkChoice(caller, "byteOrder", byteOrder, BYTE_ORDERS, "little") === "big";
   const at = byteOffset === undefined ? 0 : checkInteger(caller, "byteOffset", byteOffset);
@@ -70,7 +76,7 @@ export function makeView(caller: string, data: unknown, options: unknown, readOn
   const lengths =
     shape === undefined
       ? [wholeElements(caller, backing.length - at, element.bytes)]
-      : checkPerAxis(caller, "shape", shape, 0);
+      : checkShape(caller, shape, strided, (backing.length - at) / element.bytes);
   const size = checkSafe(caller, "the size", elementCount(lengths) * element.bytes);
 
   let steps: number[];
@@ -92,6 +98,15 @@ export function makeView(caller: string, data: unknown, options: unknown, readOn
       `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`data\` has ${backing.length}; give a \`byteOffset\` to view a part`,
     );
   return made;
+}
+
+/** Without strides, a length of -1 stands for what is left of the `count` elements of the data. */
+function checkShape(caller: string, shape: unknown, strided: boolean, count: number): number[] {
+  const given = checkPerAxis(caller, "shape", shape, strided ? 0 : -1);
+  return (
+    completedShape(caller, given, count) ??
+    fail("SIZE_MISMATCH", caller, `\`shape\` must hold the ${count} elements of \`data\`, got ${show(given)}`)
+  );
 }
 
 function wholeElements(caller: string, bytes: number, elementBytes: number): number {

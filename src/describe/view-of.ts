@@ -21,11 +21,12 @@ interface Foreign {
 const caller = "viewOf";
 const KNOWN =
   "an array of zarrita, ndarray, @stdlib/ndarray or numpy-ts, a Pyodide buffer, an onnxruntime or transformers.js " +
-  "tensor, an ImageData or RawImage, or a three.js interleaved attribute";
+  "tensor, an ImageData or RawImage, or a three.js attribute";
 
 /**
  * A view of another library's array; no data moves. It knows zarrita, ndarray, @stdlib/ndarray, numpy-ts, Pyodide's
- * `getBuffer()`, onnxruntime and transformers.js tensors, `ImageData`, `RawImage`, and three.js interleaved attributes.
+ * `getBuffer()`, onnxruntime and transformers.js tensors, `ImageData`, `RawImage`, and three.js attributes, whose stored
+ * values it shows whether or not they are `normalized`. The view keeps `array` alive, and is read-only if that is.
  * Any other object is INVALID_ARGUMENT, and elements that have no dtype here are UNSUPPORTED. A `dtype` given must be
  * the array's, else TYPE_MISMATCH.
  */
@@ -45,6 +46,13 @@ function isObject(value: unknown): value is Fields {
 
 function fieldsOf(array: Fields): Foreign {
   const { data, shape } = array;
+  if ("itemSize" in array && "count" in array && isObject(array.array) && data === undefined)
+    return {
+      data: array.array,
+      shape: [array.count, array.itemSize],
+      // Where the runtime has no Float16Array, newer releases keep half floats in a Float32Array.
+      type: array.isFloat16BufferAttribute && array.array.BYTES_PER_ELEMENT === 2 ? "float16" : undefined,
+    };
   if (isObject(data)) {
     if ("dims" in array) return { data, shape: array.dims, type: array.type };
     if ("itemSize" in array && "stride" in data)
@@ -78,7 +86,8 @@ function foreignView(array: Fields): StridedView {
     byteOffset: offset === undefined || lengths.includes(0) ? 0 : checkInteger(caller, "array.offset", offset) * unit,
     byteOrder: isPython && /^[>!]/.test(format) ? "big" : "little",
   };
-  return makeView(caller, bytes, options, isPython && Boolean(array.readonly));
+  const readOnly = isPython ? array.readonly : isObject(array.flags) && array.flags.READONLY;
+  return makeView(caller, bytes, options, Boolean(readOnly), array);
 }
 
 /** Libraries wrap a buffer in a class of their own where JavaScript has no typed array. */

@@ -40,8 +40,10 @@ export interface View<D extends DType = DType> extends Region {
   section(...axes: (readonly [number, number, number?] | number | null)[]): View<D>;
   /** Axis i of the result is `axes[i]`; with no axes, reverses them. INVALID_ARGUMENT unless each is named once. */
   transpose(...axes: number[]): View<D>;
-  /** Reverses the indices of one axis. */
-  flip(axis: number): View<D>;
+  transpose(axes: Integers): View<D>;
+  /** Reverses the indices of the given axes, or with none of all. INVALID_ARGUMENT if one is named twice. */
+  flip(...axes: number[]): View<D>;
+  flip(axes: Integers): View<D>;
   /** One length may be -1. SIZE_MISMATCH for another element count, and INVALID_ARGUMENT where it would need a copy. */
   reshape(shape: Integers): View<D>;
   /** Repeats axes of length 1 and adds axes in front, as NumPy does; else SIZE_MISMATCH. */

@@ -1,9 +1,26 @@
-import { checkAxis, checkChoice, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
-import { type ArrayOf, DTYPES, type DType, type DTypeInfo, freshArray } from "../core/dtypes.js";
+import {
+  type ListLike,
+  checkAxes,
+  checkChoice,
+  checkNoMore,
+  checkOptions,
+  checkPerAxis,
+  checkSafe,
+} from "../core/checks.js";
+import {
+  type ArrayOf,
+  DTYPES,
+  type DType,
+  type DTypeInfo,
+  arrayOver,
+  freshArray,
+  holdsDType,
+  ownDType,
+} from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
 import { type Form, loop, run } from "../plan/form.js";
-import { Backing } from "../run/backing.js";
+import { Backing, backingOf, isBytes } from "../run/backing.js";
 import { located, move } from "../run/move.js";
 import { Patch } from "./region.js";
 import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
@@ -32,7 +49,7 @@ export interface Elements {
  * Invariants, which whoever constructs one has checked: at most 32 axes, a size that is a safe integer, and every
  * element inside the backing. The lists are never changed, and users see only frozen copies.
  */
-export class StridedView<D extends DType = DType> extends Patch implements View<D>, Elements, Geometry {
+export class StridedView<D extends DType = DType> extends Patch implements View<D>, Elements, Geometry, ListLike {
   readonly backing: Backing;
   readonly element: DTypeInfo;
   readonly bigEndian: boolean;
@@ -143,12 +160,13 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     );
   }
 
-  transpose(...axes: number[]): StridedView<D> {
+  transpose(...axes: number[] | [Integers]): StridedView<D> {
+    return this.permuted(checkPermutation("View.transpose", axes, this.lengths.length));
+  }
+
+  /** Axis i of the result is `order[i]`. */
+  permuted(order: readonly number[]): StridedView<D> {
     const { lengths, strides } = this;
-    if (axes.length === 0) return new StridedView(this, this.at, reversed(lengths), reversed(strides));
-    const order = axes.map((axis) => checkAxis("View.transpose", "axes", axis, lengths.length));
-    if (order.length !== lengths.length || order.some((axis, i) => order.indexOf(axis) < i))
-      invalid("View.transpose", "axes", `each of the ${lengths.length} axes once`, axes);
     return new StridedView(
       this,
       this.at,
@@ -157,23 +175,24 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     );
   }
 
-  flip(axis: number): StridedView<D> {
-    const flipped = checkAxis("View.flip", "axis", axis, this.lengths.length);
-    const { lengths, strides } = this;
-    return this.part({
-      at: this.at + (lengths[flipped] - 1) * strides[flipped],
-      lengths,
-      strides: strides.with(flipped, 0 - strides[flipped]),
-    });
+  flip(...axes: number[] | [Integers]): StridedView<D> {
+    const { lengths } = this;
+    const strides = this.strides.slice();
+    let { at } = this;
+    for (const axis of checkAxisArguments("View.flip", axes, lengths.length)) {
+      at += (lengths[axis] - 1) * strides[axis];
+      strides[axis] = 0 - strides[axis];
+    }
+    return this.part({ at, lengths, strides });
   }
 
-  reshape(shape: Integers): StridedView<D> {
+  reshape(shape: Integers, ...more: unknown[]): StridedView<D> {
     const caller = "View.reshape";
+    checkNoMore(caller, "shape", more, "C");
     const given = checkPerAxis(caller, "shape", shape, -1);
-    if (given.indexOf(-1) !== given.lastIndexOf(-1)) invalid(caller, "shape", "a list with at most one -1", given);
     const count = elementCount(this.lengths);
-    const lengths = given.map((length) => (length < 0 ? count / Math.abs(elementCount(given)) : length));
-    if (!lengths.every(Number.isInteger) || elementCount(lengths) !== count)
+    const lengths = completedShape(caller, given, count);
+    if (!lengths || elementCount(lengths) !== count)
       fail(
         "SIZE_MISMATCH",
         caller,
@@ -227,6 +246,19 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     return array;
   }
 
+  asList(caller: string, name: string): Integers {
+    const { lengths, strides, element, dtype } = this;
+    if (lengths.length !== 1 || !dtype.includes("int"))
+      fail(
+        "INVALID_ARGUMENT",
+        caller,
+        `\`${name}\` must be a view of integers with one axis, got one of ${dtype} with the shape ${show(lengths)}`,
+      );
+    this.checkAttached(caller, name);
+    const isArray = strides[0] === element.bytes && this.byteOffset % element.bytes === 0 && !this.bigEndian;
+    return isArray ? arrayOver(dtype, this.buffer, this.byteOffset, lengths[0]) : this.toTypedArray();
+  }
+
   #addressOf(caller: string, index: unknown): number {
     const { lengths, strides } = this;
     if (!Array.isArray(index) || index.length !== lengths.length)
@@ -239,14 +271,80 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
   }
 }
 
-function reversed(list: readonly number[]): number[] {
-  return list.map((_, i) => list[list.length - 1 - i]);
+/** Axes that were given one by one, or as one list. With none, they are all axes from the last to the first. */
+export function checkAxisArguments(caller: string, given: readonly unknown[], rank: number): number[] {
+  if (given.length > 0)
+    return checkAxes(caller, "axes", given.length === 1 && typeof given[0] === "object" ? given[0] : given, rank);
+  const all = new Array<number>(rank);
+  for (let i = 0; i < rank; i++) all[i] = rank - 1 - i;
+  return all;
+}
+
+export function checkPermutation(caller: string, given: readonly unknown[], rank: number): number[] {
+  const order = checkAxisArguments(caller, given, rank);
+  return order.length === rank ? order : invalid(caller, "axes", `each of the ${rank} axes once`, order);
+}
+
+/** The shape with the length that `count` elements leave for its -1, if it has one. Undefined if none fits. */
+export function completedShape(caller: string, given: number[], count: number): number[] | undefined {
+  const open = given.indexOf(-1);
+  if (open < 0) return given;
+  if (open !== given.lastIndexOf(-1)) invalid(caller, "shape", "a list with at most one -1", given);
+  const length = count / Math.abs(elementCount(given));
+  return Number.isInteger(length) ? given.with(open, length) : undefined;
 }
 
 export function checkView<D extends DType>(caller: string, name: string, value: View<D>): StridedView<D> {
   return value instanceof StridedView
     ? (value as StridedView<D>)
     : invalid(caller, name, "a view (see `view` and `viewOf`)", value);
+}
+
+/**
+ * A view, or a bare array as a row-major one of `lengths`, or else with one axis. A bare array has its own dtype, unless
+ * it must hold `element`.
+ */
+export function checkViewOrArray(
+  caller: string,
+  name: string,
+  value: unknown,
+  lengths?: readonly number[],
+  element?: DTypeInfo,
+  order: Order = "C",
+): StridedView {
+  if (value instanceof StridedView) return value as StridedView;
+  if (!isBytes(value)) invalid(caller, name, "a view (see `view` and `viewOf`) or a typed array", value);
+  const backing = backingOf(caller, name, value);
+  const type = element ?? backing.dtype;
+  const count = backing.length / type.bytes;
+  const shape = lengths ?? [Math.floor(count)];
+  if (count !== elementCount(shape))
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`${name}\` must have the ${elementCount(shape)} elements of the shape ${show(shape)}, got ${count}`,
+    );
+  const elements = { backing, element: type, bigEndian: false, readOnly: false };
+  return new StridedView(elements, 0, shape, denseStrides(shape, type.bytes, order));
+}
+
+/** As `checkViewOrArray`, where elements are copied to or from `other`, and so must have its dtype. */
+export function checkLike(
+  caller: string,
+  name: string,
+  value: unknown,
+  { element, bigEndian }: Pick<Elements, "element" | "bigEndian">,
+  lengths?: readonly number[],
+  order?: Order,
+): StridedView {
+  const isBare = !(value instanceof StridedView) && isBytes(value);
+  const own = isBare ? ownDType(value) : (value as Partial<Elements> | undefined)?.element;
+  const matches = isBare && own && (holdsDType(own, element) || (own === DTYPES.uint8 && !bigEndian));
+  if ((isBare || value instanceof StridedView) && own !== element && !matches)
+    fail("TYPE_MISMATCH", caller, `\`${name}\` must have the dtype ${element.name}, got ${own?.name}`);
+  const made = checkViewOrArray(caller, name, value, lengths, element, order);
+  if (lengths) checkSameShape(caller, name, made.lengths, lengths);
+  return made;
 }
 
 export function checkSameShape(caller: string, name: string, got: readonly number[], wanted: readonly number[]): void {

@@ -1,21 +1,16 @@
-import { readv, writev } from "node:fs";
 import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
-import { fail, invalid } from "../core/errors.js";
+import { fail } from "../core/errors.js";
 import type { RegionLike } from "../describe/region.js";
 import { openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
 import { detached, isLost } from "../run/backing.js";
 import { batchesOf, moveJoined } from "./batches.js";
-
-/** A file descriptor, or an object that has one, as a FileHandle does. */
-type File = number | { fd: number };
-
-const LONGEST_WAIT_MS = 16;
+import { type File, checkFile, vectored } from "./system-calls.js";
 
 /**
  * Writes all of the source's packed bytes to a file or a pipe, at `position` or else at the file's own. Resolves to the
  * byte count. Long runs are not copied, so leave the source alone until then. It rejects as `pack` fails, and with
- * the system's errors unchanged.
+ * the system's errors unchanged: EBADF if a FileHandle is closed meanwhile.
  */
 export function writeRegion(
   file: File,
@@ -45,9 +40,7 @@ async function transfer(
   options: unknown,
   writing: boolean,
 ): Promise<number> {
-  const fd = typeof file === "object" && file !== null && "fd" in file ? file.fd : file;
-  if (typeof fd !== "number" || fd !== (fd | 0) || fd < 0)
-    invalid(caller, "file", "an open file or its descriptor", fd);
+  checkFile(caller, file);
   const { byteOrder, position } = checkOptions(caller, options, ["byteOrder", "position"]);
   const start = position === undefined ? undefined : checkInteger(caller, "position", position, 0);
   const name = writing ? "source" : "target";
@@ -61,7 +54,13 @@ async function transfer(
     if (writing) moveJoined(caller, cursor, batch, true);
     for (let { arrays } = batch, end = done + batch.bytes; done < end;) {
       if (arrays.some(isLost)) detached(caller, name);
-      const moved = await whenReady(writing ? writev : readv, fd, arrays, start === undefined ? null : start + done);
+      const moved = await vectored(caller, file, writing, arrays, start === undefined ? null : start + done).finally(
+        () => {
+          // Bytes that were transferred while they were being written have kept their values.
+          if (arrays.some((array) => isLost(array) && (!writing || (array.buffer as ArrayBuffer).resizable)))
+            detached(caller, name);
+        },
+      );
       if (moved === 0)
         fail("SIZE_MISMATCH", caller, `\`file\` must have room or data for the ${name}'s ${size} bytes, got ${done}`);
       done += moved;
@@ -69,26 +68,8 @@ async function transfer(
     }
     if (!writing) moveJoined(caller, cursor, batch, false);
   }
+  if (!writing) cursor.region.checkAttached(caller, name);
   return size;
-}
-
-/** A non-blocking pipe that is not ready says EAGAIN, and Node has no way to wait on a bare descriptor. */
-async function whenReady(
-  call: typeof writev | typeof readv,
-  fd: number,
-  arrays: Uint8Array[],
-  position: number | null,
-): Promise<number> {
-  for (let waitMs = 1; ; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
-    try {
-      return await new Promise<number>((resolve, reject) =>
-        call(fd, arrays, position as number, (error, bytes) => (error ? reject(error) : resolve(bytes))),
-      );
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      await new Promise((resolve) => setTimeout(resolve, waitMs));
-    }
-  }
 }
 
 /** The arrays without their first `bytes` bytes. */

@@ -1,8 +1,7 @@
 // The arguments of `convert` and `prepareConvert`.
 import { checkAxis, checkList, checkOptions } from "../core/checks.js";
 import { fail, invalid } from "../core/errors.js";
-import type { View } from "../describe/view-type.js";
-import { type StridedView, checkSameShape, checkView } from "../describe/view.js";
+import { StridedView, checkSameShape, checkViewOrArray } from "../describe/view.js";
 import {
   type Factor,
   type Factors,
@@ -31,9 +30,9 @@ export interface Request {
 
 const OPTIONS = ["scale", "bias", "axis"] as const;
 
-export function checkConvert(caller: string, from: View, to: View, options: unknown): Request {
-  const source = checkReal(caller, "source", from);
-  const target = checkReal(caller, "target", to);
+export function checkConvert(caller: string, from: unknown, to: unknown, options: unknown): Request {
+  const source = checkReal(caller, "source", from, to instanceof StridedView ? to.lengths : undefined);
+  const target = checkReal(caller, "target", to, source.lengths);
   const { lengths } = source;
   checkSameShape(caller, "target", target.lengths, lengths);
   target.checkWritable(caller, "target");
@@ -54,8 +53,8 @@ export function checkConvert(caller: string, from: View, to: View, options: unkn
   return { source, target, factors, listed: length !== undefined && length > 1 ? axis : -1 };
 }
 
-function checkReal(caller: string, name: string, value: View): StridedView<RealDType> {
-  const view = checkView(caller, name, value);
+function checkReal(caller: string, name: string, value: unknown, lengths?: readonly number[]): StridedView<RealDType> {
+  const view = checkViewOrArray(caller, name, value, lengths);
   if (view.element.bytes !== view.element.wordBytes)
     fail("UNSUPPORTED", caller, `\`${name}\` must have a real dtype, got ${view.dtype}`);
   return view as StridedView<RealDType>;

@@ -26,7 +26,11 @@ const PREPARED_PLANS = 8;
  *
  * The shapes must be equal, and a list must be as long as `axis` (SIZE_MISMATCH). Complex is UNSUPPORTED.
  */
-export function convert(source: View, target: View, options?: ConvertOptions): void {
+export function convert(
+  source: View | ArrayBufferView,
+  target: View | ArrayBufferView,
+  options?: ConvertOptions,
+): void {
   const request = checkConvert("convert", source, target, options);
   if (isCopy(request))
     moveReadFirst(
@@ -38,7 +42,11 @@ export function convert(source: View, target: View, options?: ConvertOptions): v
 }
 
 /** A `convert` that is checked and planned now, and fails as `convert` does. It copies lists. No data moves until it is run. */
-export function prepareConvert(source: View, target: View, options?: ConvertOptions): Transfer {
+export function prepareConvert(
+  source: View | ArrayBufferView,
+  target: View | ArrayBufferView,
+  options?: ConvertOptions,
+): Transfer {
   const request = checkConvert("prepareConvert", source, target, options);
   const { source: from, target: to } = request;
   const operation = isCopy(request) ? copying(from.pieces(to.byteOrder), to.pieces(to.byteOrder)) : converting(request);

@@ -1,3 +1,4 @@
+import { checkNoMore } from "../core/checks.js";
 import { DTYPES, holdsDType } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
@@ -11,8 +12,10 @@ import { movePiecesReadFirst, moveReadFirst } from "../run/read-first.js";
  * they must be the same (TYPE_MISMATCH), but a bare array matches every dtype that it can hold, and bare bytes match
  * all that is not big-endian.
  */
-export function copy(source: RegionLike, target: RegionLike): void {
+export function copy(source: RegionLike, target: RegionLike): void;
+export function copy(source: RegionLike, target: RegionLike, ...more: unknown[]): void {
   const caller = "copy";
+  checkNoMore(caller, "target", more);
   const from = checkRegion(caller, "source", source);
   const to = checkRegion(caller, "target", target);
   const order = checkCopy(caller, from, to);

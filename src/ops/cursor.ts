@@ -1,4 +1,4 @@
-import { checkInteger, checkOptions } from "../core/checks.js";
+import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import { IoVec } from "../describe/iovec.js";
@@ -32,6 +32,8 @@ export interface Cursor {
 }
 
 const MAX_SEGMENTS = 2 ** 22;
+/** A segment keeps another library's array alive, as the view that it came from does. */
+const owners = new WeakMap<Uint8Array, object>();
 
 /** A cursor at the start of a region. No data moves. It fails as `pack` does. */
 export function cursor(over: RegionLike, options?: PackOptions): Cursor {
@@ -75,19 +77,23 @@ export class RegionCursor implements Cursor {
     return (this.#swaps ??= this.#pieces.list.some(({ form }) => form.swaps));
   }
 
-  seek(offset: number): void {
+  seek(offset: number, ...more: unknown[]): void {
+    checkNoMore("Cursor.seek", "offset", more);
     const position = checkInteger("Cursor.seek", "offset", offset);
     if (position < 0 || position > this.#pieces.size)
       fail("OUT_OF_BOUNDS", "Cursor.seek", `\`offset\` must be from 0 to ${this.#pieces.size}, got ${position}`);
     this.#offset = position;
   }
 
-  read(into: Bytes): number {
-    return this.advance("Cursor.read", backingOf("Cursor.read", "into", into), true);
+  read(into: Bytes, ...more: unknown[]): number {
+    const packed = backingOf("Cursor.read", "into", into);
+    checkNoMore("Cursor.read", "into", more, packed.length);
+    return this.advance("Cursor.read", packed, true);
   }
 
-  write(from: Bytes): number {
+  write(from: Bytes, ...more: unknown[]): number {
     const packed = backingOf("Cursor.write", "from", from);
+    checkNoMore("Cursor.write", "from", more, packed.length);
     this.region.checkWritable("Cursor.write", this.#name);
     return this.advance("Cursor.write", packed, false);
   }
@@ -128,7 +134,9 @@ export class RegionCursor implements Cursor {
     const views: Uint8Array[] = [];
     this.#offset += this.#forEachRun(mostBytes, mostRuns, (backing, at, bytes) => {
       backing.checkAttached(caller, this.#name);
-      views.push(new Uint8Array(backing.buffer, backing.origin + at, bytes));
+      const run = new Uint8Array(backing.buffer, backing.origin + at, bytes);
+      if (backing.owner) owners.set(run, backing.owner);
+      views.push(run);
     });
     return views;
   }

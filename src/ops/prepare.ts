@@ -1,3 +1,4 @@
+import { checkNoMore } from "../core/checks.js";
 import { type RegionLike, checkRegion } from "../describe/region.js";
 import { run } from "../plan/form.js";
 import { planMove } from "../plan/planner.js";
@@ -11,7 +12,9 @@ import { checkCopy } from "./copy.js";
 import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
 
 /** A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run. */
-export function prepare(source: RegionLike, target: RegionLike): Transfer {
+export function prepare(source: RegionLike, target: RegionLike): Transfer;
+export function prepare(source: RegionLike, target: RegionLike, ...more: unknown[]): Transfer {
+  checkNoMore("prepare", "target", more);
   const from = checkRegion("prepare", "source", source);
   const to = checkRegion("prepare", "target", target);
   const order = checkCopy("prepare", from, to);

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { DType, DTypeOf } from "../core/dtypes.js";
-import type { Bytes, Integers } from "../core/types.js";
+import type { Bytes, Integers, PlainArray } from "../core/types.js";
 import type { RegionLike } from "../describe/region.js";
 import type { View } from "../describe/view-type.js";
 import type { ConvertOptions } from "../ops/convert-checks.js";
@@ -38,25 +38,25 @@ export interface Pool extends AsyncDisposable {
   /** As `unpack`. */
   unpack(packed: Bytes, target: RegionLike, options?: PackOptions): Promise<void>;
   /** As `convert`. */
-  convert(source: View, target: View, options?: ConvertOptions): Promise<void>;
+  convert(source: View | PlainArray, target: View | PlainArray, options?: ConvertOptions): Promise<void>;
   /** As `dynamicSlice`. It is split only with `into`. */
   dynamicSlice<D extends DType>(
     base: View<D>,
-    options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> },
+    options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> | PlainArray },
   ): Promise<View<D>>;
   /** As `dynamicUpdateSlice`. */
   dynamicUpdateSlice<D extends DType>(base: View<D>, update: View<NoInfer<D>>, options: SliceOptions): Promise<void>;
   /** As `gather`. It is split only with `into`. */
   gather<D extends DType>(
     base: View<D>,
-    indices: Integers,
-    options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> },
+    indices: Integers | View,
+    options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> | PlainArray },
   ): Promise<View<D>>;
   /** As `scatter`. To keep the list's order, it is split only where no two threads can write one row. */
   scatter<D extends DType>(
     base: View<D>,
-    indices: Integers,
-    values: View<NoInfer<D>>,
+    indices: Integers | View,
+    values: View<NoInfer<D>> | PlainArray,
     options?: { axis?: number; outOfRange?: OutOfRange; op?: "replace" | "add" | "min" | "max" },
   ): Promise<void>;
   /** As `countNonzeros`. */

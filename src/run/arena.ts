@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { checkInteger, checkOptions } from "../core/checks.js";
+import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { type ArrayOf, type DType, arrayOver, checkDType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { type Allocator, type Block, ForeignHeap, type Heap, unsharedHeap } from "./heaps.js";
@@ -75,8 +75,10 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
   }
 
   /** A zeroed array of `length` elements, aligned to 64 bytes. OUT_OF_MEMORY if there is no room. */
-  alloc<D extends DType>(dtype: D, length: number): ArrayOf<D, B> {
+  alloc<D extends DType>(dtype: D, length: number): ArrayOf<D, B>;
+  alloc<D extends DType>(dtype: D, length: number, ...more: unknown[]): ArrayOf<D, B> {
     const caller = "Arena.alloc";
+    checkNoMore(caller, "length", more);
     const bytes = checkDType(caller, "dtype", dtype).bytes * checkInteger(caller, "length", length, 0);
     const heap = this.#heap ?? fail("INVALID_ARGUMENT", caller, "the arena is disposed");
     const block =
@@ -94,7 +96,9 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
   }
 
   /** Takes the very object that `alloc` returned, even detached, and once; else INVALID_ARGUMENT. */
-  free(array: ArrayBufferView): void {
+  free(array: ArrayBufferView): void;
+  free(array: ArrayBufferView, ...more: unknown[]): void {
+    checkNoMore("Arena.free", "array", more);
     const block =
       this.#blocks.get(array) ?? invalid("Arena.free", "array", "a live array that this arena's alloc returned", array);
     this.#blocks.delete(array);

@@ -14,6 +14,8 @@ export class Backing {
   readonly bytes: Uint8Array;
   /** The dtype of the array it came from. */
   readonly dtype: DTypeInfo;
+  /** Another library's array, which frees these bytes when it is collected. */
+  readonly owner: object | undefined;
   #words: DataView | undefined;
   #int16: Int16Array | undefined;
   #int32: Int32Array | undefined;
@@ -28,12 +30,14 @@ export class Backing {
     length: number,
     dtype = DTYPES.uint8,
     bytes = new Uint8Array(buffer, origin, length),
+    owner?: object,
   ) {
     this.buffer = buffer;
     this.origin = origin;
     this.length = length;
     this.bytes = bytes;
     this.dtype = dtype;
+    this.owner = owner;
   }
 
   /** For an array that the library made. */
@@ -128,7 +132,7 @@ export function backingOf(caller: string, name: string, data: unknown): Backing 
 }
 
 /** As `backingOf`, for data that will be seen once. */
-export function newBacking(caller: string, name: string, data: unknown): Backing {
+export function newBacking(caller: string, name: string, data: unknown, owner?: object): Backing {
   if (!isBytes(data)) invalid(caller, name, "a typed array, a DataView or a buffer", data);
   const isView = ArrayBuffer.isView(data);
   if ((!(Symbol.iterator in data) || isLost(data as Uint8Array)) && isDetached(data)) detached(caller, name);
@@ -141,6 +145,7 @@ export function newBacking(caller: string, name: string, data: unknown): Backing
       data.byteLength,
       ownDType(data),
       own ? (data as Uint8Array) : undefined,
+      owner,
     );
   } catch {
     return fail(

@@ -1,6 +1,7 @@
 // Where an arena's blocks come from: a fixed memory of its own, or another module's allocator.
 import { fail, show } from "../core/errors.js";
 import { SCRATCH_BYTES } from "../plan/scratch.js";
+import { Holes } from "./holes.js";
 import { residents } from "./residents.js";
 import { fixedMemory, instantiate, isShared, kernelModule } from "./wasm.js";
 import { Workspace } from "./workspace.js";
@@ -32,8 +33,7 @@ function aligned(address: number): number {
 export class FixedHeap implements Heap {
   readonly capacity: number;
   readonly workspace: Workspace;
-  /** Ascending, and never touching. */
-  readonly #holes: { start: number; end: number }[];
+  readonly #holes = new Holes();
   /** From here on the memory has never been handed out, and so is still zero. */
   #untouched: number;
 
@@ -41,40 +41,27 @@ export class FixedHeap implements Heap {
   constructor(workspace: Workspace, start: number, capacity: number) {
     this.capacity = capacity;
     this.workspace = workspace;
-    this.#holes = [{ start, end: start + capacity }];
+    this.#holes.add(start, start + capacity);
     this.#untouched = start;
     if (workspace.simd) residents.add(workspace, false);
   }
 
   take(bytes: number): Block | undefined {
     if (bytes === 0) return { address: 0, bytes, handle: 0 };
-    const index = this.#holes.findIndex(({ start, end }) => end - start >= bytes);
-    if (index < 0) return undefined;
-    const hole = this.#holes[index];
+    const hole = this.#holes.firstFit(bytes);
+    if (!hole) return undefined;
     const address = hole.start;
-    hole.start = Math.min(aligned(address + bytes), hole.end);
-    if (hole.start === hole.end) this.#holes.splice(index, 1);
+    const end = Math.min(aligned(address + bytes), hole.end);
+    this.#holes.remove(address);
+    if (end < hole.end) this.#holes.add(end, hole.end);
     if (address < this.#untouched)
       new Uint8Array(this.workspace.buffer, address, Math.min(bytes, this.#untouched - address)).fill(0);
-    this.#untouched = Math.max(this.#untouched, hole.start);
-    return { address, bytes: hole.start - address, handle: 0 };
+    this.#untouched = Math.max(this.#untouched, end);
+    return { address, bytes: end - address, handle: 0 };
   }
 
   release({ address, bytes }: Block): void {
-    if (bytes === 0) return;
-    const holes = this.#holes;
-    let [after, high] = [0, holes.length];
-    while (after < high) {
-      const middle = (after + high) >>> 1;
-      if (holes[middle].start < address) after = middle + 1;
-      else high = middle;
-    }
-    const first = after > 0 && holes[after - 1].end === address ? after - 1 : after;
-    const last = after < holes.length && holes[after].start === address + bytes ? after + 1 : after;
-    holes.splice(first, last - first, {
-      start: first < after ? holes[first].start : address,
-      end: last > after ? holes[after].end : address + bytes,
-    });
+    if (bytes > 0) this.#holes.add(address, address + bytes);
   }
 
   close(): void {

@@ -21,7 +21,8 @@ describe.for(["flang-19", "flang-22", "gfortran-12"])("descriptors from %s", (co
 
     const skipped = given.dtype === "opaque" ? 1 : 0;
     expect(array.dtype).toBe(skipped ? "uint8" : given.dtype);
-    expect(array.shape.slice(skipped)).toEqual(given.shape);
+    // gfortran's own `shape` of an empty array may be negative.
+    expect(array.shape.slice(skipped)).toEqual(given.shape.map((length) => Math.max(length, 0)));
     // The compilers give an empty axis different lower bounds.
     if (array.byteLength > 0) expect(array.lowerBounds.slice(skipped)).toEqual(given.lowerBounds);
     expect(Buffer.from(pack(array.transpose())).toString("hex").toUpperCase()).toBe(given.elements);
@@ -62,3 +63,17 @@ describe.for(["intel", "gfortran", "flang"].flatMap((abi) => [4, 8].map((pointer
     });
   },
 );
+
+test.for(["gfortran", "flang"])("for %s, only a last extent of -1 in a borrowed array is an assumed size", (abi) => {
+  const memory = new Int32Array(64);
+  const [firstExtent, lastExtent] = [5, 8];
+  function shapeWith(word: number, extent: number, deallocatable: boolean) {
+    writeDescriptor(memory, 0, view(memory, { shape: [2, 3], order: "F", byteOffset: 128 }), { abi, deallocatable });
+    memory[word] = extent;
+    return readDescriptor(memory, 0, { abi }).view.shape;
+  }
+  expect(shapeWith(firstExtent, -1, false)).toEqual([0, 3]);
+  expect(shapeWith(lastExtent, -2, false)).toEqual([2, 0]);
+  expect(shapeWith(lastExtent, -1, true)).toEqual([2, 0]);
+  expectRefusal(() => shapeWith(lastExtent, -1, false), "UNSUPPORTED", "axis 1");
+});

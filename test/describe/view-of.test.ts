@@ -1,10 +1,19 @@
+import StdlibArray from "@stdlib/ndarray-ctor";
 import ndarray from "ndarray";
+import * as np from "numpy-ts";
 import { Tensor } from "onnxruntime-common";
-import { InterleavedBuffer, InterleavedBufferAttribute } from "three";
+import {
+  BufferAttribute,
+  DataUtils,
+  Float16BufferAttribute,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+} from "three";
 import { expect, test } from "vitest";
 import * as zarr from "zarrita";
 import { copy, viewOf } from "../../src/index.js";
 import { counting, expectRefusal } from "../helpers.js";
+import { runInProcess } from "../runtimes/process.js";
 
 const contents = (array: object) => {
   const made = viewOf(array);
@@ -38,6 +47,39 @@ test("a three.js interleaved attribute", () => {
   expect(contents(uv)).toEqual(["float32", [2, 2], [uv.getX(0), uv.getY(0), uv.getX(1), uv.getY(1)]]);
 });
 
+test("a three.js attribute, plain, normalised or of half floats", () => {
+  expect(contents(new BufferAttribute(counting(Float32Array, 6), 3))).toEqual(["float32", [2, 3], [0, 1, 2, 3, 4, 5]]);
+  expect(contents(new BufferAttribute(Uint8Array.of(0, 255), 1, true))).toEqual(["uint8", [2, 1], [0, 255]]);
+  const halves = new Float16BufferAttribute([0, 0, 0.5, -3], 2);
+  const read = () => [viewOf(halves).dtype, viewOf(halves).get(1, 0), viewOf(halves).get(1, 1)];
+  expect(read()).toEqual([globalThis.Float16Array ? "float16" : "float32", 0.5, -3]);
+  // Older releases keep the bits in a Uint16Array.
+  halves.array = Uint16Array.from([0, 0, 0.5, -3], DataUtils.toHalfFloat);
+  expect(read()).toEqual(["float16", 0.5, -3]);
+});
+
+test("a @stdlib array, which is no target if it is read-only", () => {
+  const data = counting(Float32Array, 6);
+  const over = (readonly: boolean) => new StdlibArray("float32", data, [2, 2], [-3, 1], 4, "row-major", { readonly });
+  expect(contents(over(true))).toEqual(["float32", [2, 2], [4, 5, 1, 2]]);
+  expectRefusal(() => copy(new Float32Array(4), viewOf(over(true)).flip()), "INVALID_ARGUMENT", "read-only");
+  expectRefusal(() => viewOf(over(true)).set([0, 0], 9), "INVALID_ARGUMENT", "read-only");
+  expect([...data]).toEqual([0, 1, 2, 3, 4, 5]);
+  copy(new Float32Array(4), viewOf(over(false)));
+  expect([...data]).toEqual([0, 0, 0, 3, 0, 0]);
+});
+
+test("a slice of a numpy-ts array", () => {
+  const array = np.arange(0, 12, 1, "int16").reshape(3, 4).slice("1:", "::2");
+  expect(contents(array)).toEqual(["int16", [2, 2], [4, 6, 8, 10]]);
+});
+
+test("all that is made from a view keeps the other library's array alive, and nothing else does", async () => {
+  const program = new URL("../runtimes/pages/owners.ts", import.meta.url);
+  const alive = await runInProcess("node", program, { flags: ["--expose-gc"] });
+  expect(Object.keys(alive).filter((name) => !alive[name])).toEqual(["nothing"]);
+});
+
 test("an onnxruntime tensor, whose type says what its array cannot", () => {
   expect(contents(new Tensor("int64", BigInt64Array.of(1n, 2n), [1, 2]))).toEqual(["int64", [1, 2], [1n, 2n]]);
   expect(viewOf(new Tensor("float16", Uint16Array.of(0x3c00), [1])).get(0)).toBe(1);
@@ -46,7 +88,7 @@ test("an onnxruntime tensor, whose type says what its array cannot", () => {
   expectRefusal(() => viewOf(new Tensor("int4", new Uint8Array(1), [2])), "UNSUPPORTED", "int4");
 });
 
-test("objects with the fields of @stdlib/ndarray, numpy-ts and transformers.js", () => {
+test("objects with the fields of @stdlib's complex arrays and of transformers.js", () => {
   const data = counting(Float32Array, 8);
   const wrapped = { buffer: data.buffer, byteOffset: 0, byteLength: 32, length: 4 };
   expect(contents({ data: wrapped, dtype: "complex64", shape: [2], strides: [-2], offset: 3 })).toEqual([
@@ -55,11 +97,6 @@ test("objects with the fields of @stdlib/ndarray, numpy-ts and transformers.js",
     [6, 7, 2, 3],
   ]);
   expect(contents({ data, dtype: "float32", shape: [], strides: [0], offset: 5 })).toEqual(["float32", [], [5]]);
-  expect(contents({ data, dtype: "float32", shape: [2], strides: [3], storage: { offset: 1 } })).toEqual([
-    "float32",
-    [2],
-    [1, 4],
-  ]);
   expect(viewOf({ data, dims: [2, 4], type: "float32", stride: () => [4, 1] }).shape).toEqual([2, 4]);
   expect(viewOf({ data: new Uint8ClampedArray(18), width: 3, height: 2, channels: 3 }).shape).toEqual([2, 3, 3]);
 });

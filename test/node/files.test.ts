@@ -8,7 +8,7 @@ import { iovec, pack, view } from "../../src/index.js";
 import { readRegion, writeRegion } from "../../src/node.js";
 import { noise } from "../conformance/bytes.js";
 import { sameBytes } from "../fuzz/compare.js";
-import { range } from "../helpers.js";
+import { detach, range } from "../helpers.js";
 import { runInProcess } from "../runtimes/process.js";
 import { makeFolder, removeFolder } from "../runtimes/programs.js";
 
@@ -47,7 +47,7 @@ test.for(Object.keys(REGIONS))("%s go through a file and back", async (name) => 
 test("long runs go to the system as they lie, and short ones joined", async () => {
   const [long, file] = [filled(5000), await open(newPath(), "w")];
   vi.mocked(fs.writev).mockClear();
-  await writeRegion(file, iovec([filled(3), filled(4), long, view(filled(100)).slice({ step: 2 })]));
+  await writeRegion(file.fd, iovec([filled(3), filled(4), long, view(filled(100)).slice({ step: 2 })]));
   await file.close();
   const calls = vi
     .mocked(fs.writev)
@@ -93,7 +93,7 @@ test("a transfer resumes wherever the system stopped", async () => {
   );
   const [source, path] = [iovec(range(9).map((i) => filled(i % 3 ? 3000 : 5))), newPath()];
   const file = await open(path, "w");
-  await writeRegion(file, source, { position: 2 }).finally(() => vi.mocked(fs.writev).mockReset());
+  await writeRegion(file.fd, source, { position: 2 }).finally(() => vi.mocked(fs.writev).mockReset());
   await file.close();
   sameBytes("the file", (await readFile(path)).subarray(2), pack(source));
 });
@@ -110,6 +110,49 @@ test("an early end is SIZE_MISMATCH, and the system's errors come unchanged", as
   await expect(writeRegion(path, new Uint8Array(4))).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
   await file.close();
 });
+
+test.for([writeRegion, readRegion])(
+  "a handle that is closed ends a transfer, which touches no other file",
+  async (move) => {
+    const [path, otherPath] = [newPath(), newPath()];
+    const region = view(new Uint8Array(2 ** 24), { shape: [2 ** 23, 2] }).slice(null, 0);
+    fs.writeFileSync(path, new Uint8Array(2 ** 23));
+    fs.writeFileSync(otherPath, new Uint8Array(2 ** 23).fill(7));
+    const file = await open(path, "r+");
+    const [{ fd }, outcome] = [file, move(file, region).catch((error) => error.code)];
+    await file.close();
+    const other = fs.openSync(otherPath, "r+");
+    expect([other, await outcome]).toEqual([fd, "EBADF"]);
+    fs.closeSync(other);
+    expect([fs.readFileSync(otherPath).includes(0), pack(region).includes(7)]).toEqual([false, false]);
+  },
+);
+
+test("the descriptor of any other object is read at every call", async () => {
+  const file = { fd: fs.openSync(newPath(), "w") };
+  const { fd } = file;
+  const written = writeRegion(file, view(new Uint8Array(2 ** 23)).slice({ step: 2 }));
+  file.fd = -1;
+  await expect(written).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
+  fs.closeSync(fd);
+});
+
+test.skipIf(process.platform === "win32").for(["transferred", "shrunk"])(
+  "a target that is %s while it waits on a pipe is DETACHED",
+  async (how) => {
+    const path = newPath();
+    execFileSync("mkfifo", [path]);
+    const [reader, writer] = await Promise.all([open(path, "r"), open(path, "w")]);
+    const target = new Uint8Array(new ArrayBuffer(8192, how === "shrunk" ? { maxByteLength: 8192 } : {}));
+    const outcome = readRegion(reader, target).catch((error) => error.code);
+    await sleep(20);
+    if (how === "shrunk") target.buffer.resize(4096);
+    else detach(target);
+    await writer.write(new Uint8Array(8192));
+    expect(await outcome).toBe("DETACHED");
+    await Promise.all([reader.close(), writer.close()]);
+  },
+);
 
 test("files work in Deno", async () => {
   const flags = [`--allow-read=${folder}`, `--allow-write=${folder}`];

@@ -97,3 +97,17 @@ test("the kernels reach a memory that had no pages when it was attached", () => 
 });
 
 test("scratch is under 16 MiB", () => expect(SCRATCH_BYTES).toBeLessThan(2 ** 24));
+
+test("among 200,000 holes, a block goes to the first that fits", () => {
+  const arena = new Arena({ capacity: 64 * 400_000 });
+  const blocks = range(400_000).map(() => arena.alloc("uint8", 64));
+  for (const i of range(200_000)) arena.free(blocks[2 * i]);
+  // Work that grew with the square of the holes would not end in time.
+  for (const i of range(100_000)) {
+    if (i === 0) arena.free(blocks.at(-1));
+    const block = arena.alloc("uint8", 128);
+    if (block.byteOffset !== blocks.at(-2).byteOffset) expect.fail(`round ${i} got ${block.byteOffset}`);
+    arena.free(block);
+  }
+  expect(arena.alloc("uint8", 1).byteOffset).toBe(blocks[0].byteOffset);
+});

@@ -13,6 +13,8 @@ export interface Header {
   readonly dtypes: readonly DType[];
   readonly rank: number;
   readonly deallocatable: boolean;
+  /** Whether an extent of -1 on the last axis means that the size is assumed. */
+  readonly mayBeAssumedSize: boolean;
 }
 
 /** An array to describe. `at` is its address, if it is allocated. */
@@ -26,6 +28,8 @@ export interface Described extends Geometry {
 export interface Abi {
   readonly defaultPointerBytes: 4 | 8;
   readonly maxRank: number;
+  /** Whether an empty axis may have a negative extent: gfortran writes upper - lower + 1. */
+  readonly hasNegativeExtents: boolean;
   /** Each field's place among the three words of a dimension. */
   readonly dimension: { readonly extent: number; readonly stride: number; readonly lowerBound: number };
   headerWords(pointerBytes: number): number;
@@ -40,6 +44,7 @@ const [ALLOCATED, NOT_DEALLOCATABLE, CONTIGUOUS] = [1, 2, 4];
 const intel: Abi = {
   defaultPointerBytes: 8,
   maxRank: 31,
+  hasNegativeExtents: false,
   dimension: { extent: 0, stride: 1, lowerBound: 2 },
   headerWords: () => 6,
 
@@ -51,6 +56,7 @@ const intel: Abi = {
       dtypes: [],
       rank: words.signed(RANK),
       deallocatable: !(flags & NOT_DEALLOCATABLE),
+      mayBeAssumedSize: true,
     };
   },
 
@@ -86,6 +92,7 @@ function cfi({ name, versions, types, typeAt, typeBytes, attributeAt, attributes
   return {
     defaultPointerBytes: 4,
     maxRank: 15,
+    hasNegativeExtents: true,
     dimension: { lowerBound: 0, extent: 1, stride: 2 },
     headerWords: (pointerBytes) => VERSION_WORD + BYTES_FROM_VERSION / pointerBytes,
 
@@ -102,6 +109,7 @@ function cfi({ name, versions, types, typeAt, typeBytes, attributeAt, attributes
         dtypes: types.dtypesOf(code) ?? words.corrupt("type", `one of ${name}'s codes`, code),
         rank: bytes.getUint8(start + RANK_AT),
         deallocatable: attributes[attribute] === "allocatable",
+        mayBeAssumedSize: attributes[attribute] === "other",
       };
     },
 

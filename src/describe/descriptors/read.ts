@@ -37,10 +37,12 @@ export function readDescriptor(
   const [lengths, strides, lowerBounds] = [abi.dimension.extent, abi.dimension.stride, abi.dimension.lowerBound].map(
     (place) => Array.from({ length: rank }, (_, axis) => words.signed(site.wordOf(axis) + place)),
   );
-  for (const [axis, extent] of lengths.entries())
-    if (extent === ASSUMED_SIZE)
-      fail("UNSUPPORTED", caller, `the array must have a known size, got the assumed extent -1 on axis ${axis}`);
-    else if (extent < 0) words.corrupt(`extent on axis ${axis}`, "at least 0", extent);
+  if (header.mayBeAssumedSize && lengths.at(-1) === ASSUMED_SIZE)
+    fail("UNSUPPORTED", caller, `the array must have a known size, got the assumed extent -1 on axis ${rank - 1}`);
+  for (const [axis, extent] of lengths.entries()) {
+    if (extent < 0 && !abi.hasNegativeExtents) words.corrupt(`extent on axis ${axis}`, "at least 0", extent);
+    lengths[axis] = Math.max(extent, 0);
+  }
 
   const element = elementOf(words, header, site.element);
   if (!element) {

@@ -1,13 +1,13 @@
 import { checkAxis, checkChoice, checkList, checkOptions } from "../../core/checks.js";
 import type { DType } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
-import type { Integers } from "../../core/types.js";
+import type { Integers, PlainArray } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
-import { checkSameShape, checkView } from "../../describe/view.js";
+import { checkLike, checkView } from "../../describe/view.js";
 import { COMBINATIONS, TYPE_CODES } from "../../plan/accumulate.js";
 import { checkIndices } from "./indices.js";
 import { type OutOfRange, checkRule } from "./out-of-range.js";
-import { checkInto, checkPart } from "./parts.js";
+import { checkInto } from "./parts.js";
 import { REPLACE, readRows, writeRows } from "./rows.js";
 
 const GATHER_OPTIONS = ["axis", "outOfRange", "into"] as const;
@@ -22,8 +22,8 @@ const OPS = ["replace", ...COMBINATIONS];
  */
 export function gather<D extends DType>(
   base: View<D>,
-  indices: Integers,
-  options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> },
+  indices: Integers | View,
+  options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> | PlainArray },
 ): View<D> {
   const caller = "gather";
   const whole = checkView(caller, "base", base);
@@ -31,9 +31,10 @@ export function gather<D extends DType>(
   const axis = checkAxis(caller, "axis", givenAxis, whole.lengths.length);
   const rule = checkRule(caller, outOfRange);
   const lengths = whole.lengths.slice();
-  lengths[axis] = checkList(caller, "indices", indices).length;
+  const list = checkList(caller, "indices", indices);
+  lengths[axis] = list.length;
   const part = checkInto(caller, into, whole, lengths);
-  const rows = checkIndices(caller, indices, lengths[axis], axis, whole.lengths[axis], rule);
+  const rows = checkIndices(caller, list, lengths[axis], axis, whole.lengths[axis], rule);
   whole.checkAttached(caller, "base");
   part.checkAttached(caller, "into");
   readRows(caller, whole, axis, rows, part);
@@ -48,13 +49,12 @@ export function gather<D extends DType>(
  */
 export function scatter<D extends DType>(
   base: View<D>,
-  indices: Integers,
-  values: View<NoInfer<D>>,
+  indices: Integers | View,
+  values: View<NoInfer<D>> | PlainArray,
   options?: { axis?: number; outOfRange?: OutOfRange; op?: "replace" | "add" | "min" | "max" },
 ): void {
   const caller = "scatter";
   const whole = checkView(caller, "base", base);
-  const part = checkPart(caller, "values", values, whole);
   const { axis: givenAxis = 0, outOfRange, op: givenOp } = checkOptions(caller, options, SCATTER_OPTIONS);
   const axis = checkAxis(caller, "axis", givenAxis, whole.lengths.length);
   const rule = checkRule(caller, outOfRange);
@@ -63,10 +63,11 @@ export function scatter<D extends DType>(
   if (op !== REPLACE && TYPE_CODES[whole.dtype] === undefined)
     fail("UNSUPPORTED", caller, `\`op\` must be "replace" for ${whole.dtype}, got "${name}"`);
   const lengths = whole.lengths.slice();
-  lengths[axis] = checkList(caller, "indices", indices).length;
-  checkSameShape(caller, "values", part.lengths, lengths);
+  const list = checkList(caller, "indices", indices);
+  lengths[axis] = list.length;
+  const part = checkLike(caller, "values", values, whole, lengths);
   whole.checkWritable(caller, "base");
-  const rows = checkIndices(caller, indices, lengths[axis], axis, whole.lengths[axis], rule);
+  const rows = checkIndices(caller, list, lengths[axis], axis, whole.lengths[axis], rule);
   whole.checkAttached(caller, "base");
   part.checkAttached(caller, "values");
   writeRows(caller, whole, axis, rows, part, op);

@@ -1,24 +1,10 @@
 // A part is the view that a window, or the rows of an index list, are read into or written from.
 import type { DType } from "../../core/dtypes.js";
-import { fail } from "../../core/errors.js";
 import { denseStrides, elementCount } from "../../describe/strides.js";
-import type { View } from "../../describe/view-type.js";
-import { StridedView, checkSameShape, checkView, freshView } from "../../describe/view.js";
+import { StridedView, checkLike, freshView } from "../../describe/view.js";
 import { move } from "../../run/move.js";
 import { overlap } from "../../run/pieces.js";
 import { Spare } from "../../run/read-first.js";
-
-export function checkPart<D extends DType>(
-  caller: string,
-  name: string,
-  value: View<D>,
-  base: StridedView<D>,
-): StridedView<D> {
-  const part = checkView(caller, name, value);
-  if (part.element !== base.element)
-    fail("TYPE_MISMATCH", caller, `\`${name}\` must have the base's dtype ${base.dtype}, got ${part.dtype}`);
-  return part;
-}
 
 /** The view that `into` names, or else a fresh one. */
 export function checkInto<D extends DType>(
@@ -28,8 +14,7 @@ export function checkInto<D extends DType>(
   lengths: readonly number[],
 ): StridedView<D> {
   if (into === undefined) return freshView(caller, base.dtype, lengths);
-  const part = checkPart(caller, "into", into as View<D>, base);
-  checkSameShape(caller, "into", part.lengths, lengths);
+  const part = checkLike(caller, "into", into, base, lengths) as StridedView<D>;
   part.checkWritable(caller, "into");
   return part;
 }

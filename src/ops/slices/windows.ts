@@ -10,11 +10,11 @@ import {
 } from "../../core/checks.js";
 import type { DType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
-import type { Integers } from "../../core/types.js";
+import type { Integers, PlainArray } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
-import { type StridedView, checkSameShape, checkView } from "../../describe/view.js";
+import { type StridedView, checkLike, checkSameShape, checkView } from "../../describe/view.js";
 import { type OutOfRange, SKIPPED, checkRule, refuse, resolve } from "./out-of-range.js";
-import { checkInto, checkPart } from "./parts.js";
+import { checkInto } from "./parts.js";
 import { readWindow, writeWindow } from "./rings.js";
 
 /**
@@ -40,7 +40,7 @@ const SLICE_OPTIONS = [...UPDATE_OPTIONS, "size", "into"] as const;
  */
 export function dynamicSlice<D extends DType>(
   base: View<D>,
-  options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> },
+  options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> | PlainArray },
 ): View<D> {
   const caller = "dynamicSlice";
   const whole = checkView(caller, "base", base);
@@ -69,7 +69,7 @@ export function dynamicUpdateSlice<D extends DType>(
 ): void {
   const caller = "dynamicUpdateSlice";
   const whole = checkView(caller, "base", base);
-  const part = checkPart(caller, "update", update, whole);
+  const part = checkLike(caller, "update", update, whole);
   const { start, axis, ring, outOfRange } = checkOptions(caller, options, UPDATE_OPTIONS);
   const axes = checkAxes(caller, axis, start, whole.lengths.length);
   const lengths = whole.lengths.slice();

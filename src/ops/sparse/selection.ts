@@ -2,6 +2,7 @@
 import { checkIntegers } from "../../core/checks.js";
 import { fail } from "../../core/errors.js";
 import { type Progression, checkRange } from "../../describe/selections.js";
+import { StridedView } from "../../describe/view.js";
 
 /** Plain data. A list has its `places`, and the progression that covers it. */
 export interface Selection extends Progression {
@@ -23,7 +24,7 @@ export function checkSelection(
   axisLength: number,
 ): { selection: Selection; repeats: [place: number, first: number][] } {
   const repeats: [number, number][] = [];
-  if (typeof given !== "object" || given === null || !("length" in given)) {
+  if (typeof given !== "object" || given === null || !("length" in given || given instanceof StridedView)) {
     const { first, count, step } = checkRange(caller, name, given, axisLength);
     return { selection: { first, count, step, length: count, places: undefined }, repeats };
   }

@@ -1,9 +1,8 @@
 import { checkChoice, checkOptions } from "../../core/checks.js";
 import type { DType, DTypeInfo, DTypeOf } from "../../core/dtypes.js";
-import { fail } from "../../core/errors.js";
 import { ORDERS } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
-import { type StridedView, checkSameShape, checkView, freshView } from "../../describe/view.js";
+import { type StridedView, checkLike, freshView } from "../../describe/view.js";
 import { loop, run } from "../../plan/form.js";
 import { Backing } from "../../run/backing.js";
 import { clear } from "../../run/clear.js";
@@ -102,10 +101,7 @@ function checkTarget(options: unknown, element: DTypeInfo, shape: readonly numbe
   const lengths = picks.map(({ selection }) => selection.length);
   const freshOrder = checkChoice(caller, "order", order, ORDERS, "C");
   if (into === undefined) return { picks, result: freshView(caller, element.name, lengths, freshOrder), isFresh: true };
-  const result = checkView(caller, "into", into as View);
-  if (result.element !== element)
-    fail("TYPE_MISMATCH", caller, `\`into\` must have the matrix's dtype ${element.name}, got ${result.dtype}`);
-  checkSameShape(caller, "into", result.lengths, lengths);
+  const result = checkLike(caller, "into", into, { element, bigEndian: false }, lengths, freshOrder);
   result.checkWritable(caller, "into");
   return { picks, result, isFresh: false };
 }

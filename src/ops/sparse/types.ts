@@ -1,5 +1,5 @@
 import type { ArrayOf, DType } from "../../core/dtypes.js";
-import type { Integers, Order } from "../../core/types.js";
+import type { Integers, Order, PlainArray } from "../../core/types.js";
 import type { Range } from "../../describe/selections.js";
 import type { View } from "../../describe/view-type.js";
 
@@ -64,10 +64,11 @@ export interface Counts {
 }
 
 export interface DenseOptions<D extends DType> {
-  rows?: Range | Integers;
-  columns?: Range | Integers;
+  rows?: Range | Integers | View;
+  columns?: Range | Integers | View;
+  /** Of a fresh result, or of a bare array as `into`. */
   order?: Order;
-  into?: View<D>;
+  into?: View<D> | PlainArray;
 }
 
 export const FORMATS: readonly SparseFormat[] = ["csr", "csc", "coo"];

@@ -82,10 +82,16 @@ program arrays
   call pointed(p); call absent("null pointer", .false.)
   p(-2:, 5:) => real4(1:3:2, 4:1:-1)
   call pointed(p); call answer("pointer", "float32", shape(p), lbound(p), transfer(p, [0_1]), .false.)
+  i = 1
+  p => real4(3:i, :)
+  call pointed(p); call answer("empty pointer", "float32", shape(p), lbound(p), [integer(1) ::], .false.)
 
   call owned(heap); call absent("unallocated", .true.)
   allocate (heap(0:2, -1:2), source=real8)
   call owned(heap); call answer("allocatable", "float64", shape(heap), lbound(heap), transfer(heap, [0_1]), .true.)
+  deallocate (heap)
+  allocate (heap(4:1, 1:-1))
+  call owned(heap); call answer("empty allocatable", "float64", shape(heap), lbound(heap), [integer(1) ::], .true.)
 
 contains
   ! Each of these two ends the line that record.c began.

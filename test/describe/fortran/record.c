@@ -17,7 +17,7 @@ void plain(const CFI_cdesc_t *array) {
   for (int axis = 0; !empty && axis < array->rank; axis++) {
     ptrdiff_t reach = (array->dim[axis].extent - 1) * array->dim[axis].sm;
     *(reach < 0 ? &low : &high) += reach;
-    empty = array->dim[axis].extent == 0;
+    empty = array->dim[axis].extent <= 0;
   }
   CFI_CDESC_T(CFI_MAX_RANK) moved;
   size_t bytes = offsetof(CFI_cdesc_t, dim) + array->rank * sizeof(CFI_dim_t);
