@@ -1,11 +1,12 @@
-import { checkChoice, checkInteger, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
-import { type DType, type DTypeOf, checkDType } from "../core/dtypes.js";
+import { type Options, checkChoice, checkInteger, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
+import { type DType, type DTypeInfo, type DTypeOf, checkDType } from "../core/dtypes.js";
 import { fail, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes, type Integers, ORDERS, type Order } from "../core/types.js";
 import { backingOf, newBacking } from "../run/backing.js";
-import { addressRange, denseStrides, elementCount } from "./strides.js";
+import { completedShape } from "./rearrange.js";
+import { type Geometry, addressRange, denseStrides, elementCount } from "./strides.js";
 import type { View } from "./view-type.js";
-import { StridedView, completedShape } from "./view.js";
+import { StridedView } from "./view.js";
 
 const VIEW_OPTIONS = [
   "shape",
@@ -48,21 +49,36 @@ export function makeView(
   readOnly = false,
   owner?: object,
 ): StridedView {
-  const { dtype, shape, order, strides, byteStrides, byteOffset, lowerBounds, byteOrder } = checkOptions(
-    caller,
-    options,
-    VIEW_OPTIONS,
-  );
+  const given = checkOptions(caller, options, VIEW_OPTIONS);
   const backing = owner ? newBacking(caller, "data", data, owner) : backingOf(caller, "data", data);
-  const element = dtype === undefined ? backing.dtype : checkDType(caller, "dtype", dtype);
+  const { element, bigEndian, at, lengths, strides } = checkArray(caller, given, "data", backing.length, backing.dtype);
+  const { lowerBounds } = given;
+  const bounds =
+    lowerBounds === undefined ? undefined : checkPerAxis(caller, "lowerBounds", lowerBounds, -Infinity, lengths.length);
+  bounds?.forEach((bound, axis) => checkSafe(caller, "an upper bound", bound + (lengths[axis] - 1)));
+  return new StridedView({ backing, element, bigEndian, readOnly }, at, lengths, strides, bounds);
+}
+
+/** What the options of `view` say about an array. */
+export interface StridedArray extends Geometry {
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+}
+
+/** The array must lie in the `length` bytes of the argument `name`, whose own dtype is `own`. */
+export function checkArray(
+  caller: string,
+  options: Options<(typeof VIEW_OPTIONS)[number]>,
+  name: string,
+  length: number,
+  own: DTypeInfo,
+): StridedArray {
+  const { dtype, shape, order, strides, byteStrides, byteOffset, byteOrder } = options;
+  const element = dtype === undefined ? own : checkDType(caller, "dtype", dtype);
   const bigEndian = checkChoice(caller, "byteOrder", byteOrder, BYTE_ORDERS, "little") === "big";
   const at = byteOffset === undefined ? 0 : checkInteger(caller, "byteOffset", byteOffset);
-  if (at < 0 || at > backing.length)
-    fail(
-      "OUT_OF_BOUNDS",
-      caller,
-      `\`byteOffset\` must be from 0 to the ${backing.length} bytes of \`data\`, got ${at}`,
-    );
+  if (at < 0 || at > length)
+    fail("OUT_OF_BOUNDS", caller, `\`byteOffset\` must be from 0 to the ${length} bytes of \`${name}\`, got ${at}`);
 
   const strided = strides !== undefined || byteStrides !== undefined;
   if (strided && (shape === undefined || order !== undefined || (strides !== undefined && byteStrides !== undefined)))
@@ -75,8 +91,8 @@ export function makeView(
     );
   const lengths =
     shape === undefined
-      ? [wholeElements(caller, backing.length - at, element.bytes)]
-      : checkShape(caller, shape, strided, (backing.length - at) / element.bytes);
+      ? [wholeElements(caller, name, length - at, element.bytes)]
+      : checkShape(caller, name, shape, strided, (length - at) / element.bytes);
   const size = checkSafe(caller, "the size", elementCount(lengths) * element.bytes);
 
   let steps: number[];
@@ -86,43 +102,40 @@ export function makeView(
   else steps = denseStrides(lengths, element.bytes, checkChoice(caller, "order", order, ORDERS, "C"));
   for (const step of steps) checkSafe(caller, "a stride", step);
 
-  const bounds =
-    lowerBounds === undefined ? undefined : checkPerAxis(caller, "lowerBounds", lowerBounds, -Infinity, lengths.length);
-  bounds?.forEach((bound, axis) => checkSafe(caller, "an upper bound", bound + (lengths[axis] - 1)));
-  const made = new StridedView({ backing, element, bigEndian, readOnly }, at, lengths, steps, bounds);
-  if (strided || byteOffset !== undefined) checkReach(caller, made);
-  else if (size !== backing.length)
+  const made = { element, bigEndian, at, lengths, strides: steps };
+  if (strided || byteOffset !== undefined) checkReach(caller, name, length, made);
+  else if (size !== length)
     fail(
       "SIZE_MISMATCH",
       caller,
-      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`data\` has ${backing.length}; give a \`byteOffset\` to view a part`,
+      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`${name}\` has ${length}; give a \`byteOffset\` to view a part`,
     );
   return made;
 }
 
 /** Without strides, a length of -1 stands for what is left of the `count` elements of the data. */
-function checkShape(caller: string, shape: unknown, strided: boolean, count: number): number[] {
+function checkShape(caller: string, name: string, shape: unknown, strided: boolean, count: number): number[] {
   const given = checkPerAxis(caller, "shape", shape, strided ? 0 : -1);
   return (
     completedShape(caller, given, count) ??
-    fail("SIZE_MISMATCH", caller, `\`shape\` must hold the ${count} elements of \`data\`, got ${show(given)}`)
+    fail("SIZE_MISMATCH", caller, `\`shape\` must hold the ${count} elements of \`${name}\`, got ${show(given)}`)
   );
 }
 
-function wholeElements(caller: string, bytes: number, elementBytes: number): number {
+function wholeElements(caller: string, name: string, bytes: number, elementBytes: number): number {
   if (bytes % elementBytes !== 0)
-    fail("SIZE_MISMATCH", caller, `\`data\` must hold whole elements of ${elementBytes} bytes, got ${bytes} bytes`);
+    fail("SIZE_MISMATCH", caller, `\`${name}\` must hold whole elements of ${elementBytes} bytes, got ${bytes} bytes`);
   return bytes / elementBytes;
 }
 
-function checkReach(caller: string, made: StridedView): void {
-  const { lengths, strides, backing } = made;
+function checkReach(caller: string, name: string, length: number, made: StridedArray): void {
+  const { lengths, strides } = made;
   const [low, high] = addressRange(made, made.element.bytes);
-  if (lengths.includes(0) || (low >= 0 && high <= backing.length)) return;
+  if (lengths.includes(0) || (low >= 0 && high <= length)) return;
   checkSafe(caller, "the span", high - low);
   fail(
     "OUT_OF_BOUNDS",
     caller,
-    `shape ${show(lengths)} with byteStrides ${show(strides)} reaches byte ${low < 0 ? low : high}, but \`data\` has ${backing.length}`,
+    `shape ${show(lengths)} with byteStrides ${show(strides)} reaches byte ${low < 0 ? low : high}, but \`${name}\` has ${length}`,
   );
 }

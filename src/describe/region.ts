@@ -1,5 +1,5 @@
 // What all regions have in common, and the two simplest kinds: a bare array, and copies of a layout.
-import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
+import { type Options, checkInteger, checkOptions, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
@@ -93,20 +93,17 @@ export class BareArray extends Patch {
   }
 }
 
-class LayoutRegion extends Patch {
-  readonly backing: Backing;
+/** Copies of a layout, an extent apart. */
+export class Copies {
+  /** The address of the first byte in packing order. */
   readonly at: number;
   readonly element: DTypeInfo | undefined;
-  readonly bigEndian = false;
-  readonly bare = false;
   readonly #layout: LayoutNode;
   readonly #count: number;
   readonly #form: Form;
 
-  constructor(backing: Backing, layout: LayoutNode, count: number, byteOffset: number) {
-    super();
+  constructor(layout: LayoutNode, count: number, byteOffset: number) {
     const { form, at } = layout.map.lower(false);
-    this.backing = backing;
     this.element = layout.traits.element;
     this.#layout = layout;
     this.#count = count;
@@ -114,12 +111,58 @@ class LayoutRegion extends Patch {
     this.at = this.#form.size ? byteOffset + at : 0;
   }
 
+  form(swapped: boolean): Form {
+    return swapped ? loop(this.#count, this.#layout.extent, this.#layout.map.lower(true).form) : this.#form;
+  }
+}
+
+/** The copies must lie in the `length` bytes of the argument `name`. */
+export function checkCopies(
+  caller: string,
+  layout: LayoutNode,
+  { count: givenCount = 1, byteOffset: givenOffset = 0 }: Options<"count" | "byteOffset">,
+  name: string,
+  length: number,
+): Copies {
+  const count = checkInteger(caller, "count", givenCount, 0);
+  const byteOffset = checkInteger(caller, "byteOffset", givenOffset);
+  checkSafe(caller, "the size", count * layout.size);
+  const made = new Copies(layout, count, byteOffset);
+  const { low, high } = made.form(false);
+  checkSafe(caller, "the true extent", high - low);
+  if (made.at + low < 0 || made.at + high > length) {
+    const reach = made.at + low < 0 ? made.at + low : made.at + high;
+    fail(
+      "OUT_OF_BOUNDS",
+      caller,
+      `\`layout\` with count ${count} at byteOffset ${byteOffset} reaches byte ${reach}, but \`${name}\` has ${length}`,
+    );
+  }
+  return made;
+}
+
+class LayoutRegion extends Patch {
+  readonly backing: Backing;
+  readonly at: number;
+  readonly element: DTypeInfo | undefined;
+  readonly bigEndian = false;
+  readonly bare = false;
+  readonly #copies: Copies;
+
+  constructor(backing: Backing, copies: Copies) {
+    super();
+    this.backing = backing;
+    this.at = copies.at;
+    this.element = copies.element;
+    this.#copies = copies;
+  }
+
   get byteLength(): number {
-    return this.#form.size;
+    return this.form(false).size;
   }
 
   form(swapped: boolean): Form {
-    return swapped ? loop(this.#count, this.#layout.extent, this.#layout.map.lower(true).form) : this.#form;
+    return this.#copies.form(swapped);
   }
 
   checkWritable(): void {
@@ -134,22 +177,9 @@ class LayoutRegion extends Patch {
 export function region(data: Bytes, layout: LayoutLike, options?: { count?: number; byteOffset?: number }): Region {
   const caller = "region";
   const type = checkLayout(caller, "layout", layout);
-  const { count: givenCount = 1, byteOffset: givenOffset = 0 } = checkOptions(caller, options, ["count", "byteOffset"]);
-  const count = checkInteger(caller, "count", givenCount, 0);
-  const byteOffset = checkInteger(caller, "byteOffset", givenOffset);
-  checkSafe(caller, "the size", count * type.size);
-  const made = new LayoutRegion(backingOf(caller, "data", data), type, count, byteOffset);
-  const { low, high } = made.form(false);
-  checkSafe(caller, "the true extent", high - low);
-  if (made.at + low < 0 || made.at + high > made.backing.length) {
-    const reach = made.at + low < 0 ? made.at + low : made.at + high;
-    fail(
-      "OUT_OF_BOUNDS",
-      caller,
-      `\`layout\` with count ${count} at byteOffset ${byteOffset} reaches byte ${reach}, but \`data\` has ${made.backing.length}`,
-    );
-  }
-  return made;
+  const given = checkOptions(caller, options, ["count", "byteOffset"]);
+  const backing = backingOf(caller, "data", data);
+  return new LayoutRegion(backing, checkCopies(caller, type, given, "data", backing.length));
 }
 
 export function checkRegion(caller: string, name: string, value: unknown, backingFor = backingOf): AnyRegion {

@@ -1,5 +1,7 @@
 // The arithmetic of strided arrays. Strides are signed bytes.
+import type { DTypeInfo } from "../core/dtypes.js";
 import type { Order } from "../core/types.js";
+import { type Form, loop, run } from "../plan/form.js";
 
 /** Where a view's elements lie: `at` is the address of the one whose indices are all 0. */
 export interface Geometry {
@@ -15,6 +17,13 @@ export function elementCount(lengths: readonly number[]): number {
     count *= length;
   }
   return count;
+}
+
+/** The elements in row-major order. With `swapped`, the words of each are reversed. */
+export function stridedForm({ lengths, strides }: Geometry, element: DTypeInfo, swapped: boolean): Form {
+  let form: Form = run(element.bytes, swapped ? element.wordBytes : 1);
+  for (let axis = lengths.length - 1; axis >= 0; axis--) form = loop(lengths[axis], strides[axis], form);
+  return form;
 }
 
 /** Those of an array without gaps. An empty axis counts as 1, so that no stride is 0. */

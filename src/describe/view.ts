@@ -1,12 +1,4 @@
-import {
-  type ListLike,
-  checkAxes,
-  checkChoice,
-  checkNoMore,
-  checkOptions,
-  checkPerAxis,
-  checkSafe,
-} from "../core/checks.js";
+import { type ListLike, checkChoice, checkOptions } from "../core/checks.js";
 import {
   type ArrayOf,
   DTYPES,
@@ -19,21 +11,14 @@ import {
 } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
-import { type Form, loop, run } from "../plan/form.js";
+import { type Form, run } from "../plan/form.js";
 import { Backing, backingOf, isBytes } from "../run/backing.js";
 import { located, move } from "../run/move.js";
+import { broadcast, checkPermutation, flipped, permuted, reshaped } from "./rearrange.js";
 import { Patch } from "./region.js";
 import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
 import { type Range, checkIndex, sectionPick, selected, slicePick } from "./selections.js";
-import {
-  type Geometry,
-  addressRange,
-  broadcastStrides,
-  denseStrides,
-  elementCount,
-  isDense,
-  reshapedStrides,
-} from "./strides.js";
+import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "./strides.js";
 import type { View } from "./view-type.js";
 
 /** What a view hands on to those made from it. */
@@ -118,22 +103,13 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
   }
 
   form(swapped: boolean): Form {
-    const { lengths, strides, element } = this;
-    let form: Form = run(element.bytes, swapped ? element.wordBytes : 1);
-    for (let axis = lengths.length - 1; axis >= 0; axis--) form = loop(lengths[axis], strides[axis], form);
-    return form;
+    return stridedForm(this, this.element, swapped);
   }
 
   checkWritable(caller: string, name: string): void {
     if (this.readOnly)
       fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a view of a read-only buffer`);
-    for (let axis = 0; axis < this.lengths.length; axis++)
-      if (this.strides[axis] === 0 && this.lengths[axis] > 1)
-        fail(
-          "INVALID_ARGUMENT",
-          caller,
-          `\`${name}\` must not be broadcast, got stride 0 on axis ${axis} of shape ${show(this.lengths)}`,
-        );
+    checkNotBroadcast(caller, name, this);
   }
 
   /** Some of the same elements. An empty view keeps this one's address, which is known to lie in the backing. */
@@ -166,61 +142,19 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
 
   /** Axis i of the result is `order[i]`. */
   permuted(order: readonly number[]): StridedView<D> {
-    const { lengths, strides } = this;
-    return new StridedView(
-      this,
-      this.at,
-      order.map((axis) => lengths[axis]),
-      order.map((axis) => strides[axis]),
-    );
+    return this.part(permuted(this, order));
   }
 
   flip(...axes: number[] | [Integers]): StridedView<D> {
-    const { lengths } = this;
-    const strides = this.strides.slice();
-    let { at } = this;
-    for (const axis of checkAxisArguments("View.flip", axes, lengths.length)) {
-      at += (lengths[axis] - 1) * strides[axis];
-      strides[axis] = 0 - strides[axis];
-    }
-    return this.part({ at, lengths, strides });
+    return this.part(flipped("View.flip", this, axes));
   }
 
   reshape(shape: Integers, ...more: unknown[]): StridedView<D> {
-    const caller = "View.reshape";
-    checkNoMore(caller, "shape", more, "C");
-    const given = checkPerAxis(caller, "shape", shape, -1);
-    const count = elementCount(this.lengths);
-    const lengths = completedShape(caller, given, count);
-    if (!lengths || elementCount(lengths) !== count)
-      fail(
-        "SIZE_MISMATCH",
-        caller,
-        `\`shape\` must hold the ${count} elements of ${show(this.lengths)}, got ${show(given)}`,
-      );
-    const strides =
-      reshapedStrides(this, lengths, this.element.bytes) ??
-      fail(
-        "INVALID_ARGUMENT",
-        caller,
-        `\`shape\` ${show(given)} would need a copy of shape ${show(this.lengths)} with byteStrides ${show(this.strides)}`,
-      );
-    for (const stride of strides) checkSafe(caller, "a stride", stride);
-    return new StridedView(this, this.at, lengths, strides);
+    return this.part(reshaped("View.reshape", this, this.element.bytes, shape, more));
   }
 
   broadcastTo(shape: Integers): StridedView<D> {
-    const caller = "View.broadcastTo";
-    const lengths = checkPerAxis(caller, "shape", shape, 0);
-    const strides =
-      broadcastStrides(this, lengths) ??
-      fail(
-        "SIZE_MISMATCH",
-        caller,
-        `\`shape\` must be one that ${show(this.lengths)} broadcasts to, got ${show(lengths)}`,
-      );
-    checkSafe(caller, "the size", elementCount(lengths) * this.element.bytes);
-    return new StridedView(this, this.at, lengths, strides);
+    return this.part(broadcast("View.broadcastTo", this, this.element.bytes, shape));
   }
 
   get(...index: number[]): Scalar<D> {
@@ -271,27 +205,14 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
   }
 }
 
-/** Axes that were given one by one, or as one list. With none, they are all axes from the last to the first. */
-export function checkAxisArguments(caller: string, given: readonly unknown[], rank: number): number[] {
-  if (given.length > 0)
-    return checkAxes(caller, "axes", given.length === 1 && typeof given[0] === "object" ? given[0] : given, rank);
-  const all = new Array<number>(rank);
-  for (let i = 0; i < rank; i++) all[i] = rank - 1 - i;
-  return all;
-}
-
-export function checkPermutation(caller: string, given: readonly unknown[], rank: number): number[] {
-  const order = checkAxisArguments(caller, given, rank);
-  return order.length === rank ? order : invalid(caller, "axes", `each of the ${rank} axes once`, order);
-}
-
-/** The shape with the length that `count` elements leave for its -1, if it has one. Undefined if none fits. */
-export function completedShape(caller: string, given: number[], count: number): number[] | undefined {
-  const open = given.indexOf(-1);
-  if (open < 0) return given;
-  if (open !== given.lastIndexOf(-1)) invalid(caller, "shape", "a list with at most one -1", given);
-  const length = count / Math.abs(elementCount(given));
-  return Number.isInteger(length) ? given.with(open, length) : undefined;
+export function checkNotBroadcast(caller: string, name: string, { lengths, strides }: Geometry): void {
+  for (let axis = 0; axis < lengths.length; axis++)
+    if (strides[axis] === 0 && lengths[axis] > 1)
+      fail(
+        "INVALID_ARGUMENT",
+        caller,
+        `\`${name}\` must not be broadcast, got stride 0 on axis ${axis} of shape ${show(lengths)}`,
+      );
 }
 
 export function checkView<D extends DType>(caller: string, name: string, value: View<D>): StridedView<D> {

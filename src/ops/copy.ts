@@ -30,22 +30,30 @@ export function checkCopy(caller: string, source: AnyRegion, target: AnyRegion):
   target.checkWritable(caller, "target");
   if (source instanceof StridedView && target instanceof StridedView)
     checkSameShape(caller, "target", target.lengths, source.lengths);
+  checkSameContents(caller, source, "target", target);
+  return source.bigEndian && target.bigEndian && source.element && source.element === target.element ? "big" : "little";
+}
+
+/** What a region holds, wherever it lies. */
+export type Contents = Pick<AnyRegion, "element" | "bigEndian" | "bare" | "byteLength">;
+
+/** The dtypes and the sizes must agree. `name` is the target's argument. */
+export function checkSameContents(caller: string, source: Contents, name: string, target: Contents): void {
   if (!typesMatch(source, target))
     fail(
       "TYPE_MISMATCH",
       caller,
-      `\`source\` holds ${contents(source)}, but \`target\` holds ${contents(target)}; ${advice(source, target)}`,
+      `\`source\` holds ${contents(source)}, but \`${name}\` holds ${contents(target)}; ${advice(source, target)}`,
     );
   if (source.byteLength !== target.byteLength)
     fail(
       "SIZE_MISMATCH",
       caller,
-      `\`target\` must have the source's ${source.byteLength} bytes, got ${target.byteLength}`,
+      `\`${name}\` must have the source's ${source.byteLength} bytes, got ${target.byteLength}`,
     );
-  return source.bigEndian && target.bigEndian && source.element && source.element === target.element ? "big" : "little";
 }
 
-function typesMatch(a: AnyRegion, b: AnyRegion): boolean {
+function typesMatch(a: Contents, b: Contents): boolean {
   return (
     a.element === b.element ||
     holds(a, b) ||
@@ -54,26 +62,26 @@ function typesMatch(a: AnyRegion, b: AnyRegion): boolean {
   );
 }
 
-function isRawBytes({ bare, element }: AnyRegion): boolean {
+function isRawBytes({ bare, element }: Contents): boolean {
   return bare && element === DTYPES.uint8;
 }
 
 /** Whether `array` is bare, and of a kind that can stand for the elements of `other`. */
-function holds(array: AnyRegion, other: AnyRegion): boolean {
+function holds(array: Contents, other: Contents): boolean {
   if (!array.bare || !array.element) return false;
   return (
     (other.element !== undefined && holdsDType(array.element, other.element)) || (isRawBytes(array) && !other.bigEndian)
   );
 }
 
-function contents(region: AnyRegion): string {
+function contents(region: Contents): string {
   return isRawBytes(region)
     ? "bare bytes"
     : `${region.bigEndian ? "big-endian " : ""}${region.element?.name ?? "mixed types"}`;
 }
 
-function advice(source: AnyRegion, target: AnyRegion): string {
+function advice(source: Contents, target: Contents): string {
   return isRawBytes(source) || isRawBytes(target)
-    ? "use pack or unpack with a `byteOrder`"
+    ? "use pack or unpack with a `byteOrder`, or describe the bytes with view or region"
     : "use convert, or describe both with one dtype";
 }
