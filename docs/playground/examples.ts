@@ -1,5 +1,31 @@
-/** As they appear in the editor. */
+/** As they appear in the editor. The page opens with the first. */
 export const EXAMPLES: Record<string, string> = {
+  "View: RGBA as three planes": `{
+  "view": {
+    "dtype": "uint8",
+    "shape": [4, 8, 4]
+  },
+  "slice": [null, null, { "stop": 3 }],
+  "transpose": [2, 0, 1]
+}`,
+  "View: padded rows, upside down": `{
+  "view": {
+    "dtype": "uint16",
+    "shape": [5, 6],
+    "byteStrides": [16, 2]
+  },
+  "flip": [0]
+}`,
+  "View: a window in a large image": `{
+  "view": {
+    "dtype": "uint8",
+    "shape": [256, 256]
+  },
+  "slice": [
+    { "start": 100, "stop": 104 },
+    { "start": 50, "stop": 56 }
+  ]
+}`,
   "Layout: a block of a matrix": `{
   "kind": "subarray",
   "type": "uint16",
@@ -27,21 +53,5 @@ export const EXAMPLES: Record<string, string> = {
     { "type": "float64", "count": 3 },
     { "type": "int16" }
   ]
-}`,
-  "View: RGBA as three planes": `{
-  "view": {
-    "dtype": "uint8",
-    "shape": [4, 8, 4]
-  },
-  "slice": [null, null, { "stop": 3 }],
-  "transpose": [2, 0, 1]
-}`,
-  "View: padded rows, upside down": `{
-  "view": {
-    "dtype": "uint16",
-    "shape": [5, 6],
-    "byteStrides": [16, 2]
-  },
-  "flip": [0]
 }`,
 };

@@ -25,7 +25,13 @@ export interface Site {
   onPost?: (body: string) => void;
 }
 
-const CONTENT_TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const CONTENT_TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".png": "image/png",
+  ".svg": "image/svg+xml",
+};
 const LOOPBACK = "127.0.0.1";
 
 /** Serves `site` on a free port for as long as `use` runs. */
