@@ -5,7 +5,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 /** The folders of src/. Each may import from those after it, and never from those before it. */
-const LAYERS = ["parallel", "ops", "describe", "run", "plan", "core"];
+const LAYERS = ["parallel", "stored", "ops", "describe", "exec", "plan", "kernels", "nest", "memory", "form", "core"];
 
 const NODE_ONLY = "Only src/node.ts and src/node/ may use Node's modules.";
 const noNode = { regex: `^(node:|(${builtinModules.join("|")})$)|^\\.\\.?/(\\.\\./)*node[/.]`, message: NODE_ONLY };

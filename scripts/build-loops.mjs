@@ -1,11 +1,9 @@
-// Writes the JavaScript loops over one row of items, whose shapes are in src/run/js/rows.ts.
+// Writes the JavaScript loops over one row of items, whose shapes are in src/kernels/copy/js/rows.ts.
 //
 // A loop is quick only if it sees one kind of array and one size of item, and calls nothing. Engines also check every
 // array anew on each turn, so a turn has to move several items. That makes many long loops that are all alike, and
 // they are spelled out from the templates here. Addresses are int32, and `| 0` keeps them so.
 import { writeFile } from "node:fs/promises";
-
-const OUTPUT = "src/run/js/loops.ts";
 
 /**
  * @typedef {"strided" | "gather" | "scatter"} Walk
@@ -202,7 +200,7 @@ function moves(work, strided, indexed = strided) {
 }
 
 /**
- * The loops for each of COMBINATIONS in src/plan/accumulate.ts. Only sums of wide types are common enough to unroll.
+ * The loops for each of COMBINATIONS in src/kernels/reduce/accumulate.ts. Only sums of wide types are common enough to unroll.
  * @type {(shift: number) => string}
  */
 function accumulations(shift) {
@@ -218,19 +216,22 @@ function accumulations(shift) {
 export async function buildLoops() {
   const [one, two, three, four, five] = [1, 2, 3, 4, 5].map(exactly);
   const longer = [byEnds(4), inSteps(8, 4)];
-  const text = `// Written by scripts/build-loops.mjs.
-import type { Loops, Rows } from "./rows.js";
-export const BYTE_ROWS: Rows<Uint8Array> = ${moves(moving(0, ELEMENTS), [one])};
-export const PAIR_ROWS: Rows<DataView> = ${moves(moving(0, PAIRS), [one, { ...two, words: 3 }])};
-export const HALF_ROWS: Rows<Int16Array> = ${moves(moving(1, ELEMENTS), [one])};
-export const WORD_ROWS: Rows<Int32Array> = ${moves(moving(2, ELEMENTS), [one, two, three, four, ...longer])};
-export const DOUBLE_ROWS: Rows<Float64Array> = ${moves(moving(3, DOUBLES), [one, two, three, four, five, ...longer], [one, two, three, inSteps(8, 4)])};
-export const UNALIGNED_ROWS: Rows<DataView> = ${moves(moving(0, UNALIGNED_WORDS), [one, byEnds(1), byEnds(2), ...longer], [byEnds(1), byEnds(2), inSteps(4, 4)])};
+  const heading = "// Written by scripts/build-loops.mjs.\n";
+  const copying = `import type { WordLoops } from "./rows.js";
+export const BYTE_LOOPS: WordLoops<Uint8Array> = ${moves(moving(0, ELEMENTS), [one])};
+export const PAIR_LOOPS: WordLoops<DataView> = ${moves(moving(0, PAIRS), [one, { ...two, words: 3 }])};
+export const HALF_LOOPS: WordLoops<Int16Array> = ${moves(moving(1, ELEMENTS), [one])};
+export const WORD_LOOPS: WordLoops<Int32Array> = ${moves(moving(2, ELEMENTS), [one, two, three, four, ...longer])};
+export const DOUBLE_LOOPS: WordLoops<Float64Array> = ${moves(moving(3, DOUBLES), [one, two, three, four, five, ...longer], [one, two, three, inSteps(8, 4)])};
+export const UNALIGNED_LOOPS: WordLoops<DataView> = ${moves(moving(0, UNALIGNED_WORDS), [one, byEnds(1), byEnds(2), ...longer], [byEnds(1), byEnds(2), inSteps(4, 4)])};
+`;
+  const accumulating = `import type { Loops } from "../copy/js/rows.js";
 export const UINT8_COMBINATIONS: Loops<Uint8Array>[] = ${accumulations(0)};
 export const INT16_COMBINATIONS: Loops<Int16Array>[] = ${accumulations(1)};
 export const INT32_COMBINATIONS: Loops<Int32Array>[] = ${accumulations(2)};
 export const FLOAT32_COMBINATIONS: Loops<Float32Array>[] = ${accumulations(2)};
 export const FLOAT64_COMBINATIONS: Loops<Float64Array>[] = ${accumulations(3)};
 `;
-  await writeFile(OUTPUT, text);
+  await writeFile("src/kernels/copy/js/loops.generated.ts", heading + copying);
+  await writeFile("src/kernels/reduce/loops.generated.ts", heading + accumulating);
 }

@@ -1,38 +1,43 @@
-// Compiles assembly/ and writes it into src/ as text.
+// Compiles each folder of assembly/ to a module of its own, and writes that into the same folder of src/kernels/ as text.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 
-const OUTPUT = "src/run/wasm-binary.ts";
 const IMPORT_SECTION = 2;
 const PREAMBLE_BYTES = 8;
-/** Added to each byte, it makes the commonest ones printable. */
-const SHIFT = 35;
 
-/** A sum of all that the output depends on. */
-function fingerprint() {
-  const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
+/**
+ * A sum of all that a family's module depends on. It may import from its own folder and from assembly/ itself.
+ * @param {string} family
+ */
+function fingerprint(family) {
+  const sources = ["assembly", `assembly/${family}`].flatMap((folder) =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith(".ts"))
+      .map((name) => `${folder}/${name}`),
+  );
   const tools = ["asconfig.json", "scripts/build-wasm.mjs", "node_modules/assemblyscript/package.json"];
   const hash = createHash("sha256");
-  for (const file of [...sources.sort().map((name) => `assembly/${name}`), ...tools])
-    hash.update(file).update(readFileSync(file));
+  for (const file of [...sources.sort(), ...tools]) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
 }
 
-/** @returns {Promise<Uint8Array>} */
-async function compile() {
+/** @param {string} family */
+async function compile(family) {
   const { default: asc } = await import("assemblyscript/asc");
   let binary = new Uint8Array();
-  const { error, stderr } = await asc.main(["--config", "asconfig.json", "--outFile", "kernels.wasm"], {
+  const options = [`assembly/${family}/index.ts`, "--config", "asconfig.json", "--outFile", "kernels.wasm"];
+  const { error, stderr } = await asc.main(options, {
     writeFile(_name, contents) {
       if (typeof contents !== "string") binary = new Uint8Array(contents);
     },
   });
   if (error) throw new Error(`${error.message}\n${stderr.toString()}`);
-  // The import section is rewritten below, which would hide any other import and renumber the functions.
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(binary)).map(({ name }) => name);
+  // The loader puts in an import section of its own, which would hide any other import and renumber the functions.
+  const module = new WebAssembly.Module(binary);
+  const imports = WebAssembly.Module.imports(module).map(({ name }) => name);
   if (imports.join() !== "memory") throw new Error(`the kernels may import only their memory: ${imports.join(", ")}`);
-  return binary;
+  return { binary, names: WebAssembly.Module.exports(module).map(({ name }) => JSON.stringify(name)) };
 }
 
 /**
@@ -52,40 +57,18 @@ function findImports(binary) {
   throw new Error("the module imports no memory");
 }
 
-/**
- * An import section with `env.memory` alone. Its least size is one page: an engine that checks bounds in code, as Deno's
- * does, then need not check each constant offset too.
- * @param {number[]} limits
- */
-function memoryImport(limits) {
-  const body = [1, 3, ...Buffer.from("env"), 6, ...Buffer.from("memory"), 2, ...limits];
-  return Uint8Array.of(IMPORT_SECTION, body.length, ...body);
-}
-
-/**
- * One character a byte, which gzip shrinks to two thirds of what it leaves of base64.
- * @param {Uint8Array} bytes
- */
-function asText(bytes) {
-  return Array.from(bytes, (byte) => String.fromCharCode((byte + SHIFT) & 255)).join("");
-}
-
-/** The plain and the shared module differ in their memory import only, so the rest is stored once. */
+/** The plain and the shared module differ in their memory import only, so src/memory/wasm.ts adds that. */
 export async function buildWasm() {
-  const heading = `// Written by scripts/build-wasm.mjs from sources ${fingerprint()}.\n`;
-  if (existsSync(OUTPUT) && readFileSync(OUTPUT, "utf8").startsWith(heading)) return;
+  for (const family of readdirSync("assembly").filter((name) => existsSync(`assembly/${name}/index.ts`))) {
+    const output = `src/kernels/${family}/wasm.generated.ts`;
+    const heading = `// Written by scripts/build-wasm.mjs from sources ${fingerprint(family)}.\n`;
+    if (existsSync(output) && readFileSync(output, "utf8").startsWith(heading)) continue;
 
-  const binary = await compile();
-  const [start, end] = findImports(binary);
-  const parts = {
-    HEAD: binary.subarray(0, start),
-    PLAIN_IMPORT: memoryImport([0, 1]), // any size from one page
-    SHARED_IMPORT: memoryImport([3, 1, 0x80, 0x80, 4]), // shared, up to 65,536 pages
-    BODY: binary.subarray(end),
-  };
-  const lines = Object.entries(parts).map(
-    ([name, bytes]) => `export const ${name}: string = ${JSON.stringify(asText(bytes))};\n`,
-  );
-  await mkdir("src/run", { recursive: true });
-  await writeFile(OUTPUT, `${heading}export const SHIFT = ${SHIFT};\n${lines.join("")}`);
+    const { binary, names } = await compile(family);
+    const [start, end] = findImports(binary);
+    const fields = { name: family, head: binary.subarray(0, start).join(), body: binary.subarray(end).join() };
+    const text = `import type { Binary } from "../../memory/wasm.js";
+export const ${family.toUpperCase()}_WASM: Binary<${names.join(" | ")}> = ${JSON.stringify(fields)};\n`;
+    await writeFile(output, heading + text);
+  }
 }

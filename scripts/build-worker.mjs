@@ -1,16 +1,18 @@
 // Bundles the pool's worker and writes it into src/ as a string, so that users' bundlers have no file to find.
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 /**
- * Workers are sent the compiled kernels, and need no copy of the binary.
+ * Workers are sent the compiled kernels, and need no copy of the binaries.
  * @type {import("esbuild").Plugin}
  */
 const withoutBinary = {
   name: "without-binary",
   setup(bundler) {
-    const contents = 'export const HEAD = "", PLAIN_IMPORT = "", SHARED_IMPORT = "", BODY = "", SHIFT = 0;';
-    bundler.onLoad({ filter: /wasm-binary\.ts$/ }, () => ({ contents }));
+    bundler.onLoad({ filter: /wasm\.generated\.ts$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(/"\d[\d,]*"/g, '""'),
+      loader: "ts",
+    }));
   },
 };
 
@@ -25,5 +27,5 @@ export async function buildWorker() {
     write: false,
   });
   const line = `export const WORKER_SOURCE: string = ${JSON.stringify(outputFiles[0].text)};\n`;
-  await writeFile("src/parallel/worker-source.ts", `// Written by scripts/build-worker.mjs.\n${line}`);
+  await writeFile("src/parallel/worker.generated.ts", `// Written by scripts/build-worker.mjs.\n${line}`);
 }

@@ -33,5 +33,5 @@ export type { IndexType, SparseFormat, SparseInput, SparseMatrix, SparseOptions 
 export { packStream, unpackStream } from "./ops/streams.js";
 export type { Transfer } from "./ops/transfer.js";
 
-export { Arena } from "./run/arena.js";
-export { backend } from "./run/wasm.js";
+export { Arena } from "./memory/arena.js";
+export { backend } from "./memory/wasm.js";

@@ -2,8 +2,8 @@
 // usage: npm run bench:sweep -- [--cases 300] [--most-mib 256] [--first-seed 1] [--explain]
 import process from "node:process";
 import { parseArgs } from "node:util";
-import { Arena, copy, prepare, view } from "../../src/index.js";
-import { forcePath } from "../../src/plan/placement.js";
+import { Arena, prepare, view } from "../../src/index.js";
+import { onPath } from "../../test/executors.js";
 import { type Case, naiveLoop, product, randomCase } from "./cases.js";
 
 const { values } = parseArgs({
@@ -74,16 +74,11 @@ function measure(seed: number, test: Case, place: string, memory: Uint8Array[]):
   const rivals = (["staged", "js", "runs"] as const).filter((path) =>
     path === "staged" ? place === "plain" : path === "js" || runBytes >= 32,
   );
-  const onPath = (path: Parameters<typeof forcePath>[0]) => (): void => {
-    forcePath(path);
-    copy(from, to);
+  const copying = (path?: (typeof rivals)[number]): (() => void) => {
+    const { copy } = onPath(path);
+    return () => copy(from, to);
   };
-  const [planned, naive, ...forced] = bestTimes([
-    onPath(undefined),
-    naiveLoop(test, source, target),
-    ...rivals.map(onPath),
-  ]);
-  forcePath(undefined);
+  const [planned, naive, ...forced] = bestTimes([copying(), naiveLoop(test, source, target), ...rivals.map(copying)]);
 
   const bytes = product(shape) * width;
   const { path, text } = prepare(from, to).explain();

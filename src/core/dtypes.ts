@@ -46,44 +46,45 @@ interface ArrayConstructor {
 
 export interface DTypeInfo {
   readonly name: DType;
+  readonly kind: "bool" | "signed" | "unsigned" | "float" | "complex";
+  /** Its number in the kernels, as in assembly/dtypes.ts. */
+  readonly code: number;
   readonly bytes: number;
   /** Bytes in one component: the unit of alignment and of byte swaps. */
   readonly wordBytes: number;
   readonly array: ArrayConstructor;
 }
 
-function info(name: DType, array: ArrayConstructor, components = 1): DTypeInfo {
-  return { name, bytes: components * array.BYTES_PER_ELEMENT, wordBytes: array.BYTES_PER_ELEMENT, array };
-}
-
+// prettier-ignore
 export const DTYPES: Readonly<Record<DType, DTypeInfo>> = {
-  bool: info("bool", Uint8Array),
-  int8: info("int8", Int8Array),
-  uint8: info("uint8", Uint8Array),
-  int16: info("int16", Int16Array),
-  uint16: info("uint16", Uint16Array),
-  int32: info("int32", Int32Array),
-  uint32: info("uint32", Uint32Array),
-  int64: info("int64", BigInt64Array),
-  uint64: info("uint64", BigUint64Array),
-  float16: info("float16", Uint16Array),
-  bfloat16: info("bfloat16", Uint16Array),
-  float32: info("float32", Float32Array),
-  float64: info("float64", Float64Array),
-  complex64: info("complex64", Float32Array, 2),
-  complex128: info("complex128", Float64Array, 2),
+  bool:       { name: "bool",       kind: "bool",     code: 12, bytes: 1,  wordBytes: 1, array: Uint8Array },
+  int8:       { name: "int8",       kind: "signed",   code: 0,  bytes: 1,  wordBytes: 1, array: Int8Array },
+  uint8:      { name: "uint8",      kind: "unsigned", code: 4,  bytes: 1,  wordBytes: 1, array: Uint8Array },
+  int16:      { name: "int16",      kind: "signed",   code: 1,  bytes: 2,  wordBytes: 2, array: Int16Array },
+  uint16:     { name: "uint16",     kind: "unsigned", code: 5,  bytes: 2,  wordBytes: 2, array: Uint16Array },
+  int32:      { name: "int32",      kind: "signed",   code: 2,  bytes: 4,  wordBytes: 4, array: Int32Array },
+  uint32:     { name: "uint32",     kind: "unsigned", code: 6,  bytes: 4,  wordBytes: 4, array: Uint32Array },
+  int64:      { name: "int64",      kind: "signed",   code: 3,  bytes: 8,  wordBytes: 8, array: BigInt64Array },
+  uint64:     { name: "uint64",     kind: "unsigned", code: 7,  bytes: 8,  wordBytes: 8, array: BigUint64Array },
+  float16:    { name: "float16",    kind: "float",    code: 9,  bytes: 2,  wordBytes: 2, array: Uint16Array },
+  bfloat16:   { name: "bfloat16",   kind: "float",    code: 13, bytes: 2,  wordBytes: 2, array: Uint16Array },
+  float32:    { name: "float32",    kind: "float",    code: 10, bytes: 4,  wordBytes: 4, array: Float32Array },
+  float64:    { name: "float64",    kind: "float",    code: 11, bytes: 8,  wordBytes: 8, array: Float64Array },
+  complex64:  { name: "complex64",  kind: "complex",  code: 15, bytes: 8,  wordBytes: 4, array: Float32Array },
+  complex128: { name: "complex128", kind: "complex",  code: 19, bytes: 16, wordBytes: 8, array: Float64Array },
 };
 
-const BY_NAME = new Map<unknown, DTypeInfo>(Object.entries(DTYPES));
-const BY_TAG = new Map<unknown, DTypeInfo>(Object.entries(DTYPE_OF_TAG).map(([tag, name]) => [tag, DTYPES[name]]));
-
 export function checkDType(caller: string, name: string, value: unknown): DTypeInfo {
-  return BY_NAME.get(value) ?? invalid(caller, name, `a dtype (${Object.keys(DTYPES).join(", ")})`, value);
+  if (typeof value === "string" && Object.hasOwn(DTYPES, value)) return DTYPES[value as DType];
+  return invalid(caller, name, `a dtype (${Object.keys(DTYPES).join(", ")})`, value);
 }
 
 /** Goes by the tag, so that arrays from other realms are known too. */
 export function ownDType(data: object): DTypeInfo {
-  return BY_TAG.get((data as Uint8Array)[Symbol.toStringTag]) ?? DTYPES.uint8;
+  const tag: unknown = (data as Uint8Array)[Symbol.toStringTag];
+  return DTYPES[
+    typeof tag === "string" && Object.hasOwn(DTYPE_OF_TAG, tag) ? DTYPE_OF_TAG[tag as keyof Tags] : "uint8"
+  ];
 }
 
 /** Whether an array whose own dtype is `own` is the kind that holds `wanted`. A Float16Array holds float16 alone. */

@@ -2,11 +2,11 @@ import { checkNoMore, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
-import { canonical } from "../plan/canonical.js";
-import { type Form, run, sameForm } from "../plan/form.js";
-import { Backing, newBacking } from "../run/backing.js";
-import { type Located, located } from "../run/move.js";
-import { Pieces } from "../run/pieces.js";
+import { type Piece, pieceOf } from "../exec/move.js";
+import { Pieces } from "../exec/pieces.js";
+import { canonical } from "../form/canonical.js";
+import { type Form, run, sameForm } from "../form/form.js";
+import { Backing, newBacking } from "../memory/backing.js";
 import { type AnyRegion, type Patch, type Region, RegionBase, type RegionLike, checkRegion } from "./region.js";
 
 /** Nested lists are opened, so one that holds another twice, over and over, would otherwise fill the heap. */
@@ -116,16 +116,16 @@ function naming<T>(index: number, check: (name: string) => T): T {
 }
 
 /** Small entries that follow each other in one buffer become one form, which a kernel moves in one call. */
-function grouped(entries: readonly Patch[], packed: ByteOrder): Located[] {
-  const pieces: Located[] = [];
-  let group: Located[] = [];
+function grouped(entries: readonly Patch[], packed: ByteOrder): Piece[] {
+  const pieces: Piece[] = [];
+  let group: Piece[] = [];
   let previous: Form = run(0);
   const close = (): void => {
     if (group.length > 0) pieces.push(group.length > 1 ? merged(group) : group[0]);
     group = [];
   };
   for (const entry of entries) {
-    const { backing, at, form: own } = entry.locate(packed);
+    const { backing, at, form: own } = entry.piece(packed);
     // Like entries share one form, which saves memory and planning.
     const form = (previous = sameForm(own, previous) ? previous : own);
     const longest =
@@ -133,15 +133,15 @@ function grouped(entries: readonly Patch[], packed: ByteOrder): Located[] {
     // A group needs one view over all of it, which a runtime may refuse past 4 GiB.
     const alone = form.size > longest || backing.origin + backing.length > 2 ** 32;
     if (alone || (group.length > 0 && group[0].backing.buffer !== backing.buffer)) close();
-    if (alone) pieces.push(located(backing, at, form));
-    else group.push(located(backing, at, form));
+    if (alone) pieces.push(pieceOf(backing, at, form));
+    else group.push(pieceOf(backing, at, form));
   }
   close();
   return pieces;
 }
 
 /** The pieces lie in one buffer. The result's backing spans all of theirs, so it detaches when any of them does. */
-function merged(group: readonly Located[]): Located {
+function merged(group: readonly Piece[]): Piece {
   const origin = group.reduce((least, { backing }) => Math.min(least, backing.origin), Infinity);
   const end = group.reduce((most, { backing }) => Math.max(most, backing.origin + backing.length), 0);
   const offsets = Float64Array.from(group, ({ backing, at }) => backing.origin + at - origin);
@@ -149,5 +149,5 @@ function merged(group: readonly Located[]): Located {
     offsets,
     group.map((piece) => piece.form),
   );
-  return located(new Backing(group[0].backing.buffer, origin, end - origin), at, form);
+  return pieceOf(new Backing(group[0].backing.buffer, origin, end - origin), at, form);
 }

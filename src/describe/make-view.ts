@@ -2,7 +2,7 @@ import { type Options, checkChoice, checkInteger, checkOptions, checkPerAxis, ch
 import { type DType, type DTypeInfo, type DTypeOf, checkDType } from "../core/dtypes.js";
 import { fail, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes, type Integers, ORDERS, type Order } from "../core/types.js";
-import { backingOf, newBacking } from "../run/backing.js";
+import { backingOf, newBacking } from "../memory/backing.js";
 import { completedShape } from "./rearrange.js";
 import { type Geometry, addressRange, denseStrides, elementCount } from "./strides.js";
 import type { View } from "./view-type.js";

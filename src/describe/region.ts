@@ -3,10 +3,10 @@ import { type Options, checkInteger, checkOptions, checkSafe } from "../core/che
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
-import { type Form, loop, run } from "../plan/form.js";
-import { type Backing, backingOf, isBytes } from "../run/backing.js";
-import { type Located, located } from "../run/move.js";
-import { Pieces } from "../run/pieces.js";
+import { type Piece, pieceOf } from "../exec/move.js";
+import { Pieces } from "../exec/pieces.js";
+import { type Form, loop, run } from "../form/form.js";
+import { type Backing, backingOf, isBytes } from "../memory/backing.js";
 import { type LayoutLike, type LayoutNode, checkLayout } from "./layout.js";
 
 declare const brand: unique symbol;
@@ -52,12 +52,12 @@ export abstract class Patch extends RegionBase implements AnyRegion {
   abstract form(swapped: boolean): Form;
   abstract checkWritable(caller: string, name: string): void;
 
-  locate(packed: ByteOrder): Located {
-    return located(this.backing, this.at, this.form(this.bigEndian !== (packed === "big")));
+  piece(packed: ByteOrder): Piece {
+    return pieceOf(this.backing, this.at, this.form(this.bigEndian !== (packed === "big")));
   }
 
   pieces(packed: ByteOrder): Pieces {
-    return new Pieces([this.locate(packed)]);
+    return new Pieces([this.piece(packed)]);
   }
 
   checkAttached(caller: string, name: string): void {

@@ -1,7 +1,7 @@
 // The arithmetic of strided arrays. Strides are signed bytes.
 import type { DTypeInfo } from "../core/dtypes.js";
 import type { Order } from "../core/types.js";
-import { type Form, loop, run } from "../plan/form.js";
+import { type Form, loop, run } from "../form/form.js";
 
 /** Where a view's elements lie: `at` is the address of the one whose indices are all 0. */
 export interface Geometry {

@@ -1,8 +1,8 @@
 // MPI's type map without its list of elements: the bounds, and a way to get the canonical form. All numbers are bytes.
 import { checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
-import { canonical } from "../plan/canonical.js";
-import { EMPTY, type Form, type Placed, loop, run } from "../plan/form.js";
+import { canonical } from "../form/canonical.js";
+import { EMPTY, type Form, type ShiftedForm, loop, run } from "../form/form.js";
 
 export interface Bounds {
   readonly lb: number;
@@ -15,7 +15,7 @@ export interface Typemap extends Bounds {
   readonly size: number;
   readonly elementCount: number;
   /** With `swapped`, every element's words are reversed. Each of the two is built once, on demand. */
-  lower(swapped: boolean): Placed;
+  lower(swapped: boolean): ShiftedForm;
 }
 
 export function extentOf({ lb, ub }: Bounds): number {
@@ -29,7 +29,7 @@ function typemap(caller: string, bounds: Bounds, size: number, elementCount: num
   checkSafe(caller, "the extent", ub - lb);
   checkSafe(caller, "the true extent", trueUb - trueLb);
   checkSafe(caller, "the size", size);
-  const forms: (Placed | undefined)[] = [];
+  const forms: (ShiftedForm | undefined)[] = [];
   return {
     lb,
     ub,

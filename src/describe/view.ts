@@ -11,9 +11,10 @@ import {
 } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
-import { type Form, run } from "../plan/form.js";
-import { Backing, backingOf, isBytes } from "../run/backing.js";
-import { located, move } from "../run/move.js";
+import { CALLING_THREAD } from "../exec/executor.js";
+import { move, pieceOf } from "../exec/move.js";
+import { type Form, run } from "../form/form.js";
+import { Backing, backingOf, isBytes } from "../memory/backing.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "./rearrange.js";
 import { Patch } from "./region.js";
 import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
@@ -174,8 +175,9 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     this.checkAttached(caller, "this");
     const array = freshArray(caller, this.dtype, elementCount(this.lengths));
     move(
-      (order === "F" ? this.transpose() : this).locate("little"),
-      located(Backing.over(array), 0, run(array.byteLength)),
+      CALLING_THREAD,
+      (order === "F" ? this.transpose() : this).piece("little"),
+      pieceOf(Backing.over(array), 0, run(array.byteLength)),
     );
     return array;
   }

@@ -1,9 +1,10 @@
 import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { RegionLike } from "../describe/region.js";
+import { CALLING_THREAD } from "../exec/executor.js";
+import { detached, isLost } from "../memory/backing.js";
 import { openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
-import { detached, isLost } from "../run/backing.js";
 import { batchesOf, moveJoined } from "./batches.js";
 import { type File, checkFile, vectored } from "./system-calls.js";
 
@@ -44,7 +45,7 @@ async function transfer(
   const { byteOrder, position } = checkOptions(caller, options, ["byteOrder", "position"]);
   const start = position === undefined ? undefined : checkInteger(caller, "position", position, 0);
   const name = writing ? "source" : "target";
-  const cursor = openCursor(caller, name, region, byteOrder);
+  const cursor = openCursor(CALLING_THREAD, caller, name, region, byteOrder);
   if (!writing) cursor.region.checkWritable(caller, name);
   const size = cursor.remaining;
   checkSafe(caller, "the last position", (start ?? 0) + size);

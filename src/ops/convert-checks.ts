@@ -2,14 +2,7 @@
 import { checkAxis, checkList, checkOptions } from "../core/checks.js";
 import { fail, invalid } from "../core/errors.js";
 import { StridedView, checkSameShape, checkViewOrArray } from "../describe/view.js";
-import {
-  type Factor,
-  type Factors,
-  NO_BIAS,
-  NO_SCALE,
-  type RealDType,
-  workingType,
-} from "../plan/convert/conversion.js";
+import { NO_BIAS, NO_SCALE, type RealDType, workingType } from "../kernels/convert/conversion.js";
 
 /** A list has one value per index of `axis`, which it requires. */
 export interface ConvertOptions {
@@ -22,8 +15,8 @@ export interface ConvertOptions {
 export interface Request {
   readonly source: StridedView<RealDType>;
   readonly target: StridedView<RealDType>;
-  /** Undefined with neither scale nor bias. */
-  readonly factors: Factors | undefined;
+  /** Scale and bias in turn, for each index of `listed`. Undefined with neither. */
+  readonly factors: number[] | undefined;
   /** The axis along which the factors vary, or -1. */
   readonly listed: number;
 }
@@ -41,13 +34,14 @@ export function checkConvert(caller: string, from: unknown, to: unknown, options
   const axis = givenAxis === undefined ? -1 : checkAxis(caller, "axis", givenAxis, lengths.length);
   const length = axis >= 0 && (typeof scale === "object" || typeof bias === "object") ? lengths[axis] : undefined;
   const single = workingType(source.dtype, target.dtype) === "float32";
-  const factors =
-    scale === undefined && bias === undefined
-      ? undefined
-      : {
-          scales: checkFactor(caller, "scale", scale === undefined ? NO_SCALE : scale, length, single),
-          biases: checkFactor(caller, "bias", bias === undefined ? NO_BIAS : bias, length, single),
-        };
+  let factors: number[] | undefined;
+  if (scale !== undefined || bias !== undefined) {
+    const scales = checkFactor(caller, "scale", scale === undefined ? NO_SCALE : scale, length, single);
+    const biases = checkFactor(caller, "bias", bias === undefined ? NO_BIAS : bias, length, single);
+    factors = [];
+    for (let i = 0; i < (length ?? 1); i++)
+      factors.push(typeof scales === "number" ? scales : scales[i], typeof biases === "number" ? biases : biases[i]);
+  }
   source.checkAttached(caller, "source");
   target.checkAttached(caller, "target");
   return { source, target, factors, listed: length !== undefined && length > 1 ? axis : -1 };
@@ -55,7 +49,7 @@ export function checkConvert(caller: string, from: unknown, to: unknown, options
 
 function checkReal(caller: string, name: string, value: unknown, lengths?: readonly number[]): StridedView<RealDType> {
   const view = checkViewOrArray(caller, name, value, lengths);
-  if (view.element.bytes !== view.element.wordBytes)
+  if (view.element.kind === "complex")
     fail("UNSUPPORTED", caller, `\`${name}\` must have a real dtype, got ${view.dtype}`);
   return view as StridedView<RealDType>;
 }
@@ -67,7 +61,7 @@ function checkFactor(
   value: unknown,
   length: number | undefined,
   single: boolean,
-): Factor {
+): number | number[] {
   if (typeof value === "number") return single ? Math.fround(value) : value;
   if (typeof value !== "object" || value === null) invalid(caller, name, "a number or a list of numbers", value);
   const list = checkList(caller, name, value);

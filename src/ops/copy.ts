@@ -4,7 +4,8 @@ import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
 import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
 import { StridedView, checkSameShape } from "../describe/view.js";
-import { movePiecesReadFirst, moveReadFirst } from "../run/read-first.js";
+import { CALLING_THREAD, type Executor } from "../exec/executor.js";
+import { movePiecesReadFirst, moveReadFirst } from "../exec/read-first.js";
 
 /**
  * Copies the source's bytes to the target's places: `unpack(pack(source), target)` without the array between. The two
@@ -14,13 +15,17 @@ import { movePiecesReadFirst, moveReadFirst } from "../run/read-first.js";
  */
 export function copy(source: RegionLike, target: RegionLike): void;
 export function copy(source: RegionLike, target: RegionLike, ...more: unknown[]): void {
+  copyOn(CALLING_THREAD, source, target, ...more);
+}
+
+export function copyOn(executor: Executor, source: RegionLike, target: RegionLike, ...more: unknown[]): void {
   const caller = "copy";
   checkNoMore(caller, "target", more);
   const from = checkRegion(caller, "source", source);
   const to = checkRegion(caller, "target", target);
   const order = checkCopy(caller, from, to);
-  if (from instanceof Patch && to instanceof Patch) moveReadFirst(caller, from.locate(order), to.locate(order));
-  else movePiecesReadFirst(caller, from.pieces(order), to.pieces(order));
+  if (from instanceof Patch && to instanceof Patch) moveReadFirst(executor, caller, from.piece(order), to.piece(order));
+  else movePiecesReadFirst(executor, caller, from.pieces(order), to.pieces(order));
 }
 
 /** Returns the byte order that the bytes should have on their way, so that as few as possible are swapped. */

@@ -3,12 +3,13 @@ import { fail } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import { IoVec } from "../describe/iovec.js";
 import { type AnyRegion, type RegionLike, checkRegion } from "../describe/region.js";
-import { run } from "../plan/form.js";
-import { visitRuns } from "../plan/segments.js";
-import { type Backing, backingOf } from "../run/backing.js";
-import { type Located, located } from "../run/move.js";
-import { Pieces } from "../run/pieces.js";
-import { moveRangeReadFirst } from "../run/read-first.js";
+import { CALLING_THREAD, type Executor } from "../exec/executor.js";
+import { type Piece, pieceOf } from "../exec/move.js";
+import { Pieces } from "../exec/pieces.js";
+import { moveRangeReadFirst } from "../exec/read-first.js";
+import { run } from "../form/form.js";
+import { visitRuns } from "../form/segments.js";
+import { type Backing, backingOf } from "../memory/backing.js";
 import { type PackOptions, checkPackedOrder } from "./pack.js";
 
 /** A position in a region's packed bytes. It can stop anywhere, also inside an element. */
@@ -37,19 +38,30 @@ const owners = new WeakMap<Uint8Array, object>();
 
 /** A cursor at the start of a region. No data moves. It fails as `pack` does. */
 export function cursor(over: RegionLike, options?: PackOptions): Cursor {
+  return cursorOn(CALLING_THREAD, over, options);
+}
+
+export function cursorOn(executor: Executor, over: RegionLike, options?: PackOptions): Cursor {
   const { byteOrder } = checkOptions("cursor", options, ["byteOrder"]);
-  return openCursor("cursor", "over", over, byteOrder);
+  return openCursor(executor, "cursor", "over", over, byteOrder);
 }
 
 /** A cursor on behalf of another function, whose argument `name` is the region. */
-export function openCursor(caller: string, name: string, over: unknown, byteOrder: unknown): RegionCursor {
+export function openCursor(
+  executor: Executor,
+  caller: string,
+  name: string,
+  over: unknown,
+  byteOrder: unknown,
+): RegionCursor {
   const region = checkRegion(caller, name, over);
   region.checkAttached(caller, name);
-  return new RegionCursor(region, checkPackedOrder(caller, region, byteOrder), name);
+  return new RegionCursor(executor, region, checkPackedOrder(caller, region, byteOrder), name);
 }
 
 export class RegionCursor implements Cursor {
   readonly region: AnyRegion;
+  readonly #executor: Executor;
   readonly #order: ByteOrder;
   readonly #name: string;
   readonly #pieces: Pieces;
@@ -57,8 +69,9 @@ export class RegionCursor implements Cursor {
   #swaps: boolean | undefined;
   #offset = 0;
 
-  constructor(region: AnyRegion, order: ByteOrder, name: string) {
+  constructor(executor: Executor, region: AnyRegion, order: ByteOrder, name: string) {
     this.region = region;
+    this.#executor = executor;
     this.#order = order;
     this.#name = name;
     this.#pieces = region.pieces(order);
@@ -103,7 +116,15 @@ export class RegionCursor implements Cursor {
     const bytes = Math.min(packed.length, this.remaining);
     const end = this.#offset + bytes;
     this.#pieces.checkAttached(caller, this.#name, this.#offset, end);
-    moveRangeReadFirst(caller, this.#pieces, this.#offset, end, located(packed, 0, run(bytes)), packing);
+    moveRangeReadFirst(
+      this.#executor,
+      caller,
+      this.#pieces,
+      this.#offset,
+      end,
+      pieceOf(packed, 0, run(bytes)),
+      packing,
+    );
     this.#offset = end;
     return bytes;
   }
@@ -143,14 +164,14 @@ export class RegionCursor implements Cursor {
 
   /**
    * The bytes from the position on, up to `most`, in pieces whose runs are all long, or else all not. Long runs swap
-   * nothing, and have `longRun` bytes or more on average.
+   * nothing, and have `shortest` bytes or more on average.
    */
-  stretch(longRun: number, long: boolean, most: number): number {
+  stretch(shortest: number, long: boolean, most: number): number {
     const pieces = this.#pieces;
     const limit = Math.min(this.#offset + most, pieces.size);
     for (let [i, last] = pieces.within(this.#offset, limit); i < last; i++) {
       const { swaps, size, segments } = pieces.list[i].form;
-      if ((!swaps && size >= longRun * segments) !== long) return Math.max(pieces.startOf(i) - this.#offset, 0);
+      if ((!swaps && size >= shortest * segments) !== long) return Math.max(pieces.startOf(i) - this.#offset, 0);
     }
     return Math.max(limit - this.#offset, 0);
   }
@@ -163,10 +184,10 @@ export class RegionCursor implements Cursor {
   ): number {
     const { region } = this;
     const entries = (this.#entries ??=
-      region instanceof IoVec ? new Pieces(region.entries.map((entry) => entry.locate(this.#order))) : this.#pieces);
+      region instanceof IoVec ? new Pieces(region.entries.map((entry) => entry.piece(this.#order))) : this.#pieces);
     let [total, count] = [0, 0];
 
-    function visitEntry({ backing, at, form }: Located, from: number): void {
+    function visitEntry({ backing, at, form }: Piece, from: number): void {
       let [start, end] = [NaN, NaN];
       visitRuns(form, at, from, (address, size) => {
         if (address !== end) {

@@ -3,10 +3,11 @@ import { freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
 import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
-import { run } from "../plan/form.js";
-import { Backing, backingOf } from "../run/backing.js";
-import { located } from "../run/move.js";
-import { moveRangeReadFirst, moveReadFirst } from "../run/read-first.js";
+import { CALLING_THREAD, type Executor } from "../exec/executor.js";
+import { pieceOf } from "../exec/move.js";
+import { moveRangeReadFirst, moveReadFirst } from "../exec/read-first.js";
+import { run } from "../form/form.js";
+import { Backing, backingOf } from "../memory/backing.js";
 
 /**
  * The byte order of the packed bytes; "big" is MPI's external32. It defaults to "little", but a region that holds a
@@ -26,11 +27,19 @@ export function checkPackedOrder(caller: string, region: AnyRegion, byteOrder: u
   return checkChoice(caller, "byteOrder", byteOrder, BYTE_ORDERS, "little");
 }
 
-function moveAll(caller: string, region: AnyRegion, order: ByteOrder, packed: Backing, packing: boolean): void {
-  const flat = located(packed, 0, run(region.byteLength));
-  if (!(region instanceof Patch)) moveRangeReadFirst(caller, region.pieces(order), 0, region.byteLength, flat, packing);
-  else if (packing) moveReadFirst(caller, region.locate(order), flat);
-  else moveReadFirst(caller, flat, region.locate(order));
+function moveAll(
+  executor: Executor,
+  caller: string,
+  region: AnyRegion,
+  order: ByteOrder,
+  packed: Backing,
+  packing: boolean,
+): void {
+  const flat = pieceOf(packed, 0, run(region.byteLength));
+  if (!(region instanceof Patch))
+    moveRangeReadFirst(executor, caller, region.pieces(order), 0, region.byteLength, flat, packing);
+  else if (packing) moveReadFirst(executor, caller, region.piece(order), flat);
+  else moveReadFirst(executor, caller, flat, region.piece(order));
 }
 
 const PACK_OPTIONS = ["byteOrder", "into"] as const;
@@ -43,6 +52,10 @@ const UNPACK_OPTIONS = ["byteOrder"] as const;
 export function pack(source: RegionLike, options?: PackOptions): Uint8Array<ArrayBuffer>;
 export function pack(source: RegionLike, options: PackOptions & { into?: Bytes }): Uint8Array;
 export function pack(source: RegionLike, options?: PackOptions & { into?: Bytes }): Uint8Array {
+  return packOn(CALLING_THREAD, source, options);
+}
+
+export function packOn(executor: Executor, source: RegionLike, options?: PackOptions & { into?: Bytes }): Uint8Array {
   const caller = "pack";
   const { byteOrder, into } = checkOptions(caller, options, PACK_OPTIONS);
   const from = checkRegion(caller, "source", source);
@@ -51,7 +64,7 @@ export function pack(source: RegionLike, options?: PackOptions & { into?: Bytes 
   const packed = into === undefined ? Backing.over(freshArray(caller, "uint8", size)) : backingOf(caller, "into", into);
   if (packed.length < size) fail("SIZE_MISMATCH", caller, `\`into\` needs ${size} bytes, got ${packed.length}`);
   from.checkAttached(caller, "source");
-  moveAll(caller, from, order, packed, true);
+  moveAll(executor, caller, from, order, packed, true);
   return into === undefined ? packed.bytes : new Uint8Array(packed.buffer, packed.origin, size);
 }
 
@@ -60,6 +73,10 @@ export function pack(source: RegionLike, options?: PackOptions & { into?: Bytes 
  * value may land. SIZE_MISMATCH unless the lengths are equal.
  */
 export function unpack(packed: Bytes, target: RegionLike, options?: PackOptions): void {
+  unpackOn(CALLING_THREAD, packed, target, options);
+}
+
+export function unpackOn(executor: Executor, packed: Bytes, target: RegionLike, options?: PackOptions): void {
   const caller = "unpack";
   const { byteOrder } = checkOptions(caller, options, UNPACK_OPTIONS);
   const from = backingOf(caller, "packed", packed);
@@ -69,5 +86,5 @@ export function unpack(packed: Bytes, target: RegionLike, options?: PackOptions)
   to.checkWritable(caller, "target");
   if (from.length !== to.byteLength)
     fail("SIZE_MISMATCH", caller, `\`packed\` must have the target's ${to.byteLength} bytes, got ${from.length}`);
-  moveAll(caller, to, order, from, false);
+  moveAll(executor, caller, to, order, from, false);
 }

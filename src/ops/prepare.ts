@@ -1,43 +1,51 @@
 import { checkNoMore } from "../core/checks.js";
 import { type RegionLike, checkRegion } from "../describe/region.js";
-import { run } from "../plan/form.js";
-import { planMove } from "../plan/planner.js";
-import type { Backing } from "../run/backing.js";
-import type { Task } from "../run/dispatch.js";
-import { type Located, located } from "../run/move.js";
-import { Pieces, overlap } from "../run/pieces.js";
-import { Spare, movePiecesReadFirst, moveReadFirst } from "../run/read-first.js";
-import { workspaceFor } from "../run/workspace.js";
+import { CALLING_THREAD, type Executor } from "../exec/executor.js";
+import { type Piece, moveTask, pieceOf } from "../exec/move.js";
+import { Pieces, overlap } from "../exec/pieces.js";
+import { Spare, movePiecesReadFirst, moveReadFirst } from "../exec/read-first.js";
+import { run } from "../form/form.js";
+import type { Backing } from "../memory/backing.js";
 import { checkCopy } from "./copy.js";
 import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
 
 /** A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run. */
 export function prepare(source: RegionLike, target: RegionLike): Transfer;
 export function prepare(source: RegionLike, target: RegionLike, ...more: unknown[]): Transfer {
+  return prepareOn(CALLING_THREAD, source, target, ...more);
+}
+
+export function prepareOn(executor: Executor, source: RegionLike, target: RegionLike, ...more: unknown[]): Transfer {
   checkNoMore("prepare", "target", more);
   const from = checkRegion("prepare", "source", source);
   const to = checkRegion("prepare", "target", target);
   const order = checkCopy("prepare", from, to);
-  return new PreparedTransfer(from, to, copying(from.pieces(order), to.pieces(order)));
+  return new PreparedTransfer(executor, from, to, copying(from.pieces(order), to.pieces(order)));
 }
 
 export function copying(source: Pieces, target: Pieces): Operation {
   const spare = new Spare();
   const [[from], [to]] = [source.list, target.list];
   const single = source.list.length === 1 && target.list.length === 1;
-  const over = (piece: Located, backing: Backing | undefined): Located =>
-    backing ? located(backing, piece.at, piece.form) : piece;
+  const over = (piece: Piece, backing: Backing | undefined): Piece =>
+    backing ? pieceOf(backing, piece.at, piece.form) : piece;
 
   return {
-    run(sourceData, targetData) {
-      if (single) moveReadFirst("Transfer.run", over(from, sourceData), over(to, targetData), spare);
+    run(executor, sourceData, targetData) {
+      if (single) moveReadFirst(executor, "Transfer.run", over(from, sourceData), over(to, targetData), spare);
       else {
         const sources = sourceData ? new Pieces([over(from, sourceData)]) : source;
-        movePiecesReadFirst("Transfer.run", sources, targetData ? new Pieces([over(to, targetData)]) : target, spare);
+        movePiecesReadFirst(
+          executor,
+          "Transfer.run",
+          sources,
+          targetData ? new Pieces([over(to, targetData)]) : target,
+          spare,
+        );
       }
     },
 
-    task: () => (single && source.size > 0 && !overlap(from, to) ? taskFor(from, to) : undefined),
+    task: () => (single && source.size > 0 && !overlap(from, to) ? moveTask(from, to) : undefined),
 
     detour() {
       if (source.size === 0) return { note: "There is nothing to move.", task: undefined };
@@ -50,14 +58,8 @@ export function copying(source: Pieces, target: Pieces): Operation {
       const [largest] = source.list.toSorted((a, b) => b.form.size - a.form.size);
       return {
         note: `${why}. The largest piece of the source is packed like this:`,
-        task: taskFor(largest, located(to.backing, 0, run(largest.form.size))),
+        task: moveTask(largest, pieceOf(to.backing, 0, run(largest.form.size))),
       };
     },
   };
-}
-
-function taskFor(source: Located, target: Located): Task | undefined {
-  const workspace = workspaceFor(source.backing, target.backing, source.form.size);
-  const plan = planMove(source.form, target.form, workspace.placement(source.backing, target.backing));
-  return plan && { plan, workspace, source: source.backing, from: source.at, target: target.backing, to: target.at };
 }

@@ -3,7 +3,8 @@ import { freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import type { Bytes } from "../core/types.js";
 import type { RegionLike } from "../describe/region.js";
-import { Backing, newBacking } from "../run/backing.js";
+import { CALLING_THREAD } from "../exec/executor.js";
+import { Backing, newBacking } from "../memory/backing.js";
 import { openCursor } from "./cursor.js";
 import type { PackOptions } from "./pack.js";
 
@@ -21,7 +22,7 @@ export function packStream(
   const caller = "packStream";
   const { byteOrder, chunkBytes = DEFAULT_CHUNK_BYTES } = checkOptions(caller, options, ["byteOrder", "chunkBytes"]);
   const most = checkInteger(caller, "chunkBytes", chunkBytes, 1);
-  const cursor = openCursor(caller, "source", source, byteOrder);
+  const cursor = openCursor(CALLING_THREAD, caller, "source", source, byteOrder);
   return new ReadableStream<Uint8Array<ArrayBuffer>>(
     {
       pull(controller) {
@@ -43,7 +44,13 @@ export function packStream(
  */
 export function unpackStream(target: RegionLike, options?: PackOptions): WritableStream<Bytes> {
   const caller = "unpackStream";
-  const cursor = openCursor(caller, "target", target, checkOptions(caller, options, ["byteOrder"]).byteOrder);
+  const cursor = openCursor(
+    CALLING_THREAD,
+    caller,
+    "target",
+    target,
+    checkOptions(caller, options, ["byteOrder"]).byteOrder,
+  );
   cursor.region.checkWritable(caller, "target");
   const mismatch = (got: string): never =>
     fail("SIZE_MISMATCH", caller, `the stream must have the target's ${cursor.region.byteLength} bytes, got ${got}`);

@@ -2,13 +2,14 @@
 import { fail } from "../core/errors.js";
 import type { Bytes } from "../core/types.js";
 import { type AnyRegion, Patch } from "../describe/region.js";
+import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
+import { runStep } from "../exec/interpreter.js";
+import { type Backing, backingOf } from "../memory/backing.js";
+import { backend } from "../memory/wasm.js";
+import { residents } from "../memory/workspace.js";
+import { SOURCE, TARGET } from "../nest/axis.js";
+import type { Path } from "../nest/nest.js";
 import { describeStep, pathOf, reasonFor } from "../plan/explain.js";
-import type { Path } from "../plan/placement.js";
-import { type Backing, backingOf } from "../run/backing.js";
-import type { Task } from "../run/dispatch.js";
-import { type KernelCall, onlyCall, runStep } from "../run/interpreter.js";
-import { residents } from "../run/residents.js";
-import { backend } from "../run/wasm.js";
 
 /** A `copy` or a `convert` that is checked and planned once, for loops. */
 export interface Transfer {
@@ -24,10 +25,10 @@ export interface Transfer {
 
 /** A backing that is given stands in for its side's own. Only a side in one array is ever given one. */
 export interface Operation {
-  run(source?: Backing, target?: Backing): void;
-  /** The one plan that does all that `run()` would, if there is one. */
+  run(executor: Executor, source?: Backing, target?: Backing): void;
+  /** The one task that does all that `run()` would, if there is one. */
   task(): Task | undefined;
-  /** Where there is none: what `run()` does instead, and the plan that does most of it. */
+  /** Where there is none: what `run()` does instead, and the task that does most of it. */
   detour(): { note: string; task: Task | undefined };
 }
 
@@ -37,51 +38,60 @@ export class PreparedTransfer implements Transfer {
   readonly #source: AnyRegion;
   readonly #target: AnyRegion;
   readonly #operation: Operation;
-  #task: Task | undefined;
-  /** The task holds for as long as no arena comes or goes. */
+  readonly #executor: Executor;
+  #planned: PlannedTask | undefined;
+  /** The plan holds for as long as no arena comes or goes. */
   #epoch = -1;
-  #call: KernelCall | undefined;
 
-  constructor(source: AnyRegion, target: AnyRegion, operation: Operation) {
+  constructor(executor: Executor, source: AnyRegion, target: AnyRegion, operation: Operation) {
+    this.#executor = executor;
     this.#source = source;
     this.#target = target;
     this.#operation = operation;
-    this.#currentTask();
+    this.#currentPlan();
   }
 
   run(sourceData?: Bytes, targetData?: Bytes): void {
-    const task = sourceData === undefined && targetData === undefined ? this.#currentTask() : undefined;
-    if (task) {
-      const { plan, workspace, source, from, target, to } = task;
-      source.checkAttached(caller, "source");
-      target.checkAttached(caller, "target");
-      if (this.#call) this.#call(plan, workspace, source.origin + from, target.origin + to);
-      else runStep(plan, workspace, source, from, target, to);
+    const planned = sourceData === undefined && targetData === undefined ? this.#currentPlan() : undefined;
+    if (planned) {
+      const { plan, frame } = planned;
+      frame.backings[SOURCE].checkAttached(caller, "source");
+      frame.backings[TARGET].checkAttached(caller, "target");
+      runStep(plan, frame);
     } else
-      this.#operation.run(standIn(this.#source, "source", sourceData), standIn(this.#target, "target", targetData));
+      this.#operation.run(
+        this.#executor,
+        standIn(this.#source, "source", sourceData),
+        standIn(this.#target, "target", targetData),
+      );
   }
 
   explain(): { path: Path; text: string } {
-    const direct = this.#currentTask();
-    const { note, task } = direct ? { note: "", task: direct } : this.#operation.detour();
-    if (!task) return { path: "js", text: note };
-    const placement = task.workspace.placement(task.source, task.target);
-    const path = pathOf(task.plan, placement);
+    const direct = this.#currentPlan();
+    const { note, task } = direct ? { note: "", task: undefined } : this.#operation.detour();
+    const planned = direct ?? this.#plan(task);
+    if (!planned) return { path: "js", text: note };
+    const path = pathOf(planned.plan, planned.placement);
+    const reason = reasonFor(path, planned.placement, backend() === "simd");
     const lines = [
-      `${this.#source.byteLength} bytes on the ${path} path: ${reasonFor(path, placement, backend() === "simd")}`,
+      `${this.#source.byteLength} bytes on the ${path} path: ${reason}`,
       note,
-      ...describeStep(task.plan),
+      ...describeStep(planned.plan),
     ];
     return { path, text: lines.filter(Boolean).join("\n") };
   }
 
-  #currentTask(): Task | undefined {
+  #currentPlan(): PlannedTask | undefined {
     if (this.#epoch !== residents.epoch) {
-      this.#task = this.#operation.task();
-      this.#call = this.#task && onlyCall(this.#task.plan);
+      this.#planned = this.#plan(this.#operation.task());
       this.#epoch = residents.epoch;
     }
-    return this.#task;
+    return this.#planned;
+  }
+
+  /** It may run any number of times, so the kernels are worth loading now, whatever its size. */
+  #plan(task: Task | undefined): PlannedTask | undefined {
+    return task && planTask(task, this.#executor.forced, Infinity);
   }
 }
 

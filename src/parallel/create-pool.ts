@@ -1,14 +1,16 @@
 import { checkInteger, checkOptions } from "../core/checks.js";
 import { fail } from "../core/errors.js";
-import { SCRATCH_BYTES } from "../plan/scratch.js";
-import { checkCapacity } from "../run/arena.js";
-import { FixedHeap, unsharedHeap } from "../run/heaps.js";
-import { PAGE_BYTES, fixedMemory, instantiate, kernelModule } from "../run/wasm.js";
-import { Workspace } from "../run/workspace.js";
-import { Crew } from "./crew.js";
+import { checkCapacity } from "../memory/arena.js";
+import { FixedHeap, unsharedHeap } from "../memory/heaps.js";
+import { SCRATCH_BYTES } from "../memory/scratch.js";
+import { PAGE_BYTES, compiled, fixedMemory, sharedModules } from "../memory/wasm.js";
+import { Workspace } from "../memory/workspace.js";
+import { type Splitting, USUAL_SPLITTING } from "./executor.js";
+import { BINARIES } from "./jobs.js";
 import type { Pool } from "./pool-type.js";
 import { ThreadPool } from "./pool.js";
 import { coreCount } from "./threads.js";
+import { Workers } from "./workers.js";
 
 /** A few threads use up a machine's memory bandwidth. */
 const MOST_DEFAULT_THREADS = 8;
@@ -21,7 +23,11 @@ const MOST_MEMORY_BYTES = 2 ** 32 - PAGE_BYTES;
  * with an arena of `capacity` bytes as for `new Arena`. `pool.threads` says how many it got: 1 where there is no
  * shared memory (a page that is not cross-origin isolated), no WebAssembly or no workers, and all still works.
  */
-export async function createPool(options?: { threads?: number; capacity?: number }): Promise<Pool> {
+export function createPool(options?: { threads?: number; capacity?: number }): Promise<Pool> {
+  return startPool(options, USUAL_SPLITTING);
+}
+
+export async function startPool(options: unknown, splitting: Splitting): Promise<Pool> {
   const caller = "createPool";
   const { threads: givenThreads, capacity: givenCapacity } = checkOptions(caller, options, ["threads", "capacity"]);
   const wanted =
@@ -34,14 +40,13 @@ export async function createPool(options?: { threads?: number; capacity?: number
   // Each thread has a scratch block below the heap.
   const threads = Math.min(wanted, Math.floor((MOST_MEMORY_BYTES - capacity) / SCRATCH_BYTES));
   const start = threads * SCRATCH_BYTES;
-  const module = threads > 1 && canShareMemory() ? kernelModule(true) : undefined;
-  const memory = module && sharedMemory(start + capacity);
-  const kernels = memory && instantiate(module, memory);
-  if (!module || !memory || !kernels) return new ThreadPool(unsharedHeap(caller, capacity), new Crew([]));
-  const crew = await Crew.start(threads - 1, module, memory);
+  const canSplit = threads > 1 && canShareMemory() && BINARIES.every((binary) => compiled(binary, true));
+  const memory = canSplit ? sharedMemory(start + capacity) : undefined;
+  if (!memory) return new ThreadPool(unsharedHeap(caller, capacity), new Workers([]), splitting);
+  const workers = await Workers.start(threads - 1, sharedModules, memory);
   // The arena keeps to this buffer. V8 gives every shared memory a new one when any of them grows.
-  const workspace = new Workspace({ buffer: memory.buffer }, kernels, 0);
-  return new ThreadPool(new FixedHeap(workspace, start, capacity), crew);
+  const workspace = new Workspace({ buffer: memory.buffer }, memory);
+  return new ThreadPool(new FixedHeap(workspace, start, capacity), workers, splitting);
 }
 
 function canShareMemory(): boolean {

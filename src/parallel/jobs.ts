@@ -1,17 +1,27 @@
-// The jobs that workers know. All that this file imports is bundled into the worker.
+// What workers know. All that this file imports is bundled into the worker.
+import { CALLING_THREAD, type Task } from "../exec/executor.js";
+import type { Job } from "../exec/jobs.js";
+import { CONVERT } from "../kernels/convert/family.js";
+import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
+import { COPY } from "../kernels/copy/family.js";
+import { RAGGED } from "../kernels/copy/ragged.js";
+import { COPY_WASM } from "../kernels/copy/wasm.generated.js";
+import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
+import { ACCUMULATE } from "../kernels/reduce/accumulate.js";
+import { REDUCE_WASM } from "../kernels/reduce/wasm.generated.js";
+import { SPARSE_WASM } from "../kernels/sparse/wasm.generated.js";
+import type { Binary } from "../memory/wasm.js";
+import type { Family } from "../nest/nest.js";
 import { DENSIFY } from "../ops/sparse/densify.js";
 import { CLOSE_UP, FILL, SURVEY } from "../ops/sparse/scans.js";
-import type { Step } from "../plan/steps.js";
-import { runStep } from "../run/interpreter.js";
-import type { Job } from "../run/jobs.js";
-import { workspaceFor } from "../run/workspace.js";
+import { GROUP } from "../plan/group.js";
 
-/** A share of a plan, from the first array to the second. */
-export const STEP_JOB: Job<{ plan: Step; from: number; to: number }, void> = {
-  name: "step",
-  run({ plan, from, to }, [source, target]) {
-    runStep(plan, workspaceFor(source, target, 0), source, from, target, to);
-  },
+/** One share of a task. The arrays are its backings. */
+export const TASK_JOB: Job<Omit<Task, "backings">, void> = {
+  name: "task",
+  run: (task, backings) => CALLING_THREAD.run({ ...task, backings: [...backings] }),
 };
 
-export const JOBS: readonly Job[] = [STEP_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];
+export const JOBS: readonly Job[] = [TASK_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];
+export const FAMILIES: readonly Family[] = [COPY, RAGGED, GROUP, CONVERT, ACCUMULATE];
+export const BINARIES: readonly Binary[] = [COPY_WASM, CONVERT_WASM, REDUCE_WASM, SPARSE_WASM, LISTS_WASM];

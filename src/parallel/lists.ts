@@ -1,4 +1,6 @@
-// Posting a typed array copies the whole buffer under it, twice for each worker. This copies its own bytes, once.
+// Makes a phase's inputs fit to post. Posting a typed array copies the whole buffer under it, twice for each worker,
+// so each is copied once to shared memory. An op's family has functions, and travels as its name.
+import type { Family } from "../nest/nest.js";
 
 type List = Int32Array;
 const LEAST_BYTES = 64 * 1024;
@@ -7,18 +9,13 @@ export class SharedLists {
   #buffer: SharedArrayBuffer | undefined;
   #used = 0;
 
-  /** The same plain data, with each typed array in shared memory. It is good until the next call. */
+  /** The result is good until the next call. */
   share<T>(data: T): T {
-    const copies = new Map<object, object>();
-    const visit = (value: unknown): unknown => {
-      if (typeof value !== "object" || value === null) return value;
-      let copy = copies.get(value);
-      if (!copy)
-        copies.set(value, (copy = ArrayBuffer.isView(value) ? this.#copy(value as List) : rebuilt(value, visit)));
-      return copy;
-    };
     this.#used = 0;
-    return visit(data) as T;
+    return replacing(data, (value, key) => {
+      if (key === "family") return (value as Family).name;
+      return ArrayBuffer.isView(value) ? this.#copy(value as List) : undefined;
+    });
   }
 
   #copy(list: List): List {
@@ -34,15 +31,30 @@ export class SharedLists {
   }
 }
 
-/** `value` itself, unless `visit` replaces something in it. */
-function rebuilt(value: object, visit: (field: unknown) => unknown): object {
-  const fields = value as Record<string, unknown>;
-  let copy = fields;
-  for (const key in fields) {
-    const field = visit(fields[key]);
-    if (Object.is(field, fields[key])) continue;
-    if (copy === fields) copy = Object.assign(Array.isArray(value) ? [] : {}, fields);
-    copy[key] = field;
+/** Inputs as they were before they were shared. */
+export function withFamilies<T>(data: T, families: readonly Family[]): T {
+  return replacing(data, (value, key) => (key === "family" ? families.find(({ name }) => name === value) : undefined));
+}
+
+/** The data, with each value in it for which `replace` has an answer replaced. What was one object stays one. */
+function replacing<T>(data: T, replace: (value: unknown, key: string) => unknown): T {
+  const copies = new Map<object, unknown>();
+  function visit(value: unknown, key: string): unknown {
+    if (typeof value !== "object" || value === null) return replace(value, key) ?? value;
+    if (!copies.has(value)) copies.set(value, replace(value, key) ?? rebuilt(value));
+    return copies.get(value);
   }
-  return copy;
+  function rebuilt(value: object): object {
+    if (ArrayBuffer.isView(value)) return value;
+    const fields = value as Record<string, unknown>;
+    let copy = fields;
+    for (const key in fields) {
+      const field = visit(fields[key], key);
+      if (Object.is(field, fields[key])) continue;
+      if (copy === fields) copy = Object.assign(Array.isArray(value) ? [] : {}, fields);
+      copy[key] = field;
+    }
+    return copy;
+  }
+  return visit(data, "") as T;
 }

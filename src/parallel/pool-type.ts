@@ -3,6 +3,7 @@ import type { DType, DTypeOf } from "../core/dtypes.js";
 import type { Bytes, Integers, PlainArray } from "../core/types.js";
 import type { RegionLike } from "../describe/region.js";
 import type { View } from "../describe/view-type.js";
+import type { Arena } from "../memory/arena.js";
 import type { ConvertOptions } from "../ops/convert-checks.js";
 import type { PackOptions } from "../ops/pack.js";
 import type { OutOfRange } from "../ops/slices/out-of-range.js";
@@ -17,7 +18,6 @@ import type {
   SparseMatrix,
   SparseOptions,
 } from "../ops/sparse/types.js";
-import type { Arena } from "../run/arena.js";
 
 /**
  * The functions of "restride", with the same results, as promises. Calls run in the order made, and check and read

@@ -1,25 +1,26 @@
 // What a pool and its workers say to each other, and how they claim shares.
 import type { DType } from "../core/dtypes.js";
 import { type ErrorCode, RestrideError } from "../core/errors.js";
-import type { Batch } from "../run/jobs.js";
+import type { Phase } from "../exec/jobs.js";
+import type { Modules } from "../memory/wasm.js";
 
 /** The first message to a worker, which answers with an empty report. The calling thread is number 0. */
 export interface Setup {
   readonly thread: number;
-  readonly module: WebAssembly.Module;
+  readonly modules: Modules;
   readonly memory: WebAssembly.Memory;
 }
 
-/** A batch as it travels. */
-export interface Order {
+/** A phase as it travels. */
+export interface Assignment {
   readonly id: number;
   readonly job: string;
   readonly arrays: readonly { origin: number; length: number; dtype: DType }[];
   readonly inputs: readonly unknown[];
-  readonly board: Board;
+  readonly claims: Claims;
 }
 
-/** A worker sends one for each order. */
+/** A worker sends one for each assignment. */
 export interface Report {
   readonly id: number;
   readonly outcomes: readonly Outcome[];
@@ -30,28 +31,28 @@ export const SETUP_ID = 0;
 /** An error's own class and fields do not survive the trip, so its code goes beside it. */
 export type Outcome = { share: number; output: unknown } | { share: number; error: unknown; code?: ErrorCode };
 
-/** Shared, and new for each batch. Entry 0 counts the claims; entry n says whether worker n has joined. */
-export type Board = Int32Array<SharedArrayBuffer>;
+/** Shared, and new for each phase. Entry 0 counts the claims; entry n says whether worker n has joined. */
+export type Claims = Int32Array<SharedArrayBuffer>;
 
-export function newBoard(threads: number): Board {
+export function newClaims(threads: number): Claims {
   return new Int32Array(new SharedArrayBuffer(4 * threads));
 }
 
 /** A worker joins before it claims a share, so whoever finds no share left knows whom to wait for. */
-export function join(board: Board, thread: number): void {
-  Atomics.store(board, thread, 1);
+export function join(claims: Claims, thread: number): void {
+  Atomics.store(claims, thread, 1);
 }
 
-export function hasJoined(board: Board, thread: number): boolean {
-  return Atomics.load(board, thread) === 1;
+export function hasJoined(claims: Claims, thread: number): boolean {
+  return Atomics.load(claims, thread) === 1;
 }
 
 /** Runs shares until none is left to claim. Those claimed in a row lie far apart, or threads would prefetch each other's lines. */
-export function runShares({ job, arrays, inputs }: Batch, board: Board): Outcome[] {
+export function runShares({ job, arrays, inputs }: Phase, claims: Claims): Outcome[] {
   const outcomes: Outcome[] = [];
-  const threads = board.length;
+  const threads = claims.length;
   const rounds = Math.ceil(inputs.length / threads);
-  for (let claim; (claim = Atomics.add(board, 0, 1)) < rounds * threads;) {
+  for (let claim; (claim = Atomics.add(claims, 0, 1)) < rounds * threads;) {
     const share = (claim % threads) * rounds + Math.floor(claim / threads);
     if (share >= inputs.length) continue;
     try {

@@ -1,31 +1,30 @@
 // Runs a pool's calls one after another.
-import type { Phases } from "../run/jobs.js";
-import { type Crew, WorkerDeath } from "./crew.js";
-import { isSplittingForced } from "./splitting.js";
+import type { Phase, Phases } from "../exec/jobs.js";
+import { WorkerDeath } from "./workers.js";
 
-interface Call {
+interface Pending {
   readonly phases: Pick<Phases<unknown>, "next">;
   resolve(result: unknown): void;
   reject(error: unknown): void;
-  next?: Call;
+  next?: Pending;
 }
 
-const NOTHING: Call["phases"] = { next: () => ({ done: true, value: undefined }) };
+const NOTHING: Pending["phases"] = { next: () => ({ done: true, value: undefined }) };
 
 export class Queue {
-  readonly #crew: Crew;
+  readonly #run: (phase: Phase) => Promise<unknown[]>;
   /** The call that is running, and the end of the line behind it. */
-  #first: Call | undefined;
-  #last: Call | undefined;
+  #first: Pending | undefined;
+  #last: Pending | undefined;
 
-  constructor(crew: Crew) {
-    this.#crew = crew;
+  constructor(run: (phase: Phase) => Promise<unknown[]>) {
+    this.#run = run;
   }
 
   /** `phases` has not begun. With nothing ahead of it, it begins now. */
   add<Result>(phases: Pick<Phases<Result>, "next">): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const call: Call = { phases, resolve, reject };
+      const call: Pending = { phases, resolve, reject };
       const ahead = this.#last;
       this.#last = call;
       if (ahead) ahead.next = call;
@@ -45,7 +44,7 @@ export class Queue {
     for (let call; (call = this.#first); this.#first = call.next) {
       try {
         let state = call.phases.next();
-        while (!state.done) state = call.phases.next(await this.#crew.run(state.value, isSplittingForced()));
+        while (!state.done) state = call.phases.next(await this.#run(state.value));
         call.resolve(state.value);
       } catch (error) {
         call.reject(error);

@@ -1,5 +1,5 @@
 // Starts a thread, in whichever way the runtime has.
-import type { Order, Report, Setup } from "./protocol.js";
+import type { Assignment, Report, Setup } from "./protocol.js";
 
 /** Asked for at run time, so that bundlers find nothing of Node's to resolve. Deno and Bun have it too. */
 export function nodeThreads() {
@@ -12,7 +12,7 @@ export function coreCount(): number {
 }
 
 export interface Thread {
-  post(message: Setup | Order): void;
+  post(message: Setup | Assignment): void;
   /** Whether it keeps the process alive. */
   hold(held: boolean): void;
   stop(): Promise<unknown>;

@@ -1,38 +1,40 @@
-// A worker's program. The build bundles it into a string, worker-source.ts.
+// A worker's program. The build bundles it into a string, worker.generated.ts.
 import { DTYPES } from "../core/dtypes.js";
-import { SCRATCH_BYTES } from "../plan/scratch.js";
-import { Backing } from "../run/backing.js";
-import { residents } from "../run/residents.js";
-import { instantiate } from "../run/wasm.js";
-import { Workspace } from "../run/workspace.js";
-import { JOBS } from "./jobs.js";
-import { type Order, type Report, SETUP_ID, type Setup, join, runShares } from "./protocol.js";
+import { Backing } from "../memory/backing.js";
+import { SCRATCH_BYTES } from "../memory/scratch.js";
+import { sharedModules } from "../memory/wasm.js";
+import { Workspace, residents } from "../memory/workspace.js";
+import { FAMILIES, JOBS } from "./jobs.js";
+import { withFamilies } from "./lists.js";
+import { type Assignment, type Report, SETUP_ID, type Setup, join, runShares } from "./protocol.js";
 import { nodeThreads } from "./threads.js";
 
 const parent = nodeThreads()?.parentPort;
 const send = (report: Report): void => (parent ? parent.postMessage(report) : postMessage(report));
 
-function setUp({ thread, module, memory }: Setup): (order: Order) => void {
-  const kernels = instantiate(module, memory);
-  if (!kernels) throw new Error("the kernels do not fit the pool's memory");
-  const workspace = new Workspace(memory, kernels, thread * SCRATCH_BYTES);
+function setUp({ thread, modules, memory }: Setup): (assignment: Assignment) => void {
+  for (const [name, module] of modules) sharedModules.set(name, module);
+  const workspace = new Workspace({ buffer: memory.buffer }, memory, thread * SCRATCH_BYTES);
   residents.add(workspace, false);
   send({ id: SETUP_ID, outcomes: [] });
 
-  return (order) => {
-    join(order.board, thread);
-    const [job] = JOBS.filter(({ name }) => name === order.job);
-    const arrays = order.arrays.map(
+  return (assignment) => {
+    join(assignment.claims, thread);
+    const [job] = JOBS.filter(({ name }) => name === assignment.job);
+    const arrays = assignment.arrays.map(
       (each) => new Backing(workspace.buffer, each.origin, each.length, DTYPES[each.dtype]),
     );
-    send({ id: order.id, outcomes: runShares({ job, arrays, inputs: order.inputs }, order.board) });
+    send({
+      id: assignment.id,
+      outcomes: runShares({ job, arrays, inputs: withFamilies(assignment.inputs, FAMILIES) }, assignment.claims),
+    });
   };
 }
 
-let obey: ((order: Order) => void) | undefined;
+let obey: ((assignment: Assignment) => void) | undefined;
 
 function receive(message: unknown): void {
-  if (obey) obey(message as Order);
+  if (obey) obey(message as Assignment);
   else obey = setUp(message as Setup);
 }
 

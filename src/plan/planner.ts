@@ -1,45 +1,51 @@
-// The way into planning, with a memory of recent plans. Forms and plans hold no buffers, so neither does this.
-import { type Form, LIGHT_WEIGHT, USED_ONCE, mix, sameForm } from "./form.js";
-import { join } from "./join.js";
-import type { Placement } from "./placement.js";
-import type { Step } from "./steps.js";
+// Picks the path for a nest, by where its operands lie and what each path would cost.
+import { SOURCE, TARGET, hasLookup } from "../nest/axis.js";
+import { type Nest, type Placement, nestBytes } from "../nest/nest.js";
+import { simplified } from "../nest/simplify.js";
+import { type Step, cheaper, shifted } from "../nest/steps.js";
+import { canStage, isCriticalPitch, nextToStage, planStaged } from "./stager.js";
 
-interface Entry {
-  readonly source: Form;
-  readonly target: Form;
-  readonly placement: Placement;
-  readonly plan: Step | undefined;
+/** Staging takes at least this long, in nanoseconds, so cheaper plans need no rival. */
+const LEAST_STAGED_COST = 200;
+/** A smaller transpose stays in the cache whatever its pitch. */
+const LEAST_PADDED_BYTES = 64 * 1024;
+const CACHE_WAYS = 8;
+
+export function planNest({ axes: given, op }: Nest, placement: Placement): Step {
+  const { axes, offsets } = simplified(given, op.cells);
+  return shifted(choosePath({ axes, op }, placement), offsets);
 }
 
-/** Each pair of forms has one place in a cache, and takes it from whoever had it. */
-type Cache = (Entry | undefined)[];
+function choosePath(nest: Nest, placement: Placement): Step {
+  const { simd, reach, forced } = placement;
+  const { family } = nest.op;
+  if (!simd || forced === "js" || forced === "runs") return family.js(nest, placement);
+  if (!reach.includes("outside"))
+    return reach[SOURCE] === "resident" && thrashes(nest)
+      ? planStaged(nest, [SOURCE], placement, planNest)
+      : family.simd(nest, placement);
 
-const newCache = (size: number): Cache => new Array<undefined>(size).fill(undefined);
-const lightPlans = newCache(512);
-/** Plans that refer to long lists live no longer than the form that owns the list. */
-const heavyPlans = new WeakMap<Form, Cache>();
-
-function cacheFor(heavier: Form): Cache {
-  if (heavier.weight <= LIGHT_WEIGHT) return lightPlans;
-  if (heavier.kind === "loop") return cacheFor(heavier.child);
-  let cache = heavyPlans.get(heavier);
-  if (!cache) heavyPlans.set(heavier, (cache = newCache(16)));
-  return cache;
+  const operands = nextToStage(nest, placement);
+  if (!operands) return family.js(nest, placement);
+  // Once staging has begun, the plan is compared as a whole.
+  if (forced || reach.includes("staged")) return planStaged(nest, operands, placement, planNest);
+  const direct = family.js(nest, placement);
+  return direct.cost <= LEAST_STAGED_COST ? direct : cheaper(direct, planStaged(nest, operands, placement, planNest));
 }
 
-/** The forms are not empty. Undefined if they do not line up or both swap: then the move needs a window. */
-export function planMove(source: Form, target: Form, placement: Placement): Step | undefined {
-  if (source.weight === USED_ONCE || target.weight === USED_ONCE) return newPlan(source, target, placement);
-  const cache = cacheFor(source.weight > target.weight ? source : target);
-  const place = mix(mix(mix(placement.id, source.hash), target.hash), 0) & (cache.length - 1);
-  const entry = cache[place];
-  if (entry?.placement === placement && sameForm(entry.source, source) && sameForm(entry.target, target))
-    return entry.plan;
-  const plan = newPlan(source, target, placement);
-  cache[place] = { source, target, placement, plan };
-  return plan;
-}
-
-function newPlan(source: Form, target: Form, placement: Placement): Step | undefined {
-  return source.swaps && target.swaps ? undefined : join(source, target, placement);
+/** Whether it is a transpose whose rows evict each other. That is quicker through scratch, where they are padded. */
+function thrashes(nest: Nest): boolean {
+  const { axes, op } = nest;
+  const [rows, { bytes }] = [axes.at(-1), op.cells[SOURCE]];
+  return (
+    rows !== undefined &&
+    rows.count > CACHE_WAYS &&
+    isCriticalPitch(rows.source) &&
+    rows.target === op.cells[TARGET].bytes &&
+    16 % bytes === 0 &&
+    !hasLookup(axes) &&
+    axes.some((each) => Math.abs(each.source) === bytes && each.count >= (bytes >= 8 ? 2 : 4)) &&
+    nestBytes(nest) >= LEAST_PADDED_BYTES &&
+    canStage(nest, SOURCE)
+  );
 }

@@ -1,95 +1,102 @@
-// Cuts a plan into shares that can run in any order, or at once, and leave the same bytes.
-import { type Axis, offsetOf, partOf } from "./nest.js";
-import { type Series, type Step, repeat, series, shifted } from "./steps.js";
-import { writeApart } from "./writes.js";
+// Cuts a nest into shares that can run in any order, or at once, and leave the same bytes.
+import type { Offsets } from "../form/form.js";
+import { type Axis, type Lookup, axisOf, isListed, offsetsAt, partOf, reachOf } from "../nest/axis.js";
+import { type Nest, type Op, isWritten, operandBounds } from "../nest/nest.js";
+import { simplified } from "../nest/simplify.js";
+import { GROUP, type GroupOp, groupNest } from "./group.js";
 
-/** How finely to cut: shares of up to `cost` are left whole, and runs are cut at multiples of `bytes`, itself one of 16. */
-export interface Grain {
-  readonly cost: number;
-  readonly bytes: number;
+/** A nest that starts at these offsets in the whole one's operands. */
+export interface Share {
+  readonly nest: Nest;
+  readonly offsets: readonly number[];
 }
 
-/** Between the steps at the top of a plan, or else through every kernel step of it: along a loop, or within its runs. */
-const CUTS = ["between", "outer", "inner", "runs"] as const;
-type Cut = (typeof CUTS)[number];
-type Halves = readonly [Step, Step];
-
-/** Writes that may hit one byte stay in one share, in their order. Each share runs at the plan's own addresses. */
-export function sharesOf(plan: Step, grain: Grain): Step[] {
-  if (plan.cost <= grain.cost) return [plan];
-  for (const cut of CUTS) {
-    const halves = halve(plan, cut, grain);
-    if (halves && writeApart(...halves)) return halves.flatMap((half) => sharesOf(half, grain));
+/**
+ * Up to `count` shares, of which no two write one byte. Writes that may hit one byte stay in one share, in their order.
+ * Runs are cut only at multiples of `leastRun` bytes. `list` is the task's.
+ */
+export function sharesOf(nest: Nest, list: Offsets | undefined, count: number, leastRun: number): Share[] {
+  const { axes, offsets } = simplified(nest.axes, nest.op.cells);
+  const { op } = nest;
+  let best: Share[] = [{ nest: { axes, op }, offsets: offsets.map(() => 0) }];
+  if (axes.length === 0 && op.family === GROUP) best = memberShares(op as GroupOp, count) ?? best;
+  for (let index = 0; index < axes.length && best.length < count; index++) {
+    const shares = cutAxis({ axes, op }, index, list, count, leastRun);
+    if (shares.length > best.length && (stepsApart({ axes, op }, index) || lieApart(shares))) best = shares;
   }
-  return [plan];
+  return best.map((share) => ({ ...share, offsets: share.offsets.map((offset, i) => offset + offsets[i]) }));
 }
 
-function halve(step: Step, cut: Cut, grain: Grain): Halves | undefined {
-  if (step.kind === "series") return halveSeries(step, cut, grain);
-  if (step.kind !== "repeat") return halveKernel(step, cut, grain);
-  const { along, body } = step;
-  if (cut === "between" && along.count > 1) return halveAxis(along, 1, (half) => repeat(half, body));
-  const halves = halve(body, cut, grain);
-  return halves && [repeat(along, halves[0]), repeat(along, halves[1])];
+function writtenOperands({ cells }: Op): number[] {
+  return [...cells.keys()].filter((operand) => isWritten(cells[operand]));
 }
 
-function halveSeries({ parts, cost }: Series, cut: Cut, grain: Grain): Halves | undefined {
-  if (cut === "between" && parts.length > 1) {
-    let middle = 1;
-    for (let sum = parts[0].step.cost; middle < parts.length - 1 && 2 * sum + parts[middle].step.cost < cost; middle++)
-      sum += parts[middle].step.cost;
-    return [series(parts.slice(0, middle)), series(parts.slice(middle))];
+/** Shares of one length have one nest, and so one plan. */
+function cutAxis(nest: Nest, index: number, list: Offsets | undefined, count: number, leastRun: number): Share[] {
+  const { axes, op } = nest;
+  const along = axes[index];
+  const stride = Math.abs(along.strides[writtenOperands(op)[0]]);
+  const unit = along.lookup || stride === 0 ? 1 : Math.ceil(leastRun / stride);
+  const length = unit * Math.ceil(along.count / count / unit);
+  const shares: Share[] = [];
+  for (let first = 0; first < along.count; first += length) {
+    const piece = tightened(partOf(along, first, Math.min(length, along.count - first)), op, list);
+    const isLikeFirst = first > 0 && piece.count === length && !along.lookup;
+    const own = isLikeFirst ? shares[0].nest : { axes: axes.with(index, piece), op };
+    shares.push({ nest: own, offsets: offsetsAt(along, first) });
   }
-  const halves: Halves[] = [];
-  for (const { step } of parts) {
-    const both = halve(step, cut, grain);
-    if (!both) return undefined;
-    halves.push(both);
-  }
-  const side = (half: number): Step => series(parts.map((each, i) => ({ ...each, step: halves[i][half] })));
-  return [side(0), side(1)];
+  return shares;
 }
 
-/** The transpose kernels take no shorter side. */
-const LEAST_TRANSPOSED = 4;
-
-function halveKernel(step: Step, cut: Cut, grain: Grain): Halves | undefined {
-  function along<Key extends string>(kernel: Step & Record<Key, Axis>, key: Key, least = 1): Halves | undefined {
-    const whole: Axis = kernel[key];
-    return halveAxis(whole, least, (half) => ({
-      ...kernel,
-      [key]: half,
-      cost: (step.cost * half.count) / whole.count,
-    }));
+/** A part of a lookup keeps the bounds of the whole, which would show no written parts to be apart. */
+function tightened(along: Axis, { cells }: Op, list: Offsets | undefined): Axis {
+  const { count, strides, lookup } = along;
+  if (!lookup || !isWritten(cells[lookup.operand])) return along;
+  const { entries = list as Offsets, first } = lookup;
+  let [least, most] = [Infinity, -Infinity];
+  for (let i = first; i < first + count; i++) {
+    if (entries[i] < least) least = entries[i];
+    if (entries[i] > most) most = entries[i];
   }
-
-  if (cut === "outer" && "outer" in step) return along(step, "outer");
-  if (cut === "inner" && step.kind === "sweep") return along(step, "inner");
-  if (cut === "inner" && step.kind === "transpose") return along(step, "columns", LEAST_TRANSPOSED);
-  if (cut === "inner" && step.kind === "ragged" && step.offsets.length > 1) {
-    const { offsets, starts } = step;
-    const middle = offsets.length >> 1;
-    const runs = (first: number, end: number): Step => ({
-      ...step,
-      cost: step.cost / 2,
-      offsets: offsets.subarray(first, end),
-      starts: starts.subarray(first, end + 1),
-    });
-    return [runs(0, middle), runs(middle, offsets.length)];
-  }
-  if (cut === "runs" && step.kind === "sweep" && step.bytes >= 2 * grain.bytes) {
-    const middle = Math.floor(step.bytes / 2 / grain.bytes) * grain.bytes;
-    const run = (bytes: number): Step => ({ ...step, bytes, cost: (step.cost * bytes) / step.bytes });
-    return [run(middle), shifted(run(step.bytes - middle), middle, middle)];
-  }
-  return undefined;
+  return axisOf(count, strides, { ...lookup, least, most });
 }
 
-function halveAxis(along: Axis, least: number, stepOver: (half: Axis) => Step): Halves | undefined {
-  const middle = Math.floor(along.count / 2);
-  if (middle < least) return undefined;
-  const shift = (side: "source" | "target"): number =>
-    along.lookup?.side === side ? 0 : offsetOf(along, side, middle);
-  const second = stepOver(partOf(along, middle, along.count - middle));
-  return [stepOver(partOf(along, 0, middle)), shifted(second, shift("source"), shift("target"))];
+/**
+ * Whether two indices of one axis never write one byte. That holds if it, and each axis with a longer stride, steps
+ * past all that the shorter ones reach. A lookup may repeat an entry, which keeps the byte within one index.
+ */
+function stepsApart({ axes, op }: Nest, index: number): boolean {
+  return writtenOperands(op).every((operand) => {
+    const stepOf = (along: Axis): number =>
+      Math.abs(along.strides[operand]) * (isListed(along, operand) ? (along.lookup as Lookup).alignment : 1);
+    const { low, high } = op.cells[operand];
+    let span = high - low;
+    let hasPassed = false;
+    for (const along of axes.toSorted((a, b) => stepOf(a) - stepOf(b))) {
+      hasPassed ||= along === axes[index];
+      if (hasPassed && stepOf(along) < span) return false;
+      const [least, most] = reachOf(along, operand);
+      span += most - least;
+    }
+    return !isListed(axes[index], operand);
+  });
+}
+
+/** Whether the shares keep to ranges of their own in all that they write. */
+function lieApart(shares: readonly Share[]): boolean {
+  return writtenOperands(shares[0].nest.op).every((operand) => {
+    const ranges = shares.map(({ nest, offsets }) => operandBounds(nest, operand).map((end) => end + offsets[operand]));
+    return ranges.sort((a, b) => a[0] - b[0]).every(([low], i) => i === 0 || low >= ranges[i - 1][1]);
+  });
+}
+
+function memberShares({ members }: GroupOp, count: number): Share[] | undefined {
+  if (members.some((each) => each.operands)) return undefined;
+  const length = Math.ceil(members.length / count);
+  const shares: Share[] = [];
+  for (let first = 0; first < members.length; first += length) {
+    const nest = groupNest([], members.slice(first, first + length));
+    shares.push({ nest, offsets: nest.op.cells.map(() => 0) });
+  }
+  return lieApart(shares) ? shares : undefined;
 }

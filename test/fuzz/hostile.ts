@@ -6,7 +6,7 @@ import { Call, isRecord, print } from "./calls.js";
 import { same } from "./compare.js";
 import { generate } from "./fuzz.js";
 import { Random } from "./random.js";
-import { Run, type Setting, openSettings, withPath } from "./settings.js";
+import { Run, type Setting, openSettings } from "./settings.js";
 import type { Trial } from "./trial.js";
 
 /** No argument that is an integer takes one of these. */
@@ -71,7 +71,7 @@ async function withBadArgument(random: Random, trial: Trial, settings: Setting[]
   const outcomes = new Set<string>();
   for (const setting of settings) {
     const run = new Run(trial, setting);
-    const outcome = await withPath(setting.path, () => attempt(run, call));
+    const outcome = await attempt(run, call);
     if (outcome === "done" || mayWrite(call)) checkGuards(run, trial);
     else run.checkMemory(trial.before, []);
     outcomes.add(outcome);

@@ -3,8 +3,7 @@
 // With no size, it shares the time (default 120 s) between all three. The seed defaults to a random one.
 import { parseArgs } from "node:util";
 import { backend } from "../../src/index.js";
-import { createPool } from "../../src/parallel.js";
-import { forceSplitting } from "../../src/parallel/splitting.js";
+import { splittingPool } from "../executors.js";
 import { SIZES, openFuzzer } from "./fuzz.js";
 import { fuzzHostile } from "./hostile.js";
 
@@ -18,8 +17,7 @@ if (values["no-wasm"])
     throw new WebAssembly.CompileError("compiling WebAssembly is not allowed here");
   };
 
-forceSplitting(true);
-const fuzz = openFuzzer(await createPool({ threads: 2 }));
+const fuzz = openFuzzer(await splittingPool(2));
 const sizes = values.size ? [values.size] : Object.keys(SIZES);
 const family = values.family ?? "all";
 const seed = Number(values.seed ?? Math.floor(Math.random() * 2 ** 30));

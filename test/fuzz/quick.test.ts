@@ -1,10 +1,8 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { createPool } from "../../src/parallel.js";
-import { forceSplitting } from "../../src/parallel/splitting.js";
+import { splittingPool } from "../executors.js";
 import { FAMILIES, openFuzzer } from "./fuzz.js";
 
-forceSplitting(true);
-const pool = await createPool({ threads: 2 });
+const pool = await splittingPool(2);
 afterAll(() => pool.close());
 const fuzz = openFuzzer(pool);
 

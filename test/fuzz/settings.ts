@@ -1,7 +1,7 @@
 // Runs a trial in one setting: a home for each block, a forced path, and the library or a pool to make the calls.
 import { Buffer } from "node:buffer";
 import * as restride from "../../src/index.js";
-import { forcePath } from "../../src/plan/placement.js";
+import { onPath } from "../executors.js";
 import { type Block, Evaluator, type Place } from "./calls.js";
 import { Random } from "./random.js";
 import { GUARD_BYTES, MODEL_BYTES, type Trial } from "./trial.js";
@@ -84,7 +84,8 @@ export class Run extends Evaluator {
   readonly #bytes: Uint8Array[];
 
   constructor(trial: Trial, setting: Setting) {
-    super(restride, setting.pool ?? restride, (place) => this.#arrayAt(place));
+    const library = onPath(setting.path);
+    super(library, setting.pool ?? library, (place) => this.#arrayAt(place));
     this.#trial = trial;
     this.#homes = trial.blocks.map(setting.home);
     this.#bytes = this.#homes.map(({ buffer, shift, low, high }) => {
@@ -132,30 +133,19 @@ export class Run extends Evaluator {
   }
 }
 
-export async function withPath<T>(path: Setting["path"], work: () => Promise<T>) {
-  forcePath(path);
-  try {
-    return await work();
-  } finally {
-    forcePath(undefined);
-  }
-}
-
 /** Throws at the first result or byte that differs from the reference. */
-export function runTrial(trial: Trial, setting: Setting) {
-  return withPath(setting.path, async () => {
-    const run = new Run(trial, setting);
-    for (const { call, refusal, check } of trial.steps) {
-      let result;
-      try {
-        result = await run.value(call);
-      } catch (error) {
-        if (error instanceof restride.RestrideError && error.code === refusal) continue;
-        throw error;
-      }
-      if (refusal) throw new Error(`${call.name} should have refused with ${refusal}`);
-      if (check) await check(result, run);
+export async function runTrial(trial: Trial, setting: Setting) {
+  const run = new Run(trial, setting);
+  for (const { call, refusal, check } of trial.steps) {
+    let result;
+    try {
+      result = await run.value(call);
+    } catch (error) {
+      if (error instanceof restride.RestrideError && error.code === refusal) continue;
+      throw error;
     }
-    run.checkMemory(trial.after, trial.leeway);
-  });
+    if (refusal) throw new Error(`${call.name} should have refused with ${refusal}`);
+    if (check) await check(result, run);
+  }
+  run.checkMemory(trial.after, trial.leeway);
 }

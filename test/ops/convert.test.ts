@@ -1,6 +1,6 @@
-import { afterEach, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Arena, convert, prepareConvert, view } from "../../src/index.js";
-import { forcePath } from "../../src/plan/placement.js";
+import { onPath } from "../executors.js";
 import { bytesOf, sameBytes } from "../fuzz/compare.js";
 import { EDGES, forgiveNaNs } from "../fuzz/generate/numbers.js";
 import { REAL_DTYPES, TYPES } from "../fuzz/reference/dtypes.js";
@@ -8,13 +8,18 @@ import { converted, shortFloatValue, wordFor } from "../fuzz/reference/values.js
 import { expectRefusal, range } from "../helpers.js";
 
 const arena = new Arena();
-afterEach(() => forcePath(undefined));
 
-function expectConverts(from: string, to: string, words, { scale, bias }: { scale?: number; bias?: number } = {}) {
+function expectConverts(
+  path,
+  from: string,
+  to: string,
+  words,
+  { scale, bias }: { scale?: number; bias?: number } = {},
+) {
   arena.scope(() => {
     const [source, target] = [arena.alloc(from, words.length), arena.alloc(to, words.length)];
     source.set(words);
-    convert(view(source, { dtype: from }), view(target, { dtype: to }), { scale, bias });
+    onPath(path).convert(view(source, { dtype: from }), view(target, { dtype: to }), { scale, bias });
     const wanted = TYPES[to].array.from(source, (word) => converted(from, to, word, scale, bias));
     sameBytes(`${from} to ${to} × ${scale} + ${bias}`, forgiveNaNs(to, bytesOf(target.slice()), wanted), wanted);
   });
@@ -26,17 +31,15 @@ describe.for([
   { engine: "TypedArray.set, where it widens", path: "runs" },
 ])("in $engine", ({ path }) => {
   test.for(REAL_DTYPES)("edge values go from %s to every dtype", (from) => {
-    forcePath(path);
     const longs = [2n ** 53n + 1n, 2n ** 63n - 1n, 2n ** 60n + 2n ** 36n + 1n, -(2n ** 53n) - 1n, 2n ** 64n - 1025n];
     const words = [...EDGES, ...(from.endsWith("int64") ? longs : [])].map((value) => wordFor(from, value));
     for (const to of REAL_DTYPES)
       for (const factors of [{}, { scale: 0.1 }, { bias: -0.5 }, { scale: -3, bias: 2 ** 31 }])
-        expectConverts(from, to, words, factors);
+        expectConverts(path, from, to, words, factors);
   });
 
   test.for(["float16", "bfloat16"])("all 65,536 values of %s, and the numbers around each halfway point", (dtype) => {
-    forcePath(path);
-    for (const to of REAL_DTYPES) expectConverts(dtype, to, range(65_536));
+    for (const to of REAL_DTYPES) expectConverts(path, dtype, to, range(65_536));
     const values = range(65_536).map((bits) => shortFloatValue(dtype, bits));
     const halfway = values.slice(1).map((value, i) => (value + values[i]) / 2);
     for (const [from, nudge] of [
@@ -48,7 +51,7 @@ describe.for([
         halfway,
         ...[1 - nudge, 1 + nudge].map((factor) => halfway.map((x) => x * factor)),
       ])
-        expectConverts(from, dtype, numbers);
+        expectConverts(path, from, dtype, numbers);
   });
 });
 

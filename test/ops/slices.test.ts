@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { dynamicSlice, dynamicUpdateSlice, gather, scatter, view } from "../../src/index.js";
-import { join } from "../../src/plan/join.js";
+import { planNest } from "../../src/plan/planner.js";
 import { counting, expectRefusal, range } from "../helpers.js";
 
-vi.mock("../../src/plan/join.js", { spy: true });
+vi.mock("../../src/plan/planner.js", { spy: true });
 
 test("a new start on the same shapes plans nothing again, and a ring plans each place to wrap at once", () => {
   const [base, part] = [
@@ -16,9 +16,9 @@ test("a new start on the same shapes plans nothing again, and a ring plans each 
     dynamicUpdateSlice(base, part, { axis: 1, start, ring: true });
   }
   function plansFor(starts: number[]) {
-    vi.mocked(join).mockClear();
+    vi.mocked(planNest).mockClear();
     starts.forEach(move);
-    return vi.mocked(join).mock.calls.length;
+    return vi.mocked(planNest).mock.calls.length;
   }
   expect(plansFor([0])).toBeGreaterThan(0);
   expect(plansFor(range(71))).toBe(0);

@@ -10,7 +10,6 @@ import { copyProject, exampleResult, expectEntriesLoad, expectExampleRuns, insta
 
 const MODULES = join(PROJECT, "node_modules");
 /** Slow to compile, so reused here. The install from git builds them too. */
-const KERNELS = "src/run/wasm-binary.ts";
 let folder: string;
 let project: string;
 
@@ -19,7 +18,7 @@ beforeAll(async () => {
   // Packing builds dist/ anew, which must not happen under the other tests.
   const copy = await copyProject(folder);
   await symlink(MODULES, join(copy, "node_modules"), "junction");
-  await cp(join(PROJECT, KERNELS), join(copy, KERNELS));
+  await cp(join(PROJECT, "src/kernels"), join(copy, "src/kernels"), { recursive: true });
   await execute(copy, ["npm", "pack", "--pack-destination", folder]);
   const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
   project = await installFrom(join(folder, tarball), folder);

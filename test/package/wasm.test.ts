@@ -1,6 +1,7 @@
 // The kernels run in other modules' memory, so they may own nothing in it and do nothing when they are loaded.
 import { describe, expect, test } from "vitest";
-import { binary as binaryFor } from "../../src/run/wasm.js";
+import { bytesOfModule } from "../../src/memory/wasm.js";
+import { BINARIES } from "../../src/parallel/jobs.js";
 
 /** By id, as in the WebAssembly specification. */
 const SECTIONS = "custom type import function table memory global export start element code data dataCount".split(" ");
@@ -20,11 +21,11 @@ function sectionsOf(binary: Uint8Array) {
   return names;
 }
 
-describe.for([
-  { kind: "plain", shared: false },
-  { kind: "shared", shared: true },
-])("the $kind module", ({ shared }) => {
-  const binary = binaryFor(shared);
+const MODULES = BINARIES.flatMap((family) => ["plain", "shared"].map((kind) => ({ family, kind })));
+
+describe.for(MODULES)("the $kind module of $family.name", ({ family, kind }) => {
+  const shared = kind === "shared";
+  const binary = bytesOfModule(family, shared);
   const module = new WebAssembly.Module(binary);
 
   test("imports only its memory", () => {

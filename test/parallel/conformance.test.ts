@@ -1,13 +1,11 @@
 import { afterAll, expect, test } from "vitest";
 import * as restride from "../../src/index.js";
-import { createPool } from "../../src/parallel.js";
-import { forceSplitting } from "../../src/parallel/splitting.js";
+import { splittingPool } from "../executors.js";
 import { cleanReport, readCases } from "../conformance/cases.js";
 import { runSuite } from "../conformance/run.js";
 import { POOL_SUITES } from "./suites.js";
 
-forceSplitting(true);
-const pool = await createPool({ threads: 3 });
+const pool = await splittingPool(3);
 afterAll(() => pool.close());
 
 test.for(POOL_SUITES)("%s, split over three threads", { timeout: 300_000 }, async (suite) => {

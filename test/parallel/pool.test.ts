@@ -1,16 +1,15 @@
-import { afterEach, expect, test, vi } from "vitest";
-import { view } from "../../src/index.js";
+import { expect, test, vi } from "vitest";
+import { copy, view } from "../../src/index.js";
 import { createPool } from "../../src/parallel.js";
-import { forceSplitting } from "../../src/parallel/splitting.js";
 import { startThread } from "../../src/parallel/threads.js";
+import { splittingPool } from "../executors.js";
 import { growAnotherSharedMemory, range } from "../helpers.js";
 
 vi.mock("../../src/parallel/threads.js", { spy: true });
-afterEach(() => forceSplitting(false));
 
 /** A pool of two, with its worker's thread and a count of the messages sent to it. */
-async function watchedPool() {
-  const pool = await createPool({ threads: 2 });
+async function watchedPool(starting = createPool({ threads: 2 })) {
+  const pool = await starting;
   const thread = vi.mocked(startThread).mock.results.at(-1).value;
   const square = () => view(pool.arena.alloc("int32", 2 ** 22), { shape: [2048, 2048] });
   return { pool, thread, posts: vi.spyOn(thread, "post"), square };
@@ -72,15 +71,30 @@ test("calls run in the order made, and an error rejects its own call only", asyn
 });
 
 test("a worker that dies rejects the pending calls, and later ones go on without it", async () => {
-  const { pool, thread, posts, square } = await watchedPool();
+  const { pool, thread, posts, square } = await watchedPool(splittingPool(2));
   const [source, target] = [square(), square()];
-  forceSplitting(true);
   posts.mockImplementation(() => void thread.stop());
   const outcomes = await Promise.allSettled([pool.copy(source.transpose(), target), pool.pack(source)]);
   expect(outcomes.map(({ reason }) => reason.message)).toEqual(Array(2).fill(expect.stringContaining("a worker died")));
   source.set([1, 2], 7);
   await pool.copy(source.transpose(), target);
   expect([pool.threads, target.get(2, 1)]).toEqual([1, 7]);
+  await pool.close();
+});
+
+test("a synchronous copy inside a getter of a pool's call has written when it returns", async () => {
+  const { pool, square } = await watchedPool();
+  const [source, target] = [square(), square()];
+  source.set([1, 2], 7);
+  let seen;
+  await pool.pack(source.slice(0), {
+    get byteOrder() {
+      copy(source.transpose(), target);
+      seen = target.get(2, 1);
+      return "little";
+    },
+  });
+  expect(seen).toBe(7);
   await pool.close();
 });
 

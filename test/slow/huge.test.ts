@@ -1,31 +1,15 @@
 // Arrays between 2 and 4 GiB, where a signed 32-bit offset goes wrong.
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { afterEach, describe, expect, test } from "vitest";
-import {
-  Arena,
-  convert,
-  copy,
-  countNonzeros,
-  cursor,
-  gather,
-  indexed,
-  pack,
-  region,
-  scatter,
-  toDense,
-  toSparse,
-  unpack,
-  view,
-} from "../../src/index.js";
+import { describe, expect, test } from "vitest";
+import { Arena, indexed, region, view } from "../../src/index.js";
 import { readRegion, writeRegion } from "../../src/node.js";
-import { forcePath } from "../../src/plan/placement.js";
+import { onPath } from "../executors.js";
 import { range } from "../helpers.js";
 import { withFolder } from "../runtimes/programs.js";
 
 const [ROWS, COLUMNS] = [40_000, 20_001];
 const LENGTH = ROWS * COLUMNS;
-afterEach(() => forcePath(undefined));
 
 function firstWrong(array: ArrayLike<number>, wanted: (index: number) => number) {
   for (let i = 0; i < array.length; i++) if (array[i] !== wanted(i)) return i;
@@ -36,7 +20,8 @@ describe.for(["plain", "arena", "plain, in JavaScript"])("3.2 GB, %s", (where) =
   test("moves, conversions, lists and sparse matrices reach all of it", () => {
     using arena = new Arena({ capacity: 2 ** 32 - 2 ** 26 });
     const alloc = (length: number) => (where === "arena" ? arena.alloc("int32", length) : new Int32Array(length));
-    forcePath(where.endsWith("JavaScript") ? "js" : undefined);
+    const library = onPath(where.endsWith("JavaScript") ? "js" : undefined);
+    const { convert, copy, countNonzeros, cursor, gather, pack, scatter, toDense, toSparse, unpack } = library;
     const [data, part] = [alloc(LENGTH), alloc(ROWS * 100)];
     const matrix = view(data, { shape: [ROWS, COLUMNS] });
 

@@ -2,7 +2,7 @@
 import { type Options, checkChoice, checkInteger } from "../../core/checks.js";
 import { type DType, type DTypeInfo, checkDType } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
-import { type Backing, backingOf } from "../../run/backing.js";
+import { type Backing, backingOf } from "../../memory/backing.js";
 import { type Geometry, addressRange } from "../strides.js";
 import { ABIS, type Abi } from "./abis.js";
 

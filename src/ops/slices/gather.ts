@@ -4,7 +4,8 @@ import { fail } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
 import { checkLike, checkView } from "../../describe/view.js";
-import { COMBINATIONS, TYPE_CODES } from "../../plan/accumulate.js";
+import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
+import { COMBINATIONS, canAccumulate } from "../../kernels/reduce/accumulate.js";
 import { checkIndices } from "./indices.js";
 import { type OutOfRange, checkRule } from "./out-of-range.js";
 import { checkInto } from "./parts.js";
@@ -12,7 +13,6 @@ import { REPLACE, readRows, writeRows } from "./rows.js";
 
 const GATHER_OPTIONS = ["axis", "outOfRange", "into"] as const;
 const SCATTER_OPTIONS = ["axis", "outOfRange", "op"] as const;
-const OPS = ["replace", ...COMBINATIONS];
 
 /**
  * Copies the rows that `indices` names on `axis` (default 0) to `into`, which may overlap `base`, or else to a fresh
@@ -25,6 +25,15 @@ export function gather<D extends DType>(
   indices: Integers | View,
   options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> | PlainArray },
 ): View<D> {
+  return gatherOn(CALLING_THREAD, base, indices, options);
+}
+
+export function gatherOn<D extends DType>(
+  executor: Executor,
+  base: View<D>,
+  indices: unknown,
+  options?: unknown,
+): View<D> {
   const caller = "gather";
   const whole = checkView(caller, "base", base);
   const { axis: givenAxis = 0, outOfRange, into } = checkOptions(caller, options, GATHER_OPTIONS);
@@ -34,10 +43,10 @@ export function gather<D extends DType>(
   const list = checkList(caller, "indices", indices);
   lengths[axis] = list.length;
   const part = checkInto(caller, into, whole, lengths);
-  const rows = checkIndices(caller, list, lengths[axis], axis, whole.lengths[axis], rule);
+  const rows = checkIndices(caller, list, lengths[axis], axis, whole.lengths[axis], rule, part.backing);
   whole.checkAttached(caller, "base");
   part.checkAttached(caller, "into");
-  readRows(caller, whole, axis, rows, part);
+  readRows(executor, caller, whole, axis, rows, part);
   return part;
 }
 
@@ -53,22 +62,26 @@ export function scatter<D extends DType>(
   values: View<NoInfer<D>> | PlainArray,
   options?: { axis?: number; outOfRange?: OutOfRange; op?: "replace" | "add" | "min" | "max" },
 ): void {
+  scatterOn(CALLING_THREAD, base, indices, values, options);
+}
+
+export function scatterOn(executor: Executor, base: View, indices: unknown, values: unknown, options?: unknown): void {
   const caller = "scatter";
   const whole = checkView(caller, "base", base);
   const { axis: givenAxis = 0, outOfRange, op: givenOp } = checkOptions(caller, options, SCATTER_OPTIONS);
   const axis = checkAxis(caller, "axis", givenAxis, whole.lengths.length);
   const rule = checkRule(caller, outOfRange);
-  const name = checkChoice(caller, "op", givenOp, OPS, "replace");
-  const op = OPS.indexOf(name) + REPLACE;
-  if (op !== REPLACE && TYPE_CODES[whole.dtype] === undefined)
+  const name = checkChoice(caller, "op", givenOp, ["replace", ...COMBINATIONS], "replace");
+  const op = (COMBINATIONS as readonly string[]).indexOf(name);
+  if (op !== REPLACE && !canAccumulate(whole.element))
     fail("UNSUPPORTED", caller, `\`op\` must be "replace" for ${whole.dtype}, got "${name}"`);
   const lengths = whole.lengths.slice();
   const list = checkList(caller, "indices", indices);
   lengths[axis] = list.length;
   const part = checkLike(caller, "values", values, whole, lengths);
   whole.checkWritable(caller, "base");
-  const rows = checkIndices(caller, list, lengths[axis], axis, whole.lengths[axis], rule);
+  const rows = checkIndices(caller, list, lengths[axis], axis, whole.lengths[axis], rule, whole.backing);
   whole.checkAttached(caller, "base");
   part.checkAttached(caller, "values");
-  writeRows(caller, whole, axis, rows, part, op);
+  writeRows(executor, caller, whole, axis, rows, part, op);
 }

@@ -1,14 +1,16 @@
-// Reads an index list once, into memory that nobody else can change. Only that copy is checked and used.
+// Checks an index list. One that could change during the move is read once, and only that copy is checked and used.
 import { DTYPES, freshArray, ownDType } from "../../core/dtypes.js";
-import type { Offsets } from "../../plan/form.js";
-import { boundsOf } from "../../run/list-bounds.js";
+import type { Offsets } from "../../form/form.js";
+import { boundsOf } from "../../kernels/lists/bounds.js";
+import type { Backing } from "../../memory/backing.js";
+import { isShared } from "../../memory/wasm.js";
 import { type OutOfRange, SKIPPED, refuse, resolve } from "./out-of-range.js";
 
 /**
  * Valid indices, which lie within [least, most]. They are good until the next list is read;
  * a pool copies them for its workers before that.
  */
-export interface Rows {
+export interface Indices {
   readonly entries: Offsets;
   readonly least: number;
   readonly most: number;
@@ -18,6 +20,7 @@ export interface Rows {
 
 const LONGEST_NARROW_AXIS = 2 ** 31;
 const LONGEST_HELD_LIST = 1024;
+const MOST_GROWN_LIST = 2 ** 29;
 
 /** Fresh pages cost more than a gather of single elements, so the last copy's memory is used again. */
 let short: ArrayBuffer | undefined;
@@ -29,11 +32,13 @@ function roomFor(caller: string, count: number): Int32Array {
   if (reading) return freshArray(caller, "int32", count);
   if (count <= LONGEST_HELD_LIST) return new Int32Array((short ??= new ArrayBuffer(4 * LONGEST_HELD_LIST)), 0, count);
   let room = long?.deref();
-  if (!room || room.length < count) long = new WeakRef((room = freshArray(caller, "int32", count)));
+  // Each room lives until the program next waits, so they must grow quickly.
+  const length = Math.max(count, Math.min(2 * (room?.length ?? 0), MOST_GROWN_LIST));
+  if (!room || room.length < count) long = new WeakRef((room = freshArray(caller, "int32", length)));
   return room.subarray(0, count);
 }
 
-/** The `count` indices of `list`, on an axis of `length`. */
+/** The `count` indices of `list`, on an axis of `length`, for a move that writes to `target`. */
 export function checkIndices(
   caller: string,
   list: ArrayLike<unknown>,
@@ -41,7 +46,12 @@ export function checkIndices(
   axis: number,
   length: number,
   rule: OutOfRange,
-): Rows {
+  target: Backing,
+): Indices {
+  if (count > LONGEST_HELD_LIST && isSteady(list, count, target)) {
+    const [least, most] = boundsOf(list);
+    if (least >= 0 && most < length) return { entries: list, least, most, places: undefined };
+  }
   const narrow = length <= LONGEST_NARROW_AXIS ? roomFor(caller, count) : undefined;
   const entries = narrow ?? freshArray(caller, "float64", count);
   let items = list;
@@ -60,11 +70,20 @@ export function checkIndices(
   }
 }
 
+/** Whether it is `count` int32 that neither the move nor another thread can change. */
+function isSteady(list: ArrayLike<unknown>, count: number, target: Backing): list is Int32Array {
+  if (!ArrayBuffer.isView(list) || Object.getPrototypeOf(list) !== Int32Array.prototype) return false;
+  const { buffer, byteOffset, byteLength } = list;
+  const apart =
+    buffer !== target.buffer || byteOffset >= target.origin + target.length || byteOffset + byteLength <= target.origin;
+  return byteLength === 4 * count && apart && !isShared(buffer);
+}
+
 /** Returns false unless the list is a typed array of integers that have 32 bits each. */
 function copyWhole(list: ArrayLike<unknown>, copy: Int32Array): boolean {
   if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return false;
-  const { name, bytes } = ownDType(list);
-  if (name.startsWith("float") || list.byteLength !== bytes * copy.length) return false;
+  const { name, kind, bytes } = ownDType(list);
+  if (kind === "float" || list.byteLength !== bytes * copy.length) return false;
   if (bytes < 8) {
     copy.set(list as ArrayLike<number>);
     return true;
@@ -89,7 +108,7 @@ function resolveEach(
   axis: number,
   length: number,
   rule: OutOfRange,
-): Rows {
+): Indices {
   const count = entries.length;
   let [least, most, kept] = [length, 0, 0];
   let places: Offsets | undefined;

@@ -2,9 +2,10 @@
 import type { DType } from "../../core/dtypes.js";
 import { denseStrides, elementCount } from "../../describe/strides.js";
 import { StridedView, checkLike, freshView } from "../../describe/view.js";
-import { move } from "../../run/move.js";
-import { overlap } from "../../run/pieces.js";
-import { Spare } from "../../run/read-first.js";
+import type { Executor } from "../../exec/executor.js";
+import { move } from "../../exec/move.js";
+import { overlap } from "../../exec/pieces.js";
+import { Spare } from "../../exec/read-first.js";
 
 /** The view that `into` names, or else a fresh one. */
 export function checkInto<D extends DType>(
@@ -25,18 +26,25 @@ export function swapBetween(a: StridedView, b: StridedView): number {
 }
 
 export function mayShareBytes(a: StridedView, b: StridedView): boolean {
-  return a.buffer === b.buffer && overlap(a.locate("little"), b.locate("little"));
+  return a.buffer === b.buffer && overlap(a.piece("little"), b.piece("little"));
 }
 
-/** Dense room for a part on its way to or from the base. It may lie in scratch, so no plan over it may be deferred. */
-export function standIn(caller: string, part: StridedView, base: StridedView, lengths = part.lengths): StridedView {
+/** Lends `work` a dense view like `part`, for its elements on their way to or from the base. See `Spare.lend`. */
+export function withSpare(
+  caller: string,
+  part: StridedView,
+  base: StridedView,
+  lengths: readonly number[],
+  work: (spare: StridedView) => void,
+): void {
   const { element, bigEndian } = part;
-  const { backing, at } = new Spare().near(caller, part.backing, base.backing, elementCount(lengths) * element.bytes);
   const strides = denseStrides(lengths, element.bytes, "C");
-  return new StridedView({ backing, element, bigEndian, readOnly: false }, at, lengths, strides);
+  new Spare().lend(caller, [part.backing, base.backing], elementCount(lengths) * element.bytes, ({ backing, at }) =>
+    work(new StridedView({ backing, element, bigEndian, readOnly: false }, at, lengths, strides)),
+  );
 }
 
-/** Between a part and its stand-in. */
-export function copyPart(source: StridedView, target: StridedView): void {
-  move(source.locate(source.byteOrder), target.locate(source.byteOrder));
+/** Between a part and its spare. */
+export function copyPart({ now }: Executor, source: StridedView, target: StridedView): void {
+  move(now, source.piece(source.byteOrder), target.piece(source.byteOrder));
 }

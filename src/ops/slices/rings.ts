@@ -1,28 +1,44 @@
 // Moves a window that is not empty. On each axis it is a head, whole laps of the ring, and a tail; most have only a head.
 import type { StridedView } from "../../describe/view.js";
-import { type Form, loop, run } from "../../plan/form.js";
-import { type Located, located, move } from "../../run/move.js";
-import { moveReadFirst } from "../../run/read-first.js";
-import { copyPart, mayShareBytes, standIn, swapBetween } from "./parts.js";
+import type { Executor } from "../../exec/executor.js";
+import { type Piece, move, pieceOf } from "../../exec/move.js";
+import { moveReadFirst } from "../../exec/read-first.js";
+import { type Form, loop, run } from "../../form/form.js";
+import { copyPart, mayShareBytes, swapBetween, withSpare } from "./parts.js";
 
-export function readWindow(caller: string, base: StridedView, starts: readonly number[], into: StridedView): void {
-  if (!wraps(base, starts, into)) moveReadFirst(caller, windowOf(base, starts, into), into.locate(into.byteOrder));
-  else if (mayShareBytes(base, into)) {
-    const spare = standIn(caller, into, base);
-    forEachPiece(base, starts, spare, move);
-    copyPart(spare, into);
-  } else forEachPiece(base, starts, into, (window, part) => move(window, part, true));
+export function readWindow(
+  executor: Executor,
+  caller: string,
+  base: StridedView,
+  starts: readonly number[],
+  into: StridedView,
+): void {
+  if (!wraps(base, starts, into))
+    moveReadFirst(executor, caller, windowOf(base, starts, into), into.piece(into.byteOrder));
+  else if (!mayShareBytes(base, into)) forEachPiece(base, starts, into, (window, part) => move(executor, window, part));
+  else
+    withSpare(caller, into, base, into.lengths, (spare) => {
+      forEachPiece(base, starts, spare, (window, part) => move(executor.now, window, part));
+      copyPart(executor, spare, into);
+    });
 }
 
-export function writeWindow(caller: string, base: StridedView, starts: readonly number[], update: StridedView): void {
-  if (!wraps(base, starts, update)) {
-    moveReadFirst(caller, update.locate(update.byteOrder), windowOf(base, starts, update));
-    return;
-  }
+export function writeWindow(
+  executor: Executor,
+  caller: string,
+  base: StridedView,
+  starts: readonly number[],
+  update: StridedView,
+): void {
+  if (!wraps(base, starts, update))
+    return moveReadFirst(executor, caller, update.piece(update.byteOrder), windowOf(base, starts, update));
   const [kept, keptStarts] = lastLap(base, starts, update);
-  const source = mayShareBytes(base, kept) ? standIn(caller, kept, base) : kept;
-  if (source !== kept) copyPart(kept, source);
-  forEachPiece(base, keptStarts, source, (window, part) => move(part, window, source === kept));
+  if (!mayShareBytes(base, kept)) forEachPiece(base, keptStarts, kept, (window, part) => move(executor, part, window));
+  else
+    withSpare(caller, kept, base, kept.lengths, (spare) => {
+      copyPart(executor, kept, spare);
+      forEachPiece(base, keptStarts, spare, (window, part) => move(executor.now, part, window));
+    });
 }
 
 function wraps(base: StridedView, starts: readonly number[], part: StridedView): boolean {
@@ -32,14 +48,14 @@ function wraps(base: StridedView, starts: readonly number[], part: StridedView):
 }
 
 /** A window that does not wrap, in the part's byte order. Its form does not depend on the starts, so nor does its plan. */
-function windowOf(base: StridedView, starts: readonly number[], part: StridedView): Located {
+function windowOf(base: StridedView, starts: readonly number[], part: StridedView): Piece {
   let at = base.at;
   let form: Form = run(base.element.bytes, swapBetween(base, part));
   for (let axis = starts.length - 1; axis >= 0; axis--) {
     at += starts[axis] * base.strides[axis];
     form = loop(part.lengths[axis], base.strides[axis], form);
   }
-  return located(base.backing, at, form);
+  return pieceOf(base.backing, at, form);
 }
 
 /** What no later lap overwrites of an update, and where that starts. */
@@ -61,11 +77,11 @@ function forEachPiece(
   base: StridedView,
   starts: readonly number[],
   part: StridedView,
-  visit: (window: Located, part: Located) => void,
+  visit: (window: Piece, part: Piece) => void,
 ): void {
   function split(axis: number, baseAt: number, inBase: Form, partAt: number, inPart: Form): void {
     if (axis < 0) {
-      visit(located(base.backing, baseAt, inBase), located(part.backing, partAt, inPart));
+      visit(pieceOf(base.backing, baseAt, inBase), pieceOf(part.backing, partAt, inPart));
       return;
     }
     const ring = base.lengths[axis];

@@ -1,124 +1,141 @@
 // Moves the rows of a checked index list: one nest, whose indexed axis has a lookup.
 import type { StridedView } from "../../describe/view.js";
-import { TYPE_CODES, planAccumulate } from "../../plan/accumulate.js";
-import { type Form, type Offsets, loop, run } from "../../plan/form.js";
-import { type Lookup, type Side, axis as nestAxis, field } from "../../plan/nest.js";
-import { planNest } from "../../plan/paths.js";
-import { planMove } from "../../plan/planner.js";
-import { WORK_SLOT } from "../../plan/scratch.js";
-import { type Step, repeat } from "../../plan/steps.js";
-import { dispatch, offering } from "../../run/dispatch.js";
-import { workspaceFor } from "../../run/workspace.js";
-import type { Rows } from "./indices.js";
-import { copyPart, mayShareBytes, standIn, swapBetween } from "./parts.js";
+import type { Executor, Task } from "../../exec/executor.js";
+import { copyNest } from "../../kernels/copy/family.js";
+import { field } from "../../kernels/copy/fields.js";
+import { accumulateNest } from "../../kernels/reduce/accumulate.js";
+import { SOURCE, TARGET, axisOf } from "../../nest/axis.js";
+import { KEYS, cachedNest } from "../../plan/cache.js";
+import type { Indices } from "./indices.js";
+import { copyPart, mayShareBytes, swapBetween, withSpare } from "./parts.js";
 
 /** In place of the number of a combination. */
 export const REPLACE = -1;
-/** So few rows are moved sooner, one by one, than a nest is planned. */
-const FEW_ROWS = 32;
-/** Nanoseconds to plan a nest. */
-const PLANNING_COST = 5000;
+/** Skipped rows are closed up in batches of this size. */
+const BATCH_BYTES = 512 * 1024;
+/** A plan for so few rows gains nothing from knowing their bounds. */
+const FEW_ROWS = 256;
+const VECTOR = 16;
 
-export function readRows(caller: string, base: StridedView, axis: number, rows: Rows, into: StridedView): void {
+export function readRows(
+  executor: Executor,
+  caller: string,
+  base: StridedView,
+  axis: number,
+  rows: Indices,
+  into: StridedView,
+): void {
   if (rows.entries.length === 0 || into.byteLength === 0) return;
   const overlaps = mayShareBytes(base, into);
-  if (!overlaps && !rows.places) moveRows(base, into, axis, lookupOf("source", rows));
+  if (!overlaps && !rows.places) executor.run(rowsTask(base, into, axis, SOURCE, rows));
   else
-    inBatches(caller, base, axis, rows, into, overlaps, (spare, entries, places) => {
-      moveRows(base, spare, axis, lookupOf("source", rows, entries));
-      if (places) moveRows(spare, into, axis, ascending("target", places));
-      else copyPart(spare, into);
+    inBatches(caller, base, axis, rows, into, overlaps, (spare, batch, places) => {
+      executor.now.run(rowsTask(base, spare, axis, SOURCE, batch));
+      if (places) executor.now.run(rowsTask(spare, into, axis, TARGET, places));
+      else copyPart(executor, spare, into);
     });
 }
 
 export function writeRows(
+  executor: Executor,
   caller: string,
   base: StridedView,
   axis: number,
-  rows: Rows,
+  rows: Indices,
   values: StridedView,
   op: number,
 ): void {
   if (rows.entries.length === 0 || values.byteLength === 0) return;
   const overlaps = mayShareBytes(base, values);
-  if (!overlaps && !rows.places) moveRows(values, base, axis, lookupOf("target", rows), op);
+  if (!overlaps && !rows.places) executor.run(rowsTask(values, base, axis, TARGET, rows, op));
   else
-    inBatches(caller, base, axis, rows, values, overlaps, (spare, entries, places) => {
-      if (places) moveRows(values, spare, axis, ascending("source", places));
-      else copyPart(values, spare);
-      moveRows(spare, base, axis, lookupOf("target", rows, entries), op);
+    inBatches(caller, base, axis, rows, values, overlaps, (spare, batch, places) => {
+      if (places) executor.now.run(rowsTask(values, spare, axis, SOURCE, places));
+      else copyPart(executor, values, spare);
+      executor.now.run(rowsTask(spare, base, axis, TARGET, batch, op));
     });
 }
 
-function lookupOf(side: Side, rows: Rows, entries = rows.entries): Lookup {
-  return { side, entries, least: rows.least, most: rows.most };
-}
-
-function ascending(side: Side, entries: Offsets): Lookup {
-  return { side, entries, least: entries[0], most: entries[entries.length - 1] };
-}
-
 /**
- * Rows pass through a stand-in if the part overlaps the base, and then all at once. They also do if some are skipped,
+ * Rows pass through a spare if the part overlaps the base, and then all at once. They also do if some are skipped,
  * since that takes a lookup on each side and a nest has only one.
  */
 function inBatches(
   caller: string,
   base: StridedView,
   axis: number,
-  { entries, places }: Rows,
+  rows: Indices,
   part: StridedView,
   allAtOnce: boolean,
-  pass: (spare: StridedView, entries: Offsets, places: Offsets | undefined) => void,
+  pass: (spare: StridedView, batch: Indices, places: Indices | undefined) => void,
 ): void {
   const rowBytes = part.byteLength / part.lengths[axis];
-  const batch = Math.min(entries.length, allAtOnce ? Infinity : Math.ceil(WORK_SLOT.bytes / 4 / rowBytes));
-  const spare = standIn(caller, part, base, part.lengths.with(axis, batch));
-  offering(undefined, () => {
-    for (let first = 0; first < entries.length; first += batch)
-      pass(spare, entries.subarray(first, first + batch), places?.subarray(first, first + batch));
+  const length = Math.min(rows.entries.length, allAtOnce ? Infinity : Math.ceil(BATCH_BYTES / rowBytes));
+  withSpare(caller, part, base, part.lengths.with(axis, length), (spare) => {
+    for (let first = 0; first < rows.entries.length; first += length) {
+      const places = rows.places?.subarray(first, first + length);
+      const ascending = places && {
+        entries: places,
+        least: places[0],
+        most: places[places.length - 1],
+        places: undefined,
+      };
+      pass(spare, { ...rows, entries: rows.entries.subarray(first, first + length) }, ascending);
+    }
   });
 }
 
-/** The views do not overlap. On the side without the lookup, the rows are the first ones. */
-function moveRows(source: StridedView, target: StridedView, axis: number, lookup: Lookup, op = REPLACE): void {
-  const { element, lengths } = source;
-  const count = lookup.entries.length;
-  const workspace = workspaceFor(source.backing, target.backing, (source.byteLength / lengths[axis]) * count);
-  const placement = workspace.placement(source.backing, target.backing);
-  const swap = swapBetween(source, target);
-  // An axis of one row may have a stride of 0, which would tell the planner that only the last write counts.
-  const along = nestAxis(count, source.strides[axis], target.strides[axis] || element.bytes, lookup);
+/** The views do not overlap. The rows of the operand that is not `listed` are its first ones. */
+function rowsTask(
+  source: StridedView,
+  target: StridedView,
+  axis: number,
+  listed: number,
+  rows: Indices,
+  op = REPLACE,
+): Task {
+  const { element, lengths, bigEndian: bigSource } = source;
+  const { bigEndian: bigTarget } = target;
+  const { entries } = rows;
+  const count = entries.length;
+  const { lengths: baseLengths, strides: baseStrides } = listed === SOURCE ? source : target;
+  // Lists that span about as much share a plan.
+  const isWide = count <= FEW_ROWS || 2 * (rows.most - rows.least) >= baseLengths[axis];
+  const [least, most] = isWide ? [0, baseLengths[axis] - 1] : [rows.least, rows.most];
+  // Channels within one vector become a swizzle, whose plan needs the entries.
+  const areChannels =
+    listed === SOURCE && count <= VECTOR && lengths.length > 1 && (most + 1) * Math.abs(baseStrides[axis]) <= VECTOR;
 
-  let plan: Step | undefined;
-  if (op === REPLACE && count <= FEW_ROWS && lengths.length > 0) {
-    const row = planMove(rowOf(source, axis, swap), rowOf(target, axis, 1), placement);
-    if (row && count * row.cost < PLANNING_COST) plan = repeat(along, row);
-  }
-  if (!plan) {
+  const key = [
+    KEYS.rows,
+    op,
+    element.code,
+    Number(bigSource),
+    Number(bigTarget),
+    listed,
+    axis,
+    count,
+    least,
+    most,
+    lengths.length,
+  ];
+  for (let i = 0; i < lengths.length; i++) key.push(i === axis ? 0 : lengths[i], source.strides[i], target.strides[i]);
+  if (areChannels) key.push(...entries);
+  const nest = cachedNest(key, () => {
+    const lookup = {
+      operand: listed,
+      entries: areChannels ? entries.slice() : undefined,
+      first: 0,
+      least,
+      most,
+      alignment: 1,
+    };
     const axes = lengths.map((length, i) =>
-      i === axis ? along : nestAxis(length, source.strides[i], target.strides[i]),
+      axisOf(i === axis ? count : length, [source.strides[i], target.strides[i]], i === axis ? lookup : undefined),
     );
-    plan =
-      op === REPLACE
-        ? planNest({ axes, fields: [field(0, 0, element.bytes, swap)] }, placement, 8 * PLANNING_COST)
-        : planAccumulate(
-            { axes, fields: [field(0, 0, element.bytes)] },
-            {
-              op,
-              type: TYPE_CODES[element.name] ?? 0,
-              element,
-              sourceBigEndian: source.bigEndian,
-              targetBigEndian: target.bigEndian,
-            },
-            placement,
-          );
-  }
-  dispatch(plan, workspace, source.backing, source.at, target.backing, target.at);
-}
-
-function rowOf({ element, lengths, strides }: StridedView, axis: number, swap: number): Form {
-  let form: Form = run(element.bytes, swap);
-  for (let i = lengths.length - 1; i >= 0; i--) if (i !== axis) form = loop(lengths[i], strides[i], form);
-  return form;
+    return op === REPLACE
+      ? copyNest(axes, [field(0, 0, element.bytes, swapBetween(source, target))])
+      : accumulateNest(axes, { combination: op, dtype: element.name, bigSource, bigTarget });
+  });
+  return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at], list: entries };
 }

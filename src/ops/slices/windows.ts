@@ -1,18 +1,11 @@
 // Windows whose start is known only at run time. Each is a few moves between views.
-import {
-  MAX_RANK,
-  checkAxis,
-  checkFlag,
-  checkInteger,
-  checkList,
-  checkOptions,
-  checkPerAxis,
-} from "../../core/checks.js";
+import { checkAxis, checkFlag, checkInteger, checkList, checkOptions, checkPerAxis } from "../../core/checks.js";
 import type { DType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkLike, checkSameShape, checkView } from "../../describe/view.js";
+import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type OutOfRange, SKIPPED, checkRule, refuse, resolve } from "./out-of-range.js";
 import { checkInto } from "./parts.js";
 import { readWindow, writeWindow } from "./rings.js";
@@ -31,7 +24,7 @@ export interface SliceOptions {
 }
 
 const UPDATE_OPTIONS = ["start", "axis", "ring", "outOfRange"] as const;
-const SLICE_OPTIONS = [...UPDATE_OPTIONS, "size", "into"] as const;
+const SLICE_OPTIONS = ["start", "axis", "ring", "outOfRange", "size", "into"] as const;
 
 /**
  * Copies a window of `base` to `into`, which may overlap it, or else to a fresh array, which is zero if the window is
@@ -42,6 +35,10 @@ export function dynamicSlice<D extends DType>(
   base: View<D>,
   options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> | PlainArray },
 ): View<D> {
+  return dynamicSliceOn(CALLING_THREAD, base, options);
+}
+
+export function dynamicSliceOn<D extends DType>(executor: Executor, base: View<D>, options: unknown): View<D> {
   const caller = "dynamicSlice";
   const whole = checkView(caller, "base", base);
   const { start, axis, ring, outOfRange, size, into } = checkOptions(caller, options, SLICE_OPTIONS);
@@ -53,7 +50,7 @@ export function dynamicSlice<D extends DType>(
   const part = checkInto(caller, into, whole, lengths);
   whole.checkAttached(caller, "base");
   part.checkAttached(caller, "into");
-  if (starts) readWindow(caller, whole, starts, part);
+  if (starts) readWindow(executor, caller, whole, starts, part);
   return part;
 }
 
@@ -67,6 +64,10 @@ export function dynamicUpdateSlice<D extends DType>(
   update: View<NoInfer<D>>,
   options: SliceOptions,
 ): void {
+  dynamicUpdateSliceOn(CALLING_THREAD, base, update, options);
+}
+
+export function dynamicUpdateSliceOn(executor: Executor, base: View, update: unknown, options: unknown): void {
   const caller = "dynamicUpdateSlice";
   const whole = checkView(caller, "base", base);
   const part = checkLike(caller, "update", update, whole);
@@ -81,7 +82,7 @@ export function dynamicUpdateSlice<D extends DType>(
   whole.checkWritable(caller, "base");
   whole.checkAttached(caller, "base");
   part.checkAttached(caller, "update");
-  if (starts) writeWindow(caller, whole, starts, part);
+  if (starts) writeWindow(executor, caller, whole, starts, part);
 }
 
 /** An option that has one integer for each start; a lone one need not be in a list. */
@@ -96,14 +97,12 @@ function checkAxes(caller: string, axis: unknown, start: unknown, rank: number):
   if (typeof start !== "object" && typeof axis !== "object") return [checkAxis(caller, "axis", axis ?? 0, rank)];
   const count = typeof start === "object" ? checkList(caller, "start", start).length : 1;
   if (count > rank) invalid(caller, "start", `at most one integer for each of ${rank} axes`, start);
-  if (axis === undefined) return FIRST_AXES.slice(0, count);
+  if (axis === undefined) return [...new Array<number>(count).keys()];
   const axes = checkNumbers(caller, "axis", axis, -Infinity, count).map((each) =>
     checkAxis(caller, "axis", each, rank),
   );
   return axes.some((each, i) => axes.indexOf(each) < i) ? invalid(caller, "axis", "without repeats", axis) : axes;
 }
-
-const FIRST_AXES = Array.from({ length: MAX_RANK }, (_, axis) => axis);
 
 /** The valid start on every axis of a window of `lengths`, or undefined if there is nothing to move. */
 function checkStarts(

@@ -1,11 +1,11 @@
 // Puts the entries of a sparse matrix into a dense one. It is a job, so that a pool can give its threads some lines each.
 import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
-import type { Backing } from "../../run/backing.js";
-import { clear } from "../../run/clear.js";
-import type { Job } from "../../run/jobs.js";
-import { FEWEST_ASCENDING_ENTRIES, type LinePlacer, linePlacer } from "../../run/place.js";
+import type { Job } from "../../exec/jobs.js";
+import { clearRun } from "../../kernels/copy/runs.js";
+import type { Backing } from "../../memory/backing.js";
 import { IntegerReader } from "./integers.js";
+import { FEWEST_ASCENDING_ENTRIES, type LinePlacer, linePlacer } from "./place.js";
 import { type Selection, placeOf } from "./selection.js";
 
 export interface Densifying {
@@ -55,7 +55,7 @@ export const DENSIFY: Job<Densifying, void> = {
       const place = placeOf(majors, line);
       if (place < 0) continue;
       const start = at + place * pitch;
-      if (input.clears) clear(target, start * element.wordBytes, minors.length * element.bytes);
+      if (input.clears) clearRun(target, start * element.wordBytes, minors.length * element.bytes);
       const to = entryOf(line + 1);
       if (placeLines) placeLines(line, line + 1, start, entryOf(line), to);
       else

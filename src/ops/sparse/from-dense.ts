@@ -4,10 +4,11 @@ import { freshArray } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkView } from "../../describe/view.js";
-import type { Backing } from "../../run/backing.js";
-import { type Job, type Phases, type Sharing, phase } from "../../run/jobs.js";
-import type { Entries, Lines } from "../../run/sparse.js";
+import type { Executor } from "../../exec/executor.js";
+import { type Job, type Phases, phase } from "../../exec/jobs.js";
+import type { Backing } from "../../memory/backing.js";
 import type { Result } from "./result.js";
+import type { Entries, Lines } from "./scanner.js";
 import { CLOSE_UP, FILL, SURVEY, miscounted, sampledShare } from "./scans.js";
 import { checkTolerance } from "./threshold.js";
 
@@ -29,14 +30,30 @@ export function checkMatrix(caller: string, name: string, value: View): StridedV
 }
 
 /** Its rows if `axis` is 0, and else its columns. */
-export function linesOf(caller: string, matrix: StridedView, axis: number, tolerance: unknown): Lines {
+export function linesOf(
+  executor: Executor,
+  caller: string,
+  matrix: StridedView,
+  axis: number,
+  tolerance: unknown,
+): Lines {
   const { at, lengths, strides, element, bigEndian } = matrix;
   const [count, length] = [lengths[axis], lengths[1 - axis]];
   if (length > LONGEST_LINE && count > 0)
     fail("LIMIT", caller, `a row or a column may have at most 2^32 - 1 elements, got the shape ${show(lengths)}`);
   const [width, swap] = [element.bytes, bigEndian ? element.wordBytes : 1];
   const test = checkTolerance(caller, tolerance, element);
-  return { at, count, length, pitch: strides[axis], stride: strides[1 - axis], width, swap, test };
+  return {
+    at,
+    count,
+    length,
+    pitch: strides[axis],
+    stride: strides[1 - axis],
+    width,
+    swap,
+    test,
+    jsOnly: executor.forced === "js",
+  };
 }
 
 /** Lines [first, end), of which those before `stored` have their entries from `zone` on in the survey's room. */
@@ -51,8 +68,11 @@ function someLines(lines: Lines, first: number, end: number): Lines {
   return { ...lines, at: lines.at + first * lines.pitch, count: end - first };
 }
 
-function evenShares(sharing: Sharing, lines: Lines, arrays: Backing[], room = 0): Share[] {
-  const count = Math.min(lines.count, sharing(lines.count * lines.length * lines.width * BYTE_COST, arrays));
+function evenShares(executor: Executor, lines: Lines, arrays: Backing[], room = 0): Share[] {
+  const count = Math.min(
+    lines.count,
+    executor.shareCount(lines.count * lines.length * lines.width * BYTE_COST, arrays),
+  );
   const firstOf = (share: number): number => Math.floor((lines.count * share) / count);
   return Array.from({ length: count }, (_, share) => {
     const first = firstOf(share);
@@ -63,7 +83,7 @@ function evenShares(sharing: Sharing, lines: Lines, arrays: Backing[], room = 0)
 /** Line i has the entries from `pointers[i]` to `pointers[i + 1]`. With `room`, the first lines of each share are stored. */
 export function* survey(
   caller: string,
-  sharing: Sharing,
+  executor: Executor,
   lines: Lines,
   dense: Backing,
   room?: Entries & { capacity: number; base: number },
@@ -77,17 +97,17 @@ export function* survey(
   ];
   if (repeatsLines || repeatsElements) {
     const distinct = { ...lines, count: repeatsLines ? 1 : lines.count, length: repeatsElements ? 1 : lines.length };
-    const { pointers: few } = yield* survey(caller, sharing, distinct, dense);
+    const { pointers: few } = yield* survey(caller, executor, distinct, dense);
     for (let i = 1; i <= lines.count; i++)
       pointers[i] = (repeatsLines ? i * few[1] : few[i]) * (lines.length / distinct.length);
-    return { pointers, shares: evenShares(sharing, lines, [dense]) };
+    return { pointers, shares: evenShares(executor, lines, [dense]) };
   }
 
   const arrays = room ? [dense, room.data, room.indices] : [dense];
   const isCrowded =
-    room && evenShares(sharing, lines, arrays).length > 1 && sampledShare(lines, dense) > MOST_MOVED_SHARE;
+    room && evenShares(executor, lines, arrays).length > 1 && sampledShare(lines, dense) > MOST_MOVED_SHARE;
   const capacity = room && !isCrowded ? room.capacity : 0;
-  const shares = evenShares(sharing, lines, arrays, capacity);
+  const shares = evenShares(executor, lines, arrays, capacity);
   const inputs = shares.map(({ first, end, zone }, i) => ({
     lines: someLines(lines, first, end),
     base: room?.base ?? 0,
@@ -117,7 +137,7 @@ export function checkCounts(caller: string, counts: unknown, { count, length }: 
 /** `counted` has the pointers that the caller's counts make, if there are any. */
 export function* fromDense(
   caller: string,
-  sharing: Sharing,
+  executor: Executor,
   lines: Lines,
   dense: Backing,
   counted: Float64Array | undefined,
@@ -126,8 +146,8 @@ export function* fromDense(
   const { base } = result;
   const room = counted ? undefined : result.room(Math.min(lines.count * lines.length, MOST_UNCOUNTED_ENTRIES));
   const { pointers, shares } = counted
-    ? { pointers: counted, shares: evenShares(sharing, lines, [dense]) }
-    : yield* survey(caller, sharing, lines, dense, room && { ...room, base });
+    ? { pointers: counted, shares: evenShares(executor, lines, [dense]) }
+    : yield* survey(caller, executor, lines, dense, room && { ...room, base });
   const entries = result.allocate(pointers);
 
   // Within one room, those that move down go first and in order, and then those that move up, in reverse.
@@ -139,7 +159,12 @@ export function* fromDense(
     const parts = [room.data, entries.data, room.indices, entries.indices];
     const inputs = [lines.width, entries.indices.dtype.bytes].map((bytes, part) => ({ part, bytes, moves }));
     const moved = moves.reduce((sum, { count }) => sum + count, 0);
-    yield* inPhase(sharing(moved * (lines.width + 4) * MOVED_BYTE_COST, parts) > 1, CLOSE_UP, parts, inputs);
+    yield* inPhase(
+      executor.shareCount(moved * (lines.width + 4) * MOVED_BYTE_COST, parts) > 1,
+      CLOSE_UP,
+      parts,
+      inputs,
+    );
   }
 
   // Lines that were found empty need no second look.
@@ -152,7 +177,7 @@ export function* fromDense(
       firstLine: stored,
     }));
   const arrays = [dense, entries.data, entries.indices];
-  yield* inPhase(sharing(Infinity, arrays) > 1, FILL, arrays, inputs);
+  yield* inPhase(executor.shareCount(Infinity, arrays) > 1, FILL, arrays, inputs);
 }
 
 function* inPhase<Input>(spreads: boolean, job: Job<Input, void>, arrays: Backing[], inputs: Input[]): Phases<void> {

@@ -2,8 +2,8 @@
 import { checkChoice, checkIntegers, checkPerAxis } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, checkDType, holdsDType } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { Backing, backingOf } from "../../run/backing.js";
-import { boundsOf } from "../../run/list-bounds.js";
+import { boundsOf } from "../../kernels/lists/bounds.js";
+import { Backing, backingOf } from "../../memory/backing.js";
 import { IntegerReader } from "./integers.js";
 import { FORMATS } from "./types.js";
 

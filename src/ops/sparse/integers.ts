@@ -1,5 +1,5 @@
 import { DTYPES, arrayOver } from "../../core/dtypes.js";
-import type { Backing } from "../../run/backing.js";
+import type { Backing } from "../../memory/backing.js";
 
 const WINDOW = 1024;
 

@@ -2,15 +2,16 @@
 import { DTYPES, freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { StridedView } from "../../describe/view.js";
-import type { Offsets } from "../../plan/form.js";
-import type { Backing } from "../../run/backing.js";
-import { copyRun } from "../../run/host.js";
+import type { Executor } from "../../exec/executor.js";
+import type { Offsets } from "../../form/form.js";
+import { copyRun } from "../../kernels/copy/runs.js";
+import type { Backing } from "../../memory/backing.js";
 import { REPLACE, writeRows } from "../slices/rows.js";
 import type { Input } from "./input.js";
 import { IntegerReader } from "./integers.js";
 import { type Result, storeIndex } from "./result.js";
 
-export function reformat(caller: string, input: Input, result: Result): void {
+export function reformat(executor: Executor, caller: string, input: Input, result: Result): void {
   const { count, shape, element, data } = input;
   const keys = indicesOn(caller, input, result.axis);
   const others = indicesOn(caller, input, 1 - result.axis);
@@ -32,7 +33,15 @@ export function reformat(caller: string, input: Input, result: Result): void {
   const [sorted, given] = [entries.data, data].map(
     (backing) => new StridedView({ backing, element, bigEndian: false, readOnly: false }, 0, [count], [element.bytes]),
   );
-  writeRows(caller, sorted, 0, { entries: places, least: 0, most: count - 1, places: undefined }, given, REPLACE);
+  writeRows(
+    executor.now,
+    caller,
+    sorted,
+    0,
+    { entries: places, least: 0, most: count - 1, places: undefined },
+    given,
+    REPLACE,
+  );
 }
 
 /** Makes `pointers[i]` the number of keys below i, and returns whether the keys never fall. */

@@ -2,8 +2,8 @@
 import { type Options, checkChoice, checkOptions } from "../../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo, arrayOver, freshArray, holdsDType } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
-import { Backing, backingOf } from "../../run/backing.js";
-import type { Entries } from "../../run/sparse.js";
+import { Backing, backingOf } from "../../memory/backing.js";
+import type { Entries } from "./scanner.js";
 import { FORMATS, type SparseFormat, type SparseMatrix } from "./types.js";
 
 const caller = "toSparse";
@@ -15,7 +15,7 @@ const MOST_INT32 = 2 ** 31 - 1;
 const LONG_LINE = 32;
 
 /** `major` has the pointers, or for "coo" the rows. */
-interface Parts extends Entries {
+interface SparseArrays extends Entries {
   readonly major: Backing;
 }
 
@@ -26,9 +26,9 @@ export class Result {
   readonly axis: number;
   /** It has its arrays once they are allocated. */
   readonly matrix: SparseMatrix;
-  readonly #names: Record<keyof Parts, (typeof INTO_KEYS)[number]>;
-  readonly #types: Record<keyof Parts, DTypeInfo>;
-  readonly #into: Parts | undefined;
+  readonly #names: Record<keyof SparseArrays, (typeof INTO_KEYS)[number]>;
+  readonly #types: Record<keyof SparseArrays, DTypeInfo>;
+  readonly #into: SparseArrays | undefined;
 
   constructor(
     {
@@ -127,7 +127,7 @@ export class Result {
     return parts;
   }
 
-  #each(make: (name: (typeof INTO_KEYS)[number], type: DTypeInfo, part: keyof Parts) => Backing): Parts {
+  #each(make: (name: (typeof INTO_KEYS)[number], type: DTypeInfo, part: keyof SparseArrays) => Backing): SparseArrays {
     const [major, indices, data] = (["major", "indices", "data"] as const).map((part) =>
       make(this.#names[part], this.#types[part], part),
     );

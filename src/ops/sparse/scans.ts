@@ -1,9 +1,9 @@
 // The passes that turn a dense matrix into entries. Each is a job, so that a pool can spread it over its threads.
 import { fail } from "../../core/errors.js";
-import type { Backing } from "../../run/backing.js";
-import { copyRun } from "../../run/host.js";
-import type { Job } from "../../run/jobs.js";
-import { type Lines, Scanner, type Tile } from "../../run/sparse.js";
+import type { Job } from "../../exec/jobs.js";
+import { copyRun } from "../../kernels/copy/runs.js";
+import type { Backing } from "../../memory/backing.js";
+import { type LineTile, type Lines, type Scanner, scanning } from "./scanner.js";
 import { canScanAcross, countable, forEachTile, needsStrips, stripFor, widestStrip } from "./tiles.js";
 
 /** From this share of kept elements on, transposing a tile is quicker than sorting its entries. */
@@ -17,13 +17,13 @@ export function sampledShare(lines: Lines, dense: Backing): number {
   return counts.reduce((sum, each) => sum + each) / count / length;
 }
 
-function totalOf(counts: Int32Array, { count }: Tile): number {
+function totalOf(counts: Int32Array, { count }: LineTile): number {
   let total = 0;
   for (let i = 0; i < count; i++) total += counts[i];
   return total;
 }
 
-function compact(scanner: Scanner, tile: Tile, across: boolean, base: number): Tile {
+function compact(scanner: Scanner, tile: LineTile, across: boolean, base: number): LineTile {
   if (across) return scanner.compactAcross(tile, base);
   scanner.compact(tile, base);
   return tile;
@@ -46,41 +46,42 @@ export const SURVEY: Job<Survey, { counts: Float64Array; storedLines: number }> 
   run({ lines, base, start, end }, [dense, data, indices]) {
     let entries = start < end ? { data, indices } : undefined;
     const share = entries && needsStrips(lines) ? sampledShare(lines, dense) : 0;
-    const scanner = new Scanner(lines, dense, entries);
-    const across = canScanAcross(scanner, lines);
-    // Counting alone is quickest in wide strips.
-    const lacksRoom = share * lines.count * lines.length > 2 * (end - start);
-    const strip = lacksRoom ? widestStrip(lines) : stripFor(lines, dense, share);
-    const counts = new Float64Array(lines.count);
-    let [next, storedLines] = [start, 0];
-    const isInOrder = ({ count, length }: Tile): boolean => count === 1 || length === lines.length;
+    return scanning(lines, dense, entries, (scanner) => {
+      const across = canScanAcross(scanner, lines);
+      // Counting alone is quickest in wide strips.
+      const lacksRoom = share * lines.count * lines.length > 2 * (end - start);
+      const strip = lacksRoom ? widestStrip(lines) : stripFor(lines, dense, share);
+      const counts = new Float64Array(lines.count);
+      let [next, storedLines] = [start, 0];
+      const isInOrder = ({ count, length }: LineTile): boolean => count === 1 || length === lines.length;
 
-    function scan(given: Tile): Tile {
-      if (!entries || !isInOrder(given)) {
-        entries = undefined;
-        const tile = across ? countable(given, lines.width) : given;
-        scanner.count(tile, across);
+      function scan(given: LineTile): LineTile {
+        if (!entries || !isInOrder(given)) {
+          entries = undefined;
+          const tile = across ? countable(given, lines.width) : given;
+          scanner.count(tile, across);
+          return tile;
+        }
+        const stored = !across && scanner.compactInto(given, base, entries, next, end);
+        const tile = stored ? given : compact(scanner, given, across, base);
+        const total = totalOf(scanner.counts, tile);
+        if (!isInOrder(tile) || next + total > end) entries = undefined;
+        else if (!stored) {
+          scanner.widen(entries, total);
+          scanner.store(entries, 0, next, total);
+        }
+        next += total;
         return tile;
       }
-      const stored = !across && scanner.compactInto(given, base, entries, next, end);
-      const tile = stored ? given : compact(scanner, given, across, base);
-      const total = totalOf(scanner.counts, tile);
-      if (!isInOrder(tile) || next + total > end) entries = undefined;
-      else if (!stored) {
-        scanner.widen(entries, total);
-        scanner.store(entries, 0, next, total);
-      }
-      next += total;
-      return tile;
-    }
 
-    forEachTile(lines, across ? strip : 0, (given) => {
-      const tile = scan(given);
-      if (entries && tile.first + tile.length === lines.length) storedLines = tile.line + tile.count;
-      for (let i = 0; i < tile.count; i++) counts[tile.line + i] += scanner.counts[i];
-      return tile;
+      forEachTile(lines, across ? strip : 0, (given) => {
+        const tile = scan(given);
+        if (entries && tile.first + tile.length === lines.length) storedLines = tile.line + tile.count;
+        for (let i = 0; i < tile.count; i++) counts[tile.line + i] += scanner.counts[i];
+        return tile;
+      });
+      return { counts, storedLines };
     });
-    return { counts, storedLines };
   },
 };
 
@@ -114,30 +115,31 @@ export const FILL: Job<Filling, void> = {
   name: "fill",
   run({ lines, base, pointers, firstLine }, [dense, data, indices]) {
     const entries = { data, indices };
-    const scanner = new Scanner(lines, dense, entries);
-    const [{ counts }, end] = [scanner, pointers[lines.count]];
-    const share = (end - pointers[0]) / (lines.count * lines.length);
-    const across = share < MOST_SORTED_SHARE && canScanAcross(scanner, lines);
-    const cursors = pointers.slice();
+    scanning(lines, dense, entries, (scanner) => {
+      const [{ counts }, end] = [scanner, pointers[lines.count]];
+      const share = (end - pointers[0]) / (lines.count * lines.length);
+      const across = share < MOST_SORTED_SHARE && canScanAcross(scanner, lines);
+      const cursors = pointers.slice();
 
-    forEachTile(lines, across ? stripFor(lines, dense, share) : 0, (given) => {
-      const inOneRun = !across && (given.count === 1 || given.length === lines.length);
-      const stored = inOneRun && scanner.compactInto(given, base, entries, cursors[given.line], end);
-      const tile = stored ? given : compact(scanner, given, across, base);
-      if (!stored) scanner.widen(entries, totalOf(counts, tile));
-      const isLast = tile.first + tile.length === lines.length;
-      // Lines whose entries follow each other are stored together.
-      for (let i = 0, line = tile.line, from = 0, waiting = 0; i < tile.count; i++, line++) {
-        const next = (cursors[line] += counts[i]);
-        if (isLast ? next !== pointers[line + 1] : next > pointers[line + 1])
-          miscounted(firstLine + line, pointers[line + 1] - pointers[line]);
-        waiting += counts[i];
-        if (stored || waiting === 0 || (i + 1 < tile.count && cursors[line + 1] === next)) continue;
-        scanner.store(entries, from, next - waiting, waiting);
-        from += waiting;
-        waiting = 0;
-      }
-      return tile;
+      forEachTile(lines, across ? stripFor(lines, dense, share) : 0, (given) => {
+        const inOneRun = !across && (given.count === 1 || given.length === lines.length);
+        const stored = inOneRun && scanner.compactInto(given, base, entries, cursors[given.line], end);
+        const tile = stored ? given : compact(scanner, given, across, base);
+        if (!stored) scanner.widen(entries, totalOf(counts, tile));
+        const isLast = tile.first + tile.length === lines.length;
+        // Lines whose entries follow each other are stored together.
+        for (let i = 0, line = tile.line, from = 0, waiting = 0; i < tile.count; i++, line++) {
+          const next = (cursors[line] += counts[i]);
+          if (isLast ? next !== pointers[line + 1] : next > pointers[line + 1])
+            miscounted(firstLine + line, pointers[line + 1] - pointers[line]);
+          waiting += counts[i];
+          if (stored || waiting === 0 || (i + 1 < tile.count && cursors[line + 1] === next)) continue;
+          scanner.store(entries, from, next - waiting, waiting);
+          from += waiting;
+          waiting = 0;
+        }
+        return tile;
+      });
     });
   },
 };

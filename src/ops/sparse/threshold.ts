@@ -2,7 +2,7 @@
 import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
-import type { KeepTest } from "../../run/sparse.js";
+import type { KeepTest } from "./scanner.js";
 
 const scratch = new DataView(new ArrayBuffer(8));
 

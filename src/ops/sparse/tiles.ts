@@ -1,14 +1,14 @@
 // Cuts the lines of a dense matrix into the tiles that a scanner takes.
-import type { Backing } from "../../run/backing.js";
+import type { Backing } from "../../memory/backing.js";
 import {
   BAND_ROWS,
+  type LineTile,
   type Lines,
   MOST_TILE_LINES,
   type Scanner,
   TILE_BYTES,
-  type Tile,
   bandCapacity,
-} from "../../run/sparse.js";
+} from "./scanner.js";
 
 const KiB = 1024;
 /** A scan across needs long runs, and so few lines that sorting stays in the cache. Counting sums in bytes. */
@@ -47,7 +47,7 @@ export function stripFor(lines: Lines, dense: Backing, share: number): number {
 }
 
 /** The part of a tile that one count across can take. */
-export function countable(tile: Tile, width: number): Tile {
+export function countable(tile: LineTile, width: number): LineTile {
   const most = Math.min(ACROSS.countedLength, ACROSS.countedBytes / width / tile.count);
   return { ...tile, length: Math.min(tile.length, Math.floor(most)) };
 }
@@ -61,7 +61,7 @@ export function needsStrips(lines: Lines): boolean {
  * The tiles of each line come in order. `visit` returns the part of the tile that it took. For a scan across, `strip`
  * is the number of lines in a tile, which has all that is left of them; for others it is 0.
  */
-export function forEachTile(lines: Lines, strip: number, visit: (tile: Tile) => Tile): void {
+export function forEachTile(lines: Lines, strip: number, visit: (tile: LineTile) => LineTile): void {
   const { width } = lines;
   let length = Math.min(lines.length, TILE_BYTES / width);
   let count = Math.min(MOST_TILE_LINES, Math.floor(TILE_BYTES / width / length));

@@ -3,11 +3,12 @@ import type { DType, DTypeInfo, DTypeOf } from "../../core/dtypes.js";
 import { ORDERS } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkLike, freshView } from "../../describe/view.js";
-import { loop, run } from "../../plan/form.js";
-import { Backing } from "../../run/backing.js";
-import { clear } from "../../run/clear.js";
-import { ALONE, type Phases, type Sharing, finish, phase } from "../../run/jobs.js";
-import { located, move } from "../../run/move.js";
+import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
+import { type Phases, finish, phase } from "../../exec/jobs.js";
+import { move, pieceOf } from "../../exec/move.js";
+import { loop, run } from "../../form/form.js";
+import { clearRun } from "../../kernels/copy/runs.js";
+import { Backing } from "../../memory/backing.js";
 import { DENSIFY } from "./densify.js";
 import { checkInput } from "./input.js";
 import { checkSelection } from "./selection.js";
@@ -32,10 +33,10 @@ export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>
   sparse: SparseInput<A, D>,
   options?: DenseOptions<NoInfer<D>>,
 ): View<D> {
-  return finish(toDensePhases(ALONE, sparse, options)) as View<D>;
+  return finish(toDensePhases(CALLING_THREAD, sparse, options)) as View<D>;
 }
 
-export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unknown): Phases<View> {
+export function* toDensePhases(executor: Executor, sparse: unknown, options?: unknown): Phases<View> {
   const [input, { picks, result, isFresh }] = checkInput(caller, "sparse", sparse, (element, shape) =>
     checkTarget(options, element, shape),
   );
@@ -49,7 +50,7 @@ export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unkn
   const [pitch, stride] = [target.strides[axis], target.strides[1 - axis]];
   const isZero = isFresh || target !== result;
   const clears = !isZero && compressed && stride === bytes && minors.length * bytes >= LEAST_CLEARED_BYTES;
-  if (!isZero && !clears) clearAll(target);
+  if (!isZero && !clears) clearAll(executor, target);
 
   const arrays = [target.backing, input.data, input.major, input.minor];
   const reach = majors.first + (majors.count - 1) * majors.step;
@@ -57,7 +58,7 @@ export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unkn
     ? [Math.min(majors.first, reach), Math.max(majors.first, reach) + 1]
     : [0, input.count];
   const shares = compressed
-    ? Math.min(end - first, sharing(target.byteLength * BYTE_COST + input.count * ENTRY_COST, arrays))
+    ? Math.min(end - first, executor.shareCount(target.byteLength * BYTE_COST + input.count * ENTRY_COST, arrays))
     : 1;
   const [at, wordPitch, wordStride] = [target.at, pitch, stride].map((each) => Math.trunc(each / wordBytes));
   const inputs = Array.from({ length: shares }, (_, share) => ({
@@ -79,19 +80,19 @@ export function* toDensePhases(sharing: Sharing, sparse: unknown, options?: unkn
   for (const [each, { repeats }] of picks.entries()) {
     const lines = each ? target.transpose() : target;
     for (const [place, earlier] of repeats)
-      move(lines.slice(earlier).locate("little"), lines.slice(place).locate("little"));
+      move(executor.now, lines.slice(earlier).piece("little"), lines.slice(place).piece("little"));
   }
-  if (target !== result) move(target.locate("little"), result.locate("little"));
+  if (target !== result) move(executor.now, target.piece("little"), result.piece("little"));
   return result;
 }
 
-function clearAll(target: StridedView): void {
+function clearAll(executor: Executor, target: StridedView): void {
   const { backing, byteLength, element } = target;
-  const cells = target.locate(target.byteOrder);
-  if (cells.form.kind === "run" && byteLength >= LEAST_CLEARED_BYTES) clear(backing, cells.at, byteLength);
+  const cells = target.piece(target.byteOrder);
+  if (cells.form.kind === "run" && byteLength >= LEAST_CLEARED_BYTES) clearRun(backing, cells.at, byteLength);
   else {
     const zero = Backing.over(new Uint8Array(element.bytes));
-    move(located(zero, 0, loop(byteLength / element.bytes, 0, run(element.bytes))), cells);
+    move(executor.now, pieceOf(zero, 0, loop(byteLength / element.bytes, 0, run(element.bytes))), cells);
   }
 }
 

@@ -3,7 +3,8 @@ import { type DType, type DTypeOf, freshArray } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView } from "../../describe/view.js";
-import { ALONE, type Phases, type Sharing, finish } from "../../run/jobs.js";
+import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
+import { type Phases, finish } from "../../exec/jobs.js";
 import { checkCounts, checkMatrix, fromDense, linesOf, survey } from "./from-dense.js";
 import { checkInput } from "./input.js";
 import { reformat } from "./reformat.js";
@@ -26,17 +27,17 @@ const SPARSE_OPTIONS = ["format", "indexBase", "indexType", "indptrType", "toler
  * (UNSUPPORTED). LIMIT if one row or column has more than 2^31 - 1.
  */
 export function countNonzeros(dense: View, options?: CountOptions): Counts {
-  return finish(countPhases(ALONE, dense, options));
+  return finish(countPhases(CALLING_THREAD, dense, options));
 }
 
-export function* countPhases(sharing: Sharing, dense: View, options?: CountOptions): Phases<Counts> {
+export function* countPhases(executor: Executor, dense: View, options?: CountOptions): Phases<Counts> {
   const caller = "countNonzeros";
   const matrix = checkMatrix(caller, "dense", dense);
   const { per, tolerance } = checkOptions(caller, options, ["per", "tolerance"]);
   const axis = checkChoice(caller, "per", per, ["row", "column"], "row") === "row" ? 0 : 1;
-  const lines = linesOf(caller, matrix, axis, tolerance);
+  const lines = linesOf(executor, caller, matrix, axis, tolerance);
   matrix.checkAttached(caller, "dense");
-  const { pointers } = yield* survey(caller, sharing, lines, matrix.backing);
+  const { pointers } = yield* survey(caller, executor, lines, matrix.backing);
   const counts = freshArray(caller, "int32", lines.count);
   for (let i = 0; i < counts.length; i++) {
     const count = pointers[i + 1] - pointers[i];
@@ -58,10 +59,10 @@ export function toSparse<
   I extends IndexType = "int32",
   P extends IndexType = I,
 >(source: View<D> | SparseInput<A, D>, options?: SparseOptions<F, I, P>): SparseMatrix<D, F, I, P> {
-  return finish(toSparsePhases(ALONE, source, options)) as unknown as SparseMatrix<D, F, I, P>;
+  return finish(toSparsePhases(CALLING_THREAD, source, options)) as unknown as SparseMatrix<D, F, I, P>;
 }
 
-export function* toSparsePhases(sharing: Sharing, source: unknown, options?: unknown): Phases<SparseMatrix> {
+export function* toSparsePhases(executor: Executor, source: unknown, options?: unknown): Phases<SparseMatrix> {
   const caller = "toSparse";
   const { tolerance, counts, ...rest } = { ...checkOptions(caller, options, SPARSE_OPTIONS) };
   if (!(source instanceof StridedView)) {
@@ -69,16 +70,16 @@ export function* toSparsePhases(sharing: Sharing, source: unknown, options?: unk
     if (tolerance !== undefined) invalid(caller, "tolerance", "absent for a sparse source", tolerance);
     if (counts !== undefined) invalid(caller, "counts", "absent for a sparse source", counts);
     result.checkAttached();
-    reformat(caller, input, result);
+    reformat(executor, caller, input, result);
     return result.matrix;
   }
 
   const matrix = checkMatrix(caller, "source", source as View);
   const result = new Result(rest, matrix.element, matrix.lengths);
-  const lines = linesOf(caller, matrix, result.axis, tolerance);
+  const lines = linesOf(executor, caller, matrix, result.axis, tolerance);
   const counted = counts === undefined ? undefined : checkCounts(caller, counts, lines);
   matrix.checkAttached(caller, "source");
   result.checkAttached();
-  yield* fromDense(caller, sharing, lines, matrix.backing, counted, result);
+  yield* fromDense(caller, executor, lines, matrix.backing, counted, result);
   return result.matrix;
 }

@@ -1,0 +1,178 @@
+// Numbers of each dtype, to and from vectors of floats. `type` is always a constant, so only one branch is compiled.
+import { Type, widthOf } from "../dtypes";
+import { zipLow } from "../lanes";
+
+/** 1.5 × 2^23 and 1.5 × 2^52: adding one rounds half to even, and leaves the integer in the low bits. */
+const SINGLE_ROUNDER: f32 = 12582912;
+const DOUBLE_ROUNDER: f64 = 6755399441055744;
+/** As float32 bits: the exponent field, and float16's least normal number. */
+const EXPONENT = 0x7f800000;
+const LEAST_HALF = 113 << 23;
+
+/** Elements 4 × `quarter` to 4 × `quarter` + 3 of the sixteen at `source`, as float32. */
+@inline
+export function loadSingles(type: Type, source: usize, quarter: usize): v128 {
+  if (type == Type.Float32) return v128.load(source + 16 * quarter);
+  if (type == Type.Channel)
+    // The last load ends with the last element, so as to read nothing past it.
+    return f32x4.convert_i32x4_s(
+      quarter < 3
+        ? v128.and(v128.load(source + 16 * quarter), i32x4.splat(255))
+        : i32x4.shr_u(v128.load(source + 45), 24),
+    );
+  if (type == Type.Int32) return f32x4.convert_i32x4_s(v128.load(source + 16 * quarter));
+  if (type == Type.Float16) return fromHalves(v128.load16x4_s(source + 8 * quarter));
+  if (type == Type.Bfloat16) return i32x4.shl(v128.load16x4_u(source + 8 * quarter), 16);
+  if (type == Type.Int16) return f32x4.convert_i32x4_s(v128.load16x4_s(source + 8 * quarter));
+  if (type == Type.Uint16) return f32x4.convert_i32x4_s(v128.load16x4_u(source + 8 * quarter));
+  let bytes = v128.load32_zero(source + 4 * quarter);
+  if (type == Type.Int8) return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(bytes)));
+  if (type == Type.Bool) bytes = i8x16.min_u(bytes, i8x16.splat(1));
+  return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes)));
+}
+
+/** The lanes are sign-extended. No float here is subnormal, which some processors would be slow on. */
+@inline
+function fromHalves(halves: v128): v128 {
+  const shifted = i32x4.shl(halves, 13);
+  const normal = i32x4.add(v128.and(shifted, i32x4.splat(0x7fff << 13)), i32x4.splat(112 << 23));
+  const subnormal = f32x4.sub(f32x4.add(normal, normal), i32x4.splat(LEAST_HALF));
+  const special = v128.and(i32x4.gt_s(normal, f32x4.splat(65504)), i32x4.splat(EXPONENT));
+  return v128.or(v128.or(i32x4.min_s(normal, subnormal), special), v128.and(shifted, i32x4.splat(1 << 31)));
+}
+
+/** Stores sixteen float32 values. */
+@inline
+export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v128, d: v128): void {
+  if (widthOf(type) == 4) {
+    v128.store(target, toElements(type, a));
+    v128.store(target, toElements(type, b), 16);
+    v128.store(target, toElements(type, c), 32);
+    v128.store(target, toElements(type, d), 48);
+    return;
+  }
+  const low = toShorts(type, a, b);
+  const high = toShorts(type, c, d);
+  if (type == Type.Bool) v128.store(target, i8x16.abs(i8x16.narrow_i16x8_s(low, high)));
+  else if (type == Type.Int8) v128.store(target, i8x16.narrow_i16x8_s(low, high));
+  else if (type == Type.Uint8) v128.store(target, i8x16.narrow_i16x8_u(low, high));
+  else {
+    v128.store(target, low);
+    v128.store(target, high, 16);
+  }
+}
+
+/** Of float32 or int32. */
+@inline
+function toElements(type: Type, values: v128): v128 {
+  return type == Type.Int32 ? i32x4.trunc_sat_f32x4_s(f32x4.nearest(values)) : values;
+}
+
+
+@inline
+function toShorts(type: Type, a: v128, b: v128): v128 {
+  const low = toLanes(type, a);
+  const high = toLanes(type, b);
+  return type == Type.Uint16 ? i16x8.narrow_i32x4_u(low, high) : i16x8.narrow_i32x4_s(low, high);
+}
+
+/** Integers that give the element once they are narrowed with saturation. */
+@inline
+function toLanes(type: Type, values: v128): v128 {
+  if (type == Type.Bool) return f32x4.ne(values, f32x4.splat(0));
+  if (type == Type.Float16) return toHalves(values);
+  if (type == Type.Bfloat16) {
+    const odd = v128.and(i32x4.shr_u(values, 16), i32x4.splat(1));
+    const rounded = i32x4.add(i32x4.add(values, i32x4.splat(0x7fff)), odd);
+    return i32x4.shr_s(v128.bitselect(rounded, i32x4.splat(0x7fc00000), f32x4.eq(values, values)), 16);
+  }
+  // `pmax` gives its first operand for NaN.
+  const bounded =
+    type == Type.Int8 || type == Type.Int16
+      ? f32x4.pmax(f32x4.splat(-32768), v128.and(values, f32x4.eq(values, values)))
+      : f32x4.pmax(f32x4.splat(0), values);
+  return i32x4.sub(f32x4.add(bounded, f32x4.splat(SINGLE_ROUNDER)), f32x4.splat(SINGLE_ROUNDER));
+}
+
+/** Adding 2^13 times a number's power of two rounds it to float16's precision. A carry runs on into the exponent. */
+@inline
+function toHalves(values: v128): v128 {
+  const magnitude = i32x4.min_s(v128.and(values, i32x4.splat(0x7fffffff)), f32x4.splat(65536));
+  const power = i32x4.max_s(v128.and(magnitude, i32x4.splat(EXPONENT)), i32x4.splat(LEAST_HALF));
+  const rounder = i32x4.add(power, i32x4.splat(13 << 23));
+  const significand = i32x4.sub(f32x4.add(magnitude, rounder), rounder);
+  const bits = i32x4.add(significand, i32x4.shr_u(i32x4.sub(power, i32x4.splat(LEAST_HALF)), 13));
+  const quiet = v128.and(f32x4.ne(values, values), i32x4.splat(0x200));
+  return v128.or(v128.or(bits, quiet), i32x4.shl(i32x4.shr_s(values, 31), 15));
+}
+
+/** Two elements, as float64. */
+@inline
+export function loadDoubles(type: Type, source: usize): v128 {
+  if (type == Type.Float32) return f64x2.promote_low_f32x4(v128.load64_zero(source));
+  if (type == Type.Int32) return f64x2.convert_low_i32x4_s(v128.load64_zero(source));
+  if (type == Type.Uint32) return f64x2.convert_low_i32x4_u(v128.load64_zero(source));
+  const words = v128.load(source);
+  if (type == Type.Float64) return words;
+  // The halves become the fractions of 2^52 and 2^84, a signed one after adding 2^31. Only the last sum rounds.
+  const bias: i64 = type == Type.Int64 ? 0x80000000 : 0;
+  const low = v128.or(v128.and(words, i64x2.splat(0xffffffff)), i64x2.splat(0x4330000000000000));
+  const high = v128.xor(i64x2.shr_u(words, 32), i64x2.splat(0x4530000000000000 | bias));
+  return f64x2.add(f64x2.sub(high, i64x2.splat(0x4530000000100000 | bias)), low);
+}
+
+/** Stores four float64 values. */
+@inline
+export function storeDoubles(type: Type, target: usize, a: v128, b: v128): void {
+  if (type == Type.Float64) {
+    v128.store(target, a);
+    v128.store(target, b, 16);
+  } else if (type == Type.Int64 || type == Type.Uint64) {
+    storeLongs(type, target, f64x2.nearest(a));
+    storeLongs(type, target + 16, f64x2.nearest(b));
+  } else if (type == Type.Int32 || type == Type.Uint32)
+    v128.store(target, lowWords(toWords(type, a), toWords(type, b)));
+  else {
+    const low = f32x4.demote_f64x2_zero(a);
+    const high = f32x4.demote_f64x2_zero(b);
+    const nearest = zipLow<u64>(low, high);
+    v128.store(
+      target,
+      type == Type.Float32
+        ? nearest
+        : toOdd(nearest, a, f64x2.promote_low_f32x4(low), b, f64x2.promote_low_f32x4(high)),
+    );
+  }
+}
+
+
+@inline
+function toOdd(nearest: v128, a: v128, nearA: v128, b: v128, nearB: v128): v128 {
+  const tooFar = lowWords(f64x2.lt(f64x2.abs(a), f64x2.abs(nearA)), f64x2.lt(f64x2.abs(b), f64x2.abs(nearB)));
+  const inexact = lowWords(f64x2.ne(a, nearA), f64x2.ne(b, nearB));
+  return v128.or(i32x4.add(nearest, tooFar), i32x4.shr_u(inexact, 31));
+}
+
+
+@inline
+function toWords(type: Type, values: v128): v128 {
+  const least = f64x2.splat(type == Type.Int32 ? -2147483648.0 : 0.0);
+  const most = f64x2.splat(type == Type.Int32 ? 2147483647.0 : 4294967295.0);
+  const numbers = type == Type.Int32 ? v128.and(values, f64x2.eq(values, values)) : values;
+  return f64x2.add(f64x2.pmin(most, f64x2.pmax(least, numbers)), f64x2.splat(DOUBLE_ROUNDER));
+}
+
+
+@inline
+export function lowWords(a: v128, b: v128): v128 {
+  return i32x4.shuffle(a, b, 0, 2, 4, 6);
+}
+
+/** WebAssembly has no vector form of these casts, which saturate. */
+@inline
+function storeLongs(type: Type, target: usize, whole: v128): void {
+  const first = f64x2.extract_lane(whole, 0);
+  const second = f64x2.extract_lane(whole, 1);
+  store<i64>(target, type == Type.Int64 ? <i64>first : <i64>(<u64>first));
+  store<i64>(target, type == Type.Int64 ? <i64>second : <i64>(<u64>second), 8);
+}

@@ -1,0 +1,26 @@
+/** The `code` of each dtype in src/core/dtypes.ts. The low two bits are the logarithm of its width. */
+export const enum Type {
+  Int8 = 0,
+  Int16 = 1,
+  Int32 = 2,
+  Int64 = 3,
+  Uint8 = 4,
+  Uint16 = 5,
+  Uint32 = 6,
+  Uint64 = 7,
+  Float16 = 9,
+  Float32 = 10,
+  Float64 = 11,
+  Bool = 12,
+  Bfloat16 = 13,
+  /** No dtype: a float32 whose last bit is set if it is inexact. Rounding that again is as good as rounding once. */
+  OddFloat32 = 14,
+  /** No dtype: a uint8 in every fourth byte, as one channel of RGBA pixels. It is only read. */
+  Channel = 18,
+}
+
+
+@inline
+export function widthOf(type: Type): usize {
+  return 1 << (type & 3);
+}

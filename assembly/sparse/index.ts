@@ -1,0 +1,2 @@
+export { sortByColumn, widen } from "./entries";
+export { scan } from "./scan";

@@ -1,0 +1,47 @@
+// The JavaScript loops take int32 addresses. This runs them on arrays of 2 GiB and more.
+import type { Backing } from "../../../memory/backing.js";
+import { type Axis, SOURCE, TARGET, isListed, reachOf } from "../../../nest/axis.js";
+import { type Frame, entriesOf } from "../../../nest/frame.js";
+import { INT32_BYTES, moveRun } from "../runs.js";
+
+/** The loops of a call, outermost first, and the items that they move. Only the innermost can have a lookup. */
+export interface Items {
+  readonly axes: readonly Axis[];
+  readonly bytes: number;
+  readonly swap: number;
+}
+
+/** `runNear` is given views of just the bytes that the call reaches, if those are short enough. */
+export function runFar(
+  { axes, bytes, swap }: Items,
+  source: Backing,
+  from: number,
+  target: Backing,
+  to: number,
+  frame: Frame,
+  runNear: (source: Backing, from: number, target: Backing, to: number) => void,
+): void {
+  const [[sourceLow, sourceSpan], [targetLow, targetSpan]] = [SOURCE, TARGET].map((side) =>
+    axes
+      .map((along) => reachOf(along, side))
+      .reduce(([low, span], [least, most]) => [low + least, span + most - least], [0, bytes]),
+  );
+  if (Math.max(sourceSpan, targetSpan) <= INT32_BYTES)
+    return runNear(
+      source.part(from + sourceLow, sourceSpan),
+      -sourceLow,
+      target.part(to + targetLow, targetSpan),
+      -targetLow,
+    );
+
+  // Items this far apart wait for memory anyway.
+  function visit(index: number, start: number, place: number): void {
+    if (index === axes.length) return moveRun(source, start, target, place, bytes, swap);
+    const along = axes[index];
+    const entries = along.lookup && entriesOf(along, frame);
+    const offset = (side: number, i: number): number =>
+      (entries && isListed(along, side) ? entries[i] : i) * along.strides[side];
+    for (let i = 0; i < along.count; i++) visit(index + 1, start + offset(SOURCE, i), place + offset(TARGET, i));
+  }
+  visit(0, from, to);
+}

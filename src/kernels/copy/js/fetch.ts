@@ -1,0 +1,39 @@
+// A JavaScript loop that reads one listed item in a turn waits for each one's cache miss. A short loop that only loads a
+// byte of each cache line lets many misses overlap, and so goes ahead of it, a batch at a time.
+import type { Offsets } from "../../../form/form.js";
+import type { Axis, Lookup } from "../../../nest/axis.js";
+
+const CACHE_LINE = 64;
+/** A batch stays in the second-level cache. */
+const BATCH_BYTES = 32 * 1024;
+/** Items within a shorter reach are probably cached. */
+const LEAST_REACH = 4 * 1024 * 1024;
+/** The processor's own prefetcher follows longer items, and those that lie within a page of each other. */
+const LONGEST_ITEM = 512;
+const PAGE = 4096;
+
+/** How many listed items of `bytes` bytes to fetch at a time, or 0 if that would not pay. */
+export function fetchedBatch(inner: Axis, entries: Offsets, bytes: number): number {
+  const { operand, least, most } = inner.lookup as Lookup;
+  const stride = Math.abs(inner.strides[operand]);
+  const middle = inner.count >> 1;
+  const isScattered =
+    (most - least) * stride >= LEAST_REACH && Math.abs(entries[middle] - entries[middle - 2]) * stride > PAGE;
+  return isScattered && bytes <= LONGEST_ITEM ? Math.floor(BATCH_BYTES / Math.max(bytes, CACHE_LINE)) : 0;
+}
+
+/** It only keeps the loads alive. */
+const loaded = [0];
+
+/** Item i lies `entries[i]` strides from `at` in `array`. All numbers are bytes. */
+export function fetchItems(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void {
+  const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+  let bits = 0;
+  for (let i = 0; i < entries.length; i++) {
+    const first = (at + Math.imul(entries[i], stride)) | 0;
+    const last = (first + length - 1) | 0;
+    for (let line = first; line < last; line = (line + CACHE_LINE) | 0) bits ^= bytes[line];
+    bits ^= bytes[last];
+  }
+  loaded[0] = bits;
+}

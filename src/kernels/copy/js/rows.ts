@@ -1,0 +1,98 @@
+// Runs the loops over one row of items. scripts/build-loops.mjs writes them into loops.generated.ts.
+import type { Offsets } from "../../../form/form.js";
+import { type Axis, SOURCE, TARGET } from "../../../nest/axis.js";
+import { fetchItems, fetchedBatch } from "./fetch.js";
+
+/** Items of `bytes` bytes in two loops. Only `inner` can have a lookup. */
+export interface Sweep {
+  readonly bytes: number;
+  readonly swap: number;
+  readonly inner: Axis;
+  readonly outer: Axis;
+  /** Whether each row is moved as several streams, a little of each in turn. */
+  readonly streams: boolean;
+}
+
+/**
+ * Addresses, strides and an item's `length` count the array's elements. Only on a listed side the stride is bytes, and
+ * item i lies `entries[i]` strides on. A loop takes several items in a turn, which lie a stride apart, and a strided
+ * one then steps by `sourceTurn` and `targetTurn` to the next turn's first. Returns false if it gave up.
+ */
+export type Row<A> = (
+  source: A,
+  from: number,
+  sourceStride: number,
+  sourceTurn: number,
+  target: A,
+  to: number,
+  targetStride: number,
+  targetTurn: number,
+  count: number,
+  length: number,
+  entries: Offsets,
+) => boolean;
+
+/** Each loop takes the items that are longer than those of the one before, up to `longest`. */
+export type Loops<A> = readonly (readonly [longest: number, itemsInTurn: number, loop: Row<A>])[];
+
+/** The loops over one kind of array. */
+export interface WordLoops<A> {
+  /** The logarithm of an element's bytes. */
+  readonly shift: number;
+  readonly strided: Loops<A>;
+  /** For single words that lie whole pages apart. They fight for one cache set, and do best two in a turn. */
+  readonly column: Loops<A>;
+  readonly gather: Loops<A>;
+  readonly scatter: Loops<A>;
+}
+
+/** As in assembly/copy/streams.ts, but with a stream for each item of a turn. */
+const STAGGER = 17;
+
+/**
+ * Runs the sweep's rows from `first` on by one of `loops`, and returns the row at which that gave up. `waits` says that
+ * the loop waits for each listed item's cache miss.
+ */
+export function runRows<A extends ArrayBufferView>(
+  { bytes, inner, outer, streams }: Sweep,
+  entries: Offsets | undefined,
+  waits: boolean,
+  loops: Loops<A>,
+  shift: number,
+  source: A,
+  from: number,
+  target: A,
+  to: number,
+  first = 0,
+): number {
+  const { count, lookup } = inner;
+  const length = bytes >> shift;
+  let size = 0;
+  while (loops[size][0] < length) size++;
+  const { 1: items, 2: runRow } = loops[size];
+  const gathers = lookup?.operand === SOURCE;
+  const scatters = lookup?.operand === TARGET;
+  const p = inner.source >> (gathers ? 0 : shift);
+  const q = inner.target >> (scatters ? 0 : shift);
+  const gap = streams && items > 1 ? Math.floor(count / items) - STAGGER : 0;
+  // Only the loops for a lookup read it.
+  const list = entries as Offsets;
+  const back = 1 - (items - 1) * gap;
+  const batch = waits && entries && count >= 64 ? fetchedBatch(inner, entries, bytes) : 0;
+
+  for (let row = first; row < outer.count; row++) {
+    const i = (from + row * outer.source) >> shift;
+    const k = (to + row * outer.target) >> shift;
+    if (gap && !runRow(source, i, gap * p, back * p, target, k, gap * q, back * q, gap * items, length, list))
+      return row;
+    for (let done = gap * items; done < count; done += batch || count) {
+      const part = batch ? list.subarray(done, done + batch) : list;
+      if (batch) fetchItems(gathers ? source : target, (gathers ? i : k) << shift, part, gathers ? p : q, bytes);
+      const start = gathers ? i : (i + done * p) | 0;
+      const place = scatters ? k : (k + done * q) | 0;
+      const taken = Math.min(batch || count, count - done);
+      if (!runRow(source, start, p, p, target, place, q, q, taken, length, part)) return row;
+    }
+  }
+  return outer.count;
+}

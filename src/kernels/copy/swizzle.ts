@@ -1,0 +1,212 @@
+// Small periodic patterns as swizzles. These kernels load and store whole vectors, so each gets only as much of a
+// row as keeps it inside that row's own bytes, and a sweep does the tail.
+import { likesConstantMasks } from "../../memory/wasm.js";
+import { type Axis, SOURCE, axis, hasLookup, isListed, offsetsAt, partOf, takeLoop } from "../../nest/axis.js";
+import { type Kernel, type Step, call, part, repeatAll, series, shifted } from "../../nest/steps.js";
+import { isLongRow } from "./costs.js";
+import { type Copy, type Field, fieldBounds, fieldBytes, isOneRun, unrolled } from "./fields.js";
+import { planSweeps } from "./sweep.js";
+import { COPY_WASM } from "./wasm.generated.js";
+
+const VECTOR = 16;
+/** The plane kernels transpose four groups of pixels by 32-bit lanes. */
+const LANE = 4;
+const GROUPS = 4;
+
+/** Nanoseconds to load, swizzle and store one vector. */
+const VECTOR_COST = 0.45;
+
+/** A call of assembly/copy/channels.ts. The JavaScript twins are sweeps and transposes. */
+interface Swizzle {
+  readonly kernel: "shuffle" | "deinterleave" | "interleave";
+  /** The kernel's steps, and the bytes from one group to the next on each side. */
+  readonly inner: Axis;
+  readonly planes: Axis;
+  readonly outer: Axis;
+  /** Sixteen byte indices, as four words. */
+  readonly mask: Int32Array;
+  /** Each is 1 or 0. */
+  readonly constantMasks: number;
+  readonly streams: number;
+}
+
+const SWIZZLE: Kernel<Swizzle> = {
+  engine: "simd",
+  wasm: COPY_WASM,
+  run({ kernel, inner, planes, outer, mask, constantMasks, streams }, source, from, target, to, { workspace }) {
+    const { shuffle, deinterleave, interleave } = workspace.kernels(COPY_WASM);
+    const s = source.origin + from;
+    const t = target.origin + to;
+    const { count: rows, source: sp, target: tp } = outer;
+    const { count: steps, source: ss, target: ts } = inner;
+    const { 0: m0, 1: m1, 2: m2, 3: m3 } = mask;
+    if (kernel === "shuffle") shuffle(s, t, steps, ss, ts, rows, sp, tp, m0, m1, m2, m3, constantMasks, streams);
+    else if (kernel === "deinterleave")
+      deinterleave(s, t, steps, ss, planes.count, planes.target, rows, sp, tp, m0, m1, m2, m3, constantMasks);
+    else interleave(s, t, steps, ts, planes.count, planes.source, rows, sp, tp, m0, m1, m2, m3, constantMasks);
+  },
+};
+
+/** A row of cells that a kernel takes in groups of one vector. */
+interface Row {
+  readonly along: Axis;
+  readonly fields: readonly Field[];
+  readonly others: readonly Axis[];
+}
+
+export function planSwizzle(copy: Copy): Step | undefined {
+  return planDeinterleave(copy) ?? planShuffle(copy) ?? planInterleave(copy);
+}
+
+/** Cells of up to one vector that follow each other in the target: flips, swaps, every nth, reordered channels. */
+function planShuffle(copy: Copy): Step | undefined {
+  const row = rowOfSmallCells(copy);
+  if (!row) return undefined;
+  const { along, fields } = row;
+  const bytes = fieldBytes(fields);
+  const [low, high] = fieldBounds(fields, "source");
+  const group = Math.min(Math.floor(VECTOR / bytes), Math.floor((VECTOR - (high - low)) / Math.abs(along.source)) + 1);
+  if (group === 1 && fields.length === 1 && VECTOR % bytes === 0) return undefined;
+
+  const loadAt = along.source > 0 ? low : high - VECTOR;
+  const [storeAt] = fieldBounds(fields, "target");
+  const mask = new Uint8Array(VECTOR);
+  forEachByte(
+    unrolled(axis(group, along.source, bytes), fields),
+    (source, target) => (mask[target - storeAt] = source - loadAt),
+  );
+  const steps = Math.min(
+    groupsWithin(along.count, along.source, high - low, group),
+    groupsWithin(along.count, bytes, bytes, group),
+  );
+  return swizzleRow(row, "shuffle", mask, steps, group, axis(1, 0, 0), loadAt, storeAt);
+}
+
+/** Takes short inner axes into the cell, and a long swapped run out of it, until a row of small cells is left. */
+function rowOfSmallCells(copy: Copy): Row | undefined {
+  let { fields } = copy;
+  const others = [...copy.axes];
+  const [{ source, target, bytes, swap }] = fields;
+  if (fields.length === 1 && swap > 1 && bytes >= 8 * VECTOR) {
+    others.push(axis(bytes / swap, swap, swap));
+    fields = [{ source, target, bytes: swap, swap }];
+  }
+  for (let along = others.pop(); along; along = others.pop()) {
+    const [low, high] = fieldBounds(fields, "source");
+    if (
+      high - low > VECTOR ||
+      along.target !== fieldBytes(fields) ||
+      along.target > VECTOR ||
+      !isOneRun(fields, "target")
+    )
+      return undefined;
+    if (along.count * along.target > VECTOR)
+      return along.source === 0 || along.lookup || hasLookup(others) ? undefined : { along, fields, others };
+    if (along.lookup && !(along.lookup.entries && isListed(along, SOURCE))) return undefined;
+    fields = unrolled(along, fields);
+  }
+  return undefined;
+}
+
+/** Pixels of up to four channels, to one plane each. */
+function planDeinterleave({ axes, fields }: Copy): Step | undefined {
+  const along = axes.at(-1);
+  const width = wordWidth(axes, fields);
+  if (!along || along.target !== width || along.source === 0) return undefined;
+  const group = LANE / width;
+  const spanOf = (each: Axis): number => Math.abs((each.count - 1) * each.source) + width;
+  const planes = axes.find(
+    (each) => each !== along && each.count <= GROUPS && (group - 1) * Math.abs(along.source) + spanOf(each) <= VECTOR,
+  );
+  if (!planes) return undefined;
+  // Reversed channels are the usual ones with the planes in reverse, and the usual masks have the quicker loops.
+  if (planes.source < 0) {
+    const forwards = axes.with(axes.indexOf(planes), axis(planes.count, -planes.source, -planes.target));
+    const step = planDeinterleave({ axes: forwards, fields });
+    return step && shifted(step, offsetsAt(planes, planes.count - 1));
+  }
+
+  const loadAt = along.source > 0 ? 0 : spanOf(planes) - VECTOR;
+  const mask = new Uint8Array(VECTOR);
+  const lanes = unrolled(axis(planes.count, planes.source, LANE), unrolled(axis(group, along.source, width), fields));
+  forEachByte(lanes, (source, target) => (mask[target] = source - loadAt));
+  const steps = Math.floor(groupsWithin(along.count, along.source, spanOf(planes), group) / GROUPS);
+  const row = {
+    along,
+    fields,
+    others: axes.filter((each) => each !== along && each !== planes),
+  };
+  return swizzleRow(row, "deinterleave", mask, steps, group, planes, loadAt, 0);
+}
+
+/** Up to four planes, to pixels that follow each other in the target. */
+function planInterleave({ axes, fields }: Copy): Step | undefined {
+  const [along, planes] = axes.slice(-2);
+  const width = wordWidth(axes, fields);
+  if (
+    !planes ||
+    planes.count > GROUPS ||
+    planes.target !== width ||
+    along.source !== width ||
+    along.target !== planes.count * width
+  )
+    return undefined;
+  const group = LANE / width;
+  const mask = new Uint8Array(VECTOR);
+  const lanes = unrolled(axis(group, width, along.target), unrolled(axis(planes.count, LANE, width), fields));
+  forEachByte(lanes, (source, target) => (mask[target] = source));
+  const steps = Math.floor(groupsWithin(along.count, along.target, along.target, group) / GROUPS);
+  return swizzleRow({ along, fields, others: axes.slice(0, -2) }, "interleave", mask, steps, group, planes, 0, 0);
+}
+
+/** The width of the words if the plane kernels take them, else NaN, which equals no stride. */
+function wordWidth(axes: readonly Axis[], fields: readonly Field[]): number {
+  return fields.length === 1 && LANE % fields[0].bytes === 0 && !hasLookup(axes) ? fields[0].bytes : NaN;
+}
+
+function forEachByte(fields: readonly Field[], visit: (source: number, target: number) => void): void {
+  for (const { source, target, bytes, swap } of fields)
+    for (let i = 0; i < bytes; i++) visit(source + (i ^ (swap - 1)), target + i);
+}
+
+/** How many groups of cells can each be touched by a whole vector without leaving the row. */
+function groupsWithin(count: number, stride: number, cellSpan: number, group: number): number {
+  const room = (count - 1) * Math.abs(stride) + cellSpan - VECTOR;
+  return Math.min(Math.floor(room / (group * Math.abs(stride))) + 1, Math.floor(count / group));
+}
+
+function swizzleRow(
+  { along, fields, others }: Row,
+  kernel: Swizzle["kernel"],
+  maskBytes: Uint8Array,
+  steps: number,
+  group: number,
+  planes: Axis,
+  loadAt: number,
+  storeAt: number,
+): Step | undefined {
+  const groupsPerStep = kernel === "shuffle" ? 1 : GROUPS;
+  const done = steps * groupsPerStep * group;
+  if (2 * done < along.count) return undefined;
+
+  const rest = [...others];
+  const outer = takeLoop(rest);
+  const inner = axis(steps, group * along.source, group * along.target);
+  // Stores that mostly overlap are quicker one after another, and would overrun more than the kernel's streams mend.
+  const streams = Number(kernel === "shuffle" && inner.target >= 8 && isLongRow(inner));
+  const mask = new Int32Array(maskBytes.buffer);
+  const step = call(
+    SWIZZLE,
+    { kernel, inner, planes, outer, mask, constantMasks: Number(likesConstantMasks()), streams },
+    outer.count * (2 + steps * groupsPerStep * VECTOR_COST),
+    `${streams ? "streamed " : ""}${kernel}${planes.count > 1 ? ` of ${planes.count} planes` : ""}`,
+    [inner, outer],
+  );
+  const parts = [part(repeatAll(rest, step), [loadAt, storeAt])];
+  if (done < along.count) {
+    const across = kernel === "shuffle" ? others : [...others, planes];
+    const tail = { axes: [...across, partOf(along, done, along.count - done)], fields };
+    parts.push(part(planSweeps(tail, "simd"), offsetsAt(along, done)));
+  }
+  return series(parts);
+}

@@ -1,0 +1,35 @@
+import { Backing } from "../../memory/backing.js";
+import { workspaceFor } from "../../memory/home.js";
+import { scratchOf } from "../../memory/scratch.js";
+import { MOST_LISTED } from "../../memory/workspace.js";
+import { LISTS_WASM } from "./wasm.generated.js";
+
+/** A shorter list does not repay the way into the kernel's memory. */
+const SHORTEST_SIMD_LIST = 256;
+
+/** The least and the greatest entry of a list. */
+export function boundsOf(list: Int32Array): [least: number, most: number] {
+  const workspace = list.length < SHORTEST_SIMD_LIST ? undefined : workspaceFor([Backing.over(list)], list.byteLength);
+  if (!workspace?.canRun(LISTS_WASM)) return boundsByLoop(list);
+  return scratchOf(workspace).borrow(8, ({ int32, origin }, at) => {
+    let [least, most] = [Infinity, -Infinity];
+    for (let first = 0; first < list.length; first += MOST_LISTED) {
+      const part = list.subarray(first, first + MOST_LISTED);
+      workspace.kernels(LISTS_WASM).bounds(workspace.loadList(part), part.length, origin + at);
+      least = Math.min(least, int32[at / 4]);
+      most = Math.max(most, int32[at / 4 + 1]);
+    }
+    return [least, most];
+  });
+}
+
+function boundsByLoop(list: Int32Array): [least: number, most: number] {
+  let least = 0x7fffffff;
+  let most = -0x80000000;
+  for (let i = 0; i < list.length; i++) {
+    const entry = list[i];
+    if (entry < least) least = entry;
+    if (entry > most) most = entry;
+  }
+  return [least, most];
+}

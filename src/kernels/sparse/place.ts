@@ -1,0 +1,88 @@
+// Puts entries into dense lines. The stores are scattered, so wasm would gain nothing.
+
+/** A compressed matrix of 4- or 8-byte elements, and the dense lines that it goes to. Each array is under 2 GiB. */
+export interface Densified {
+  readonly cells: Int32Array;
+  /** In elements: from line to line, and within one. */
+  readonly pitch: number;
+  readonly stride: number;
+  /** A line has the `count` elements from index `least` on. */
+  readonly least: number;
+  readonly count: number;
+  readonly values: Int32Array;
+  /** The two lists, and the words in each of their entries. The low word has all of it. */
+  readonly pointers: Int32Array;
+  readonly pointerStep: number;
+  readonly indices: Int32Array;
+  readonly indexStep: number;
+  readonly base: number;
+  /** For an entry whose cell is not all zeros. */
+  readonly add: (cell: number, entry: number) => void;
+}
+
+/**
+ * Puts one line's entries from `k` on, four at a time while they ascend inside it, and returns the first that it left.
+ * They need no look at their cells. An element has one word, or two if it is `wide`.
+ */
+export function placeAscending(matrix: Densified, wide: boolean, start: number, k: number, to: number): number {
+  const { cells, stride, least, count, values, indices, indexStep } = matrix;
+  const step = (wide ? 2 * stride : stride) | 0;
+  const origin = ((wide ? 2 * start : start) - Math.imul(least, step)) | 0;
+  const [last, end] = [(to - 4) | 0, (least + count) | 0];
+  k |= 0;
+  for (let before = (least - 1) | 0; k <= last; k = (k + 4) | 0) {
+    let at = Math.imul(k, indexStep);
+    const a = indices[at];
+    const b = indices[(at = (at + indexStep) | 0)];
+    const c = indices[(at = (at + indexStep) | 0)];
+    const d = indices[(at + indexStep) | 0];
+    if (!(before < a && a < b && b < c && c < d && d < end)) break;
+    before = d;
+    if (wide) {
+      const from = k << 1;
+      cells[(at = (origin + Math.imul(a, step)) | 0)] = values[from];
+      cells[(at + 1) | 0] = values[(from + 1) | 0];
+      cells[(at = (origin + Math.imul(b, step)) | 0)] = values[(from + 2) | 0];
+      cells[(at + 1) | 0] = values[(from + 3) | 0];
+      cells[(at = (origin + Math.imul(c, step)) | 0)] = values[(from + 4) | 0];
+      cells[(at + 1) | 0] = values[(from + 5) | 0];
+      cells[(at = (origin + Math.imul(d, step)) | 0)] = values[(from + 6) | 0];
+      cells[(at + 1) | 0] = values[(from + 7) | 0];
+    } else {
+      cells[(origin + Math.imul(a, step)) | 0] = values[k];
+      cells[(origin + Math.imul(b, step)) | 0] = values[(k + 1) | 0];
+      cells[(origin + Math.imul(c, step)) | 0] = values[(k + 2) | 0];
+      cells[(origin + Math.imul(d, step)) | 0] = values[(k + 3) | 0];
+    }
+  }
+  return k;
+}
+
+/** Puts lines [line, end), from entry `k` on. The first starts at element `start`. */
+type Placer = (matrix: Densified, line: number, end: number, start: number, k: number) => void;
+
+export const placeWords: Placer = (matrix, line, end, start, k) => {
+  const { cells, pitch, stride, least, count, values, pointers, pointerStep, indices, indexStep, base, add } = matrix;
+  for (k |= 0, start |= 0; line < end; line++, start = (start + pitch) | 0)
+    for (const to = Math.min(pointers[(line + 1) * pointerStep] - base, values.length) | 0; k < to; k++) {
+      const index = (indices[Math.imul(k, indexStep)] - least) | 0;
+      if (index < 0 || index >= count) continue;
+      const cell = (start + Math.imul(index, stride)) | 0;
+      if (cells[cell] === 0) cells[cell] = values[k];
+      else add(cell, k);
+    }
+};
+
+export const placeLongs: Placer = (matrix, line, end, start, k) => {
+  const { cells, pitch, stride, least, count, values, pointers, pointerStep, indices, indexStep, base, add } = matrix;
+  for (k |= 0, start |= 0; line < end; line++, start = (start + pitch) | 0)
+    for (const to = Math.min(pointers[(line + 1) * pointerStep] - base, values.length >> 1) | 0; k < to; k++) {
+      const index = (indices[Math.imul(k, indexStep)] - least) | 0;
+      if (index < 0 || index >= count) continue;
+      const at = (start + Math.imul(index, stride)) << 1;
+      if ((cells[at] | cells[at + 1]) === 0) {
+        cells[at] = values[2 * k];
+        cells[at + 1] = values[2 * k + 1];
+      } else add(at >> 1, k);
+    }
+};

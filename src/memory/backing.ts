@@ -1,0 +1,173 @@
+// The bytes that a description lies in: one array of the user's, or a block of the library's own.
+import { isDetached } from "../core/checks.js";
+import { DTYPES, type DTypeInfo, ownDType } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import { type Workspace, residents } from "./workspace.js";
+
+/** Its views cover its own bytes and no others, so JavaScript kernels cannot stray. Addresses count from its first byte. */
+export class Backing {
+  readonly buffer: ArrayBufferLike;
+  /** Where it starts in `buffer`: adding this to an address gives a kernel's pointer. */
+  readonly origin: number;
+  readonly length: number;
+  readonly bytes: Uint8Array;
+  /** The dtype of the array it came from. */
+  readonly dtype: DTypeInfo;
+  /** Another library's array, which frees these bytes when it is collected. */
+  readonly owner: object | undefined;
+  #words: DataView | undefined;
+  #int16: Int16Array | undefined;
+  #int32: Int32Array | undefined;
+  #float32: Float32Array | undefined;
+  #float64: Float64Array | undefined;
+  #workspace: Workspace | undefined;
+  #epoch = -1;
+
+  constructor(
+    buffer: ArrayBufferLike,
+    origin: number,
+    length: number,
+    dtype = DTYPES.uint8,
+    bytes = new Uint8Array(buffer, origin, length),
+    owner?: object,
+  ) {
+    this.buffer = buffer;
+    this.origin = origin;
+    this.length = length;
+    this.bytes = bytes;
+    this.dtype = dtype;
+    this.owner = owner;
+  }
+
+  /** For an array that the library made. */
+  static over(array: ArrayBufferView): Backing {
+    return new Backing(
+      array.buffer,
+      array.byteOffset,
+      array.byteLength,
+      DTYPES.uint8,
+      array instanceof Uint8Array ? array : undefined,
+    );
+  }
+
+  part(at: number, length: number): Backing {
+    return new Backing(this.buffer, this.origin + at, length);
+  }
+
+  /** For loads and stores at any alignment. */
+  get words(): DataView {
+    return (this.#words ??= new DataView(this.buffer, this.origin, this.length));
+  }
+
+  /** Its aligned 16-bit words: the one at `address` has the index `address >> 1`. */
+  get int16(): Int16Array {
+    return (this.#int16 ??= this.#aligned(Int16Array));
+  }
+
+  /** Its aligned 32-bit words: the one at `address` has the index `address >> 2`. */
+  get int32(): Int32Array {
+    return (this.#int32 ??= this.#aligned(Int32Array));
+  }
+
+  get float32(): Float32Array {
+    return (this.#float32 ??= this.#aligned(Float32Array));
+  }
+
+  /** Its aligned doubles: the one at `address` has the index `address >> 3`. */
+  get float64(): Float64Array {
+    return (this.#float64 ??= this.#aligned(Float64Array));
+  }
+
+  #aligned<A>(Words: { new (buffer: ArrayBufferLike, at: number, length: number): A; BYTES_PER_ELEMENT: number }): A {
+    const size = Words.BYTES_PER_ELEMENT;
+    const skipped = -this.origin & (size - 1);
+    const length = Math.floor((this.length - skipped) / size);
+    return length > 0 ? new Words(this.buffer, this.origin + skipped, length) : new Words(this.buffer, 0, 0);
+  }
+
+  /** The workspace whose kernels reach it in place, if there is one. */
+  get workspace(): Workspace | undefined {
+    if (this.#epoch !== residents.epoch) {
+      this.#workspace = residents.find(this.buffer);
+      this.#epoch = residents.epoch;
+    }
+    return this.#workspace;
+  }
+
+  /** Call it after the last argument is read: reading one can run the user's code. */
+  checkAttached(caller: string, name: string): void {
+    if (this.length > 0 && isLost(this.bytes)) detached(caller, name);
+  }
+}
+
+/**
+ * Whether an array that had bytes has lost them. Its length would not do: once optimised code in Node 20 has seen a
+ * resizable buffer, it goes on reporting the old length of a detached one.
+ */
+export function isLost(bytes: Uint8Array): boolean {
+  return bytes[0] === undefined;
+}
+
+export function detached(caller: string, name: string): never {
+  fail(
+    "DETACHED",
+    caller,
+    `\`${name}\` lies in a buffer that was transferred or shrunk, or in a WebAssembly.Memory that grew`,
+  );
+}
+
+const backings = new WeakMap<object, Backing>();
+
+/** Checks that `data` is an attached buffer or a view of one. */
+export function backingOf(caller: string, name: string, data: unknown): Backing {
+  const known = backings.get(data as object);
+  if (known) {
+    known.checkAttached(caller, name);
+    return known;
+  }
+  const backing = newBacking(caller, name, data);
+  if (backing.length > 0 && !canResize(backing.buffer)) backings.set(data as object, backing);
+  return backing;
+}
+
+/** As `backingOf`, for data that will be seen once. */
+export function newBacking(caller: string, name: string, data: unknown, owner?: object): Backing {
+  if (!isBytes(data)) invalid(caller, name, "a typed array, a DataView or a buffer", data);
+  const isView = ArrayBuffer.isView(data);
+  if ((!(Symbol.iterator in data) || isLost(data as Uint8Array)) && isDetached(data)) detached(caller, name);
+  const buffer = isView ? data.buffer : data;
+  const own = isView && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
+  try {
+    return new Backing(
+      buffer,
+      isView ? data.byteOffset : 0,
+      data.byteLength,
+      ownDType(data),
+      own ? (data as Uint8Array) : undefined,
+      owner,
+    );
+  } catch {
+    return fail(
+      "LIMIT",
+      caller,
+      `\`${name}\` has ${data.byteLength} bytes, more than this runtime can view as one array`,
+    );
+  }
+}
+
+/** Buffers go by their tag, so that those of other realms count too. */
+export function isBytes(data: unknown): data is ArrayBufferView | ArrayBufferLike {
+  if (ArrayBuffer.isView(data)) return true;
+  const tag = (data as ArrayBufferLike | null | undefined)?.[Symbol.toStringTag];
+  if (tag !== "ArrayBuffer" && tag !== "SharedArrayBuffer") return false;
+  try {
+    // The getter refuses an object that only has the tag.
+    return Reflect.get(Object.getPrototypeOf(data) as ArrayBuffer, "byteLength", data) >= 0;
+  } catch {
+    return false;
+  }
+}
+
+function canResize(buffer: ArrayBufferLike): boolean {
+  return (buffer as ArrayBuffer).resizable || (buffer as SharedArrayBuffer).growable;
+}

@@ -1,0 +1,42 @@
+// Chooses the workspace for a job: an arena's, or else the library's own, which is made when it first repays itself.
+import type { Backing } from "./backing.js";
+import { SCRATCH_BYTES } from "./scratch.js";
+import { fixedMemory, hasSimd } from "./wasm.js";
+import { Workspace, residents } from "./workspace.js";
+
+/** Until a program has moved this much, JavaScript is done sooner than the kernels are compiled. */
+const LEAST_SIMD_BYTES = 32 * 1024;
+
+let home: Workspace | undefined;
+let plain: Workspace | undefined;
+let bytesMoved = 0;
+
+/** Where work on `bytes` bytes of these arrays runs. The target, which is the second, has the first say. */
+export function workspaceFor(backings: readonly Backing[], bytes: number): Workspace {
+  let resident = backings[1]?.workspace;
+  for (let i = 0; i < backings.length; i++) resident ??= backings[i].workspace;
+  return resident ?? home ?? ((bytesMoved += bytes) < LEAST_SIMD_BYTES ? plainWorkspace() : (home = createHome()));
+}
+
+/** For the JavaScript kernels alone. */
+function plainWorkspace(): Workspace {
+  let buffer: ArrayBuffer | undefined;
+  return (plain ??= new Workspace({
+    get buffer(): ArrayBuffer {
+      return (buffer ??= new ArrayBuffer(SCRATCH_BYTES));
+    },
+  }));
+}
+
+function createHome(): Workspace {
+  if (!hasSimd(false)) return plainWorkspace();
+  try {
+    const memory = fixedMemory(SCRATCH_BYTES, false);
+    const workspace = new Workspace(memory, memory);
+    residents.add(workspace, false);
+    return workspace;
+  } catch {
+    // The host is out of wasm memories.
+    return plainWorkspace();
+  }
+}

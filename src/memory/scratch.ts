@@ -1,0 +1,61 @@
+// Scratch is the memory that plain arrays are staged through. It is a stack: lists pass through its start, operations
+// borrow what follows, and a plan runs in what is left.
+import { Backing } from "./backing.js";
+import { MOST_LISTED, type Workspace } from "./workspace.js";
+
+export const SCRATCH_BYTES = 8000 * 1024;
+/** Borrowing leaves this much for plans, which is enough to stage a source. */
+const PLAN_BYTES = 1216 * 1024;
+
+const PAGE = 4096;
+const CACHE_LINE = 64;
+
+/**
+ * What a block of `bytes` takes from the stack. Large blocks start at different places in a page, so that data on its
+ * way through several does not fight for cache sets. Kernels may read a vector past the end of any.
+ */
+export function stackBytes(bytes: number): number {
+  if (bytes < PAGE) return (Math.ceil(bytes / CACHE_LINE) + 1) * CACHE_LINE;
+  return Math.ceil(bytes / PAGE) * PAGE + 5 * CACHE_LINE;
+}
+
+export class Scratch {
+  /** The first free byte. */
+  top = stackBytes(4 * MOST_LISTED);
+  readonly #workspace: Workspace;
+  #backing: Backing | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** It is made anew when the memory has grown. */
+  get backing(): Backing {
+    const workspace = this.#workspace;
+    if (!this.#backing?.bytes.length) this.#backing = new Backing(workspace.buffer, workspace.scratchAt, SCRATCH_BYTES);
+    return this.#backing;
+  }
+
+  canLend(bytes: number): boolean {
+    return this.top + stackBytes(bytes) <= SCRATCH_BYTES - PLAN_BYTES;
+  }
+
+  /** Lends `work` the bytes from `at` on, until it returns. They must fit, and it may not run the user's code. */
+  borrow<T>(bytes: number, work: (backing: Backing, at: number) => T): T {
+    const at = this.top;
+    this.top += stackBytes(bytes);
+    try {
+      return work(this.backing, at);
+    } finally {
+      this.top = at;
+    }
+  }
+}
+
+const scratches = new WeakMap<Workspace, Scratch>();
+
+export function scratchOf(workspace: Workspace): Scratch {
+  let scratch = scratches.get(workspace);
+  if (!scratch) scratches.set(workspace, (scratch = new Scratch(workspace)));
+  return scratch;
+}

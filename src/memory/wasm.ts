@@ -1,0 +1,103 @@
+// Compiles a family's kernels on first use, and binds them to a memory.
+
+/** Pointers may be passed as doubles of up to 2^32; those that come back need `>>> 0`. */
+export type Exports<Name extends string = string> = Readonly<Record<Name, (...numbers: number[]) => number>>;
+
+/**
+ * A wasm module, as the bytes before and after its import section. They are written as decimal numbers, which are ASCII,
+ * gzip to three quarters of the size of base64, and need no decoder but `JSON.parse`.
+ */
+export interface Binary<Name extends string = string> {
+  readonly name: string;
+  readonly head: string;
+  readonly body: string;
+  /** Only a type: the functions that its file in assembly/ exports and documents. */
+  readonly exports?: Name;
+}
+
+/**
+ * Each imports `env.memory` alone. The least size is one page: an engine that checks bounds in code, as Deno's does,
+ * then need not check each constant offset too.
+ */
+const PLAIN_IMPORT = "2,15,1,3,101,110,118,6,109,101,109,111,114,121,2,0,1";
+const SHARED_IMPORT = "2,18,1,3,101,110,118,6,109,101,109,111,114,121,2,3,1,128,128,4";
+
+/** Its one function has the instruction `i8x16.splat`. */
+const SIMD_PROBE: Binary = {
+  name: "probe",
+  head: "0,97,115,109,1,0,0,0,1,4,1,96,0,0",
+  body: "3,2,1,0,10,9,1,7,0,65,0,253,15,26,11",
+};
+
+export const PAGE_BYTES = 65536;
+
+export function bytesOfModule({ head, body }: Binary, shared: boolean): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(JSON.parse(`[${head},${shared ? SHARED_IMPORT : PLAIN_IMPORT},${body}]`) as number[]);
+}
+
+/** By name; undefined where compiling has failed. */
+export type Modules = Map<string, WebAssembly.Module | undefined>;
+const plainModules: Modules = new Map();
+/** A pool sends these to its workers, which have no binaries. */
+export const sharedModules: Modules = new Map();
+
+/** Undefined where the host has no WebAssembly or no SIMD, or forbids compiling. */
+export function compiled(binary: Binary, shared: boolean): WebAssembly.Module | undefined {
+  const modules = shared ? sharedModules : plainModules;
+  if (!modules.has(binary.name))
+    try {
+      modules.set(binary.name, new WebAssembly.Module(bytesOfModule(binary, shared)));
+    } catch {
+      modules.set(binary.name, undefined);
+    }
+  return modules.get(binary.name);
+}
+
+export function hasSimd(shared: boolean): boolean {
+  return compiled(SIMD_PROBE, shared) !== undefined;
+}
+
+export function instantiate(binary: Binary, memory: WebAssembly.Memory): Exports {
+  const module = compiled(binary, isShared(memory.buffer)) as WebAssembly.Module;
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
+}
+
+/** Whether kernels can run in another module's memory. They cannot in an empty or a 64-bit one. */
+export function takesKernels(memory: WebAssembly.Memory): boolean {
+  try {
+    instantiate(SIMD_PROBE, memory);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Its one function has the instruction `i8x16.relaxed_swizzle`. */
+const RELAXED_PROBE: Binary = {
+  name: "relaxed",
+  head: "0,97,115,109,1,0,0,0,1,4,1,96,0,0",
+  body: "3,2,1,0,10,9,1,7,0,0,253,128,2,0,11",
+};
+
+/**
+ * Older V8 swizzles by a constant in a third of the instructions. Newer V8 turns that into a general shuffle, at twice
+ * the time of any other swizzle. Relaxed SIMD tells the two apart; a wrong guess costs only speed.
+ */
+export function likesConstantMasks(): boolean {
+  return !compiled(RELAXED_PROBE, false);
+}
+
+export function isShared(buffer: ArrayBufferLike): boolean {
+  return buffer[Symbol.toStringTag] === "SharedArrayBuffer";
+}
+
+/** A memory of fixed size, so that arrays over it never detach. It throws if the host has no room. */
+export function fixedMemory(bytes: number, shared: boolean): WebAssembly.Memory {
+  const pages = Math.ceil(bytes / PAGE_BYTES);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+}
+
+/** "js" where WebAssembly SIMD cannot be compiled (a strict CSP, say), else "simd". Results are the same. It never fails. */
+export function backend(): "simd" | "js" {
+  return hasSimd(false) ? "simd" : "js";
+}

@@ -1,0 +1,87 @@
+// A workspace is a memory, the kernels bound to it, and the place of one thread's scratch in it.
+import { type Binary, type Exports, compiled, instantiate, isShared } from "./wasm.js";
+
+/** So many int32 fit at the start of scratch, through which lists reach the kernels. */
+export const MOST_LISTED = 16384;
+
+export class Workspace {
+  /** Without it, plans have no step that calls `kernels`. */
+  readonly simd: boolean;
+  readonly shared: boolean;
+  /** A multiple of 64. */
+  readonly scratchAt: number;
+  /** Its arena was disposed. */
+  retired = false;
+  readonly #memory: WebAssembly.Memory | undefined;
+  readonly #holder: { readonly buffer: ArrayBufferLike };
+  readonly #instances = new Map<Binary, Exports>();
+  #list: Int32Array | undefined;
+
+  /** `memory` is given if the kernels can run in it. `holder` has the buffer that arrays are made over. */
+  constructor(holder: { readonly buffer: ArrayBufferLike }, memory?: WebAssembly.Memory, scratchAt = 0) {
+    this.simd = memory !== undefined;
+    this.shared = memory !== undefined && isShared(memory.buffer);
+    this.scratchAt = scratchAt;
+    this.#memory = memory;
+    this.#holder = holder;
+  }
+
+  get buffer(): ArrayBufferLike {
+    return this.#holder.buffer;
+  }
+
+  /** Loads the module if need be. A host that compiles small modules may still refuse a large one. */
+  canRun(binary: Binary): boolean {
+    return this.simd && compiled(binary, this.shared) !== undefined && this.kernels(binary) !== undefined;
+  }
+
+  /** The caller has asked `canRun`. */
+  kernels<Name extends string>(binary: Binary<Name>): Exports<Name> {
+    let exports = this.#instances.get(binary);
+    if (!exports) this.#instances.set(binary, (exports = instantiate(binary, this.#memory as WebAssembly.Memory)));
+    return exports;
+  }
+
+  /** A pointer to the integers, modulo 2^32. Unless they lie in this memory, they are copied to entry `first` of scratch. */
+  loadList(values: Int32Array | Float64Array, first = 0): number {
+    if (!this.#list?.length) this.#list = new Int32Array(this.buffer, this.scratchAt, MOST_LISTED);
+    if (values.buffer === this.#list.buffer && values instanceof Int32Array) return values.byteOffset;
+    this.#list.set(values, first);
+    return this.scratchAt + 4 * first;
+  }
+}
+
+// Which workspace, if any, a buffer belongs to. Neither of them is kept alive.
+const byBuffer = new WeakMap<ArrayBufferLike, Workspace>();
+/** Workspaces in other modules' memories, which get a new buffer each time they grow. */
+const growing = new Set<WeakRef<Workspace>>();
+
+export const residents = {
+  /** Counts changes, so that an answer of `find` can be kept until the next. */
+  epoch: 0,
+
+  add(workspace: Workspace, canGrow: boolean): void {
+    byBuffer.set(workspace.buffer, workspace);
+    if (canGrow) growing.add(new WeakRef(workspace));
+    residents.epoch++;
+  },
+
+  remove(workspace: Workspace): void {
+    workspace.retired = true;
+    residents.epoch++;
+  },
+
+  find(buffer: ArrayBufferLike): Workspace | undefined {
+    const known = byBuffer.get(buffer);
+    if (known && !known.retired) return known;
+    for (const reference of growing) {
+      const workspace = reference.deref();
+      if (!workspace || workspace.retired) growing.delete(reference);
+      else if (workspace.buffer === buffer) {
+        byBuffer.set(buffer, workspace);
+        return workspace;
+      }
+    }
+    return undefined;
+  },
+};

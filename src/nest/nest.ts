@@ -1,0 +1,83 @@
+// A nest is work as loops that step through all operands at once, around an op. All numbers are bytes.
+import { type Axis, cellCount, reachOf } from "./axis.js";
+import type { Step } from "./steps.js";
+
+/**
+ * What an op does with an operand. It reads and then writes one that it updates. An "index" is no memory, and is
+ * never staged: its address counts places in the task's argument.
+ */
+export type Access = "read" | "write" | "update" | "index";
+
+/** The bytes of one operand that an op touches at one index of the loops. They lie within [low, high). */
+export interface Cell {
+  readonly access: Access;
+  readonly low: number;
+  readonly high: number;
+  readonly bytes: number;
+  readonly hasGaps: boolean;
+}
+
+/** What happens at each index. A family adds its own fields, which are plain data, so that a worker can be sent them. */
+export interface Op {
+  readonly family: Family;
+  /** One for each operand. */
+  readonly cells: readonly Cell[];
+}
+
+/** Axes go from the outermost in. None is empty, and at most one has a lookup. */
+export interface Nest<O extends Op = Op> {
+  readonly axes: readonly Axis[];
+  readonly op: O;
+}
+
+/** The kernels for one kind of op. Each function is given a simplified nest, and returns steps with their cost. */
+export interface Family<O extends Op = Op> {
+  readonly name: string;
+  /** The kernels reach every operand. */
+  simd(nest: Nest<O>, placement: Placement): Step;
+  /** The twin, with the same results, for operands that lie anywhere. */
+  js(nest: Nest<O>, placement: Placement): Step;
+}
+
+/** The four ways to run a nest. */
+export type Path = "resident" | "staged" | "runs" | "js";
+
+/** Where an operand lies: outside the kernels' memory, inside it, or there as a staged copy. */
+export type Reach = "outside" | "resident" | "staged";
+
+/** All that a plan needs to know about memory. */
+export interface Placement {
+  /** Whether there are wasm kernels to call. */
+  readonly simd: boolean;
+  /** One for each operand. */
+  readonly reach: readonly Reach[];
+  /** Taken wherever it is possible, whatever it costs. */
+  readonly forced: Path | undefined;
+}
+
+/** A cell that is one run. */
+export function cell(access: Access, bytes: number): Cell {
+  return { access, low: 0, high: bytes, bytes, hasGaps: false };
+}
+
+export function isWritten({ access }: Cell): boolean {
+  return access === "write" || access === "update";
+}
+
+/** The bytes of the widest cell at every index. */
+export function nestBytes({ axes, op }: Nest): number {
+  let widest = 0;
+  for (const { bytes } of op.cells) widest = Math.max(widest, bytes);
+  return widest * cellCount(axes);
+}
+
+/** The nest touches one operand within [low, high). */
+export function operandBounds({ axes, op }: Nest, operand: number): [low: number, high: number] {
+  let { low, high } = op.cells[operand];
+  for (const along of axes) {
+    const reach = reachOf(along, operand);
+    low += reach[0];
+    high += reach[1];
+  }
+  return [low, high];
+}

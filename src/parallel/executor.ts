@@ -1,0 +1,76 @@
+// The executor for one call of a pool. It keeps the tasks that are worth several threads, and runs the others at once.
+import { CALLING_THREAD, type Executor, type Task, planTask } from "../exec/executor.js";
+import { runStep } from "../exec/interpreter.js";
+import { type Phases, phase } from "../exec/jobs.js";
+import type { Backing } from "../memory/backing.js";
+import type { Workspace } from "../memory/workspace.js";
+import { type Share, sharesOf } from "../plan/shares.js";
+import { TASK_JOB } from "./jobs.js";
+
+/** When work is split. Costs are estimated nanoseconds. */
+export interface Splitting {
+  readonly leastCost: number;
+  readonly leastShareCost: number;
+  /** Runs are cut only at multiples of this many bytes. */
+  readonly leastRun: number;
+  /** Whether the calling thread leaves all shares to the workers. */
+  readonly standsBack: boolean;
+}
+
+/**
+ * Waking a worker and hearing back takes about `leastCost`. Threads that wrote shorter pieces of one run would fight over
+ * its cache lines.
+ */
+export const USUAL_SPLITTING: Splitting = {
+  leastCost: 350_000,
+  leastShareCost: 50_000,
+  leastRun: 512,
+  standsBack: false,
+};
+
+/** Several shares each let the threads end together, though they start apart and run at different speeds. */
+const SHARES_PER_THREAD = 4;
+
+export class PoolExecutor implements Executor {
+  readonly forced = undefined;
+  readonly now = CALLING_THREAD;
+  readonly #workspace: Workspace;
+  readonly #threads: number;
+  readonly #splitting: Splitting;
+  readonly #kept: { task: Task; shares: Share[] }[] = [];
+
+  constructor(workspace: Workspace, threads: number, splitting: Splitting) {
+    this.#workspace = workspace;
+    this.#threads = threads;
+    this.#splitting = splitting;
+  }
+
+  shareCount(cost: number, backings: readonly Backing[]): number {
+    const { leastCost, leastShareCost } = this.#splitting;
+    if (this.#threads === 1 || cost < leastCost || backings.some((each) => each.workspace !== this.#workspace))
+      return 1;
+    return Math.min(SHARES_PER_THREAD * this.#threads, leastShareCost ? Math.floor(cost / leastShareCost) : Infinity);
+  }
+
+  run(task: Task): void {
+    const { plan, frame } = planTask(task, undefined);
+    const count = this.shareCount(plan.cost, task.backings);
+    const shares = count > 1 ? sharesOf(task.nest, task.list, count, this.#splitting.leastRun) : [];
+    if (shares.length > 1) this.#kept.push({ task, shares });
+    else runStep(plan, frame);
+  }
+
+  /** Runs the tasks that it kept, one phase each. */
+  *finish(): Phases<void> {
+    for (const { task, shares } of this.#kept) {
+      const { backings, addresses, list, argument } = task;
+      const inputs = shares.map(({ nest, offsets }) => ({
+        nest,
+        addresses: addresses.map((address, i) => address + offsets[i]),
+        list,
+        argument,
+      }));
+      yield* phase(TASK_JOB, backings, inputs);
+    }
+  }
+}

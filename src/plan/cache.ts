@@ -1,0 +1,98 @@
+// The memory of recent work. It finds a nest by a key, and a plan by its nest. Neither holds a buffer.
+import { type Form, LIGHT_WEIGHT, USED_ONCE, mix, sameForm } from "../form/form.js";
+import type { Workspace } from "../memory/workspace.js";
+import type { Nest, Placement } from "../nest/nest.js";
+import { type Step, forEachCall } from "../nest/steps.js";
+import { planNest } from "./planner.js";
+
+/** All that a nest depends on. The first item tells the kinds of key apart. */
+export type Key = readonly (number | Form)[];
+
+/** The first items of keys. */
+export const KEYS = { forms: 0, convert: 1, rows: 2 } as const;
+
+/** Each key has one place in a table, and takes it from whoever had it. The length is a power of two. */
+type Table = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];
+
+const PLACES = 512;
+const MOST_BYTES = 16 * 1024 * 1024;
+/** Generous estimates: of one call in a plan, with the steps around it, and of one entry in a form or a key. */
+const CALL_BYTES = 1024;
+const ENTRY_BYTES = 128;
+/** Stand-ins can lie in a few different places, and each has its plan. */
+const MOST_PLACEMENTS = 8;
+
+let recent: Table | undefined;
+/** What was made since the table was last emptied, and so at least what it holds. */
+let bytesMade = 0;
+/** Nests that refer to long lists live no longer than the form that owns the list. */
+const owned = new WeakMap<Form, Table>();
+const plans = new WeakMap<Nest, { readonly placement: Placement; readonly plan: Step }[]>();
+
+function count(bytes: number): void {
+  bytesMade += bytes;
+  if (bytesMade <= MOST_BYTES) return;
+  recent = undefined;
+  bytesMade = 0;
+}
+
+/** What `make` gives, or gave for an equal key. */
+export function cachedNest<N extends Nest | undefined>(key: Key, make: () => N): N {
+  let hash = 0;
+  let heaviest: Form | undefined;
+  for (const item of key) {
+    hash = mix(hash, typeof item === "number" ? item : item.hash);
+    if (typeof item !== "number" && item.weight > (heaviest?.weight ?? 0)) heaviest = item;
+  }
+  if (heaviest?.weight === USED_ONCE) return make();
+  const isOwned = heaviest !== undefined && heaviest.weight > LIGHT_WEIGHT;
+  const table = isOwned ? tableOf(heaviest as Form) : (recent ??= new Array<undefined>(PLACES).fill(undefined));
+  const place = mix(hash, 0) & (table.length - 1);
+  const entry = table[place];
+  if (entry && sameKey(entry.key, key)) return entry.nest as N;
+  const nest = make();
+  table[place] = { key, nest };
+  if (!isOwned) count(ENTRY_BYTES * key.length * (1 + (heaviest?.weight ?? 0)));
+  return nest;
+}
+
+function tableOf(owner: Form): Table {
+  if (owner.kind === "loop") return tableOf(owner.child);
+  let table = owned.get(owner);
+  if (!table) owned.set(owner, (table = new Array<undefined>(16).fill(undefined)));
+  return table;
+}
+
+function sameKey(a: Key, b: Key): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) {
+    const x = a[i];
+    const y = b[i];
+    if (x !== y && (typeof x === "number" || typeof y === "number" || !sameForm(x, y))) return false;
+  }
+  return true;
+}
+
+/** The nest's plan, which is kept for as long as the nest is. One that needs a kernel that `workspace` lacks is not used. */
+export function planFor(nest: Nest, placement: Placement, workspace?: Workspace): Step {
+  let known = plans.get(nest);
+  if (!known) plans.set(nest, (known = []));
+  for (const entry of known) if (samePlacement(entry.placement, placement)) return entry.plan;
+
+  let plan = planNest(nest, placement);
+  let runs = true;
+  if (workspace)
+    forEachCall(plan, ({ kernel, loops }) => {
+      count(CALL_BYTES + 4 * (loops[0]?.lookup?.entries ? loops[0].count : 0));
+      runs &&= !kernel.wasm || workspace.canRun(kernel.wasm);
+    });
+  if (!runs) plan = planNest(nest, { ...placement, simd: false });
+  if (known.push({ placement, plan }) > MOST_PLACEMENTS) known.shift();
+  return plan;
+}
+
+function samePlacement(a: Placement, b: Placement): boolean {
+  let same = a.simd === b.simd && a.forced === b.forced;
+  for (let i = 0; same && i < a.reach.length; i++) same = a.reach[i] === b.reach[i];
+  return same;
+}
