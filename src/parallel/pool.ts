@@ -29,9 +29,9 @@ export class ThreadPool implements Pool {
   readonly unpack = this.#plain("unpack", unpackOn);
   readonly convert: Pool["convert"] = this.#plain("convert", convertOn);
   readonly dynamicSlice = this.#plain("dynamicSlice", dynamicSliceOn) as Pool["dynamicSlice"];
-  readonly dynamicUpdateSlice = this.#plain("dynamicUpdateSlice", dynamicUpdateSliceOn);
+  readonly dynamicUpdateSlice: Pool["dynamicUpdateSlice"] = this.#plain("dynamicUpdateSlice", dynamicUpdateSliceOn);
   readonly gather = this.#plain("gather", gatherOn) as Pool["gather"];
-  readonly scatter = this.#plain("scatter", scatterOn);
+  readonly scatter: Pool["scatter"] = this.#plain("scatter", scatterOn);
   readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);
   readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
   readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];
