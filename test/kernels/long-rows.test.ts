@@ -41,6 +41,7 @@ function check(place: string, count: number, bytes: number, strides: number[], s
 }
 
 test.for(["arena", "plain"])("short items, %s", (place) => {
+  const seen = new Set();
   for (const [bytes, stride] of [
     [1, 16],
     [2, 18],
@@ -57,9 +58,13 @@ test.for(["arena", "plain"])("short items, %s", (place) => {
     for (const more of [0, 1, 2, 3]) {
       const count = Math.ceil(210_000 / Math.abs(stride)) + more;
       const plan = check(place, count, bytes, more & 1 ? [stride, bytes] : [bytes, stride]);
-      // A staged row lies in the cache, and needs no streams.
-      if (!plan.includes("through scratch")) expect(plan).toMatch(place === "arena" ? /simd streamed/ : /js streamed/);
+      // A staged row lies in the cache, and a shuffle of short items is quicker in one stream.
+      if (!/through scratch|simd shuffle/.test(plan)) expect(plan).toContain("streamed");
+      for (const [kernel] of plan.matchAll(/\w+ streamed \w+/g)) seen.add(kernel);
     }
+  expect(seen).toEqual(
+    new Set(place === "arena" ? ["simd streamed move", "simd streamed shuffle"] : ["js streamed move"]),
+  );
 });
 
 test.for(["arena", "plain"])("long runs, %s", (place) => {

@@ -20,6 +20,10 @@ test("a new start on the same shapes plans nothing again, and a ring plans each 
     starts.forEach(move);
     return vi.mocked(planNest).mock.calls.length;
   }
+  // Enough work to load the kernels, after which plans stay as they are.
+  view(new Uint8Array(1 << 16))
+    .flip()
+    .toTypedArray();
   expect(plansFor([0])).toBeGreaterThan(0);
   expect(plansFor(range(71))).toBe(0);
   plansFor([85]);
