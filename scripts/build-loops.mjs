@@ -192,12 +192,18 @@ return true;
 /** @type {(walk: Walk, work: Work, sizes: Size[]) => string} */
 const loops = (walk, work, sizes) => `[${sizes.map((size) => loop(walk, work, size)).join(", ")}]`;
 
-/** @type {(work: Work, strided: Size[], indexed?: Size[]) => string} */
-function moves(work, strided, indexed = strided) {
-  const [gather, scatter] = [loops("gather", work, indexed), loops("scatter", work, indexed)];
-  const column = loops("strided", work, [{ ...exactly(1), words: TURN / 2 }]);
-  return `{ shift: ${work.shift}, column: ${column}, strided: ${loops("strided", work, strided)}, gather: ${gather}, scatter: ${scatter} }`;
-}
+/**
+ * A `LoopSet`, from the sizes of the items on each kind of array.
+ * @type {(walk: Walk, sizes: Record<"bytes" | "pairs" | "halves" | "words" | "doubles" | "unaligned", Size[]>) => string}
+ */
+const loopSet = (walk, { bytes, pairs, halves, words, doubles, unaligned }) => `{
+bytes: ${loops(walk, moving(0, ELEMENTS), bytes)},
+pairs: ${loops(walk, moving(0, PAIRS), pairs)},
+halves: ${loops(walk, moving(1, ELEMENTS), halves)},
+words: ${loops(walk, moving(2, ELEMENTS), words)},
+doubles: ${loops(walk, moving(3, DOUBLES), doubles)},
+unaligned: ${loops(walk, moving(0, UNALIGNED_WORDS), unaligned)},
+}`;
 
 /**
  * The loops for each of COMBINATIONS in src/kernels/reduce/accumulate.ts. Only sums of wide types are common enough to unroll.
@@ -217,13 +223,38 @@ export async function buildLoops() {
   const [one, two, three, four, five] = [1, 2, 3, 4, 5].map(exactly);
   const longer = [byEnds(4), inSteps(8, 4)];
   const heading = "// Written by scripts/build-loops.mjs.\n";
-  const copying = `import type { WordLoops } from "./rows.js";
-export const BYTE_LOOPS: WordLoops<Uint8Array> = ${moves(moving(0, ELEMENTS), [one])};
-export const PAIR_LOOPS: WordLoops<DataView> = ${moves(moving(0, PAIRS), [one, { ...two, words: 3 }])};
-export const HALF_LOOPS: WordLoops<Int16Array> = ${moves(moving(1, ELEMENTS), [one])};
-export const WORD_LOOPS: WordLoops<Int32Array> = ${moves(moving(2, ELEMENTS), [one, two, three, four, ...longer])};
-export const DOUBLE_LOOPS: WordLoops<Float64Array> = ${moves(moving(3, DOUBLES), [one, two, three, four, five, ...longer], [one, two, three, inSteps(8, 4)])};
-export const UNALIGNED_LOOPS: WordLoops<DataView> = ${moves(moving(0, UNALIGNED_WORDS), [one, byEnds(1), byEnds(2), ...longer], [byEnds(1), byEnds(2), inSteps(4, 4)])};
+  const short = {
+    bytes: [one],
+    pairs: [one, { ...two, words: 3 }],
+    halves: [one],
+    words: [one, two, three, four, ...longer],
+  };
+  const strided = {
+    ...short,
+    doubles: [one, two, three, four, five, ...longer],
+    unaligned: [one, byEnds(1), byEnds(2), ...longer],
+  };
+  const indexed = {
+    ...short,
+    doubles: [one, two, three, inSteps(8, 4)],
+    unaligned: [byEnds(1), byEnds(2), inSteps(4, 4)],
+  };
+  const inTwos = [{ ...one, words: TURN / 2 }];
+  const column = {
+    bytes: inTwos,
+    pairs: inTwos,
+    halves: inTwos,
+    words: [...inTwos, two],
+    doubles: inTwos,
+    unaligned: [byEnds(1)],
+  };
+  const copying = `import type { LoopSet } from "./rows.js";
+export const STRIDED_LOOPS: LoopSet = ${loopSet("strided", strided)};
+export const COLUMN_LOOPS: LoopSet = ${loopSet("strided", column)};
+`;
+  const indexing = `import type { LoopSet } from "../copy/js/rows.js";
+export const GATHER_LOOPS: LoopSet = ${loopSet("gather", indexed)};
+export const SCATTER_LOOPS: LoopSet = ${loopSet("scatter", indexed)};
 `;
   const accumulating = `import type { Loops } from "../copy/js/rows.js";
 export const UINT8_COMBINATIONS: Loops<Uint8Array>[] = ${accumulations(0)};
@@ -233,5 +264,6 @@ export const FLOAT32_COMBINATIONS: Loops<Float32Array>[] = ${accumulations(2)};
 export const FLOAT64_COMBINATIONS: Loops<Float64Array>[] = ${accumulations(3)};
 `;
   await writeFile("src/kernels/copy/js/loops.generated.ts", heading + copying);
+  await writeFile("src/kernels/indexed/loops.generated.ts", heading + indexing);
   await writeFile("src/kernels/reduce/loops.generated.ts", heading + accumulating);
 }

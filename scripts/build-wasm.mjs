@@ -2,20 +2,30 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { posix } from "node:path";
 
 const IMPORT_SECTION = 2;
 const PREAMBLE_BYTES = 8;
 
 /**
- * A sum of all that a family's module depends on. It may import from its own folder and from assembly/ itself.
+ * Adds a file and all that it imports to `found`.
+ * @param {string} file
+ * @param {Set<string>} found
+ */
+function withImports(file, found = new Set()) {
+  if (found.has(file)) return found;
+  found.add(file);
+  for (const [, path] of readFileSync(file, "utf8").matchAll(/from "(\.[^"]+)"/g))
+    withImports(posix.join(file, "..", `${path}.ts`), found);
+  return found;
+}
+
+/**
+ * A sum of all that a family's module depends on.
  * @param {string} family
  */
 function fingerprint(family) {
-  const sources = ["assembly", `assembly/${family}`].flatMap((folder) =>
-    readdirSync(folder)
-      .filter((name) => name.endsWith(".ts"))
-      .map((name) => `${folder}/${name}`),
-  );
+  const sources = [...withImports(`assembly/${family}/index.ts`)];
   const tools = ["asconfig.json", "scripts/build-wasm.mjs", "node_modules/assemblyscript/package.json"];
   const hash = createHash("sha256");
   for (const file of [...sources.sort(), ...tools]) hash.update(file).update(readFileSync(file));

@@ -1,6 +1,6 @@
 // The library on executors that tests need: one that keeps to a path, and a pool that splits all work.
 import { CALLING_THREAD } from "../src/exec/executor.js";
-import { finish } from "../src/exec/jobs.js";
+import { type Phases, finish } from "../src/exec/jobs.js";
 import * as restride from "../src/index.js";
 import { convertOn, prepareConvertOn } from "../src/ops/convert.js";
 import { copyOn } from "../src/ops/copy.js";
@@ -14,8 +14,8 @@ import { countPhases, toSparsePhases } from "../src/ops/sparse/to-sparse.js";
 import { startPool } from "../src/parallel/create-pool.js";
 
 const finishing =
-  (phases) =>
-  (...args) =>
+  <Args extends unknown[], Result>(phases: (...args: Args) => Phases<Result>) =>
+  (...args: Args) =>
     finish(phases(...args));
 
 /** Each takes an executor, and then the arguments of the public function. */
@@ -40,7 +40,10 @@ const OPERATIONS = {
 export function onPath(path?: "staged" | "runs" | "js"): typeof restride {
   if (!path) return restride;
   const executor = Object.create(CALLING_THREAD, { forced: { value: path } });
-  const bound = Object.entries(OPERATIONS).map(([name, operation]) => [name, operation.bind(undefined, executor)]);
+  const bound = Object.entries(OPERATIONS).map(([name, operation]) => [
+    name,
+    (...args: unknown[]): unknown => Reflect.apply(operation, undefined, [executor, ...args]),
+  ]);
   return { ...restride, ...Object.fromEntries(bound) };
 }
 

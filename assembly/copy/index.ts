@@ -1,5 +1,5 @@
 export { deinterleave, interleave, shuffle } from "./channels";
 export { fill } from "./fill";
-export { ragged } from "./ragged";
 export { sweep } from "./sweep";
 export { transpose } from "./transpose";
+export { wordTable } from "./word-table";

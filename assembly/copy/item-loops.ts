@@ -1,13 +1,6 @@
 // The loops of sweep.ts over items that are not swapped, which it inlines once for each size of item.
 import { moveLine, moveVectorPair } from "./items";
 
-/** In the order of TABLE_SIDES in src/run/simd.ts. */
-export const enum Table {
-  None,
-  Source,
-  Target,
-}
-
 /** How an item is moved. Its last piece ends where it does, and may overlap the one before. */
 export const enum Pieces {
   Word,
@@ -79,12 +72,18 @@ function scatterFour<W>(from: usize, to: usize, entry: usize, stride: isize): vo
  * How a side is walked. They are types since Binaryen merges two inlined loops that differ in an argument alone, and
  * tests it in each turn.
  */
-type Even = bool;
-type Listed = i32;
+export type Even = bool;
+export type Listed = i32;
+
+
+@inline
+export function isListed<Side>(): bool {
+  return sizeof<Side>() == sizeof<Listed>();
+}
 
 /** `pieces` is a constant where this is inlined. More items in a turn would spill their addresses from the registers. */
 @inline
-function moveRows<W, From, To>(
+export function moveRows<W, From, To>(
   s: usize,
   t: usize,
   pieces: Pieces,
@@ -97,8 +96,8 @@ function moveRows<W, From, To>(
   tp: isize,
   table: usize,
 ): void {
-  const gathers = sizeof<From>() == sizeof<Listed>();
-  const scatters = sizeof<To>() == sizeof<Listed>();
+  const gathers = isListed<From>();
+  const scatters = isListed<To>();
   const fromStep = gathers ? 0 : ss;
   const toStep = scatters ? 0 : ts;
   // Without a table, `entry` only counts.
@@ -124,25 +123,4 @@ function moveRows<W, From, To>(
     for (; entry != end; entry += 4, from += fromStep, to += toStep)
       moveItem<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), pieces, last);
   }
-}
-
-
-@inline
-export function bySide<W>(
-  s: usize,
-  t: usize,
-  pieces: Pieces,
-  last: usize,
-  n: u32,
-  ss: isize,
-  ts: isize,
-  rows: u32,
-  sp: isize,
-  tp: isize,
-  table: usize,
-  side: Table,
-): void {
-  if (side == Table.None) moveRows<W, Even, Even>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
-  else if (side == Table.Source) moveRows<W, Listed, Even>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
-  else moveRows<W, Even, Listed>(s, t, pieces, last, n, ss, ts, rows, sp, tp, table);
 }

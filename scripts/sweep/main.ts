@@ -2,7 +2,7 @@
 // usage: npm run bench:sweep -- [--cases 300] [--most-mib 256] [--first-seed 1] [--explain]
 import process from "node:process";
 import { parseArgs } from "node:util";
-import { Arena, prepare, view } from "../../src/index.js";
+import { Arena, copy, prepare, view } from "../../src/index.js";
 import { onPath } from "../../test/executors.js";
 import { type Case, naiveLoop, product, randomCase } from "./cases.js";
 

@@ -7,7 +7,16 @@ import { Pieces } from "../exec/pieces.js";
 import { canonical } from "../form/canonical.js";
 import { type Form, run, sameForm } from "../form/form.js";
 import { Backing, newBacking } from "../memory/backing.js";
-import { type AnyRegion, type Patch, type Region, RegionBase, type RegionLike, checkRegion } from "./region.js";
+import {
+  type AnyRegion,
+  type Composite,
+  type Patch,
+  type Region,
+  RegionBase,
+  type RegionLike,
+  checkRegion,
+  copyForms,
+} from "./region.js";
 
 /** Nested lists are opened, so one that holds another twice, over and over, would otherwise fill the heap. */
 const MAX_ENTRIES = 2 ** 24;
@@ -20,12 +29,13 @@ const LONGEST_GROUPED_ENTRY = 64 * 1024;
 const MOST_CHECKED_ENTRIES = 64;
 
 /** Nested lists are opened on first use, so that making a list costs by its own entries alone. */
-export class IoVec extends RegionBase implements AnyRegion {
+export class IoVec extends RegionBase implements Composite {
   /** With nested lists opened. */
   readonly entryCount: number;
   readonly element: DTypeInfo | undefined;
   readonly bigEndian: boolean;
   readonly bare: boolean;
+  readonly copyWith = copyForms;
   readonly #byteLength: number;
   readonly #pieces: Partial<Record<ByteOrder, Pieces>> = {};
   #regions: readonly AnyRegion[];

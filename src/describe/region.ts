@@ -3,8 +3,10 @@ import { type Options, checkInteger, checkOptions, checkSafe } from "../core/che
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
+import type { Executor } from "../exec/executor.js";
 import { type Piece, pieceOf } from "../exec/move.js";
 import { Pieces } from "../exec/pieces.js";
+import { movePiecesReadFirst, moveReadFirst } from "../exec/read-first.js";
 import { type Form, loop, run } from "../form/form.js";
 import { type Backing, backingOf, isBytes } from "../memory/backing.js";
 import { type LayoutLike, type LayoutNode, checkLayout } from "./layout.js";
@@ -27,10 +29,36 @@ export interface AnyRegion extends Region {
   readonly bigEndian: boolean;
   /** Whether it is nothing but bare arrays, whose dtype is only a hint. */
   readonly bare: boolean;
-  /** Its bytes, swapped where they are not in the byte order `packed`. */
-  pieces(packed: ByteOrder): Pieces;
+  /**
+   * Does a checked `copy` of which it is a side. Views and bare arrays have none, so that a program which uses only those
+   * is bundled without forms. `order` is the byte order of the bytes on their way.
+   */
+  copyWith?(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void;
   checkAttached(caller: string, name: string): void;
   checkWritable(caller: string, name: string): void;
+}
+
+/** A region that may lie in several arrays. */
+export interface Composite extends AnyRegion {
+  pieces(packed: ByteOrder): Pieces;
+}
+
+/** A region's bytes, swapped where they are not in the byte order `packed`. */
+export function piecesOf(region: AnyRegion, packed: ByteOrder): Pieces {
+  return region instanceof Patch ? new Pieces([region.piece(packed)]) : (region as Composite).pieces(packed);
+}
+
+/** The `copyWith` that suits any two regions. */
+export function copyForms(
+  executor: Executor,
+  caller: string,
+  source: AnyRegion,
+  target: AnyRegion,
+  order: ByteOrder,
+): void {
+  if (source instanceof Patch && target instanceof Patch)
+    moveReadFirst(executor, caller, source.piece(order), target.piece(order));
+  else movePiecesReadFirst(executor, caller, piecesOf(source, order), piecesOf(target, order));
 }
 
 /** Lets `instanceof` know every kind of region. Subclasses assign their own fields, which keeps each of them quick. */
@@ -54,10 +82,6 @@ export abstract class Patch extends RegionBase implements AnyRegion {
 
   piece(packed: ByteOrder): Piece {
     return pieceOf(this.backing, this.at, this.form(this.bigEndian !== (packed === "big")));
-  }
-
-  pieces(packed: ByteOrder): Pieces {
-    return new Pieces([this.piece(packed)]);
   }
 
   checkAttached(caller: string, name: string): void {
@@ -147,6 +171,7 @@ class LayoutRegion extends Patch {
   readonly element: DTypeInfo | undefined;
   readonly bigEndian = false;
   readonly bare = false;
+  readonly copyWith = copyForms;
   readonly #copies: Copies;
 
   constructor(backing: Backing, copies: Copies) {

@@ -12,8 +12,8 @@ import {
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { move, pieceOf } from "../exec/move.js";
-import { type Form, run } from "../form/form.js";
+import { moveView } from "../exec/move-view.js";
+import type { Form } from "../form/form.js";
 import { Backing, backingOf, isBytes } from "../memory/backing.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "./rearrange.js";
 import { Patch } from "./region.js";
@@ -173,13 +173,9 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     const caller = "View.toTypedArray";
     const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
     this.checkAttached(caller, "this");
-    const array = freshArray(caller, this.dtype, elementCount(this.lengths));
-    move(
-      CALLING_THREAD,
-      (order === "F" ? this.transpose() : this).piece("little"),
-      pieceOf(Backing.over(array), 0, run(array.byteLength)),
-    );
-    return array;
+    const made = freshView(caller, this.dtype, this.lengths, order);
+    moveView(CALLING_THREAD, this, made);
+    return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
   }
 
   asList(caller: string, name: string): Integers {
@@ -274,6 +270,16 @@ export function checkSameShape(caller: string, name: string, got: readonly numbe
   let same = got.length === wanted.length;
   for (let axis = 0; same && axis < got.length; axis++) same = got[axis] === wanted[axis];
   if (!same) fail("SIZE_MISMATCH", caller, `\`${name}\` must have the shape ${show(wanted)}, got ${show(got)}`);
+}
+
+/** The same kind of elements without gaps, in row-major order from `at` in `backing`. */
+export function denseLike<D extends DType>(
+  { element, bigEndian, lengths }: Pick<StridedView<D>, "element" | "bigEndian" | "lengths">,
+  backing: Backing,
+  at: number,
+): StridedView<D> {
+  const strides = denseStrides(lengths, element.bytes, "C");
+  return new StridedView({ backing, element, bigEndian, readOnly: false }, at, lengths, strides);
 }
 
 /** A view of a new, zeroed array. LIMIT over 4 GiB. */

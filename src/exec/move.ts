@@ -9,7 +9,7 @@ import { nestBetween } from "../plan/align.js";
 import type { Executor, Task } from "./executor.js";
 
 /** A longer run may be worth a pool's threads. */
-const LONGEST_UNPLANNED_RUN = 64 * 1024;
+export const LONGEST_UNPLANNED_RUN = 64 * 1024;
 /** A window stays in the second-level cache. */
 const WINDOW_BYTES = 128 * 1024;
 

@@ -37,6 +37,8 @@ export interface Family<O extends Op = Op> {
   simd(nest: Nest<O>, placement: Placement): Step;
   /** The twin, with the same results, for operands that lie anywhere. */
   js(nest: Nest<O>, placement: Placement): Step;
+  /** Copies runs of `bytes` along axes with a lookup. Without it, an operand that has a lookup is not staged. */
+  stageListed?(rows: readonly Axis[], bytes: number): Step;
 }
 
 /** The four ways to run a nest. */

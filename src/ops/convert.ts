@@ -1,3 +1,4 @@
+import { piecesOf } from "../describe/region.js";
 import { denseStrides } from "../describe/strides.js";
 import type { View } from "../describe/view-type.js";
 import { StridedView } from "../describe/view.js";
@@ -57,7 +58,9 @@ export function prepareConvertOn(
 ): Transfer {
   const request = checkConvert("prepareConvert", source, target, options);
   const { source: from, target: to } = request;
-  const operation = isCopy(request) ? copying(from.pieces(to.byteOrder), to.pieces(to.byteOrder)) : converting(request);
+  const operation = isCopy(request)
+    ? copying(piecesOf(from, to.byteOrder), piecesOf(to, to.byteOrder))
+    : converting(request);
   return new PreparedTransfer(executor, from, to, operation);
 }
 

@@ -2,10 +2,10 @@ import { checkNoMore } from "../core/checks.js";
 import { DTYPES, holdsDType } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
-import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
-import { StridedView, checkSameShape } from "../describe/view.js";
+import { type AnyRegion, type Patch, type RegionLike, checkRegion } from "../describe/region.js";
+import { StridedView, checkSameShape, denseLike } from "../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { movePiecesReadFirst, moveReadFirst } from "../exec/read-first.js";
+import { copyView } from "./copy-view.js";
 
 /**
  * Copies the source's bytes to the target's places: `unpack(pack(source), target)` without the array between. The two
@@ -24,8 +24,20 @@ export function copyOn(executor: Executor, source: RegionLike, target: RegionLik
   const from = checkRegion(caller, "source", source);
   const to = checkRegion(caller, "target", target);
   const order = checkCopy(caller, from, to);
-  if (from instanceof Patch && to instanceof Patch) moveReadFirst(executor, caller, from.piece(order), to.piece(order));
-  else movePiecesReadFirst(executor, caller, from.pieces(order), to.pieces(order));
+  const copyWith = from.copyWith ?? to.copyWith;
+  if (copyWith) copyWith(executor, caller, from, to, order);
+  else {
+    // Each side is a view or a bare array. Two bare arrays are runs of bytes.
+    const shaped = from instanceof StridedView ? from : to instanceof StridedView ? to : undefined;
+    const like = {
+      element: shaped?.element ?? DTYPES.uint8,
+      bigEndian: false,
+      lengths: shaped?.lengths ?? [from.byteLength],
+    };
+    const asView = (side: AnyRegion): StridedView =>
+      side instanceof StridedView ? side : denseLike(like, (side as Patch).backing, 0);
+    copyView(executor, caller, asView(from), asView(to));
+  }
 }
 
 /** Returns the byte order that the bytes should have on their way, so that as few as possible are swapped. */

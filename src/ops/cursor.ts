@@ -2,7 +2,7 @@ import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import { IoVec } from "../describe/iovec.js";
-import { type AnyRegion, type RegionLike, checkRegion } from "../describe/region.js";
+import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { type Piece, pieceOf } from "../exec/move.js";
 import { Pieces } from "../exec/pieces.js";
@@ -74,7 +74,7 @@ export class RegionCursor implements Cursor {
     this.#executor = executor;
     this.#order = order;
     this.#name = name;
-    this.#pieces = region.pieces(order);
+    this.#pieces = piecesOf(region, order);
   }
 
   get offset(): number {

@@ -2,7 +2,7 @@ import { checkChoice, checkOptions } from "../core/checks.js";
 import { freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
-import { type AnyRegion, Patch, type RegionLike, checkRegion } from "../describe/region.js";
+import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { pieceOf } from "../exec/move.js";
 import { moveRangeReadFirst, moveReadFirst } from "../exec/read-first.js";
@@ -37,7 +37,7 @@ function moveAll(
 ): void {
   const flat = pieceOf(packed, 0, run(region.byteLength));
   if (!(region instanceof Patch))
-    moveRangeReadFirst(executor, caller, region.pieces(order), 0, region.byteLength, flat, packing);
+    moveRangeReadFirst(executor, caller, piecesOf(region, order), 0, region.byteLength, flat, packing);
   else if (packing) moveReadFirst(executor, caller, region.piece(order), flat);
   else moveReadFirst(executor, caller, flat, region.piece(order));
 }

@@ -1,5 +1,5 @@
 import { checkNoMore } from "../core/checks.js";
-import { type RegionLike, checkRegion } from "../describe/region.js";
+import { type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { type Piece, moveTask, pieceOf } from "../exec/move.js";
 import { Pieces, overlap } from "../exec/pieces.js";
@@ -20,7 +20,7 @@ export function prepareOn(executor: Executor, source: RegionLike, target: Region
   const from = checkRegion("prepare", "source", source);
   const to = checkRegion("prepare", "target", target);
   const order = checkCopy("prepare", from, to);
-  return new PreparedTransfer(executor, from, to, copying(from.pieces(order), to.pieces(order)));
+  return new PreparedTransfer(executor, from, to, copying(piecesOf(from, order), piecesOf(to, order)));
 }
 
 export function copying(source: Pieces, target: Pieces): Operation {

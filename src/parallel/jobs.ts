@@ -4,8 +4,10 @@ import type { Job } from "../exec/jobs.js";
 import { CONVERT } from "../kernels/convert/family.js";
 import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
 import { COPY } from "../kernels/copy/family.js";
-import { RAGGED } from "../kernels/copy/ragged.js";
 import { COPY_WASM } from "../kernels/copy/wasm.generated.js";
+import { INDEXED } from "../kernels/indexed/family.js";
+import { RAGGED } from "../kernels/indexed/ragged.js";
+import { INDEXED_WASM } from "../kernels/indexed/wasm.generated.js";
 import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
 import { ACCUMULATE } from "../kernels/reduce/accumulate.js";
 import { REDUCE_WASM } from "../kernels/reduce/wasm.generated.js";
@@ -23,5 +25,12 @@ export const TASK_JOB: Job<Omit<Task, "backings">, void> = {
 };
 
 export const JOBS: readonly Job[] = [TASK_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];
-export const FAMILIES: readonly Family[] = [COPY, RAGGED, GROUP, CONVERT, ACCUMULATE];
-export const BINARIES: readonly Binary[] = [COPY_WASM, CONVERT_WASM, REDUCE_WASM, SPARSE_WASM, LISTS_WASM];
+export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, CONVERT, ACCUMULATE];
+export const BINARIES: readonly Binary[] = [
+  COPY_WASM,
+  INDEXED_WASM,
+  CONVERT_WASM,
+  REDUCE_WASM,
+  SPARSE_WASM,
+  LISTS_WASM,
+];

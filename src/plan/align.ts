@@ -3,7 +3,8 @@ import { forEachRun, runCount } from "../form/canonical.js";
 import { type Form, type Sequence, gcd, isPlainRun, loop, run } from "../form/form.js";
 import { LONGEST_FIELD, copyNest } from "../kernels/copy/family.js";
 import { type Field, MOST_FIELDS, field } from "../kernels/copy/fields.js";
-import { raggedNests } from "../kernels/copy/ragged.js";
+import { indexedNest } from "../kernels/indexed/family.js";
+import { raggedNests } from "../kernels/indexed/ragged.js";
 import { type Axis, type Lookup, SOURCE, TARGET, axis } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
 import { KEYS, cachedNest } from "./cache.js";
@@ -25,7 +26,7 @@ type Known = Map<Form, Nest | undefined>;
 /** A run that swaps nothing lines up with every form. */
 function align(source: Form, target: Form, outer: readonly Axis[], known: Known): Nest | undefined {
   if (source.kind === "run" && target.kind === "run")
-    return copyNest(outer, [field(0, 0, source.size, Math.max(source.swap, target.swap))]);
+    return indexedNest(outer, [field(0, 0, source.size, Math.max(source.swap, target.swap))]);
 
   const unit = (unitOf(source) / gcd(unitOf(source), unitOf(target))) * unitOf(target);
   const from = peeled(source, unit, SOURCE);
@@ -39,7 +40,7 @@ function align(source: Form, target: Form, outer: readonly Axis[], known: Known)
   }
 
   const fields = sharedFields(source, target);
-  if (fields?.every((each) => each.bytes <= LONGEST_FIELD)) return copyNest(outer, fields);
+  if (fields?.every((each) => each.bytes <= LONGEST_FIELD)) return indexedNest(outer, fields);
   const members = fields?.map(fieldMember) ?? sequenceMembers(source, target, known);
   return members && groupNest(outer, members);
 }

@@ -9,15 +9,15 @@ import { planNest } from "./planner.js";
 export type Key = readonly (number | Form)[];
 
 /** The first items of keys. */
-export const KEYS = { forms: 0, convert: 1, rows: 2 } as const;
+export const KEYS = { forms: 0, convert: 1, rows: 2, views: -1 } as const;
 
 /** Each key has one place in a table, and takes it from whoever had it. The length is a power of two. */
 type Table = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];
 
 const PLACES = 512;
 const MOST_BYTES = 16 * 1024 * 1024;
-/** Generous estimates: of one call in a plan, with the steps around it, and of one entry in a form or a key. */
-const CALL_BYTES = 1024;
+/** Generous estimates: of one call in a plan, with its table and the steps around it, and of one entry in a form or a key. */
+const STEP_BYTES = 10 * 1024;
 const ENTRY_BYTES = 128;
 /** Stand-ins can lie in a few different places, and each has its plan. */
 const MOST_PLACEMENTS = 8;
@@ -82,8 +82,8 @@ export function planFor(nest: Nest, placement: Placement, workspace?: Workspace)
   let plan = planNest(nest, placement);
   let runs = true;
   if (workspace)
-    forEachCall(plan, ({ kernel, loops }) => {
-      count(CALL_BYTES + 4 * (loops[0]?.lookup?.entries ? loops[0].count : 0));
+    forEachCall(plan, ({ kernel }) => {
+      count(STEP_BYTES);
       runs &&= !kernel.wasm || workspace.canRun(kernel.wasm);
     });
   if (!runs) plan = planNest(nest, { ...placement, simd: false });

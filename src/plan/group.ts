@@ -61,8 +61,7 @@ function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
   const { members, cells } = op;
   const planTile = (tile: readonly Axis[]): Step => series(members.map((each) => planMember(each, tile, placement)));
   const takesAxes = ({ nest }: Member): boolean => nest.op.family !== GROUP && !hasLookup(nest.axes);
-  const hasOwnOperands = members.some((each) => each.operands);
-  if (members.length > MOST_TILED_MEMBERS || !members.every(takesAxes) || (hasOwnOperands && hasLookup(axes)))
+  if (members.length > MOST_TILED_MEMBERS || !members.every(takesAxes) || hasLookup(axes))
     return repeatAll(axes, planTile([]));
   return tiled(axes, cells, { runs: cells.map(() => 256), least: TILE_BYTES, most: 2 * TILE_BYTES }, planTile);
 }
@@ -71,7 +70,7 @@ function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
 function planMember({ nest, offsets, operands }: Member, tile: readonly Axis[], placement: Placement): Part {
   const own = <T>(list: readonly T[]): readonly T[] => operands?.map((operand) => list[operand]) ?? list;
   const where = operands ? { ...placement, reach: own(placement.reach) } : placement;
-  const axes = tile.map(({ count, strides, lookup }) => axisOf(count, own(strides), lookup));
+  const axes = tile.map(({ count, strides }) => axisOf(count, own(strides)));
   const step = tile.length ? planNest({ axes: [...axes, ...nest.axes], op: nest.op }, where) : planFor(nest, where);
   return part(step, offsets, operands);
 }

@@ -3,8 +3,8 @@ import { type EngineChoice, longestBridgedGap } from "../kernels/copy/costs.js";
 import { planCopy } from "../kernels/copy/family.js";
 import { field } from "../kernels/copy/fields.js";
 import { stackBytes } from "../memory/scratch.js";
-import { type Axis, SOURCE, TARGET, axis, axisOf, fastestFirst, isListed, reachOf } from "../nest/axis.js";
-import { type Cell, type Nest, type Placement, isWritten } from "../nest/nest.js";
+import { type Axis, SOURCE, TARGET, axis, axisOf, fastestFirst, hasLookup, isListed, reachOf } from "../nest/axis.js";
+import { type Cell, type Nest, type Op, type Placement, isWritten } from "../nest/nest.js";
 import { type Part, SCRATCH, type Step, part, series } from "../nest/steps.js";
 import { tiled } from "../nest/tiles.js";
 
@@ -26,11 +26,11 @@ export function isCriticalPitch(pitch: number): boolean {
   return pitch % 1024 === 0 && pitch !== 0;
 }
 
-/** What is written goes back in whole runs, so its cell must have no gap. A listed row may be updated twice. */
+/** What is written goes back in whole runs, so its cell must have no gap. */
 export function canStage({ axes, op }: Nest, operand: number): boolean {
   const { access, low, high, hasGaps } = op.cells[operand];
-  if (high - low > TILE_BYTES) return false;
-  return access === "read" || !(hasGaps || (access === "update" && axes.some((each) => isListed(each, operand))));
+  const canFollow = op.family.stageListed !== undefined || !axes.some((each) => isListed(each, operand));
+  return high - low <= TILE_BYTES && (access === "read" || !hasGaps) && canFollow;
 }
 
 /**
@@ -72,8 +72,10 @@ export function planStaged(
       const staged = layOut(tile, cells[operand], operand, transposes);
       const at = access === "read" ? held : held + WRITTEN_SKEW;
       const engine = placement.reach[operand] === "outside" ? "host" : "simd";
-      if (access !== "write") before.push(part(planRuns(staged, SOURCE, engine), [staged.low, at], [operand, SCRATCH]));
-      if (access !== "read") after.push(part(planRuns(staged, TARGET, engine), [at, staged.low], [SCRATCH, operand]));
+      if (access !== "write")
+        before.push(part(planRuns(staged, SOURCE, engine, op), [staged.low, at], [operand, SCRATCH]));
+      if (access !== "read")
+        after.push(part(planRuns(staged, TARGET, engine, op), [at, staged.low], [SCRATCH, operand]));
       tile = staged.axes;
       sources[operand] = SCRATCH;
       offsets[operand] = at - staged.low;
@@ -151,9 +153,11 @@ function layOut(tile: readonly Axis[], cell: Cell, operand: number, transposes: 
 }
 
 /** The copy between an operand, as its `side`, and scratch. */
-function planRuns({ rows, runBytes }: Staged, side: number, engine: EngineChoice): Step {
+function planRuns({ rows, runBytes }: Staged, side: number, engine: EngineChoice, { family }: Op): Step {
   const axes = rows.map(({ count, strides, lookup }) =>
     axisOf(count, side === SOURCE ? strides : strides.toReversed(), lookup && { ...lookup, operand: side }),
   );
-  return planCopy(axes, [field(0, 0, runBytes)], engine);
+  return family.stageListed && hasLookup(axes)
+    ? family.stageListed(axes, runBytes)
+    : planCopy(axes, [field(0, 0, runBytes)], engine);
 }

@@ -1,5 +1,5 @@
 // The copy family: cuts a copy into calls, and picks the cheapest kernel for each.
-import { type Axis, hasLookup } from "../../nest/axis.js";
+import type { Axis } from "../../nest/axis.js";
 import type { Family, Nest, Op } from "../../nest/nest.js";
 import { simplified } from "../../nest/simplify.js";
 import { type Step, cheaper, shifted } from "../../nest/steps.js";
@@ -24,20 +24,20 @@ export const COPY: Family<CopyOp> = {
 /** A longer run is an axis of its nest, so that tiles and shares can cut it. */
 export const LONGEST_FIELD = 1024;
 
-/** A lone field lies at offset 0, and several are each at most LONGEST_FIELD. */
+/** No axis has a lookup. A lone field lies at offset 0, and several are each at most LONGEST_FIELD. */
 export function copyNest(given: readonly Axis[], givenFields: readonly Field[]): Nest<CopyOp> {
   const { axes, fields } = withLongestField({ axes: given, fields: givenFields }, LONGEST_FIELD);
   return { axes, op: { family: COPY, cells: cellsOf(fields), fields } };
 }
 
-/** For other plans that have a copy as a step. The engine reaches both sides. */
+/** For other plans that have a copy as a step. The engine reaches both sides, and no axis has a lookup. */
 export function planCopy(given: readonly Axis[], fields: readonly Field[], choice: EngineChoice): Step {
   const { axes, offsets } = simplified(given, cellsOf(fields));
   return shifted(planCalls({ axes, fields }, choice), offsets);
 }
 
 /** One call's work stays in the second-level cache, and the engine can optimise a kernel between two calls. */
-const CALL_BYTES = 256 * 1024;
+export const CALL_BYTES = 256 * 1024;
 /** A transpose reads down a column of cache lines, and so many fill the first-level cache. */
 const TRANSPOSED_ROWS = 512;
 
@@ -50,9 +50,6 @@ function planCalls(given: Copy, choice: EngineChoice): Step {
 }
 
 function callGoal(copy: Copy, choice: EngineChoice): TileGoal {
-  // A plain list goes in as few calls as its entries need.
-  if (copy.axes.length === 1 && hasLookup(copy.axes) && copy.fields.length === 1)
-    return { runs: [], least: Infinity, most: Infinity };
   if (choice === "simd" && transposedAxis(copy) >= 0)
     return { runs: [2048, TRANSPOSED_ROWS * copy.fields[0].bytes], least: CALL_BYTES, most: 5 * CALL_BYTES };
   return { runs: [512, 512], least: CALL_BYTES, most: 1.5 * CALL_BYTES };

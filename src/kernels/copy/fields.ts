@@ -1,5 +1,5 @@
 // The cell of a copy is a few fields. All numbers are bytes.
-import { type Axis, axis, hasLookup } from "../../nest/axis.js";
+import { type Axis, axis } from "../../nest/axis.js";
 import type { Cell } from "../../nest/nest.js";
 
 /** One run, at these offsets in the cell. */
@@ -88,9 +88,9 @@ export function withLongestField({ axes, fields }: Copy, longest: number): Copy 
   return { axes: rest, fields: [field(0, 0, bytes > longest ? swap : bytes, swap)] };
 }
 
-/** The copy's one field, if it has no lookup and its innermost axis writes that field end to end. */
+/** The copy's one field, if its innermost axis writes that field end to end. */
 export function packedField({ axes, fields }: Copy): Field | undefined {
-  return fields.length === 1 && axes.at(-1)?.target === fields[0].bytes && !hasLookup(axes) ? fields[0] : undefined;
+  return fields.length === 1 && axes.at(-1)?.target === fields[0].bytes ? fields[0] : undefined;
 }
 
 /** For the label of a call. */

@@ -18,7 +18,7 @@ export function copyRun(source: Backing, from: number, target: Backing, to: numb
   // On shared memory `set` goes word by word, or byte by byte.
   const workspace = bytes >= BULK_BYTES && source.workspace === target.workspace ? target.workspace : undefined;
   if (workspace?.shared && workspace.canRun(COPY_WASM))
-    workspace.kernels(COPY_WASM).sweep(source.origin + from, target.origin + to, bytes, 1, 1, 0, 0, 1, 0, 0, 0, 0);
+    workspace.kernels(COPY_WASM).sweep(source.origin + from, target.origin + to, bytes, 1, 1, 0, 0, 1, 0, 0, 0);
   else
     target.bytes.set(
       bytes === source.length ? source.bytes : new Uint8Array(source.buffer, source.origin + from, bytes),

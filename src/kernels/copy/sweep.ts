@@ -1,26 +1,25 @@
 // The kernel that can run any copy: each field is swept in two loops, and the other axes repeat that.
-import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, fastestFirst, takeLoop } from "../../nest/axis.js";
+import { type Axis, SHORT_LOOP, SOURCE, TARGET, cellCount, fastestFirst, takeLoop } from "../../nest/axis.js";
 import { entriesOf } from "../../nest/frame.js";
-import { type Kernel, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
+import { type Engine, type Kernel, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
 import { type EngineChoice, engineFor, isLongRow, itemCost } from "./costs.js";
 import { type Copy, type Field, cellsOf, fieldBytes, swapping } from "./fields.js";
+import { COLUMN_LOOPS, STRIDED_LOOPS } from "./js/loops.generated.js";
 import type { Sweep } from "./js/rows.js";
 import { sweepLoops } from "./js/sweep.js";
 import { COPY_WASM } from "./wasm.generated.js";
+import { planWordTable } from "./word-table.js";
 
 /** A call that would move fewer cells than this is mostly overhead. */
 const SHORT_CALL = 160;
-const MOST_FOLDED_CELLS = 1024;
 /** For sweeps that come back to the same cache lines. */
 const REVISITED_TILE: TileGoal = { runs: [128, 256], least: 8192, most: 16384 };
 
 const SIMD_SWEEP: Kernel<Sweep> = {
   engine: "simd",
   wasm: COPY_WASM,
-  run({ bytes, swap, inner, outer, streams }, source, from, target, to, frame) {
-    const { workspace } = frame;
-    const { lookup } = inner;
+  run({ bytes, swap, inner, outer, streams }, source, from, target, to, { workspace }) {
     workspace
       .kernels(COPY_WASM)
       .sweep(
@@ -34,14 +33,12 @@ const SIMD_SWEEP: Kernel<Sweep> = {
         outer.count,
         outer.source,
         outer.target,
-        lookup ? workspace.loadList(entriesOf(inner, frame)) : 0,
-        lookup ? lookup.operand + 1 : 0,
         streams ? 1 : 0,
       );
   },
 };
 
-const RUNS_SWEEP: Kernel<Sweep> = {
+export const RUNS_SWEEP: Kernel<Sweep> = {
   engine: "runs",
   run({ bytes, inner, outer }, source, from, target, to, frame) {
     const { count, lookup, source: sourceStride, target: targetStride } = inner;
@@ -59,66 +56,65 @@ const RUNS_SWEEP: Kernel<Sweep> = {
   },
 };
 
-const JS_SWEEP: Kernel<Sweep> = { engine: "js", run: sweepLoops };
+const JS_SWEEP: Kernel<Sweep> = {
+  engine: "js",
+  run(sweep, source, from, target, to, frame) {
+    const { bytes, inner } = sweep;
+    // Single words that lie whole pages apart fight for one cache set, and do best two in a turn.
+    const isColumn = 8 % bytes === 0 && (isPages(inner.source) || isPages(inner.target));
+    sweepLoops(isColumn ? COLUMN_LOOPS : STRIDED_LOOPS, sweep, source, from, target, to, frame);
+  },
+};
 
-export function planSweeps(copy: Copy, choice: EngineChoice): Step {
+const SWEEPS: Readonly<Record<Engine, Kernel<Sweep>>> = { simd: SIMD_SWEEP, js: JS_SWEEP, runs: RUNS_SWEEP };
+
+function isPages(stride: number): boolean {
+  return stride % 4096 === 0 && stride !== 0;
+}
+
+/** Sweeps that come back to the same cache lines go in small tiles, which `planTile` plans. */
+export function planSweeps(copy: Copy, choice: EngineChoice, planTile = sweepTile): Step {
   const { axes, fields } = copy;
   const innermost = axes.length - 1;
   const inOrder =
     fields.length === 1 &&
     (axes.length < 2 || (axes[innermost].count >= SHORT_LOOP && fastestFirst(axes, SOURCE)[0] === innermost));
-  if (inOrder || fieldBytes(fields) >= REVISITED_TILE.runs[TARGET] * fields.length) return sweepTile(copy, choice);
-  return tiled(axes, cellsOf(fields), REVISITED_TILE, (tile) => sweepTile({ axes: tile, fields }, choice));
+  if (inOrder || fieldBytes(fields) >= REVISITED_TILE.runs[TARGET] * fields.length) return planTile(copy, choice);
+  return tiled(axes, cellsOf(fields), REVISITED_TILE, (tile) => planTile({ axes: tile, fields }, choice));
 }
 
-function sweepTile({ axes, fields }: Copy, choice: EngineChoice): Step {
-  const listed = axes.findIndex((each) => each.lookup);
-  if (listed >= 0 && cellCount(axes.slice(listed + 1)) >= 4 * SHORT_LOOP)
-    return repeatAll(axes.slice(0, listed + 1), sweepTile({ axes: axes.slice(listed + 1), fields }, choice));
-
-  const rest = [...axes];
-  const inner = listed >= 0 ? rest.splice(listed, 1)[0] : takeLoop(rest);
+/** The tile has no lookup. */
+export function sweepTile(tile: Copy, choice: EngineChoice): Step {
+  const rest = [...tile.axes];
+  const inner = takeLoop(rest);
   const outer = takeLoop(rest);
-  if (listed < 0 && inner.count * outer.count < SHORT_CALL && cellCount(rest) >= SHORT_LOOP) {
-    const fewer = folded(axes, SOURCE, TARGET) ?? folded(axes, TARGET, SOURCE);
-    if (fewer) return sweepTile({ axes: fewer, fields }, choice);
-  }
-  const parts = fields.map((each) => part(planSweep(each, inner, outer, choice), [each.source, each.target]));
-  return repeatAll(rest, series(parts));
-}
-
-/** Many short axes that step evenly through one side become one axis, with a lookup on the other. */
-function folded(axes: readonly Axis[], listed: number, even: number): Axis[] | undefined {
-  const order = fastestFirst(axes, even);
-  const stride = axes[order[0]].strides[even];
-  let offsets = [0];
-  let taken = 0;
-  for (; taken < order.length; taken++) {
-    const { count, strides } = axes[order[taken]];
-    if (strides[even] !== offsets.length * stride || offsets.length * count > MOST_FOLDED_CELLS) break;
-    const before = offsets;
-    offsets = Array.from(
-      { length: count * before.length },
-      (_, i) => before[i % before.length] + Math.floor(i / before.length) * strides[listed],
-    );
-  }
-  const [least, most] = [Math.min(...offsets), Math.max(...offsets)];
-  if (taken < 2 || most - least >= 2 ** 31) return undefined;
-  const bits = offsets.reduce((all, offset) => all | offset, 16);
-  const lookup = { operand: listed, entries: Int32Array.from(offsets), first: 0, least, most, alignment: bits & -bits };
-  const along = axisOf(offsets.length, [stride, stride].with(listed, 1), lookup);
-  return [...axes.filter((_, i) => order.indexOf(i) >= taken), along];
-}
-
-function planSweep({ bytes, swap }: Field, inner: Axis, outer: Axis, choice: EngineChoice): Step {
-  const strides = inner.lookup ? 0 : inner.source | inner.target;
-  const engine = engineFor(choice, bytes, swap, strides);
-  const streams = engine !== "runs" && swap === 1 && bytes <= 32 && isLongRow(inner);
-  return call(
-    engine === "simd" ? SIMD_SWEEP : engine === "js" ? JS_SWEEP : RUNS_SWEEP,
-    { bytes, swap, inner, outer, streams },
-    outer.count * (3 + inner.count * itemCost(engine, bytes, swap, strides)),
-    `${inner.lookup ? "indexed" : streams ? "streamed" : "strided"} move of ${bytes}-byte items${swapping(swap)}`,
-    [inner, outer],
+  const hasShortCalls = inner.count * outer.count < SHORT_CALL && cellCount(rest) >= SHORT_LOOP;
+  return (
+    (hasShortCalls ? planWordTable(tile, choice) : undefined) ??
+    repeatAll(rest, sweepFields(SWEEPS, tile.fields, inner, outer, choice))
   );
+}
+
+/** One call for each field. */
+export function sweepFields(
+  kernels: Readonly<Record<Engine, Kernel<Sweep>>>,
+  fields: readonly Field[],
+  inner: Axis,
+  outer: Axis,
+  choice: EngineChoice,
+): Step {
+  const strides = inner.lookup ? 0 : inner.source | inner.target;
+  const parts = fields.map(({ source, target, bytes, swap }) => {
+    const engine = engineFor(choice, bytes, swap, strides);
+    const streams = engine !== "runs" && swap === 1 && bytes <= 32 && isLongRow(inner);
+    const step = call(
+      kernels[engine],
+      { bytes, swap, inner, outer, streams },
+      outer.count * (3 + inner.count * itemCost(engine, bytes, swap, strides)),
+      `${inner.lookup ? "indexed" : streams ? "streamed" : "strided"} move of ${bytes}-byte items${swapping(swap)}`,
+      [inner, outer],
+    );
+    return part(step, [source, target]);
+  });
+  return series(parts);
 }

@@ -1,10 +1,9 @@
 // A part is the view that a window, or the rows of an index list, are read into or written from.
 import type { DType } from "../../core/dtypes.js";
-import { denseStrides, elementCount } from "../../describe/strides.js";
-import { StridedView, checkLike, freshView } from "../../describe/view.js";
+import { elementCount } from "../../describe/strides.js";
+import { type StridedView, checkLike, denseLike, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { move } from "../../exec/move.js";
-import { overlap } from "../../exec/pieces.js";
+import { moveView } from "../../exec/move-view.js";
 import { Spare } from "../../exec/read-first.js";
 
 /** The view that `into` names, or else a fresh one. */
@@ -25,10 +24,6 @@ export function swapBetween(a: StridedView, b: StridedView): number {
   return a.bigEndian === b.bigEndian ? 1 : a.element.wordBytes;
 }
 
-export function mayShareBytes(a: StridedView, b: StridedView): boolean {
-  return a.buffer === b.buffer && overlap(a.piece("little"), b.piece("little"));
-}
-
 /** Lends `work` a dense view like `part`, for its elements on their way to or from the base. See `Spare.lend`. */
 export function withSpare(
   caller: string,
@@ -38,13 +33,12 @@ export function withSpare(
   work: (spare: StridedView) => void,
 ): void {
   const { element, bigEndian } = part;
-  const strides = denseStrides(lengths, element.bytes, "C");
   new Spare().lend(caller, [part.backing, base.backing], elementCount(lengths) * element.bytes, ({ backing, at }) =>
-    work(new StridedView({ backing, element, bigEndian, readOnly: false }, at, lengths, strides)),
+    work(denseLike({ element, bigEndian, lengths }, backing, at)),
   );
 }
 
 /** Between a part and its spare. */
 export function copyPart({ now }: Executor, source: StridedView, target: StridedView): void {
-  move(now, source.piece(source.byteOrder), target.piece(source.byteOrder));
+  moveView(now, source, target);
 }

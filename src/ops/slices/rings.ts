@@ -4,7 +4,8 @@ import type { Executor } from "../../exec/executor.js";
 import { type Piece, move, pieceOf } from "../../exec/move.js";
 import { moveReadFirst } from "../../exec/read-first.js";
 import { type Form, loop, run } from "../../form/form.js";
-import { copyPart, mayShareBytes, swapBetween, withSpare } from "./parts.js";
+import { mayShareBytes } from "../copy-view.js";
+import { copyPart, swapBetween, withSpare } from "./parts.js";
 
 export function readWindow(
   executor: Executor,

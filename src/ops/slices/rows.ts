@@ -1,13 +1,14 @@
 // Moves the rows of a checked index list: one nest, whose indexed axis has a lookup.
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
-import { copyNest } from "../../kernels/copy/family.js";
 import { field } from "../../kernels/copy/fields.js";
+import { indexedNest } from "../../kernels/indexed/family.js";
 import { accumulateNest } from "../../kernels/reduce/accumulate.js";
 import { SOURCE, TARGET, axisOf } from "../../nest/axis.js";
 import { KEYS, cachedNest } from "../../plan/cache.js";
+import { mayShareBytes } from "../copy-view.js";
 import type { Indices } from "./indices.js";
-import { copyPart, mayShareBytes, swapBetween, withSpare } from "./parts.js";
+import { copyPart, swapBetween, withSpare } from "./parts.js";
 
 /** In place of the number of a combination. */
 export const REPLACE = -1;
@@ -134,7 +135,7 @@ function rowsTask(
       axisOf(i === axis ? count : length, [source.strides[i], target.strides[i]], i === axis ? lookup : undefined),
     );
     return op === REPLACE
-      ? copyNest(axes, [field(0, 0, element.bytes, swapBetween(source, target))])
+      ? indexedNest(axes, [field(0, 0, element.bytes, swapBetween(source, target))])
       : accumulateNest(axes, { combination: op, dtype: element.name, bigSource, bigTarget });
   });
   return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at], list: entries };

@@ -35,15 +35,14 @@ export type Row<A> = (
 /** Each loop takes the items that are longer than those of the one before, up to `longest`. */
 export type Loops<A> = readonly (readonly [longest: number, itemsInTurn: number, loop: Row<A>])[];
 
-/** The loops over one kind of array. */
-export interface WordLoops<A> {
-  /** The logarithm of an element's bytes. */
-  readonly shift: number;
-  readonly strided: Loops<A>;
-  /** For single words that lie whole pages apart. They fight for one cache set, and do best two in a turn. */
-  readonly column: Loops<A>;
-  readonly gather: Loops<A>;
-  readonly scatter: Loops<A>;
+/** The loops for each kind of array. `pairs` takes items of 2 and 3 bytes at any alignment, and `unaligned` longer ones. */
+export interface LoopSet {
+  readonly bytes: Loops<Uint8Array>;
+  readonly pairs: Loops<DataView>;
+  readonly halves: Loops<Int16Array>;
+  readonly words: Loops<Int32Array>;
+  readonly doubles: Loops<Float64Array>;
+  readonly unaligned: Loops<DataView>;
 }
 
 /** As in assembly/copy/streams.ts, but with a stream for each item of a turn. */

@@ -1,5 +1,5 @@
 // Runs of different lengths, to or from one packed run.
-import { moveRun, swapMask } from "./items";
+import { moveRun, swapMask } from "../copy/items";
 
 
 @inline

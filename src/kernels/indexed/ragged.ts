@@ -5,10 +5,10 @@ import { MOST_LISTED } from "../../memory/workspace.js";
 import { SOURCE } from "../../nest/axis.js";
 import type { Cell, Family, Nest, Op } from "../../nest/nest.js";
 import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
-import { type EngineChoice, engineFor, hostEngine, itemCost } from "./costs.js";
-import { swapping } from "./fields.js";
-import { isNear, moveRun } from "./runs.js";
-import { COPY_WASM } from "./wasm.generated.js";
+import { type EngineChoice, engineFor, hostEngine, itemCost } from "../copy/costs.js";
+import { swapping } from "../copy/fields.js";
+import { isNear, moveRun } from "../copy/runs.js";
+import { INDEXED_WASM } from "./wasm.generated.js";
 
 /** Run i lies at `offsets[i]` on one side, and from `starts[i]` to `starts[i + 1]` on the packed side. */
 interface RaggedOp extends Op {
@@ -63,10 +63,10 @@ function planRagged({ axes, op }: Nest<RaggedOp>, choice: EngineChoice): Step {
 
 const SIMD_RAGGED: Kernel<RaggedOp> = {
   engine: "simd",
-  wasm: COPY_WASM,
+  wasm: INDEXED_WASM,
   run({ packing, swap, offsets, starts }, source, from, target, to, { workspace }) {
     workspace
-      .kernels(COPY_WASM)
+      .kernels(INDEXED_WASM)
       .ragged(
         source.origin + from,
         target.origin + to,

@@ -1,0 +1,23 @@
+import { Even, Listed } from "../copy/item-loops";
+import { sweepItems } from "../copy/sweep";
+
+export { ragged } from "./ragged";
+
+/** `sweepItems` with a table in the source if it `gathers`, and else in the target. */
+export function indexedSweep(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  swap: u32,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  gathers: bool,
+): void {
+  if (gathers) sweepItems<Listed, Even>(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, false);
+  else sweepItems<Even, Listed>(s, t, bytes, swap, n, ss, ts, rows, sp, tp, table, false);
+}

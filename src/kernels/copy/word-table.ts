@@ -1,0 +1,70 @@
+// Many short axes, as a table of the words that they move. Two loops would make calls too short.
+import { type Axis, takeLoop } from "../../nest/axis.js";
+import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
+import { type EngineChoice, itemCost } from "./costs.js";
+import { type Copy, type Field, field, fieldBytes, unrolled } from "./fields.js";
+import { COPY_WASM } from "./wasm.generated.js";
+
+interface WordTable {
+  readonly width: number;
+  /** A source and a target offset for each word. */
+  readonly table: Int32Array;
+  readonly outer: Axis;
+}
+
+const MOST_WORDS = 1024;
+/** A longer cell is quicker by sweeps. */
+const MOST_CELL_WORDS = 8;
+
+const SIMD_WORD_TABLE: Kernel<WordTable> = {
+  engine: "simd",
+  wasm: COPY_WASM,
+  run({ width, table, outer }, source, from, target, to, { workspace }) {
+    const list = workspace.loadList(table);
+    workspace
+      .kernels(COPY_WASM)
+      .wordTable(
+        source.origin + from,
+        target.origin + to,
+        width,
+        list,
+        table.length / 2,
+        outer.count,
+        outer.source,
+        outer.target,
+      );
+  },
+};
+
+const JS_WORD_TABLE: Kernel<WordTable> = {
+  engine: "js",
+  run({ width, table, outer }, { words: source }, from, { words: target }, to) {
+    for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
+      for (let i = 0; i < table.length; i += 2)
+        if (width === 4) target.setInt32(to + table[i + 1], source.getInt32(from + table[i], true), true);
+        else if (width === 2) target.setInt16(to + table[i + 1], source.getInt16(from + table[i], true), true);
+        else target.setInt8(to + table[i + 1], source.getInt8(from + table[i]));
+  },
+};
+
+export function planWordTable({ axes, fields }: Copy, choice: EngineChoice): Step | undefined {
+  const simd = choice === "simd";
+  const bits = fields.reduce((all, { bytes, swap }) => all | (swap > 1 ? 1 : bytes), simd ? 8 : 4);
+  const width = bits & -bits;
+  if (choice === "runs" || fieldBytes(fields) > MOST_CELL_WORDS * width) return undefined;
+
+  let words: Field[] = [];
+  for (const { source, target, bytes, swap } of fields)
+    for (let at = 0; at < bytes; at += width) words.push(field(source + (at ^ (swap - 1)), target + at, width));
+  const rest = [...axes];
+  while (rest.length > 0 && words.length * rest[rest.length - 1].count <= MOST_WORDS)
+    words = unrolled(rest.pop() as Axis, words);
+  const offsets = words.flatMap(({ source, target }) => [source, target]);
+  if (offsets.some((offset) => offset !== (offset | 0))) return undefined;
+
+  const outer = takeLoop(rest);
+  const params = { width, table: Int32Array.from(offsets), outer };
+  const cost = outer.count * words.length * itemCost(simd ? "simd" : "js", width, 1);
+  const label = `table of ${words.length} words`;
+  return repeatAll(rest, call(simd ? SIMD_WORD_TABLE : JS_WORD_TABLE, params, cost, label, [outer]));
+}
