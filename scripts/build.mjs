@@ -1,6 +1,6 @@
 // Writes dist/. The kernels are compiled only if they changed, and with `--no-wasm` not even then.
 // `--no-types` makes a build for development: it has no declarations, and keeps names for profiles.
-import { readFile, rm } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import process from "node:process";
 import { build } from "esbuild";
@@ -8,6 +8,7 @@ import { buildLoops } from "./build-loops.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWasm } from "./build-wasm.mjs";
 import { buildWorker } from "./build-worker.mjs";
+import { minifyAsPure } from "./mark-pure.mjs";
 
 const isRelease = !process.argv.includes("--no-types");
 
@@ -20,9 +21,8 @@ if (!process.argv.includes("--no-wasm")) await buildWasm();
 await buildLoops();
 await buildWorker();
 
-await rm("dist", { recursive: true, force: true });
-// The entry points share one chunk, and so one set of classes and arenas.
-await build({
+// The entry points share one chunk, and so one set of classes and arenas. Node would load many small files slowly.
+const { outputFiles } = await build({
   entryPoints: entries.map((name) => `src/${name}.ts`),
   logOverride: { "ignored-bare-import": "silent" },
   chunkNames: "engine-[hash]",
@@ -32,13 +32,25 @@ await build({
   format: "esm",
   target: "es2022",
   external: ["node:*"],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  minifyIdentifiers: isRelease,
-  sourcemap: isRelease,
-  // Node prints the whole line that threw. The count starts anew in each module, so those that are shorter than the
-  // limit run together.
-  lineLimit: 500,
+  sourcemap: isRelease && "inline",
+  write: false,
 });
+
+await rm("dist", { recursive: true, force: true });
+await mkdir("dist");
+for (const { path, text } of outputFiles) {
+  const { code, map } = await minifyAsPure(text, {
+    format: "esm",
+    target: "es2022",
+    minifyWhitespace: true,
+    minifySyntax: true,
+    minifyIdentifiers: isRelease,
+    sourcemap: isRelease,
+    // Node prints the whole line that threw.
+    lineLimit: 500,
+  });
+  await writeFile(path, isRelease ? `${code}//# sourceMappingURL=${basename(path)}.map\n` : code);
+  if (isRelease) await writeFile(`${path}.map`, map);
+}
 
 if (isRelease) await buildTypes(entries);

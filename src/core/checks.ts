@@ -28,14 +28,14 @@ export function checkOptions<Key extends string>(
 export function checkInteger(caller: string, name: string, value: unknown, least = -Infinity): number {
   if (Number.isSafeInteger(value) && (value as number) >= least) return (value as number) || 0;
   if (Number.isInteger(value) && (value as number) >= least)
-    fail("LIMIT", caller, `\`${name}\` must be within ±(2^53 - 1), got ${show(value)}`);
+    fail("LIMIT", caller, `\`${name}\` must be within +/-(2^53 - 1), got ${show(value)}`);
   return invalid(caller, name, least === -Infinity ? "an integer" : `an integer of at least ${least}`, value);
 }
 
 /** For a size or bound that was computed: doubles are exact only up to 2^53 - 1. -0 becomes 0. */
 export function checkSafe(caller: string, what: string, value: number): number {
   if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value || 0;
-  return fail("LIMIT", caller, `${what} must be within ±(2^53 - 1), got ${value}`);
+  return fail("LIMIT", caller, `${what} must be within +/-(2^53 - 1), got ${value}`);
 }
 
 export function checkChoice<T>(caller: string, name: string, value: unknown, choices: readonly T[], absent?: T): T {

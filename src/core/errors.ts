@@ -48,13 +48,13 @@ const SHOWN_CHARACTERS = 60;
 export function show(value: unknown): string {
   if (!Array.isArray(value)) return showOne(value);
   const items = Array.from(value.slice(0, SHOWN_ITEMS), showOne);
-  return `[${items.join(", ")}${value.length > SHOWN_ITEMS ? ", …" : ""}]`;
+  return `[${items.join(", ")}${value.length > SHOWN_ITEMS ? ", ..." : ""}]`;
 }
 
 function showOne(value: unknown): string {
   switch (typeof value) {
     case "string":
-      return JSON.stringify(value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value);
+      return JSON.stringify(value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}...` : value);
     case "bigint":
       return `${value}n`;
     case "function":
