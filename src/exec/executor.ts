@@ -55,7 +55,7 @@ export function planTask(task: Task, forced: Path | undefined, bytes = nestBytes
   const workspace = workspaceFor(backings, bytes);
   const reach = new Array<Reach>(cells.length);
   for (let i = 0; i < cells.length; i++)
-    reach[i] = backings[i].workspace === workspace || cells[i].access === "index" ? "resident" : "outside";
+    reach[i] = backings[i].workspace === workspace || cells[i].access === "fetch" ? "resident" : "outside";
   const placement = { simd: workspace.simd, reach, forced };
 
   let plan = planFor(nest, placement, workspace);

@@ -3,10 +3,10 @@ import { type Axis, cellCount, reachOf } from "./axis.js";
 import type { Step } from "./steps.js";
 
 /**
- * What an op does with an operand. It reads and then writes one that it updates. An "index" is no memory, and is
- * never staged: its address counts places in the task's argument.
+ * What an op does with an operand. It reads and then writes one that it updates. One that it "fetches" holds numbers
+ * of the library's own, which JavaScript reads wherever they lie: it is never staged, and a pool sends a copy along.
  */
-export type Access = "read" | "write" | "update" | "index";
+export type Access = "read" | "write" | "update" | "fetch";
 
 /** The bytes of one operand that an op touches at one index of the loops. They lie within [low, high). */
 export interface Cell {

@@ -1,8 +1,10 @@
-// The arguments of `convert` and `prepareConvert`.
-import { checkAxis, checkList, checkOptions } from "../core/checks.js";
+// The arguments of a conversion.
+import { type Options, checkAxis, checkList, checkOptions } from "../core/checks.js";
+import { DTYPES, type DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { StridedView, checkSameShape, checkViewOrArray } from "../describe/view.js";
-import { NO_BIAS, NO_SCALE, type RealDType, workingType } from "../kernels/convert/conversion.js";
+import { NO_BIAS, NO_SCALE } from "../kernels/convert/conversion.js";
+import { Backing } from "../memory/backing.js";
 
 /** A list has one value per index of `axis`, which it requires. */
 export interface ConvertOptions {
@@ -11,47 +13,78 @@ export interface ConvertOptions {
   axis?: number;
 }
 
-/** A conversion whose arguments are in order. */
+export const CONVERT_OPTIONS = ["scale", "bias", "axis"] as const;
+
+/** The checked options of a conversion. Other files hand it on as it is, or through `mapFactors`. */
+export interface Recipe {
+  /** Views of the conversion's shape. */
+  readonly factors: readonly StridedView[];
+}
+
+/** A conversion whose arguments are in order. The views have one shape. */
 export interface Request {
-  readonly source: StridedView<RealDType>;
-  readonly target: StridedView<RealDType>;
-  /** Scale and bias in turn, for each index of `listed`. Undefined with neither. */
-  readonly factors: number[] | undefined;
-  /** The axis along which the factors vary, or -1. */
-  readonly listed: number;
+  readonly source: StridedView;
+  readonly target: StridedView;
+  readonly recipe: Recipe;
 }
 
-const OPTIONS = ["scale", "bias", "axis"] as const;
+/** What one side holds. With `bits` its integers have only so many, and convert as a dtype of that width would. */
+export interface Numbers {
+  readonly element: DTypeInfo;
+  readonly bits?: number;
+}
 
-export function checkConvert(caller: string, from: unknown, to: unknown, options: unknown): Request {
-  const source = checkReal(caller, "source", from, to instanceof StridedView ? to.lengths : undefined);
-  const target = checkReal(caller, "target", to, source.lengths);
-  const { lengths } = source;
-  checkSameShape(caller, "target", target.lengths, lengths);
-  target.checkWritable(caller, "target");
+/** For a source and a target that are views or bare arrays. `prefix` goes before each argument's name, as "moves[0].". */
+export function checkConvert(caller: string, from: unknown, to: unknown, options: unknown, prefix = ""): Request {
+  const [sourceName, targetName] = [prefix + "source", prefix + "target"];
+  const source = checkViewOrArray(caller, sourceName, from, to instanceof StridedView ? to.lengths : undefined);
+  checkReal(caller, sourceName, source);
+  const target = checkViewOrArray(caller, targetName, to, source.lengths);
+  checkReal(caller, targetName, target);
+  checkSameShape(caller, targetName, target.lengths, source.lengths);
+  target.checkWritable(caller, targetName);
+  const given = checkOptions(caller, options, CONVERT_OPTIONS, prefix + "options");
+  const recipe = checkRecipe(caller, given, source.lengths, source, target, prefix);
+  source.checkAttached(caller, sourceName);
+  target.checkAttached(caller, targetName);
+  return { source, target, recipe };
+}
 
-  const { scale, bias, axis: givenAxis } = checkOptions(caller, options, OPTIONS);
-  const axis = givenAxis === undefined ? -1 : checkAxis(caller, "axis", givenAxis, lengths.length);
+export function checkReal(caller: string, name: string, { element }: Numbers): void {
+  if (element.kind === "complex")
+    fail("UNSUPPORTED", caller, `\`${name}\` must have a real dtype, got ${element.name}`);
+}
+
+/**
+ * Reads each of CONVERT_OPTIONS once, for a conversion of the shape `lengths` between real dtypes. That may run the
+ * user's code, so the caller checks afterwards that its two sides are attached.
+ */
+export function checkRecipe(
+  caller: string,
+  { scale, bias, axis: givenAxis }: Options<(typeof CONVERT_OPTIONS)[number]>,
+  lengths: readonly number[],
+  from: Numbers,
+  to: Numbers,
+  prefix = "",
+): Recipe {
+  const axis = givenAxis === undefined ? -1 : checkAxis(caller, prefix + "axis", givenAxis, lengths.length);
+  if (scale === undefined && bias === undefined) return { factors: [] };
   const length = axis >= 0 && (typeof scale === "object" || typeof bias === "object") ? lengths[axis] : undefined;
-  const single = workingType(source.dtype, target.dtype) === "float32";
-  let factors: number[] | undefined;
-  if (scale !== undefined || bias !== undefined) {
-    const scales = checkFactor(caller, "scale", scale === undefined ? NO_SCALE : scale, length, single);
-    const biases = checkFactor(caller, "bias", bias === undefined ? NO_BIAS : bias, length, single);
-    factors = [];
-    for (let i = 0; i < (length ?? 1); i++)
-      factors.push(typeof scales === "number" ? scales : scales[i], typeof biases === "number" ? biases : biases[i]);
-  }
-  source.checkAttached(caller, "source");
-  target.checkAttached(caller, "target");
-  return { source, target, factors, listed: length !== undefined && length > 1 ? axis : -1 };
+  const single = [from, to].every(({ element }) => element.bytes <= 2 || element === DTYPES.float32);
+  const scales = checkFactor(caller, prefix + "scale", scale === undefined ? NO_SCALE : scale, length, single);
+  const biases = checkFactor(caller, prefix + "bias", bias === undefined ? NO_BIAS : bias, length, single);
+  const pairs = new Float64Array(2 * (length ?? 1)).map((_, i) => {
+    const factor = i & 1 ? biases : scales;
+    return typeof factor === "number" ? factor : factor[i >> 1];
+  });
+  const elements = { backing: Backing.over(pairs), element: DTYPES.complex128, bigEndian: false, readOnly: true };
+  const strides = lengths.map((_, i) => (i === axis && pairs.length > 2 ? 16 : 0));
+  return { factors: [new StridedView(elements, 0, lengths, strides)] };
 }
 
-function checkReal(caller: string, name: string, value: unknown, lengths?: readonly number[]): StridedView<RealDType> {
-  const view = checkViewOrArray(caller, name, value, lengths);
-  if (view.element.kind === "complex")
-    fail("UNSUPPORTED", caller, `\`${name}\` must have a real dtype, got ${view.dtype}`);
-  return view as StridedView<RealDType>;
+/** The recipe for a conversion whose two sides were sliced, turned or reshaped as `change` does. */
+export function mapFactors(recipe: Recipe, change: (factor: StridedView) => StridedView): Recipe {
+  return { ...recipe, factors: recipe.factors.map(change) };
 }
 
 /** A number, or a copy of a list of `length` numbers. With `single` they are rounded to float32. */

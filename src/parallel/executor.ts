@@ -4,6 +4,7 @@ import { runStep } from "../exec/interpreter.js";
 import { type Phases, phase } from "../exec/jobs.js";
 import type { Backing } from "../memory/backing.js";
 import type { Workspace } from "../memory/workspace.js";
+import { TARGET } from "../nest/axis.js";
 import { type Share, sharesOf } from "../plan/shares.js";
 import { TASK_JOB } from "./jobs.js";
 
@@ -54,7 +55,8 @@ export class PoolExecutor implements Executor {
 
   run(task: Task): void {
     const { plan, frame } = planTask(task, undefined);
-    const count = this.shareCount(plan.cost, task.backings);
+    const reached = task.backings.filter((_, i) => !isFetched(task, i));
+    const count = this.shareCount(plan.cost, reached);
     const shares = count > 1 ? sharesOf(task.nest, task.list, count, this.#splitting.leastRun) : [];
     if (shares.length > 1) this.#kept.push({ task, shares });
     else runStep(plan, frame);
@@ -64,13 +66,24 @@ export class PoolExecutor implements Executor {
   *finish(): Phases<void> {
     for (const { task, shares } of this.#kept) {
       const { backings, addresses, list, argument } = task;
+      const fetched = backings.map(({ bytes }, i) => (isFetched(task, i) ? bytes : undefined));
       const inputs = shares.map(({ nest, offsets }) => ({
         nest,
         addresses: addresses.map((address, i) => address + offsets[i]),
         list,
         argument,
+        fetched,
       }));
-      yield* phase(TASK_JOB, backings, inputs);
+      // The target holds the place of each array that is sent along.
+      yield* phase(
+        TASK_JOB,
+        backings.map((each, i) => (fetched[i] ? backings[TARGET] : each)),
+        inputs,
+      );
     }
   }
+}
+
+function isFetched({ nest }: Task, operand: number): boolean {
+  return nest.op.cells[operand].access === "fetch";
 }

@@ -12,16 +12,21 @@ import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
 import { ACCUMULATE } from "../kernels/reduce/accumulate.js";
 import { REDUCE_WASM } from "../kernels/reduce/wasm.generated.js";
 import { SPARSE_WASM } from "../kernels/sparse/wasm.generated.js";
+import { Backing } from "../memory/backing.js";
 import type { Binary } from "../memory/wasm.js";
 import type { Family } from "../nest/nest.js";
 import { DENSIFY } from "../ops/sparse/densify.js";
 import { CLOSE_UP, FILL, SURVEY } from "../ops/sparse/scans.js";
 import { GROUP } from "../plan/group.js";
 
-/** One share of a task. The arrays are its backings. */
-export const TASK_JOB: Job<Omit<Task, "backings">, void> = {
+/** One share of a task. The arrays are its backings, but for those that are `fetched`. */
+export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | undefined)[] }, void> = {
   name: "task",
-  run: (task, backings) => CALLING_THREAD.run({ ...task, backings: [...backings] }),
+  run: (task, arrays) =>
+    CALLING_THREAD.run({
+      ...task,
+      backings: task.fetched.map((bytes, i) => (bytes ? Backing.over(bytes) : arrays[i])),
+    }),
 };
 
 export const JOBS: readonly Job[] = [TASK_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];

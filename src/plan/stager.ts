@@ -96,7 +96,7 @@ export function planStaged(
   };
   // An operand that the loops come back to stays in the cache, and has no say in the tile's shape.
   for (const [operand, { access }] of cells.entries())
-    if (access === "index" || (operand > TARGET && staysWhole(nest, operand))) goal.runs[operand] = 0;
+    if (access === "fetch" || (operand > TARGET && staysWhole(nest, operand))) goal.runs[operand] = 0;
   return tiled(axes, cells, goal, planTile);
 }
 

@@ -31,7 +31,7 @@ export interface Conversion {
   readonly inPlace: boolean;
 }
 
-/** The third operand of a conversion. Its address is an index in the task's argument, which lists scale, bias, scale... */
+/** The third operand of a scaled conversion: a scale and a bias, as doubles. */
 export const FACTORS = 2;
 
 /** One pass of a conversion in three loops. Unless it is "js", `inner` is contiguous and little-endian. */

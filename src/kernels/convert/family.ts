@@ -14,9 +14,10 @@ export const CONVERT: Family<ConvertOp> = {
   js: (nest, placement) => planTiles(nest, (tile) => planOnHost(nest.op, tile, placement)),
 };
 
-/** The axes have a stride for FACTORS too. The two sides are apart unless it is `inPlace`. */
+/** If it is scaled, the axes have a stride for FACTORS too. The two sides are apart unless it is `inPlace`. */
 export function convertNest(axes: readonly Axis[], conversion: Conversion): Nest<ConvertOp> {
-  const cells = [cell("read", bytesOf(conversion.from)), cell("write", bytesOf(conversion.to)), cell("index", 0)];
+  const cells = [cell("read", bytesOf(conversion.from)), cell("write", bytesOf(conversion.to))];
+  if (conversion.scaled) cells.push(cell("fetch", 16));
   return { axes, op: { family: CONVERT, cells, ...conversion } };
 }
 

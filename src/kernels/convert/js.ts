@@ -14,10 +14,10 @@ export function convertLoops(
 ): void {
   const { rows, outer, scaling, listed } = pass;
   const clamps = onlyClamps(pass);
-  const factors = frame.argument as number[];
-  const step = listed && scaling === "rows" ? listed.strides[FACTORS] : 0;
+  const factors = scaling === "none" ? values : frame.backings[FACTORS].float64;
+  const step = listed && scaling === "rows" ? listed.strides[FACTORS] / 8 : 0;
   for (let plane = 0; plane < outer.count; plane++, from += outer.source, to += outer.target)
-    for (let row = 0, at = frame.addresses[FACTORS]; row < rows.count; row++, at += step)
+    for (let row = 0, at = frame.addresses[FACTORS] / 8; row < rows.count; row++, at += step)
       if (clamps) clampLongs(pass, source, from + row * rows.source, target, to + row * rows.target);
       else convertRow(pass, source, from + row * rows.source, target, to + row * rows.target, factors, at);
 }
@@ -34,12 +34,12 @@ function convertRow(
   from: number,
   target: DataView,
   to: number,
-  factors: number[],
+  factors: Float64Array,
   at: number,
 ): void {
   const { inner, scaling, single } = pass;
   const [load, store] = [LOADERS[pass.from as RealDType], STORERS[pass.to as RealDType]];
-  const step = inner.strides[FACTORS];
+  const step = inner.strides[FACTORS] / 8;
   for (let first = 0; first < inner.count; first += values.length) {
     const count = Math.min(values.length, inner.count - first);
     load(source, from + first * inner.source, inner.source, count, !pass.bigSource);
@@ -55,7 +55,7 @@ function scaleAll(count: number, single: boolean, scale: number, bias: number): 
   else for (let i = 0; i < count; i++) values[i] = values[i] * scale + bias;
 }
 
-function scaleEach(count: number, single: boolean, factors: number[], at: number, step: number): void {
+function scaleEach(count: number, single: boolean, factors: Float64Array, at: number, step: number): void {
   if (single)
     for (let i = 0; i < count; i++, at += step)
       values[i] = Math.fround(Math.fround(values[i] * factors[at]) + factors[at + 1]);

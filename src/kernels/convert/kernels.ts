@@ -27,15 +27,15 @@ export const SIMD_CONVERT: Kernel<Pass> = {
   run(pass, source, from, target, to, frame) {
     const { inner, rows, outer, scaling, listed, single } = pass;
     const { workspace } = frame;
-    const factors = frame.argument as number[];
-    const first = frame.addresses[FACTORS];
+    const factors = frame.backings[scaling === "none" ? 0 : FACTORS].float64;
+    const first = frame.addresses[FACTORS] / 8;
     // The kernel goes round the table a group at a time.
     const period = listed ? listed.count * (scaling === "rows" ? 1 : Math.ceil(GROUP / listed.count)) : 0;
     if (listed) {
       const { float32, float64 } = scratchOf(workspace).backing;
       const table = single ? float32 : float64;
       for (let i = 0, entries = period + GROUP; i < entries; i++) {
-        const at = first + (i % listed.count) * listed.strides[FACTORS];
+        const at = first + (i % listed.count) * (listed.strides[FACTORS] / 8);
         table[i] = factors[at];
         table[entries + i] = factors[at + 1];
       }
