@@ -9,6 +9,9 @@ const DISPOSABLE = '/// <reference lib="esnext.disposable" />\n';
 const WEB_TYPES = `
 // Empty, so that they merge with the real ones, and stand in for them in a project without the DOM's types.
 declare global {
+    interface AbortSignal {}
+    interface Blob {}
+    interface URL {}
     interface ReadableStream<R = any> {}
     interface WritableStream<W = any> {}
     namespace WebAssembly {

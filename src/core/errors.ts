@@ -6,7 +6,8 @@ export type ErrorCode =
   | "DETACHED"
   | "LIMIT"
   | "OUT_OF_MEMORY"
-  | "UNSUPPORTED";
+  | "UNSUPPORTED"
+  | "IO";
 
 /**
  * What every function throws on bad input, before it writes anything. The message names the function, the
@@ -15,6 +16,7 @@ export type ErrorCode =
  * DETACHED: the buffer was transferred or shrunk, or its unshared WebAssembly.Memory grew.
  * LIMIT: rank over 32; a layout nested over 64 deep, or of over 2^20 nodes; a size or bound past 2^53 - 1;
  * a fresh result over 4 GiB; an array too long for the runtime to view as bytes.
+ * IO: a server's reply was wrong or failed, or the stored bytes changed or ended early.
  */
 export class RestrideError extends Error {
   static {

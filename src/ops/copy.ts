@@ -48,6 +48,10 @@ export function checkCopy(caller: string, source: AnyRegion, target: AnyRegion):
   if (source instanceof StridedView && target instanceof StridedView)
     checkSameShape(caller, "target", target.lengths, source.lengths);
   checkSameContents(caller, source, "target", target);
+  return orderOnTheWay(source, target);
+}
+
+export function orderOnTheWay(source: Contents, target: Contents): ByteOrder {
   return source.bigEndian && target.bigEndian && source.element && source.element === target.element ? "big" : "little";
 }
 

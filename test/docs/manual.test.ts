@@ -25,7 +25,7 @@ test.for(PAGES)("the files that %s names exist", (page) => {
 });
 
 test("the reference names every export", () => {
-  const names = ["index", "node", "parallel"].flatMap((entry) =>
+  const names = ["index", "node", "parallel", "stored"].flatMap((entry) =>
     [...readPage(`src/${entry}.ts`).matchAll(/^export (?:type )?\{([^}]*)\}/gm)].flatMap(([, list]) =>
       list.replaceAll("type ", "").match(/\w+/g),
     ),

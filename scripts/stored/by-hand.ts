@@ -1,0 +1,107 @@
+// Reads of the volume as one would write them for a single job. Each gives a new array.
+import { read, readSync } from "node:fs";
+import { promisify } from "node:util";
+import { PLANE_BYTES, ROW_BYTES, SIDE } from "./volume.js";
+
+const readAsync = promisify(read);
+const KiB = 1024;
+const IN_FLIGHT = 4;
+
+export type Reader = (fd: number) => Promise<Int32Array> | Int32Array;
+
+/** `count` reads of `bytes` bytes for a result of `words` words. Without `pick`, they follow each other in it. */
+interface Reads {
+  words: number;
+  count: number;
+  bytes: number;
+  position(index: number): number;
+  pick?(from: Int32Array, length: number, result: Int32Array, index: number): void;
+}
+
+function blocking({ words, count, bytes, position, pick }: Reads): Reader {
+  return (fd) => {
+    const result = new Int32Array(words);
+    const buffer = pick ? new Int32Array(bytes / 4) : result;
+    for (let i = 0; i < count; i++) {
+      const got = readSync(fd, buffer, pick ? 0 : i * bytes, bytes, position(i));
+      pick?.(buffer, got / 4, result, i);
+    }
+    return result;
+  };
+}
+
+function onThreadPool({ words, count, bytes, position, pick }: Reads): Reader {
+  return async (fd) => {
+    const result = new Int32Array(words);
+    let next = 0;
+    async function work(): Promise<void> {
+      const buffer = pick ? new Int32Array(bytes / 4) : result;
+      for (let i; (i = next++) < count;) {
+        const { bytesRead } = await readAsync(fd, buffer, pick ? 0 : i * bytes, bytes, position(i));
+        pick?.(buffer, bytesRead / 4, result, i);
+      }
+    }
+    await Promise.all(Array.from({ length: IN_FLIGHT }, work));
+    return result;
+  };
+}
+
+function bothWays(name: string, reads: Reads): Record<string, Reader> {
+  return { [`${name}, blocking`]: blocking(reads), [`${name}, thread pool`]: onThreadPool(reads) };
+}
+
+export function crop([z, y, x]: number[], size: number): Record<string, Reader> {
+  const [words, corner] = [size ** 3, z * PLANE_BYTES + y * ROW_BYTES + 4 * x];
+  return {
+    "rows, blocking": blocking({
+      words,
+      count: size * size,
+      bytes: 4 * size,
+      position: (i) => corner + Math.floor(i / size) * PLANE_BYTES + (i % size) * ROW_BYTES,
+    }),
+    ...bothWays("slabs", {
+      words,
+      count: size,
+      bytes: (size - 1) * ROW_BYTES + 4 * size,
+      position: (i) => corner + i * PLANE_BYTES,
+      pick(from, _length, result, i) {
+        for (let row = 0; row < size; row++)
+          result.set(from.subarray(row * SIDE, row * SIDE + size), (i * size + row) * size);
+      },
+    }),
+  };
+}
+
+export function outerPlane(z: number): Record<string, Reader> {
+  const inParts = (count: number): Reads => {
+    const bytes = PLANE_BYTES / count;
+    return { words: SIDE * SIDE, count, bytes, position: (i) => z * PLANE_BYTES + i * bytes };
+  };
+  return { ...bothWays("one read", inParts(1)), ...bothWays("four reads", inParts(4)) };
+}
+
+export function middlePlane(planes: number, y: number): Record<string, Reader> {
+  const position = (i: number): number => i * PLANE_BYTES + y * ROW_BYTES;
+  return bothWays("rows", { words: planes * SIDE, count: planes, bytes: ROW_BYTES, position });
+}
+
+/** Word `first` of every `step`. */
+export function everyNth(planes: number, first: number, step: number): Record<string, Reader> {
+  const words = (planes * SIDE * SIDE) / step;
+  const inChunks = (bytes: number): Reads => ({
+    words,
+    count: (planes * PLANE_BYTES) / bytes,
+    bytes,
+    position: (i) => i * bytes,
+    pick(from, length, result, i) {
+      for (let at = first, to = (i * bytes) / 4 / step; at < length; at += step) result[to++] = from[at];
+    },
+  });
+  const singly = blocking({ words, count: words, bytes: 4, position: (i) => 4 * (first + i * step) });
+  return {
+    "256 KiB reads, blocking": blocking(inChunks(256 * KiB)),
+    "1 MiB reads, thread pool": onThreadPool(inChunks(1024 * KiB)),
+    "4 MiB reads, thread pool": onThreadPool(inChunks(4096 * KiB)),
+    ...(step >= SIDE && { "elements, blocking": singly }),
+  };
+}

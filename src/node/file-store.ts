@@ -1,0 +1,87 @@
+import { fstat, readSync, writeSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { promisify } from "node:util";
+import { fail } from "../core/errors.js";
+import { type Store, checkAccess, checkKept } from "../stored/store.js";
+import { type File, checkFile, vectored } from "./system-calls.js";
+
+/** Linux moves under 2 GiB in one call, and Node counts the result in 32 bits. */
+const MOST_BYTES = 1_073_741_824;
+/** A trip through the thread pool takes as long as copying about this much from the system's cache. */
+const SHORT_CALL_BYTES = 262_144;
+const LONGEST_BLOCKING_BYTES = 1_048_576;
+/** After blocking calls for this long, the event loop has a turn. */
+const BLOCKING_MS = 2;
+
+/**
+ * A store that reads and writes a regular file at given positions, so the file must not be open for appending. The
+ * caller opens, sizes and closes it: its length is read once, and a handle's `fd` at every call. A read is IO if the
+ * file has shrunk, and the system's errors are passed on unchanged.
+ */
+export async function fileStore(file: File): Promise<Store> {
+  const stats = await promisify(fstat)(checkFile("fileStore", file));
+  if (!stats.isFile())
+    fail("INVALID_ARGUMENT", "fileStore", "`file` must be a regular file, got a folder, a pipe, a socket or a device");
+  const byteLength = stats.size;
+  let pooled = 0;
+
+  function transfer(writing: boolean, position: number, bytes: Uint8Array, signal?: AbortSignal): Promise<void> | void {
+    const caller = writing ? "fileStore.write" : "fileStore.read";
+    checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
+    signal?.throwIfAborted();
+    const fd = checkFile(caller, file);
+    // Once long calls are on the pool they stay there, where they run beside the moves of those before.
+    const isShort = bytes.length <= SHORT_CALL_BYTES;
+    if (isShort || (bytes.length <= LONGEST_BLOCKING_BYTES && pooled === 0 && !turnIfDue())) {
+      blocking(caller, fd, writing, position, bytes);
+      return isShort ? turnIfDue() : undefined;
+    }
+    pooled++;
+    return onThreadPool(caller, file, writing, position, bytes, signal).finally(() => pooled--);
+  }
+  return {
+    byteLength,
+    limits: { gapBytes: 4096, maxBytes: 1_048_576, concurrency: 4 },
+    read: (byteOffset, into, options?) => transfer(false, byteOffset, into, options?.signal),
+    write: (byteOffset, from, options?) => transfer(true, byteOffset, from, options?.signal),
+  };
+}
+
+let turn: { readonly dueAt: number; readonly taken: Promise<void> } | undefined;
+
+/** The event loop's next turn, if calls have kept it waiting for long enough. */
+function turnIfDue(): Promise<void> | undefined {
+  const now = performance.now();
+  turn ??= { dueAt: now + BLOCKING_MS, taken: setImmediate().then(() => (turn = undefined)) };
+  return now < turn.dueAt ? undefined : turn.taken;
+}
+
+function blocking(caller: string, fd: number, writing: boolean, position: number, bytes: Uint8Array): void {
+  const call: (fd: number, bytes: Uint8Array, from: number, length: number, position: number) => number = writing
+    ? writeSync
+    : readSync;
+  for (let done = 0, { length } = bytes; done < length;)
+    done += call(fd, bytes, done, length - done, position + done) || endedEarly(caller, position + done);
+}
+
+async function onThreadPool(
+  caller: string,
+  file: File,
+  writing: boolean,
+  position: number,
+  bytes: Uint8Array,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  for (let done = 0, { length } = bytes; done < length;) {
+    signal?.throwIfAborted();
+    const part = bytes.subarray(done, done + MOST_BYTES);
+    const moved = await vectored(caller, file, writing, [part], position + done).finally(() =>
+      checkKept(caller, writing ? "from" : "into", bytes, length),
+    );
+    done += moved || endedEarly(caller, position + done);
+  }
+}
+
+function endedEarly(caller: string, position: number): never {
+  fail("IO", caller, `\`file\` must keep the length that it had, but it has no byte ${position}`);
+}

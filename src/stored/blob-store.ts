@@ -1,0 +1,26 @@
+import { fail, invalid } from "../core/errors.js";
+import { type Store, checkAccess, checkKept } from "./store.js";
+
+/** A store that reads a Blob, or a File that a user picked. A read is IO if the file has changed or gone since. */
+export function blobStore(blob: Blob): Store {
+  const { size, slice } = (blob as Partial<Blob> | undefined) ?? {};
+  if (typeof size !== "number" || typeof slice !== "function") invalid("blobStore", "blob", "a Blob or a File", blob);
+  return {
+    byteLength: size,
+    limits: { gapBytes: 262_144, maxBytes: 4_194_304, concurrency: 4 },
+    async read(byteOffset: number, into: Uint8Array, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
+      const caller = "blobStore.read";
+      checkAccess(caller, size, byteOffset, "into", into);
+      signal?.throwIfAborted();
+      const end = byteOffset + into.length;
+      const refuse = (got: string): never =>
+        fail("IO", caller, `\`blob\` must still have its bytes ${byteOffset} to ${end}, got ${got}`);
+      const part = blob.slice(byteOffset, end);
+      const bytes = await part.arrayBuffer().catch((error: unknown) => refuse(String(error)));
+      signal?.throwIfAborted();
+      if (bytes.byteLength !== end - byteOffset) refuse(`${bytes.byteLength} bytes`);
+      checkKept(caller, "into", into, bytes.byteLength);
+      into.set(new Uint8Array(bytes));
+    },
+  };
+}

@@ -1,0 +1,159 @@
+// Views and regions over a store. They have the checks and the arithmetic of those over memory.
+import { checkChoice, checkOptions } from "../core/checks.js";
+import { DTYPES, type DType, type DTypeInfo } from "../core/dtypes.js";
+import { invalid } from "../core/errors.js";
+import { BYTE_ORDERS, type ByteOrder, type Integers, type Order } from "../core/types.js";
+import { type LayoutLike, checkLayout } from "../describe/layout.js";
+import { type StridedArray, checkArray } from "../describe/make-view.js";
+import { broadcast, checkPermutation, flipped, permuted, reshaped } from "../describe/rearrange.js";
+import { checkCopies } from "../describe/region.js";
+import { type Range, selected, slicePick } from "../describe/selections.js";
+import { type Geometry, stridedForm } from "../describe/strides.js";
+import type { Form } from "../form/form.js";
+import { type Store, checkStore } from "./store.js";
+
+/** An ordered sequence of bytes, scattered over a store. */
+export interface StoredRegion {
+  /** The store that it lies in. */
+  readonly store: Store;
+  /** The bytes it selects, gaps left out. */
+  readonly byteLength: number;
+}
+
+/** A strided array in a store. Its methods are those of a `View`, and read nothing. */
+export interface StoredView<D extends DType = DType> extends StoredRegion {
+  /** The type of its elements. */
+  readonly dtype: D;
+  /** The length of each axis. */
+  readonly shape: readonly number[];
+  /** NumPy's basic indexing: null keeps an axis, and a number drops it. */
+  slice(...axes: (Range | number | null)[]): StoredView<D>;
+  /** Axis i of the result is `axes[i]`; with no axes, reverses them. */
+  transpose(...axes: number[]): StoredView<D>;
+  transpose(axes: Integers): StoredView<D>;
+  /** Reverses the indices of the given axes, or with none of all. */
+  flip(...axes: number[]): StoredView<D>;
+  flip(axes: Integers): StoredView<D>;
+  /** One length may be -1. INVALID_ARGUMENT where it would need a copy. */
+  reshape(shape: Integers): StoredView<D>;
+  /** Repeats axes of length 1 and adds axes in front, as NumPy does. */
+  broadcastTo(shape: Integers): StoredView<D>;
+}
+
+/** Where elements lie. With `swapped`, the form reverses the words of each. */
+interface Placement {
+  /** The address of the first byte in packing order. */
+  readonly at: number;
+  /** The one element type, if there is only one. */
+  readonly element: DTypeInfo | undefined;
+  form(swapped: boolean): Form;
+}
+
+/** Every selected byte lies in the store: whoever constructs one has checked that. */
+export class Selection implements StoredRegion {
+  readonly store: Store;
+  readonly at: number;
+  readonly element: DTypeInfo | undefined;
+  readonly bigEndian: boolean;
+  readonly bare = false;
+  readonly #placement: Placement;
+
+  constructor(store: Store, placement: Placement, bigEndian: boolean) {
+    this.store = store;
+    this.at = placement.at;
+    this.element = placement.element;
+    this.bigEndian = bigEndian;
+    this.#placement = placement;
+  }
+
+  get byteLength(): number {
+    return this.form(false).size;
+  }
+
+  form(swapped: boolean): Form {
+    return this.#placement.form(swapped);
+  }
+}
+
+export class StridedSelection<D extends DType = DType> extends Selection implements StoredView<D> {
+  readonly array: StridedArray;
+  readonly dtype: D;
+  readonly shape: readonly number[];
+
+  constructor(store: Store, array: StridedArray) {
+    const { at, element, bigEndian } = array;
+    super(store, { at, element, form: (swapped) => stridedForm(array, element, swapped) }, bigEndian);
+    this.array = array;
+    this.dtype = element.name as D;
+    this.shape = Object.freeze([...array.lengths]);
+  }
+
+  slice(...axes: (Range | number | null)[]): StoredView<D> {
+    return this.#part(selected("StoredView.slice", this.array, axes, slicePick));
+  }
+
+  transpose(...axes: number[] | [Integers]): StoredView<D> {
+    return this.#part(permuted(this.array, checkPermutation("StoredView.transpose", axes, this.shape.length)));
+  }
+
+  flip(...axes: number[] | [Integers]): StoredView<D> {
+    return this.#part(flipped("StoredView.flip", this.array, axes));
+  }
+
+  reshape(shape: Integers, ...more: unknown[]): StoredView<D> {
+    return this.#part(reshaped("StoredView.reshape", this.array, this.array.element.bytes, shape, more));
+  }
+
+  broadcastTo(shape: Integers): StoredView<D> {
+    return this.#part(broadcast("StoredView.broadcastTo", this.array, this.array.element.bytes, shape));
+  }
+
+  #part(geometry: Geometry): StoredView<D> {
+    return new StridedSelection(this.store, { ...this.array, ...geometry });
+  }
+}
+
+const VIEW_OPTIONS = ["shape", "dtype", "order", "strides", "byteStrides", "byteOffset", "byteOrder"] as const;
+
+/**
+ * A strided array in a store, with the options and the rules of `view`; the dtype defaults to uint8. Offsets may reach
+ * 2^53 - 1. It reads nothing.
+ */
+export function storedView<D extends DType = "uint8">(
+  store: Store,
+  options?: {
+    dtype?: D;
+    shape?: Integers;
+    order?: Order;
+    strides?: Integers;
+    byteStrides?: Integers;
+    byteOffset?: number;
+    byteOrder?: ByteOrder;
+  },
+): StoredView<NoInfer<D>> {
+  const caller = "storedView";
+  const given = checkOptions(caller, options, VIEW_OPTIONS);
+  return new StridedSelection(store, checkArray(caller, given, "store", checkStore(caller, store), DTYPES.uint8));
+}
+
+/**
+ * Copies of a layout in a store, with the options and the rules of `region`. `byteOrder` is that of the stored
+ * elements. Offsets may reach 2^53 - 1. It reads nothing.
+ */
+export function storedRegion(
+  store: Store,
+  layout: LayoutLike,
+  options?: { count?: number; byteOffset?: number; byteOrder?: ByteOrder },
+): StoredRegion {
+  const caller = "storedRegion";
+  const type = checkLayout(caller, "layout", layout);
+  const given = checkOptions(caller, options, ["count", "byteOffset", "byteOrder"]);
+  const bigEndian = checkChoice(caller, "byteOrder", given.byteOrder, BYTE_ORDERS, "little") === "big";
+  return new Selection(store, checkCopies(caller, type, given, "store", checkStore(caller, store)), bigEndian);
+}
+
+export function checkSelection(caller: string, name: string, value: unknown): Selection {
+  return value instanceof Selection
+    ? value
+    : invalid(caller, name, "a stored view or region (see `storedView` and `storedRegion`)", value);
+}

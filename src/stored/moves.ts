@@ -1,0 +1,60 @@
+// Finds, range by range, the moves between a store's bytes and a region in memory.
+import { cut } from "../form/cut.js";
+import type { ShiftedForm } from "../form/form.js";
+import type { Backing } from "../memory/backing.js";
+import type { Piece } from "../exec/move.js";
+import { type Forms, type Leaf, formsOfChildren, leafForms, offsetAt, routeAt, wholeForms } from "./route.js";
+import type { Router } from "./router.js";
+import { type Rest, Walk } from "./walk.js";
+
+/** Forms, and the addresses that their offsets count from. */
+export interface Move {
+  readonly forms: Forms;
+  readonly storedAt: number;
+  readonly backing: Backing;
+  readonly memoryAt: number;
+}
+
+/** So few children move sooner one by one, with plans that are known, than with a new plan for all. */
+const MOST_MOVED_SINGLY = 4;
+
+export class Moves {
+  readonly #walk = new Walk<Backing>();
+  #found: Move[] = [];
+
+  /** The pieces, one after another, have the size of `stored`. */
+  constructor(stored: ShiftedForm, pieces: readonly Piece[], router: Router) {
+    let position = 0;
+    for (const piece of pieces) {
+      for (const route of router.routes(stored, position, piece)) this.#walk.add(route, piece.backing);
+      position += piece.form.size;
+    }
+  }
+
+  /** Those of the stored bytes below `end` that no earlier call gave. */
+  below(end: number): Move[] {
+    this.#found = [];
+    while (this.#walk.low < end) this.#walk.take(end, Infinity, this.#add);
+    return this.#found;
+  }
+
+  readonly #add = ({ route, first, storedAt, memoryAt, owner: backing }: Rest<Backing>, last: number): void => {
+    if (route.kind === "leaf") this.#addBytes(route, first, last, storedAt, backing, memoryAt);
+    else if (last - first > MOST_MOVED_SINGLY)
+      this.#found.push({ forms: formsOfChildren(route, first, last), storedAt, backing, memoryAt });
+    else
+      for (let i = first; i < last; i++)
+        this.#found.push({
+          forms: wholeForms(routeAt(route, i)),
+          storedAt: storedAt + offsetAt(route.axis.stored, i),
+          backing,
+          memoryAt: memoryAt + offsetAt(route.axis.memory, i),
+        });
+  };
+
+  #addBytes(route: Leaf, first: number, last: number, storedAt: number, backing: Backing, memoryAt: number): void {
+    cut(route.memory, 0, first, last, (form, at, position) => {
+      this.#found.push({ forms: leafForms(form, position, at), storedAt, backing, memoryAt });
+    });
+  }
+}

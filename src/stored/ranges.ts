@@ -1,0 +1,46 @@
+// Cuts a selection into the ranges that a store is asked for.
+import { checkOptions } from "../core/checks.js";
+import { run } from "../form/form.js";
+import { type Selection, type StoredRegion, checkSelection } from "./descriptions.js";
+import { withoutRepeats } from "./route.js";
+import { Router } from "./router.js";
+import { LIMIT_NAMES, type Limits, checkLimits } from "./store.js";
+import { Walk } from "./walk.js";
+
+export interface ByteRange {
+  byteOffset: number;
+  byteLength: number;
+}
+
+/**
+ * The reads that `load` makes: ascending, disjoint, and each starting and ending on a selected byte. It reads nothing.
+ * Ranges are found as they are asked for, and one costs by itself, not by its elements.
+ */
+export function ranges(source: StoredRegion, limits?: Limits): Iterable<{ byteOffset: number; byteLength: number }> {
+  const caller = "ranges";
+  const selection = checkSelection(caller, "source", source);
+  const given = checkOptions(caller, limits, LIMIT_NAMES, "limits");
+  return rangesOf(selection, checkLimits(caller, given, selection.store), new Router());
+}
+
+/** Each range is as long as the limits allow. The result can be iterated again. */
+export function rangesOf(selection: Selection, limits: Required<Limits>, router: Router): Iterable<ByteRange> {
+  const { gapBytes, maxBytes } = limits;
+  const form = selection.form(false);
+  if (form.size === 0) return [];
+  const placed = router.route({ form, at: selection.at }, { form: run(form.size), at: 0 });
+  const route = withoutRepeats(placed.route);
+  return {
+    *[Symbol.iterator]() {
+      const walk = new Walk();
+      walk.add({ ...placed, route }, undefined);
+      while (walk.low < Infinity) {
+        const byteOffset = walk.low;
+        const limit = byteOffset + maxBytes;
+        let end = byteOffset;
+        while (walk.low < limit && walk.low - end <= gapBytes) end = Math.max(end, walk.take(limit, gapBytes));
+        yield { byteOffset, byteLength: end - byteOffset };
+      }
+    },
+  };
+}

@@ -1,0 +1,76 @@
+// What a store is, and the checks of stores and of their limits.
+import { type Options, checkInteger, checkOptions } from "../core/checks.js";
+import { fail, invalid } from "../core/errors.js";
+import { detached } from "../memory/backing.js";
+
+/** Anything that reads bytes at an offset. What its methods throw is passed on as it is. */
+export interface Store {
+  /** Its length, which does not change. */
+  readonly byteLength: number;
+  /** Fills all of `into`, and does not keep it. */
+  read(byteOffset: number, into: Uint8Array, options: { signal?: AbortSignal }): Promise<void> | void;
+  /** Stores all of `from`, and does not keep or change it. */
+  write?(byteOffset: number, from: Uint8Array, options: { signal?: AbortSignal }): Promise<void> | void;
+  /** Defaults that suit this kind of store. */
+  readonly limits?: Limits;
+}
+
+/** How a selection is cut into calls of a store. Each may be Infinity. */
+export interface Limits {
+  /** Runs at most this far apart are read as one. */
+  gapBytes?: number;
+  /** No call moves more. */
+  maxBytes?: number;
+  /** At most this many calls run at once. */
+  concurrency?: number;
+}
+
+export const LIMIT_NAMES = ["gapBytes", "maxBytes", "concurrency"] as const;
+
+const LEAST_LIMITS = { gapBytes: 0, maxBytes: 1, concurrency: 1 };
+/** For a store that has none. */
+const DEFAULT_LIMITS = { gapBytes: 4096, maxBytes: 1_048_576, concurrency: 4 };
+
+/** Returns the store's length. */
+export function checkStore(caller: string, store: unknown): number {
+  const { byteLength, read } = (store ?? {}) as Options<keyof Store>;
+  if (typeof read !== "function") invalid(caller, "store", "an object with `byteLength` and `read`", store);
+  return checkInteger(caller, "store.byteLength", byteLength, 0);
+}
+
+/** Each limit is the given one, or else the store's, or else the default. */
+export function checkLimits(caller: string, given: Options<keyof Limits>, store: Store): Required<Limits> {
+  const own = checkOptions(caller, store.limits, LIMIT_NAMES, "store.limits");
+  function limit(key: keyof Limits, name: string, value: unknown): number | undefined {
+    return value === undefined || value === Infinity ? value : checkInteger(caller, name, value, LEAST_LIMITS[key]);
+  }
+  const [gapBytes, maxBytes, concurrency] = LIMIT_NAMES.map(
+    (key) => limit(key, key, given[key]) ?? limit(key, `store.limits.${key}`, own[key]) ?? DEFAULT_LIMITS[key],
+  );
+  return { gapBytes, maxBytes, concurrency };
+}
+
+export function checkSignal(caller: string, signal: unknown): AbortSignal | undefined {
+  const isSignal = typeof (signal as Partial<AbortSignal> | null | undefined)?.throwIfAborted === "function";
+  return signal === undefined || isSignal
+    ? (signal as AbortSignal | undefined)
+    : invalid(caller, "signal", "an AbortSignal", signal);
+}
+
+/** For the methods of the library's own stores, which users call too. `name` is the argument that `bytes` is. */
+export function checkAccess(caller: string, length: number, byteOffset: number, name: string, bytes: Uint8Array): void {
+  checkInteger(caller, "byteOffset", byteOffset, 0);
+  if ((bytes as Uint8Array | undefined)?.[Symbol.toStringTag] !== "Uint8Array")
+    invalid(caller, name, "a Uint8Array", bytes);
+  if (byteOffset + bytes.length > length)
+    fail(
+      "OUT_OF_BOUNDS",
+      caller,
+      `\`${name}\` at byteOffset ${byteOffset} reaches byte ${byteOffset + bytes.length}, but the store has ${length}`,
+    );
+}
+
+/** An array that had `length` bytes may have lost them while a call waited. */
+export function checkKept(caller: string, name: string, bytes: Uint8Array, length: number): void {
+  if (length > 0 && bytes[length - 1] === undefined) detached(caller, name);
+}

@@ -1,0 +1,103 @@
+import { checkInteger, checkOptions } from "../core/checks.js";
+import { fail, invalid, show } from "../core/errors.js";
+import { Resource, withoutQueries } from "./http.js";
+import { type Store, checkAccess, checkKept, checkSignal } from "./store.js";
+
+// `HeadersInit` and `typeof fetch`, in a way that also compiles in a project without the DOM's types.
+type HostHeaders = typeof globalThis extends { Headers: new (init?: infer Init) => unknown } ? Init : never;
+type HostFetch = typeof globalThis extends { fetch: infer Fetch } ? Fetch : never;
+
+/**
+ * A store that reads by HTTP ranges. Its length is `byteLength`, or else asked of the server, which `signal` can stop.
+ * A server that ignores ranges is UNSUPPORTED, without a download of the whole. Dropped connections, 429 and 5xx are
+ * tried again four times, with growing pauses. Any other wrong reply is IO, as is a file that has changed. Messages
+ * leave out the URL's query.
+ */
+export async function urlStore(
+  url: string | URL,
+  options?: { byteLength?: number; headers?: HostHeaders; fetch?: HostFetch; signal?: AbortSignal },
+): Promise<Store> {
+  const caller = "urlStore";
+  const given = checkOptions(caller, options, ["byteLength", "headers", "fetch", "signal"]);
+  const { byteLength: givenLength, fetch: send = fetch } = given;
+  if (typeof send !== "function") invalid(caller, "fetch", "a function", send);
+  const known = givenLength === undefined ? undefined : checkInteger(caller, "byteLength", givenLength, 0);
+  const signal = checkSignal(caller, given.signal);
+  const resource = new Resource(checkUrl(url), checkHeaders(given.headers), send as typeof fetch);
+  signal?.throwIfAborted();
+  const byteLength = known ?? (await askLength(resource, signal));
+  return {
+    byteLength,
+    limits: { gapBytes: 262_144, maxBytes: 4_194_304, concurrency: 6 },
+    async read(byteOffset: number, into: Uint8Array, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
+      checkAccess(READ, byteLength, byteOffset, "into", into);
+      // A server may send the start of a range, and say so.
+      for (let done = 0, { length } = into; done < length;) {
+        checkKept(READ, "into", into, length);
+        done += await readSome(resource, byteLength, byteOffset + done, into.subarray(done), signal);
+      }
+    },
+  };
+}
+
+const READ = "urlStore.read";
+
+/** The absolute URL. The runtime's own error would show the query and any password. */
+function checkUrl(url: unknown): string {
+  if (typeof url !== "string" && !(url instanceof URL)) invalid("urlStore", "url", "a string or a URL", url);
+  try {
+    return new Request(url).url;
+  } catch {
+    const shown = show(withoutQueries(String(url).split("?")[0]).replace(/\/\/[^/]*@/, "//...@"));
+    return fail("INVALID_ARGUMENT", "urlStore", `\`url\` must be a URL with no user or password, got ${shown}`);
+  }
+}
+
+/** The runtime's own error would show the values. */
+function checkHeaders(headers: unknown): Headers {
+  try {
+    return new Headers(headers as HeadersInit | undefined);
+  } catch {
+    return fail("INVALID_ARGUMENT", "urlStore", "`headers` must have valid names and values, got one that is not");
+  }
+}
+
+/** A GET comes first: it shows that the server takes ranges, and a signed URL may allow nothing else. */
+async function askLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
+  const caller = "urlStore";
+  const told = await resource.request({ caller, method: "GET", range: "0-0", signal }, (reply) => {
+    // An empty file has no first byte. Servers say so in either way.
+    const { status, contentLength, total = 0 } = reply;
+    return (status === 416 && total === 0) || (status === 200 && contentLength === 0)
+      ? 0
+      : (reply.checkPart(0, 1), reply.total);
+  });
+  if (told !== undefined) return told;
+
+  // Content-Length is never hidden. With a range, even of the whole file, the request also refuses compression.
+  const advice = "; pass `byteLength`, or have the server expose Content-Range";
+  const length = await resource.request({ caller, method: "HEAD", range: "0-", signal, advice }, (reply) => {
+    const { status, contentLength } = reply;
+    if (status !== 200 && status !== 206) reply.refuse("the status 200 or 206", status);
+    return reply.total ?? (contentLength || reply.refuse("a Content-Length", contentLength ?? "none"));
+  });
+  // That may be the length of a part, or of a compressed body. The true one leaves one byte of these two.
+  await resource.request({ caller, method: "GET", range: `${length - 1}-${length}`, signal, advice }, (reply) =>
+    reply.readPart(length - 1, new Uint8Array(1), length),
+  );
+  return length;
+}
+
+/** Resolves to the number of bytes that it put at the start of `into`. */
+function readSome(
+  resource: Resource,
+  total: number,
+  byteOffset: number,
+  into: Uint8Array,
+  signal: AbortSignal | undefined,
+): Promise<number> {
+  const range = `${byteOffset}-${byteOffset + into.length - 1}`;
+  return resource.request({ caller: READ, method: "GET", range, signal }, (reply) =>
+    reply.readPart(byteOffset, into, total),
+  );
+}
