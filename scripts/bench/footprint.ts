@@ -1,18 +1,15 @@
 // What the package costs before it has moved anything.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
-import { buildSync } from "esbuild";
+import { BUNDLE_LIMITS, gzippedBytes } from "./bundles.js";
 import { DIST } from "./runtimes.js";
 
 export interface Footprint {
   /** Importing the main entry and making a first call, in a new process. */
   startMs: number;
-  /** The main entry with its chunks. */
-  gzippedBytes: number;
+  bundles: (readonly [imports: string, gzippedBytes: number])[];
 }
 
 const ENTRY = join(DIST, "index.js");
@@ -31,13 +28,6 @@ export function measureFootprint(): Footprint {
   const start = () =>
     Number(execFileSync(process.execPath, ["--input-type=module", "--eval", FIRST_CALL], { encoding: "utf8" }));
   const times = Array.from({ length: STARTS }, start).sort((a, b) => a - b);
-  const { inputs } = buildSync({
-    entryPoints: [ENTRY],
-    bundle: true,
-    format: "esm",
-    metafile: true,
-    write: false,
-  }).metafile;
-  const sizes = Object.keys(inputs).map((file) => gzipSync(readFileSync(file)).length);
-  return { startMs: times[STARTS >> 1], gzippedBytes: sizes.reduce((a, b) => a + b) };
+  const bundles = Object.keys(BUNDLE_LIMITS).map((names) => [names, gzippedBytes(names)] as const);
+  return { startMs: times[STARTS >> 1], bundles };
 }

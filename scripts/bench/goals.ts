@@ -1,4 +1,5 @@
 // The project's goals for speed, and whether a run meets them.
+import { BUNDLE_LIMITS } from "./bundles.js";
 import type { Footprint } from "./footprint.js";
 import { duration, figure, speedUp, times } from "./format.js";
 import { LIBRARY, type Result, TUNED, fastest, msOf } from "./measure.js";
@@ -14,7 +15,6 @@ export interface Verdict {
 const TOLERANCE = 0.15;
 const MOST_OVER_NATIVE = 1.3;
 const MOST_START_MS = 15;
-const MOST_GZIPPED_BYTES = 60_000;
 
 /** No check where either side was not measured. */
 function compare(
@@ -57,17 +57,19 @@ export function judge(results: Result[]): Verdict[] {
     .filter(({ checks }) => checks.length);
 }
 
-export function judgeFootprint({ startMs, gzippedBytes }: Footprint): Verdict[] {
+export function judgeFootprint({ startMs, bundles }: Footprint): Verdict[] {
   const verdict = (goal: string, text: string, isMet: boolean) => ({
     goal: `${goal} (${text})`,
     checks: [{ isMet, text }],
   });
   return [
     verdict(`Import and first call in under ${MOST_START_MS} ms`, duration(startMs), startMs < MOST_START_MS),
-    verdict(
-      `Main entry under ${MOST_GZIPPED_BYTES / 1000} kB gzipped`,
-      `${figure(gzippedBytes / 1000)} kB`,
-      gzippedBytes < MOST_GZIPPED_BYTES,
+    ...bundles.map(([names, bytes]) =>
+      verdict(
+        `A bundle of ${names} within ${BUNDLE_LIMITS[names] / 1000} kB gzipped`,
+        `${figure(bytes / 1000)} kB`,
+        bytes <= BUNDLE_LIMITS[names],
+      ),
     ),
   ];
 }

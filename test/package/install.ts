@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { PROJECT } from "../runtimes/programs.js";
 
-const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|wasm-binary\.ts|worker-source\.ts|loops\.ts|.*\.run\.mjs)$/;
+const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|.*\.generated\.ts|.*\.run\.mjs)$/;
 
 /** The project as a fresh clone has it, but with the changes that are not yet committed. */
 export async function copyProject(parent: string) {
@@ -41,4 +41,22 @@ export async function expectEntriesLoad(project: string) {
   const names = Object.keys(exports).flatMap((path) => (exports[path].default ? `restride${path.slice(1)}` : []));
   const output = await execute(project, [...COMMANDS.node(), "entries.cjs", ...names]);
   expect(JSON.parse(output)).toEqual(names);
+}
+
+/** What the compiler at `tsc` says about the typed programs, under strict settings and these. */
+export async function typeErrors(project: string, tsc: string, settings: object) {
+  const compilerOptions = {
+    strict: true,
+    exactOptionalPropertyTypes: true,
+    noUncheckedIndexedAccess: true,
+    skipDefaultLibCheck: true,
+    skipLibCheck: false,
+    noEmit: true,
+    target: "es2022",
+    module: "nodenext",
+    types: [],
+    ...settings,
+  };
+  await writeFile(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["typed"] }));
+  return execute(project, [...COMMANDS.node(), tsc]);
 }

@@ -1,6 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { COMMANDS, execute } from "../runtimes/process.js";
@@ -31,9 +28,4 @@ test("an uncaught error does not fill the terminal with minified code", async ()
   );
   expect(message).toContain("RestrideError: view:");
   expect(message.length).toBeLessThan(4000);
-});
-
-test("the main entry with its chunks is under 78 kB gzipped", () => {
-  const sizes = Object.keys(inputs).map((file) => gzipSync(readFileSync(join(PROJECT, file))).length);
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(78_000);
 });

@@ -1,15 +1,21 @@
 // The package as a user gets it from `npm pack`.
-import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { CROSS_ORIGIN_ISOLATED, withChromium, withSite } from "../runtimes/browser.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { makeFolder, PROJECT, removeFolder, skipWithout } from "../runtimes/programs.js";
-import { copyProject, exampleResult, expectEntriesLoad, expectExampleRuns, installFrom } from "./install.js";
+import {
+  copyProject,
+  exampleResult,
+  expectEntriesLoad,
+  expectExampleRuns,
+  installFrom,
+  typeErrors,
+} from "./install.js";
 
 const MODULES = join(PROJECT, "node_modules");
-/** Slow to compile, so reused here. The install from git builds them too. */
 let folder: string;
 let project: string;
 
@@ -18,6 +24,7 @@ beforeAll(async () => {
   // Packing builds dist/ anew, which must not happen under the other tests.
   const copy = await copyProject(folder);
   await symlink(MODULES, join(copy, "node_modules"), "junction");
+  // The kernels are slow to compile, so they are reused here. The install from git builds them too.
   await cp(join(PROJECT, "src/kernels"), join(copy, "src/kernels"), { recursive: true });
   await execute(copy, ["npm", "pack", "--pack-destination", folder]);
   const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
@@ -80,18 +87,5 @@ const SETTINGS = {
 };
 
 test.for(Object.keys(SETTINGS))("typed programs compile under strict settings, with %s", async (name) => {
-  const compilerOptions = {
-    strict: true,
-    exactOptionalPropertyTypes: true,
-    noUncheckedIndexedAccess: true,
-    skipDefaultLibCheck: true,
-    skipLibCheck: false,
-    noEmit: true,
-    target: "es2022",
-    module: "nodenext",
-    types: [],
-    ...SETTINGS[name],
-  };
-  await writeFile(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["typed"] }));
-  expect(await execute(project, [...COMMANDS.node(), join(MODULES, "typescript/bin/tsc")])).toBe("");
+  expect(await typeErrors(project, join(MODULES, "typescript/bin/tsc"), SETTINGS[name])).toBe("");
 });

@@ -1,11 +1,14 @@
 // Each of these installs the dev dependencies anew, so it needs the registry or npm's cache.
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { copyProject, expectEntriesLoad, expectExampleRuns, installFrom } from "../package/install.js";
+import { copyProject, expectEntriesLoad, expectExampleRuns, installFrom, typeErrors } from "../package/install.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { withFolder } from "../runtimes/programs.js";
 
-test("the package installs from a git URL", () =>
+const OLDEST_TYPESCRIPT = "typescript@5.7.2";
+
+test("the package installs from a git URL, and the oldest TypeScript that it supports reads its types", () =>
   withFolder(async (folder) => {
     const repository = await copyProject(folder);
     const git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgSign=false"];
@@ -15,6 +18,12 @@ test("the package installs from a git URL", () =>
     await expectExampleRuns(project, [...COMMANDS.node(), "import.js"]);
     await expectExampleRuns(project, [...COMMANDS.deno(), "import.js"]);
     await expectEntriesLoad(project);
+
+    const tools = join(folder, "tools");
+    await execute(folder, ["npm", "install", "--prefix", tools, "--no-audit", "--prefer-offline", OLDEST_TYPESCRIPT]);
+    const tsc = join(tools, "node_modules/typescript/bin/tsc");
+    for (const resolution of [{}, { module: "esnext", moduleResolution: "node10" }])
+      expect(await typeErrors(project, tsc, { lib: ["es2022", "dom"], ...resolution })).toBe("");
   }));
 
 test("`npm start` works alone in a fresh clone", () =>

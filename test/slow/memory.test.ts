@@ -14,6 +14,10 @@ test("no cache keeps a user's buffer or list alive", async () => {
   expect(await measure("kept")).toBeLessThan(2 * MiB);
 });
 
+test("gathers with ever longer lists leave memory flat", async () => {
+  expect(await measure("growingLists", 16_000)).toBeLessThan(96 * MiB);
+});
+
 test("a layout of ten million indices takes ten times the memory of one of a million", async () => {
   const [small, large] = [await measure("layout", 1e6), await measure("layout", 1e7)];
   expect(large).toBeGreaterThan(4e7);

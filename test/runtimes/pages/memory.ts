@@ -77,6 +77,18 @@ const MEASURES = {
     return (await used()) - before;
   },
 
+  /** What the process grows by at most, over gathers whose lists get longer with no pause between them. */
+  growingLists(count: number) {
+    const indices = Array.from({ length: count }, (_, i) => i);
+    const [base, into] = [view(new Float32Array(count)), view(new Float32Array(count))];
+    const before = process.resourceUsage().maxRSS;
+    for (const list = []; list.length < count;) {
+      list.push(indices[list.length]);
+      gather(base, list, { into: into.slice({ stop: list.length }) });
+    }
+    return 1024 * (process.resourceUsage().maxRSS - before);
+  },
+
   /** What a layout of `count` random indices holds. */
   async layout(count: number) {
     const displacements = Int32Array.from({ length: count }, () => random.below(2 ** 24));
