@@ -8,6 +8,7 @@ export const enum Type {
   Uint16 = 5,
   Uint32 = 6,
   Uint64 = 7,
+  Float8E5M2 = 8,
   Float16 = 9,
   Float32 = 10,
   Float64 = 11,
@@ -15,6 +16,7 @@ export const enum Type {
   Bfloat16 = 13,
   /** No dtype: a float32 whose last bit is set if it is inexact. Rounding that again is as good as rounding once. */
   OddFloat32 = 14,
+  Float8E4M3 = 16,
   /** No dtype: a uint8 in every fourth byte, as one channel of RGBA pixels. It is only read. */
   Channel = 18,
 }
@@ -23,4 +25,10 @@ export const enum Type {
 @inline
 export function widthOf(type: Type): usize {
   return 1 << (type & 3);
+}
+
+
+@inline
+export function isFloat8(type: Type): bool {
+  return type == Type.Float8E4M3 || type == Type.Float8E5M2;
 }

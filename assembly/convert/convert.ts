@@ -117,6 +117,12 @@ function convertRow(
       case Type.Uint16:
         singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
         break;
+      case Type.Float8E4M3:
+        singles(Type.Float8E4M3, Type.Float32, source, target, count, scale, bias);
+        break;
+      case Type.Float8E5M2:
+        singles(Type.Float8E5M2, Type.Float32, source, target, count, scale, bias);
+        break;
       case Type.Float16:
         singles(Type.Float16, Type.Float32, source, target, count, scale, bias);
         break;
@@ -150,6 +156,12 @@ function convertRow(
         break;
       case Type.Uint16:
         singles(Type.Float32, Type.Uint16, source, target, count, scale, bias);
+        break;
+      case Type.Float8E4M3:
+        singles(Type.Float32, Type.Float8E4M3, source, target, count, scale, bias);
+        break;
+      case Type.Float8E5M2:
+        singles(Type.Float32, Type.Float8E5M2, source, target, count, scale, bias);
         break;
       case Type.Float16:
         singles(Type.Float32, Type.Float16, source, target, count, scale, bias);

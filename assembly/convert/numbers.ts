@@ -1,13 +1,11 @@
 // Numbers of each dtype, to and from vectors of floats. `type` is always a constant, so only one branch is compiled.
-import { Type, widthOf } from "../dtypes";
+import { Type, isFloat8, widthOf } from "../dtypes";
 import { zipLow } from "../lanes";
+import { fromShortFloats, toShortFloats } from "../short-floats";
 
 /** 1.5 × 2^23 and 1.5 × 2^52: adding one rounds half to even, and leaves the integer in the low bits. */
 const SINGLE_ROUNDER: f32 = 12582912;
 const DOUBLE_ROUNDER: f64 = 6755399441055744;
-/** As float32 bits: the exponent field, and float16's least normal number. */
-const EXPONENT = 0x7f800000;
-const LEAST_HALF = 113 << 23;
 
 /** Elements 4 × `quarter` to 4 × `quarter` + 3 of the sixteen at `source`, as float32. */
 @inline
@@ -21,24 +19,15 @@ export function loadSingles(type: Type, source: usize, quarter: usize): v128 {
         : i32x4.shr_u(v128.load(source + 45), 24),
     );
   if (type == Type.Int32) return f32x4.convert_i32x4_s(v128.load(source + 16 * quarter));
-  if (type == Type.Float16) return fromHalves(v128.load16x4_s(source + 8 * quarter));
+  if (type == Type.Float16) return fromShortFloats(type, v128.load16x4_s(source + 8 * quarter));
   if (type == Type.Bfloat16) return i32x4.shl(v128.load16x4_u(source + 8 * quarter), 16);
   if (type == Type.Int16) return f32x4.convert_i32x4_s(v128.load16x4_s(source + 8 * quarter));
   if (type == Type.Uint16) return f32x4.convert_i32x4_s(v128.load16x4_u(source + 8 * quarter));
   let bytes = v128.load32_zero(source + 4 * quarter);
+  if (isFloat8(type)) return fromShortFloats(type, i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(bytes)));
   if (type == Type.Int8) return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(bytes)));
   if (type == Type.Bool) bytes = i8x16.min_u(bytes, i8x16.splat(1));
   return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes)));
-}
-
-/** The lanes are sign-extended. No float here is subnormal, which some processors would be slow on. */
-@inline
-function fromHalves(halves: v128): v128 {
-  const shifted = i32x4.shl(halves, 13);
-  const normal = i32x4.add(v128.and(shifted, i32x4.splat(0x7fff << 13)), i32x4.splat(112 << 23));
-  const subnormal = f32x4.sub(f32x4.add(normal, normal), i32x4.splat(LEAST_HALF));
-  const special = v128.and(i32x4.gt_s(normal, f32x4.splat(65504)), i32x4.splat(EXPONENT));
-  return v128.or(v128.or(i32x4.min_s(normal, subnormal), special), v128.and(shifted, i32x4.splat(1 << 31)));
 }
 
 /** Stores sixteen float32 values. */
@@ -54,7 +43,7 @@ export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v12
   const low = toShorts(type, a, b);
   const high = toShorts(type, c, d);
   if (type == Type.Bool) v128.store(target, i8x16.abs(i8x16.narrow_i16x8_s(low, high)));
-  else if (type == Type.Int8) v128.store(target, i8x16.narrow_i16x8_s(low, high));
+  else if (type == Type.Int8 || isFloat8(type)) v128.store(target, i8x16.narrow_i16x8_s(low, high));
   else if (type == Type.Uint8) v128.store(target, i8x16.narrow_i16x8_u(low, high));
   else {
     v128.store(target, low);
@@ -80,7 +69,7 @@ function toShorts(type: Type, a: v128, b: v128): v128 {
 @inline
 function toLanes(type: Type, values: v128): v128 {
   if (type == Type.Bool) return f32x4.ne(values, f32x4.splat(0));
-  if (type == Type.Float16) return toHalves(values);
+  if (type == Type.Float16 || isFloat8(type)) return toShortFloats(type, values);
   if (type == Type.Bfloat16) {
     const odd = v128.and(i32x4.shr_u(values, 16), i32x4.splat(1));
     const rounded = i32x4.add(i32x4.add(values, i32x4.splat(0x7fff)), odd);
@@ -92,18 +81,6 @@ function toLanes(type: Type, values: v128): v128 {
       ? f32x4.pmax(f32x4.splat(-32768), v128.and(values, f32x4.eq(values, values)))
       : f32x4.pmax(f32x4.splat(0), values);
   return i32x4.sub(f32x4.add(bounded, f32x4.splat(SINGLE_ROUNDER)), f32x4.splat(SINGLE_ROUNDER));
-}
-
-/** Adding 2^13 times a number's power of two rounds it to float16's precision. A carry runs on into the exponent. */
-@inline
-function toHalves(values: v128): v128 {
-  const magnitude = i32x4.min_s(v128.and(values, i32x4.splat(0x7fffffff)), f32x4.splat(65536));
-  const power = i32x4.max_s(v128.and(magnitude, i32x4.splat(EXPONENT)), i32x4.splat(LEAST_HALF));
-  const rounder = i32x4.add(power, i32x4.splat(13 << 23));
-  const significand = i32x4.sub(f32x4.add(magnitude, rounder), rounder);
-  const bits = i32x4.add(significand, i32x4.shr_u(i32x4.sub(power, i32x4.splat(LEAST_HALF)), 13));
-  const quiet = v128.and(f32x4.ne(values, values), i32x4.splat(0x200));
-  return v128.or(v128.or(bits, quiet), i32x4.shl(i32x4.shr_s(values, 31), 15));
 }
 
 /** Two elements, as float64. */

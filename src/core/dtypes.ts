@@ -10,6 +10,8 @@ interface Arrays<B extends ArrayBufferLike> {
   uint32: Uint32Array<B>;
   int64: BigInt64Array<B>;
   uint64: BigUint64Array<B>;
+  float8_e4m3fn: Uint8Array<B>;
+  float8_e5m2: Uint8Array<B>;
   float16: Uint16Array<B>;
   bfloat16: Uint16Array<B>;
   float32: Float32Array<B>;
@@ -34,7 +36,7 @@ type Tags = typeof DTYPE_OF_TAG;
 
 /** The name of an element type. */
 export type DType = keyof Arrays<ArrayBuffer>;
-/** The typed array that holds a dtype: the 16-bit floats as their bits, and complex numbers as interleaved floats. */
+/** The typed array that holds a dtype: the 8-bit and 16-bit floats as their bits, and complex numbers as interleaved floats. */
 export type ArrayOf<D extends DType, B extends ArrayBufferLike = ArrayBuffer> = Arrays<B>[D];
 /** An array's own dtype. Uint8ClampedArray and untyped bytes are uint8. */
 export type DTypeOf<A> = A extends { [Symbol.toStringTag]: infer Tag extends keyof Tags } ? Tags[Tag] : "uint8";
@@ -66,6 +68,8 @@ export const DTYPES: Readonly<Record<DType, DTypeInfo>> = {
   uint32:     { name: "uint32",     kind: "unsigned", code: 6,  bytes: 4,  wordBytes: 4, array: Uint32Array },
   int64:      { name: "int64",      kind: "signed",   code: 3,  bytes: 8,  wordBytes: 8, array: BigInt64Array },
   uint64:     { name: "uint64",     kind: "unsigned", code: 7,  bytes: 8,  wordBytes: 8, array: BigUint64Array },
+  float8_e4m3fn: { name: "float8_e4m3fn", kind: "float", code: 16, bytes: 1, wordBytes: 1, array: Uint8Array },
+  float8_e5m2:   { name: "float8_e5m2",   kind: "float", code: 8,  bytes: 1, wordBytes: 1, array: Uint8Array },
   float16:    { name: "float16",    kind: "float",    code: 9,  bytes: 2,  wordBytes: 2, array: Uint16Array },
   bfloat16:   { name: "bfloat16",   kind: "float",    code: 13, bytes: 2,  wordBytes: 2, array: Uint16Array },
   float32:    { name: "float32",    kind: "float",    code: 10, bytes: 4,  wordBytes: 4, array: Float32Array },

@@ -1,13 +1,27 @@
-// The 16-bit floats, one value at a time. Each has a sign, then an exponent, then `fractionBits` of fraction.
+// The 8-bit and 16-bit floats, one value at a time. Each has a sign, then an exponent, then `fractionBits` of fraction,
+// which also tell the types apart.
 
-export const FRACTION_BITS = { float16: 10, bfloat16: 7 } as const;
+export const FRACTION_BITS = { float8_e4m3fn: 3, float8_e5m2: 2, float16: 10, bfloat16: 7 } as const;
+
+/** This type has no infinity. Its top exponent holds numbers too, and only all ones are NaN. */
+const FINITE = 3;
+
+export function isShortFloat(dtype: string): dtype is keyof typeof FRACTION_BITS {
+  return dtype in FRACTION_BITS;
+}
+
+/** The bits below the sign. */
+function maskOf(fractionBits: number): number {
+  return fractionBits > FINITE ? 0x7fff : 0x7f;
+}
 
 export function shortFloatValue(bits: number, fractionBits: number): number {
-  const topExponent = 0x7fff >> fractionBits;
-  const exponent = (bits & 0x7fff) >> fractionBits;
+  const mask = maskOf(fractionBits);
+  const topExponent = mask >> fractionBits;
+  const exponent = (bits & mask) >> fractionBits;
   const fraction = bits & ((1 << fractionBits) - 1);
-  const sign = bits & 0x8000 ? -1 : 1;
-  if (exponent === topExponent) return fraction ? NaN : sign * Infinity;
+  const sign = bits & (mask + 1) ? -1 : 1;
+  if (exponent === topExponent && (fractionBits !== FINITE || fraction === 7)) return fraction ? NaN : sign * Infinity;
   const significand = exponent ? fraction + (1 << fractionBits) : fraction;
   return sign * significand * powerOfTwo(Math.max(exponent, 1) - (topExponent >> 1) - fractionBits);
 }
@@ -21,15 +35,16 @@ function powerOfTwo(exponent: number): number {
   return double.getFloat64(0);
 }
 
-/** Rounds once, half to even. */
+/** Rounds once, half to even. What is too large becomes infinity, or the greatest number where there is none. */
 export function shortFloatBits(value: number, fractionBits: number): number {
-  const infinity = (0x7fff >> fractionBits) << fractionBits;
-  if (Number.isNaN(value)) return infinity | (1 << (fractionBits - 1));
+  const mask = maskOf(fractionBits);
+  const most = fractionBits === FINITE ? mask - 1 : (mask >> fractionBits) << fractionBits;
+  if (Number.isNaN(value)) return most | (fractionBits === FINITE ? 1 : 1 << (fractionBits - 1));
   double.setFloat64(0, value);
   const top = double.getUint16(0);
-  const bias = 0x3fff >> fractionBits;
+  const bias = mask >> (fractionBits + 1);
   const exponent = Math.min(Math.max(((top & 0x7fff) >> 4) - 1023, 1 - bias), bias + 1);
   // Adding 2^52 leaves no room for a fraction, so the sum rounds it off. A carry runs on into the exponent.
   const significand = Math.abs(value) * powerOfTwo(fractionBits - exponent) + 2 ** 52 - 2 ** 52;
-  return (top & 0x8000) | Math.min(((exponent + bias - 1) << fractionBits) + significand, infinity);
+  return ((top >> 15) * (mask + 1)) | Math.min(((exponent + bias - 1) << fractionBits) + significand, most);
 }

@@ -1,7 +1,7 @@
 // Single elements, read and written at any alignment and in either byte order.
 import { DTYPES, type DType, arrayOver } from "../core/dtypes.js";
 import { invalid } from "../core/errors.js";
-import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../core/floats.js";
+import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "../core/floats.js";
 
 /** One element as a JavaScript value. A complex number is [real, imaginary]. */
 export type Scalar<D extends DType> = D extends "int64" | "uint64"
@@ -26,7 +26,7 @@ export function readScalar(bytes: Uint8Array, at: number, dtype: DType, bigEndia
   for (let i = 0; i < size; i++) cell[i ^ flip] = bytes[at + i];
   const words = cellAs(dtype);
   if (size > wordBytes) return [Number(words[0]), Number(words[1])];
-  if (dtype === "float16" || dtype === "bfloat16") return shortFloatValue(Number(words[0]), FRACTION_BITS[dtype]);
+  if (isShortFloat(dtype)) return shortFloatValue(Number(words[0]), FRACTION_BITS[dtype]);
   return dtype === "bool" ? words[0] !== 0 : words[0];
 }
 
@@ -44,7 +44,7 @@ export function checkScalar(caller: string, value: unknown, dtype: DType): (numb
   const type = dtype === "int64" || dtype === "uint64" ? "bigint" : "number";
   if (typeof value !== type) invalid(caller, "value", `a ${type} for ${dtype}`, value);
   const word = value as number | bigint;
-  if (dtype === "float16" || dtype === "bfloat16") return [shortFloatBits(Number(word), FRACTION_BITS[dtype])];
+  if (isShortFloat(dtype)) return [shortFloatBits(Number(word), FRACTION_BITS[dtype])];
   cellAs(dtype)[0] = word;
   if (dtype.includes("int") && cellAs(dtype)[0] !== word)
     invalid(caller, "value", `an integer that ${dtype} can hold`, value);

@@ -4,7 +4,7 @@ import { onPath } from "../executors.js";
 import { bytesOf, sameBytes } from "../fuzz/compare.js";
 import { EDGES, forgiveNaNs } from "../fuzz/generate/numbers.js";
 import { REAL_DTYPES, TYPES } from "../fuzz/reference/dtypes.js";
-import { converted, shortFloatValue, wordFor } from "../fuzz/reference/values.js";
+import { converted, isShortFloat, shortFloatValue, wordFor } from "../fuzz/reference/values.js";
 import { expectRefusal, range } from "../helpers.js";
 
 const arena = new Arena();
@@ -38,9 +38,9 @@ describe.for([
         expectConverts(path, from, to, words, factors);
   });
 
-  test.for(["float16", "bfloat16"])("all 65,536 values of %s, and the numbers around each halfway point", (dtype) => {
-    for (const to of REAL_DTYPES) expectConverts(path, dtype, to, range(65_536));
-    const values = range(65_536).map((bits) => shortFloatValue(dtype, bits));
+  test.for(REAL_DTYPES.filter(isShortFloat))("all values of %s, and the numbers around each halfway point", (dtype) => {
+    for (const to of REAL_DTYPES) expectConverts(path, dtype, to, range(256 ** TYPES[dtype].bytes));
+    const values = range(256 ** TYPES[dtype].bytes).map((bits) => shortFloatValue(dtype, bits));
     const halfway = values.slice(1).map((value, i) => (value + values[i]) / 2);
     for (const [from, nudge] of [
       ["float32", 2 ** -23],

@@ -45,6 +45,14 @@ export const LOADERS: Readonly<Record<RealDType, RowMover>> = {
     for (let i = 0; i < count; i++, at += stride)
       values[i] = words.getUint32(at + high, little) * WORD + words.getUint32(at + 4 - high, little);
   },
+  float8_e4m3fn(words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride)
+      values[i] = shortFloatValue(words.getUint8(at), FRACTION_BITS.float8_e4m3fn);
+  },
+  float8_e5m2(words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride)
+      values[i] = shortFloatValue(words.getUint8(at), FRACTION_BITS.float8_e5m2);
+  },
   float16(words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride)
       values[i] = shortFloatValue(words.getUint16(at, little), FRACTION_BITS.float16);
@@ -105,6 +113,14 @@ export const STORERS: Readonly<Record<RealDType, RowMover>> = {
   },
   uint64(words, at, stride, count, little) {
     storeLongs(words, at, stride, count, little, 0);
+  },
+  float8_e4m3fn(words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride)
+      words.setUint8(at, shortFloatBits(values[i], FRACTION_BITS.float8_e4m3fn));
+  },
+  float8_e5m2(words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride)
+      words.setUint8(at, shortFloatBits(values[i], FRACTION_BITS.float8_e5m2));
   },
   float16(words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride)

@@ -1,6 +1,6 @@
 // Puts the entries of a sparse matrix into a dense one. It is a job, so that a pool can give its threads some lines each.
 import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
-import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
+import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "../../core/floats.js";
 import type { Job } from "../../exec/jobs.js";
 import { clearRun } from "../../kernels/copy/runs.js";
 import type { Backing } from "../../memory/backing.js";
@@ -103,7 +103,7 @@ function adder({ name, bytes, wordBytes }: DTypeInfo, ...arrays: Backing[]): Put
       arrayOver(name, buffer, origin, Math.floor(length / wordBytes) / (bytes / wordBytes)) as Float64Array,
   );
   if (name === "bool") return (cell, entry) => (target[cell] |= data[entry]);
-  if (name === "float16" || name === "bfloat16") {
+  if (isShortFloat(name)) {
     const bits = FRACTION_BITS[name];
     return (cell, entry) =>
       (target[cell] = shortFloatBits(shortFloatValue(target[cell], bits) + shortFloatValue(data[entry], bits), bits));

@@ -1,7 +1,7 @@
 // Turns |x| > tolerance, for any dtype, into the one test on integers that the kernels make.
 import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
+import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "../../core/floats.js";
 import type { KeepTest } from "./scanner.js";
 
 const scratch = new DataView(new ArrayBuffer(8));
@@ -43,7 +43,7 @@ function droppedRange(
   if (name.startsWith("int")) return [all, atMost(sign), atMost(sign - 1n)];
 
   // Floats without their sign are in the order of their bits, with NaN last.
-  if (name === "float16" || name === "bfloat16") {
+  if (isShortFloat(name)) {
     const nearest = shortFloatBits(tolerance, FRACTION_BITS[name]);
     return [sign - 1n, 0n, BigInt(nearest - Number(shortFloatValue(nearest, FRACTION_BITS[name]) > tolerance))];
   }

@@ -8,6 +8,8 @@ export const TYPES = {
   uint8: dtype(Uint8Array),
   int8: dtype(Int8Array),
   bool: dtype(Uint8Array),
+  float8_e4m3fn: dtype(Uint8Array),
+  float8_e5m2: dtype(Uint8Array),
   uint16: dtype(Uint16Array),
   int16: dtype(Int16Array),
   float16: dtype(Uint16Array),

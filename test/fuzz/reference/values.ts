@@ -1,39 +1,53 @@
 // Elements as numbers, bigints and booleans, and the arithmetic of `convert` and `scatter`.
 import { TYPES } from "./dtypes.js";
 
-/** The bits of each float's fraction, and its greatest exponent. */
-const FLOATS = { float16: [10, 15], bfloat16: [7, 127], float32: [23, 127], float64: [52, 1023] };
+/** The bits of each float's fraction, and the bias of its exponent. */
+const FLOATS = {
+  float8_e4m3fn: [3, 7],
+  float8_e5m2: [2, 15],
+  float16: [10, 15],
+  bfloat16: [7, 127],
+  float32: [23, 127],
+  float64: [52, 1023],
+};
 
 export const isFloat = (dtype: string) => dtype in FLOATS;
-export const isShortFloat = (dtype: string) => dtype === "float16" || dtype === "bfloat16";
+export const isShortFloat = (dtype: string) => isFloat(dtype) && TYPES[dtype].bytes <= 2;
+const signOf = (dtype: string) => 1 << (8 * TYPES[dtype].bytes - 1);
 
 export function roundHalfEven(x: number) {
   const nearest = Math.round(x);
   return nearest - x === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
 }
 
-/** For each 16-bit float, the values of its bit patterns from 0 up to infinity, which stands at the next power of 2. */
+/**
+ * For each short float, the values of its bit patterns from 0 up to infinity, which stands at the next power of 2.
+ * float8_e4m3fn has none, and ends with 448.
+ */
 const LADDERS = Object.fromEntries(
-  ["float16", "bfloat16"].map((dtype) => {
-    const [fractionBits, mostExponent] = FLOATS[dtype];
-    const ladder = [0];
-    let step = 2 ** (1 - mostExponent - fractionBits);
-    for (let bits = 1; bits <= (2 * mostExponent + 1) << fractionBits; bits++) {
-      ladder.push(ladder[bits - 1] + step);
-      if (bits % 2 ** fractionBits === 0 && bits > 2 ** fractionBits) step *= 2;
-    }
-    return [dtype, ladder];
-  }),
+  Object.keys(FLOATS)
+    .filter(isShortFloat)
+    .map((dtype) => {
+      const [fractionBits, mostExponent] = FLOATS[dtype];
+      const ladder = [0];
+      let step = 2 ** (1 - mostExponent - fractionBits);
+      const last = dtype === "float8_e4m3fn" ? 0x7e : (2 * mostExponent + 1) << fractionBits;
+      for (let bits = 1; bits <= last; bits++) {
+        ladder.push(ladder[bits - 1] + step);
+        if (bits % 2 ** fractionBits === 0 && bits > 2 ** fractionBits) step *= 2;
+      }
+      return [dtype, ladder];
+    }),
 );
 
 export function shortFloatValue(dtype: string, bits: number) {
-  const [ladder, rung] = [LADDERS[dtype], bits & 0x7fff];
-  const magnitude = rung < ladder.length - 1 ? ladder[rung] : rung === ladder.length - 1 ? Infinity : NaN;
-  return bits & 0x8000 ? -magnitude : magnitude;
+  const [ladder, rung] = [LADDERS[dtype], bits % signOf(dtype)];
+  const magnitude = rung === ladder.length - 1 && dtype !== "float8_e4m3fn" ? Infinity : (ladder[rung] ?? NaN);
+  return bits & signOf(dtype) ? -magnitude : magnitude;
 }
 
 export function shortFloatBits(dtype: string, value: number) {
-  if (Number.isNaN(value)) return 0x7fff;
+  if (Number.isNaN(value)) return signOf(dtype) - 1;
   const [ladder, magnitude] = [LADDERS[dtype], Math.abs(value)];
   let [below, above] = [0, ladder.length - 1];
   while (above - below > 1) {
@@ -43,7 +57,7 @@ export function shortFloatBits(dtype: string, value: number) {
   }
   const halfway = (ladder[below] + ladder[above]) / 2;
   const rung = magnitude < halfway || (magnitude === halfway && below % 2 === 0) ? below : above;
-  return value < 0 || Object.is(value, -0) ? rung | 0x8000 : rung;
+  return value < 0 || Object.is(value, -0) ? rung | signOf(dtype) : rung;
 }
 
 /** Packed bytes as the typed array of a dtype. They start their buffer. */
