@@ -10,6 +10,8 @@ export { iovec } from "./describe/iovec.js";
 export { layoutFromJSON } from "./describe/layout-json.js";
 export type { Layout, LayoutJSON, LayoutLike } from "./describe/layout.js";
 export { view } from "./describe/make-view.js";
+export { concat, pad, stack } from "./describe/mosaic/concat.js";
+export type { Mosaic, Shaped } from "./describe/mosaic/mosaic-type.js";
 export { type Region, type RegionLike, region } from "./describe/region.js";
 export type { Scalar } from "./describe/scalars.js";
 export type { Range } from "./describe/selections.js";

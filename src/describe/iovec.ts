@@ -2,6 +2,7 @@ import { checkNoMore, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
+import { ChainedPieces } from "../exec/chained-pieces.js";
 import { type Piece, pieceOf } from "../exec/move.js";
 import { Pieces } from "../exec/pieces.js";
 import { canonical } from "../form/canonical.js";
@@ -10,12 +11,13 @@ import { Backing, newBacking } from "../memory/backing.js";
 import {
   type AnyRegion,
   type Composite,
-  type Patch,
+  Patch,
   type Region,
   RegionBase,
   type RegionLike,
   checkRegion,
   copyForms,
+  piecesOf,
 } from "./region.js";
 
 /** Nested lists are opened, so one that holds another twice, over and over, would otherwise fill the heap. */
@@ -57,7 +59,7 @@ export class IoVec extends RegionBase implements Composite {
   }
 
   /** With nested lists opened. It takes no recursion, since they may be nested deeper than the stack. */
-  get entries(): readonly Patch[] {
+  get entries(): readonly AnyRegion[] {
     if (this.#regions.some((each) => each instanceof IoVec)) {
       const entries: AnyRegion[] = [];
       for (let waiting = this.#regions.toReversed(), next; (next = waiting.pop());)
@@ -65,12 +67,12 @@ export class IoVec extends RegionBase implements Composite {
         else entries.push(next);
       this.#regions = entries;
     }
-    return this.#regions as Patch[];
+    return this.#regions;
   }
 
   /** Call `checkAttached` first. */
   pieces(packed: ByteOrder): Pieces {
-    return (this.#pieces[packed] ??= new Pieces(grouped(this.entries, packed)));
+    return (this.#pieces[packed] ??= chained(this.entries, packed));
   }
 
   checkAttached(caller: string, name: string): void {
@@ -123,6 +125,15 @@ function naming<T>(index: number, check: (name: string) => T): T {
   } catch {
     return check(`entries[${index}]`);
   }
+}
+
+/** An entry that is not in one array is a mosaic. */
+function chained(entries: readonly AnyRegion[], packed: ByteOrder): Pieces {
+  if (entries.every((entry) => entry instanceof Patch)) return new Pieces(grouped(entries, packed));
+  const links = entries.map((entry) => piecesOf(entry, packed));
+  return links.every(({ inOrder }) => inOrder)
+    ? new Pieces(links.flatMap(({ list }) => list))
+    : new ChainedPieces(links);
 }
 
 /** Small entries that follow each other in one buffer become one form, which a kernel moves in one call. */

@@ -29,6 +29,8 @@ export interface AnyRegion extends Region {
   readonly bigEndian: boolean;
   /** Whether it is nothing but bare arrays, whose dtype is only a hint. */
   readonly bare: boolean;
+  /** The shape of a view or a mosaic. */
+  readonly lengths?: readonly number[];
   /**
    * Does a checked `copy` of which it is a side. Views and bare arrays have none, so that a program which uses only those
    * is bundled without forms. `order` is the byte order of the bytes on their way.

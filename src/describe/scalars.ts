@@ -31,23 +31,21 @@ export function readScalar(bytes: Uint8Array, at: number, dtype: DType, bigEndia
 }
 
 /** The words of a value. An integer must fit its dtype exactly; a float is rounded when it is written. */
-export function checkScalar(caller: string, value: unknown, dtype: DType): (number | bigint)[] {
+export function checkScalar(caller: string, value: unknown, dtype: DType, name = "value"): (number | bigint)[] {
   const { bytes, wordBytes } = DTYPES[dtype];
   if (dtype === "bool")
-    return typeof value === "boolean" ? [Number(value)] : invalid(caller, "value", "true or false", value);
+    return typeof value === "boolean" ? [Number(value)] : invalid(caller, name, "true or false", value);
   if (bytes > wordBytes) {
     const parts: unknown[] = Array.isArray(value) && value.length === 2 ? [value[0], value[1]] : [undefined];
-    return parts.every((part) => typeof part === "number")
-      ? parts
-      : invalid(caller, "value", "[real, imaginary]", value);
+    return parts.every((part) => typeof part === "number") ? parts : invalid(caller, name, "[real, imaginary]", value);
   }
   const type = dtype === "int64" || dtype === "uint64" ? "bigint" : "number";
-  if (typeof value !== type) invalid(caller, "value", `a ${type} for ${dtype}`, value);
+  if (typeof value !== type) invalid(caller, name, `a ${type} for ${dtype}`, value);
   const word = value as number | bigint;
   if (isShortFloat(dtype)) return [shortFloatBits(Number(word), FRACTION_BITS[dtype])];
   cellAs(dtype)[0] = word;
   if (dtype.includes("int") && cellAs(dtype)[0] !== word)
-    invalid(caller, "value", `an integer that ${dtype} can hold`, value);
+    invalid(caller, name, `an integer that ${dtype} can hold`, value);
   return [word];
 }
 

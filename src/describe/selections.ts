@@ -78,6 +78,11 @@ export function sectionPick(caller: string, given: unknown, axis: number, length
   return { first: checkIndex(caller, axis, first, lowerBound, length), count, step };
 }
 
+export function checkPickCount(caller: string, given: readonly unknown[], rank: number): void {
+  if (given.length > rank)
+    fail("INVALID_ARGUMENT", caller, `\`axes\` may have one entry for each of ${rank} axes, got ${show(given)}`);
+}
+
 /** The picked elements. `given` has the user's choice for the first axes, and `pick` reads one. */
 export function selected(
   caller: string,
@@ -85,12 +90,7 @@ export function selected(
   given: readonly unknown[],
   pick: (caller: string, given: unknown, axis: number, length: number) => Pick,
 ): Geometry {
-  if (given.length > whole.lengths.length)
-    fail(
-      "INVALID_ARGUMENT",
-      caller,
-      `\`axes\` may have one entry for each of ${whole.lengths.length} axes, got ${show(given)}`,
-    );
+  checkPickCount(caller, given, whole.lengths.length);
   const lengths: number[] = [];
   const strides: number[] = [];
   let { at } = whole;

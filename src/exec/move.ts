@@ -11,7 +11,7 @@ import type { Executor, Task } from "./executor.js";
 /** A longer run may be worth a pool's threads. */
 export const LONGEST_UNPLANNED_RUN = 64 * 1024;
 /** A window stays in the second-level cache. */
-const WINDOW_BYTES = 128 * 1024;
+export const WINDOW_BYTES = 128 * 1024;
 
 /** A form in memory, with its first byte at `at`. */
 export interface Piece {

@@ -19,6 +19,11 @@ export function overlap(a: Piece, b: Piece): boolean {
 export class Pieces {
   /** None is empty, unless it is the only one. There may be none. */
   readonly list: readonly Piece[];
+  /**
+   * False if the pieces take turns in the packed bytes, as a mosaic's may. Then `list` tells only what memory they have,
+   * and `startOf`, `within` and `moveTo` do not apply.
+   */
+  readonly inOrder: boolean = true;
   /** Piece i has the packed bytes from starts[i] to starts[i + 1]. */
   readonly #starts: number[] = [0];
   // Flat lists, so that a pass over very many pieces follows few pointers.

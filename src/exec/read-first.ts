@@ -6,7 +6,7 @@ import { Backing } from "../memory/backing.js";
 import { workspaceFor } from "../memory/home.js";
 import { scratchOf } from "../memory/scratch.js";
 import type { Executor } from "./executor.js";
-import { type Piece, move, pieceOf } from "./move.js";
+import { type Piece, WINDOW_BYTES, move, pieceOf } from "./move.js";
 import { type Pieces, overlap } from "./pieces.js";
 
 const LONGEST_BORROWED = 2 * 1024 * 1024;
@@ -53,7 +53,15 @@ export function movePiecesReadFirst(
       target.moveRange(now, 0, size, backing, at, false);
     });
   else if (target.list.length === 1 && isPlainRun(to.form)) source.moveRange(now, 0, size, to.backing, to.at, true);
-  else source.moveTo(now, target);
+  else if (source.inOrder && target.inOrder) source.moveTo(now, target);
+  else
+    scratchOf(workspaceFor([from.backing, to.backing], size)).borrow(WINDOW_BYTES, (window, at) => {
+      for (let start = 0; start < size; start += WINDOW_BYTES) {
+        const end = Math.min(size, start + WINDOW_BYTES);
+        source.moveRange(now, start, end, window, at, true);
+        target.moveRange(now, start, end, window, at, false);
+      }
+    });
 }
 
 /** As `Pieces.moveRange`, for packed bytes that may overlap the pieces. */

@@ -35,7 +35,7 @@ export function copyOn(executor: Executor, source: RegionLike, target: RegionLik
       lengths: shaped?.lengths ?? [from.byteLength],
     };
     const asView = (side: AnyRegion): StridedView =>
-      side instanceof StridedView ? side : denseLike(like, (side as Patch).backing, 0);
+      side instanceof StridedView ? (side as StridedView) : denseLike(like, (side as Patch).backing, 0);
     copyView(executor, caller, asView(from), asView(to));
   }
 }
@@ -45,8 +45,7 @@ export function checkCopy(caller: string, source: AnyRegion, target: AnyRegion):
   source.checkAttached(caller, "source");
   target.checkAttached(caller, "target");
   target.checkWritable(caller, "target");
-  if (source instanceof StridedView && target instanceof StridedView)
-    checkSameShape(caller, "target", target.lengths, source.lengths);
+  if (source.lengths && target.lengths) checkSameShape(caller, "target", target.lengths, source.lengths);
   checkSameContents(caller, source, "target", target);
   return orderOnTheWay(source, target);
 }

@@ -2,7 +2,7 @@ import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import { IoVec } from "../describe/iovec.js";
-import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { type Piece, pieceOf } from "../exec/move.js";
 import { Pieces } from "../exec/pieces.js";
@@ -27,7 +27,7 @@ export interface Cursor {
   /**
    * The next runs as views of the memory itself, for `writev`, and advances past them. No data moves. No limit by default
    * (LIMIT past 2^22 runs). Runs are never empty; touching runs are joined within an iovec entry, never across two.
-   * UNSUPPORTED if bytes need swapping.
+   * UNSUPPORTED if bytes need swapping, or if the parts of a mosaic take turns in them.
    */
   segments(limits?: { maxBytes?: number; maxCount?: number }): Uint8Array[];
 }
@@ -140,6 +140,9 @@ export class RegionCursor implements Cursor {
         `the bytes must be swapped for a \`byteOrder\` of "${this.#order}", so they have no views; use read or write`,
       );
 
+    if (!this.#pieces.inOrder)
+      fail("UNSUPPORTED", caller, "the parts of a mosaic take turns in the bytes; use read or write");
+
     // Views are costly, so a call that may pass the limit counts its runs before it makes any.
     if (Math.min(mostRuns, mostBytes, this.remaining) > MAX_SEGMENTS) {
       let count = 0;
@@ -169,6 +172,7 @@ export class RegionCursor implements Cursor {
   stretch(shortest: number, long: boolean, most: number): number {
     const pieces = this.#pieces;
     const limit = Math.min(this.#offset + most, pieces.size);
+    if (!pieces.inOrder) return long ? 0 : limit - this.#offset;
     for (let [i, last] = pieces.within(this.#offset, limit); i < last; i++) {
       const { swaps, size, segments } = pieces.list[i].form;
       if ((!swaps && size >= shortest * segments) !== long) return Math.max(pieces.startOf(i) - this.#offset, 0);
@@ -184,7 +188,13 @@ export class RegionCursor implements Cursor {
   ): number {
     const { region } = this;
     const entries = (this.#entries ??=
-      region instanceof IoVec ? new Pieces(region.entries.map((entry) => entry.piece(this.#order))) : this.#pieces);
+      region instanceof IoVec
+        ? new Pieces(
+            region.entries.flatMap((entry) =>
+              entry instanceof Patch ? entry.piece(this.#order) : piecesOf(entry, this.#order).list,
+            ),
+          )
+        : this.#pieces);
     let [total, count] = [0, 0];
 
     function visitEntry({ backing, at, form }: Piece, from: number): void {

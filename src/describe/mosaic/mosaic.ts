@@ -1,0 +1,134 @@
+import { checkChoice, checkOptions } from "../../core/checks.js";
+import { type ArrayOf, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
+import { fail } from "../../core/errors.js";
+import { type ByteOrder, type Integers, ORDERS, type Order } from "../../core/types.js";
+import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
+import type { Pieces } from "../../exec/pieces.js";
+import { checkAxisArguments, checkPermutation } from "../rearrange.js";
+import { type AnyRegion, BareArray, RegionBase, copyForms } from "../region.js";
+import { type Pick, type Range, checkPickCount, slicePick } from "../selections.js";
+import { type AnyMosaic, type AnyShaped, type Part, isMosaic, isShaped } from "../shaped.js";
+import { elementCount } from "../strides.js";
+import { denseLike, freshView } from "../view.js";
+import { type IndexMap, boxMap, composed, pickMap } from "./index-map.js";
+import type { Join, Window } from "./join.js";
+import type { Mosaic } from "./mosaic-type.js";
+import { copyParts, mosaicPieces } from "./moves.js";
+
+/** A window of a join. Its parts are found when they are first needed. */
+export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D>, Window {
+  readonly join: Join;
+  readonly map: IndexMap;
+  readonly isWhole: boolean;
+  readonly lengths: readonly number[];
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+  readonly bare = false;
+  readonly copyWith = copyMosaic;
+  #partCount: number | undefined;
+  #parts: readonly Part<D>[] | undefined;
+  #pieces: Partial<Record<ByteOrder, Pieces>> | undefined;
+  #shape: readonly number[] | undefined;
+
+  constructor(join: Join, map: IndexMap, isWhole: boolean, partCount?: number) {
+    super();
+    this.join = join;
+    this.map = map;
+    this.isWhole = isWhole;
+    this.lengths = map.lengths;
+    this.element = join.traits.element;
+    this.bigEndian = join.traits.bigEndian;
+    this.#partCount = partCount;
+  }
+
+  get dtype(): D {
+    return this.element.name as D;
+  }
+
+  get shape(): readonly number[] {
+    return (this.#shape ??= Object.freeze([...this.lengths]));
+  }
+
+  get byteLength(): number {
+    return elementCount(this.lengths) * this.element.bytes;
+  }
+
+  get parts(): readonly Part<D>[] {
+    return (this.#parts ??= this.join.partsOf(this.map) as Part<D>[]);
+  }
+
+  get partCount(): number {
+    return (this.#partCount ??= (this.#parts ?? this.join.partsOf(this.map)).length);
+  }
+
+  /** The elements that `map`, whose base is this mosaic, shows. */
+  mapped(map: IndexMap, partCount?: number): JoinedMosaic<D> {
+    return new JoinedMosaic(this.join, this.isWhole ? map : composed(map, this.map), false, partCount);
+  }
+
+  box(corner: readonly number[], lengths: readonly number[]): JoinedMosaic<D> {
+    return this.mapped(boxMap(lengths, corner));
+  }
+
+  slice(...axes: (Range | number | null)[]): JoinedMosaic<D> {
+    const caller = "Mosaic.slice";
+    checkPickCount(caller, axes, this.lengths.length);
+    return this.mapped(pickMap(this.lengths.map((length, axis) => slicePick(caller, axes[axis], axis, length))));
+  }
+
+  transpose(...axes: number[] | [Integers]): JoinedMosaic<D> {
+    const order = checkPermutation("Mosaic.transpose", axes, this.lengths.length);
+    return this.mapped({ ...boxMap(order.map((axis) => this.lengths[axis])), axes: order }, this.#partCount);
+  }
+
+  flip(...axes: number[] | [Integers]): JoinedMosaic<D> {
+    const chosen = checkAxisArguments("Mosaic.flip", axes, this.lengths.length);
+    const pick = (count: number, axis: number): Pick =>
+      chosen.includes(axis) ? { first: count - 1, count, step: -1 } : { first: 0, count, step: 1 };
+    return this.mapped(pickMap(this.lengths.map(pick)), this.#partCount);
+  }
+
+  toTypedArray(options?: { order?: Order }): ArrayOf<D> {
+    const caller = "Mosaic.toTypedArray";
+    const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
+    this.checkAttached(caller, "this");
+    const made = freshView(caller, this.dtype, this.lengths, order);
+    copyParts(CALLING_THREAD, caller, this, made);
+    return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
+  }
+
+  pieces(packed: ByteOrder): Pieces {
+    return ((this.#pieces ??= {})[packed] ??= mosaicPieces(this, packed));
+  }
+
+  checkAttached(caller: string, name: string): void {
+    checkParts(this.parts, name, ({ view }, own) => view.checkAttached(caller, own));
+  }
+
+  checkWritable(caller: string, name: string): void {
+    if (this.join.traits.readOnly)
+      fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a mosaic made with a constant or by pad`);
+    checkParts(this.parts, name, ({ view }, own) => view.checkWritable(caller, own));
+  }
+}
+
+function copyMosaic(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void {
+  const { element, lengths } = (isMosaic(source) ? source : target) as AnyMosaic;
+  const shaped = (side: AnyRegion): AnyShaped | false =>
+    side instanceof BareArray
+      ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0)
+      : isShaped(side) && side;
+  const [from, to] = [shaped(source), shaped(target)];
+  if (from && to) copyParts(executor, caller, from, to);
+  else copyForms(executor, caller, source, target, order);
+}
+
+/** Builds a part's name only for a check that fails, by running that check again. */
+function checkParts(parts: readonly Part[], name: string, check: (part: Part, name: string) => void): void {
+  for (const part of parts)
+    try {
+      check(part, name);
+    } catch {
+      check(part, `${name}[${part.slot}]`);
+    }
+}
