@@ -20,6 +20,8 @@ export { darray, subarray } from "./describe/subarrays.js";
 export { viewOf } from "./describe/view-of.js";
 export type { View } from "./describe/view-type.js";
 
+export type { BitOptions } from "./ops/bits-checks.js";
+export { packBits, unpackBits } from "./ops/bits.js";
 export type { ConvertOptions } from "./ops/convert-checks.js";
 export { convert, prepareConvert } from "./ops/convert.js";
 export { copy } from "./ops/copy.js";

@@ -2,6 +2,7 @@
 import { CALLING_THREAD } from "../src/exec/executor.js";
 import { type Phases, finish } from "../src/exec/jobs.js";
 import * as restride from "../src/index.js";
+import { packBitsOn, unpackBitsOn } from "../src/ops/bits.js";
 import { convertOn, prepareConvertOn } from "../src/ops/convert.js";
 import { copyOn } from "../src/ops/copy.js";
 import { cursorOn } from "../src/ops/cursor.js";
@@ -28,12 +29,14 @@ const OPERATIONS = {
   dynamicUpdateSlice: dynamicUpdateSliceOn,
   gather: gatherOn,
   pack: packOn,
+  packBits: packBitsOn,
   prepare: prepareOn,
   prepareConvert: prepareConvertOn,
   scatter: scatterOn,
   toDense: finishing(toDensePhases),
   toSparse: finishing(toSparsePhases),
   unpack: unpackOn,
+  unpackBits: unpackBitsOn,
 };
 
 /** All of the library, taking `path` wherever it can. With none it is the library itself. */

@@ -9,12 +9,14 @@ import {
   indexed,
   iovec,
   pack,
+  packBits,
   prepare,
   region,
   resized,
   struct,
   toDense,
   toSparse,
+  unpackBits,
   vector,
   view,
 } from "../src/index.js";
@@ -146,6 +148,25 @@ describe("memory", () => {
     both.set(range(64));
     copy(view(both.subarray(0, 64), { shape: [8, 8] }).transpose(), both.subarray(64));
     expect([both.byteOffset > 2 ** 31, ...both.subarray(64, 67)]).toEqual([true, 0, 8, 16]);
+  });
+});
+
+describe("packed samples", () => {
+  test("the second frame of a DICOM mask starts inside a byte", () => {
+    const [packed, frames, second] = [Uint8Array.of(0x11, 0x9d, 0x01), new Uint8Array(18), new Uint8Array(9)];
+    unpackBits(packed, view(frames, { shape: [2, 3, 3] }), { bits: 1, bitOrder: "little" });
+    unpackBits(packed, second, { bits: 1, bitOrder: "little", bitOffset: 9 });
+    expect([frames.join(""), second.join("")]).toEqual(["100010001011100110", "011100110"]);
+    expect(packBits(frames, { bits: 1, bitOrder: "little" })).toEqual(packed);
+  });
+
+  test.for([
+    { bits: 4, bytes: [0x78, 0x0f, 0x03], values: [-8, 7, -1, 0, 3] },
+    { bits: 24, bytes: [0xff, 0xff, 0xff, 0x00, 0x00, 0x80], values: [-1, -8388608] },
+  ])("signed samples of $bits bits keep their sign", ({ bits, bytes, values }) => {
+    const [samples, options] = [new Int32Array(values.length), { bits, bitOrder: "little", signed: true }];
+    unpackBits(Uint8Array.from(bytes), samples, options);
+    expect([[...samples], [...packBits(samples, options)]]).toEqual([values, bytes]);
   });
 });
 

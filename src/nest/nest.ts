@@ -33,6 +33,8 @@ export interface Nest<O extends Op = Op> {
 /** The kernels for one kind of op. Each function is given a simplified nest, and returns steps with their cost. */
 export interface Family<O extends Op = Op> {
   readonly name: string;
+  /** Whether `simd` takes operands wherever they lie, and stages them in its own steps. */
+  readonly stagesItself?: boolean;
   /** The kernels reach every operand. */
   simd(nest: Nest<O>, placement: Placement): Step;
   /** The twin, with the same results, for operands that lie anywhere. */

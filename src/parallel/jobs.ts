@@ -1,6 +1,7 @@
 // What workers know. All that this file imports is bundled into the worker.
 import { CALLING_THREAD, type Task } from "../exec/executor.js";
 import type { Job } from "../exec/jobs.js";
+import { BITS_WASM } from "../kernels/bits/wasm.generated.js";
 import { CONVERT } from "../kernels/convert/family.js";
 import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
 import { COPY } from "../kernels/copy/family.js";
@@ -17,6 +18,7 @@ import type { Binary } from "../memory/wasm.js";
 import type { Family } from "../nest/nest.js";
 import { DENSIFY } from "../ops/sparse/densify.js";
 import { CLOSE_UP, FILL, SURVEY } from "../ops/sparse/scans.js";
+import { BITS } from "../plan/bits.js";
 import { GROUP } from "../plan/group.js";
 
 /** One share of a task. The arrays are its backings, but for those that are `fetched`. */
@@ -30,11 +32,12 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
 };
 
 export const JOBS: readonly Job[] = [TASK_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];
-export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, CONVERT, ACCUMULATE];
+export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, CONVERT, BITS, ACCUMULATE];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,
   INDEXED_WASM,
   CONVERT_WASM,
+  BITS_WASM,
   REDUCE_WASM,
   SPARSE_WASM,
   LISTS_WASM,

@@ -4,6 +4,7 @@ import type { Bytes, Integers, PlainArray } from "../core/types.js";
 import type { RegionLike } from "../describe/region.js";
 import type { View } from "../describe/view-type.js";
 import type { Arena } from "../memory/arena.js";
+import type { BitOptions } from "../ops/bits-checks.js";
 import type { ConvertOptions } from "../ops/convert-checks.js";
 import type { PackOptions } from "../ops/pack.js";
 import type { OutOfRange } from "../ops/slices/out-of-range.js";
@@ -39,6 +40,11 @@ export interface Pool extends AsyncDisposable {
   unpack(packed: Bytes, target: RegionLike, options?: PackOptions): Promise<void>;
   /** As `convert`. */
   convert(source: View | PlainArray, target: View | PlainArray, options?: ConvertOptions): Promise<void>;
+  /** As `unpackBits`. */
+  unpackBits(packed: Bytes, target: View | PlainArray, options: BitOptions): Promise<void>;
+  /** As `packBits`. It is split only with `into`. */
+  packBits(source: View | PlainArray, options: Omit<BitOptions, "table">): Promise<Uint8Array<ArrayBuffer>>;
+  packBits(source: View | PlainArray, options: Omit<BitOptions, "table"> & { into?: Bytes }): Promise<Uint8Array>;
   /** As `dynamicSlice`. It is split only with `into`. */
   dynamicSlice<D extends DType>(
     base: View<D>,

@@ -4,6 +4,7 @@ import type { Phases } from "../exec/jobs.js";
 import { type Arena, arenaOver } from "../memory/arena.js";
 import type { Heap } from "../memory/heaps.js";
 import type { Workspace } from "../memory/workspace.js";
+import { packBitsOn, unpackBitsOn } from "../ops/bits.js";
 import { convertOn } from "../ops/convert.js";
 import { copyOn } from "../ops/copy.js";
 import { packOn, unpackOn } from "../ops/pack.js";
@@ -28,6 +29,8 @@ export class ThreadPool implements Pool {
   readonly pack = this.#plain("pack", packOn) as Pool["pack"];
   readonly unpack = this.#plain("unpack", unpackOn);
   readonly convert: Pool["convert"] = this.#plain("convert", convertOn);
+  readonly unpackBits: Pool["unpackBits"] = this.#plain("unpackBits", unpackBitsOn);
+  readonly packBits = this.#plain("packBits", packBitsOn) as Pool["packBits"];
   readonly dynamicSlice = this.#plain("dynamicSlice", dynamicSliceOn) as Pool["dynamicSlice"];
   readonly dynamicUpdateSlice: Pool["dynamicUpdateSlice"] = this.#plain("dynamicUpdateSlice", dynamicUpdateSliceOn);
   readonly gather = this.#plain("gather", gatherOn) as Pool["gather"];

@@ -20,6 +20,7 @@ function choosePath(nest: Nest, placement: Placement): Step {
   const { simd, reach, forced } = placement;
   const { family } = nest.op;
   if (!simd || forced === "js" || forced === "runs") return family.js(nest, placement);
+  if (family.stagesItself) return family.simd(nest, placement);
   if (!reach.includes("outside"))
     return reach[SOURCE] === "resident" && thrashes(nest)
       ? planStaged(nest, [SOURCE], placement, planNest)

@@ -1,5 +1,6 @@
 // The differential fuzzer: generates a case from a seed, runs it in every setting, and shrinks it if it fails.
 import { print } from "./calls.js";
+import { addPackBits, addUnpackBits } from "./generate/bits.js";
 import { addConvert } from "./generate/convert.js";
 import { addDerivedView } from "./generate/derived.js";
 import { addCopy, addCursor, addPack, addPackStream, addPrepared, addUnpack } from "./generate/moves.js";
@@ -15,6 +16,7 @@ export const FAMILIES = {
   streams: [addPackStream],
   views: [addDerivedView],
   convert: [addConvert, addConvert],
+  bits: [addUnpackBits, addPackBits],
   slices: [addDynamicSlice, addDynamicUpdate, addGather, addScatter],
   sparse: [addCountNonzeros, addToSparse, addToSparse, addToDense],
 };

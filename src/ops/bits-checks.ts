@@ -1,0 +1,88 @@
+// The arguments of `unpackBits` and `packBits`.
+import { type Options, checkChoice, checkFlag, checkInteger, checkPerAxis, checkSafe } from "../core/checks.js";
+import { DTYPES } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import { BYTE_ORDERS, type ByteOrder, type Integers } from "../core/types.js";
+import { addressRange, denseStrides } from "../describe/strides.js";
+import { type Samples, wordBytes } from "../kernels/bits/samples.js";
+import type { Backing } from "../memory/backing.js";
+import { CONVERT_OPTIONS, type ConvertOptions, type Numbers } from "./convert-checks.js";
+
+/**
+ * The sample at index i starts at bit `bitOffset + sum(i * bitStrides)` of the packed bytes; by default they follow
+ * each other in row-major order. A sample converts as an integer of `bits` bits would: up to 24 fit float32.
+ */
+export interface BitOptions extends ConvertOptions {
+  /** 1 to 32. */
+  bits: number;
+  /**
+   * With "little" a byte's first bit is its least significant, and so is a sample's; with "big", the most significant.
+   * Required, since formats are split evenly and a wrong guess looks like data.
+   */
+  bitOrder: ByteOrder;
+  /** Whether samples are in two's complement. */
+  signed?: boolean;
+  bitOffset?: number;
+  /** One per axis, none negative. */
+  bitStrides?: Integers;
+}
+
+const PACKING_OPTIONS = ["bits", "bitOrder", "signed", "bitOffset", "bitStrides"] as const;
+export const UNPACK_BITS_OPTIONS = /* @__PURE__ */ [...PACKING_OPTIONS, ...CONVERT_OPTIONS] as const;
+export const PACK_BITS_OPTIONS = /* @__PURE__ */ [...UNPACK_BITS_OPTIONS, "into"] as const;
+
+/** Where samples lie in their bytes. `at` and `strides` count bits. */
+export interface Packing extends Samples, Numbers {
+  readonly bits: number;
+  readonly at: number;
+  readonly strides: readonly number[];
+  /** Up to the last byte that holds part of a sample. */
+  readonly byteLength: number;
+  /** Whether the user gave an offset or strides. */
+  readonly isPlaced: boolean;
+}
+
+export function checkPacking(
+  caller: string,
+  { bits: width, bitOrder, signed: sign, bitOffset, bitStrides }: Options<(typeof PACKING_OPTIONS)[number]>,
+  lengths: readonly number[],
+): Packing {
+  const bits = width as number;
+  if (!Number.isInteger(bits) || bits < 1 || bits > 32) invalid(caller, "bits", "an integer from 1 to 32", bits);
+  const big = checkChoice(caller, "bitOrder", bitOrder, BYTE_ORDERS) === "big";
+  const signed = checkFlag(caller, "signed", sign);
+  const at = bitOffset === undefined ? 0 : checkInteger(caller, "bitOffset", bitOffset, 0);
+  const strides =
+    bitStrides === undefined
+      ? denseStrides(lengths, bits, "C")
+      : checkPerAxis(caller, "bitStrides", bitStrides, 0, lengths.length);
+  const end = lengths.includes(0) ? 0 : addressRange({ at, lengths, strides }, bits)[1];
+  const byteLength = Math.ceil(checkSafe(caller, "the last sample's end in bits", end) / 8);
+  const { int8, int16, int32, uint8, uint16, uint32 } = DTYPES;
+  const element = (signed ? [int8, int16, int32] : [uint8, uint16, uint32])[wordBytes({ bits }) >> 1];
+  const isPlaced = bitOffset !== undefined || bitStrides !== undefined;
+  return { bits, signed, big, element, at, strides, byteLength, isPlaced };
+}
+
+/** Unless the samples were placed, bytes that `mayBeLonger` does not allow for show a wrong width or shape. */
+export function checkHolds(
+  caller: string,
+  name: string,
+  packed: Backing,
+  packing: Packing,
+  mayBeLonger: boolean,
+): void {
+  const { byteLength, isPlaced, bits } = packing;
+  if (packed.length === byteLength || (packed.length > byteLength && (isPlaced || mayBeLonger))) return;
+  if (isPlaced)
+    fail(
+      "OUT_OF_BOUNDS",
+      caller,
+      `\`bitOffset\` and \`bitStrides\` reach byte ${byteLength}, but \`${name}\` has ${packed.length}`,
+    );
+  fail(
+    "SIZE_MISMATCH",
+    caller,
+    `\`${name}\` needs ${byteLength} bytes for these ${bits}-bit samples, got ${packed.length}`,
+  );
+}
