@@ -15,12 +15,15 @@ export function checkOptions<Key extends string>(
   name = "options",
 ): Options<Key> {
   if (value === undefined) return NO_OPTIONS;
-  // A promise, a map or a buffer has no keys, and would pass for empty options. Each has a tag.
-  if (typeof value !== "object" || value === null || Array.isArray(value) || Symbol.toStringTag in value)
+  if (typeof value !== "object" || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
     invalid(caller, name, "a plain object", value);
+  let hasKeys = false;
   for (const key in value)
-    if (!known.includes(key as Key) && (value as Options<string>)[key] !== undefined)
+    if (known.includes(key as Key)) hasKeys = true;
+    else if ((value as Options<string>)[key] !== undefined)
       fail("INVALID_ARGUMENT", caller, `\`${name}\` has the unknown key ${show(key)}; it takes ${known.join(", ")}`);
+  // A promise, a map or a buffer has no keys, and would pass for empty options. Each has a tag.
+  if (!hasKeys && Symbol.toStringTag in value) invalid(caller, name, "a plain object", value);
   return value;
 }
 

@@ -58,10 +58,13 @@ export function checkIndex(caller: string, axis: number, value: unknown, least: 
   return index - least;
 }
 
+/** Building a name takes longer than checking a range. */
+const axisNames: string[] = [];
+
 export function slicePick(caller: string, given: unknown, axis: number, length: number): Pick {
-  if (typeof given === "number") return checkIndex(caller, axis, given, -length, 2 * length) % length;
+  if (typeof given === "number") return checkIndex(caller, axis, given, -length, 2 * length) - (given < 0 ? 0 : length);
   if (given === null || given === undefined) return { first: 0, count: length, step: 1 };
-  return checkRange(caller, `axes[${axis}]`, given, length);
+  return checkRange(caller, (axisNames[axis] ??= `axes[${axis}]`), given, length);
 }
 
 export function sectionPick(caller: string, given: unknown, axis: number, length: number, lowerBound: number): Pick {
@@ -91,16 +94,18 @@ export function selected(
   pick: (caller: string, given: unknown, axis: number, length: number) => Pick,
 ): Geometry {
   checkPickCount(caller, given, whole.lengths.length);
-  const lengths: number[] = [];
-  const strides: number[] = [];
+  let rank = whole.lengths.length;
+  for (let axis = 0; axis < given.length; axis++) if (typeof given[axis] === "number") rank--;
+  const lengths = new Array<number>(rank);
+  const strides = new Array<number>(rank);
   let { at } = whole;
-  for (let axis = 0; axis < whole.lengths.length; axis++) {
-    const picked = pick(caller, given[axis], axis, whole.lengths[axis]);
+  for (let axis = 0, kept = 0; axis < whole.lengths.length; axis++) {
+    const picked = pick(caller, axis < given.length ? given[axis] : null, axis, whole.lengths[axis]);
     const stride = whole.strides[axis];
     at += (typeof picked === "number" ? picked : picked.first) * stride;
     if (typeof picked === "number") continue;
-    lengths.push(picked.count);
-    strides.push(Number.isSafeInteger(stride * picked.step) ? stride * picked.step || 0 : stride);
+    lengths[kept] = picked.count;
+    strides[kept++] = Number.isSafeInteger(stride * picked.step) ? stride * picked.step || 0 : stride;
   }
   return { at, lengths, strides };
 }

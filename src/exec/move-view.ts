@@ -2,7 +2,7 @@
 import type { DTypeInfo } from "../core/dtypes.js";
 import { copyNest } from "../kernels/copy/family.js";
 import { field } from "../kernels/copy/fields.js";
-import { copyRun } from "../kernels/copy/runs.js";
+import { moveRun, runCost } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import { axis } from "../nest/axis.js";
 import { KEYS, cachedNest } from "../plan/cache.js";
@@ -19,10 +19,18 @@ export interface Strided {
   readonly strides: readonly number[];
 }
 
+/** Finding a plan and running it takes about this long, in nanoseconds. */
+const PLAN_COST = 250;
+
+/** The width of the words to reverse between two views of one dtype, or 1. */
+export function swapBetween(a: Strided, b: Strided): number {
+  return a.bigEndian === b.bigEndian ? 1 : a.element.wordBytes;
+}
+
 /** The views are not empty. */
 export function viewTask(source: Strided, target: Strided): Task {
   const { element, lengths } = source;
-  const swap = source.bigEndian === target.bigEndian ? 1 : element.wordBytes;
+  const swap = swapBetween(source, target);
   const key = [KEYS.views, element.bytes, swap];
   for (let i = 0; i < lengths.length; i++) key.push(lengths[i], source.strides[i], target.strides[i]);
   const nest = cachedNest(key, () =>
@@ -34,20 +42,52 @@ export function viewTask(source: Strided, target: Strided): Task {
   return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] };
 }
 
-/** The bytes of two views that are each one run in the same order, and need no swap. Else -1. */
-export function sharedRun(source: Strided, target: Strided): number {
-  const { lengths, element } = source;
-  let bytes = element.bytes;
-  for (let i = lengths.length - 1; i >= 0; bytes *= lengths[i--])
-    if (lengths[i] > 1 && (source.strides[i] !== bytes || target.strides[i] !== bytes)) return -1;
-  return source.bigEndian === target.bigEndian || element.wordBytes === 1 ? bytes : -1;
+/** How many axes lie outside the longest run that two views have in common. */
+function axesAroundRun(source: Strided, target: Strided): number {
+  const { lengths } = source;
+  let { bytes } = source.element;
+  let rank = lengths.length;
+  for (; rank > 0; bytes *= lengths[--rank])
+    if (lengths[rank - 1] > 1 && (source.strides[rank - 1] !== bytes || target.strides[rank - 1] !== bytes)) break;
+  return rank;
 }
 
-/** The views do not overlap. */
+/** Whether each view is one run, in the same order, and nothing is swapped. */
+export function areRuns(source: Strided, target: Strided): boolean {
+  return axesAroundRun(source, target) === 0 && swapBetween(source, target) === 1;
+}
+
+/** The views do not overlap. A few runs are moved sooner than a plan is found. */
 export function moveView(executor: Executor, source: Strided, target: Strided): void {
-  if (source.lengths.includes(0)) return;
-  const bytes = sharedRun(source, target);
-  if (bytes >= 0 && bytes <= LONGEST_UNPLANNED_RUN)
-    copyRun(source.backing, source.at, target.backing, target.at, bytes);
-  else executor.run(viewTask(source, target));
+  const { lengths } = source;
+  const rank = axesAroundRun(source, target);
+  const swap = swapBetween(source, target);
+  let { bytes } = source.element;
+  let runs = 1;
+  for (let i = 0; i < lengths.length; i++)
+    if (lengths[i] === 0) return;
+    else if (i < rank) runs *= lengths[i];
+    else bytes *= lengths[i];
+  if (runs * runCost(bytes, swap) > PLAN_COST || bytes > LONGEST_UNPLANNED_RUN || executor.forced)
+    executor.run(viewTask(source, target));
+  else if (rank === 0) moveRun(source.backing, source.at, target.backing, target.at, bytes, swap);
+  else moveRuns(source, source.at, target, target.at, 0, rank, bytes, swap);
+}
+
+/** Moves a run of `bytes` at each index of the axes from `first` up to `rank`. */
+function moveRuns(
+  source: Strided,
+  from: number,
+  target: Strided,
+  to: number,
+  first: number,
+  rank: number,
+  bytes: number,
+  swap: number,
+): void {
+  const sourceStride = source.strides[first];
+  const targetStride = target.strides[first];
+  for (let left = source.lengths[first]; left > 0; left--, from += sourceStride, to += targetStride)
+    if (first + 1 < rank) moveRuns(source, from, target, to, first + 1, rank, bytes, swap);
+    else moveRun(source.backing, from, target.backing, to, bytes, swap);
 }

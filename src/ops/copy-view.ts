@@ -2,7 +2,7 @@
 import type { DType } from "../core/dtypes.js";
 import { type StridedView, denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
-import { moveView, sharedRun } from "../exec/move-view.js";
+import { areRuns, moveView } from "../exec/move-view.js";
 import { overlap } from "../exec/pieces.js";
 import { Spare } from "../exec/read-first.js";
 import { copyRun } from "../kernels/copy/runs.js";
@@ -20,8 +20,7 @@ export function copyView(
   spare?: Spare,
 ): void {
   if (!mayShareBytes(source, target)) moveView(executor, source, target);
-  else if (sharedRun(source, target) >= 0)
-    copyRun(source.backing, source.at, target.backing, target.at, source.byteLength);
+  else if (areRuns(source, target)) copyRun(source.backing, source.at, target.backing, target.at, source.byteLength);
   else withCopy(executor, caller, source, target, spare, (copy) => moveView(executor.now, copy, target));
 }
 

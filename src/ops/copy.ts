@@ -27,17 +27,22 @@ export function copyOn(executor: Executor, source: RegionLike, target: RegionLik
   const copyWith = from.copyWith ?? to.copyWith;
   if (copyWith) copyWith(executor, caller, from, to, order);
   else {
-    // Each side is a view or a bare array. Two bare arrays are runs of bytes.
+    // Each side is a view or a bare array.
     const shaped = from instanceof StridedView ? from : to instanceof StridedView ? to : undefined;
-    const like = {
-      element: shaped?.element ?? DTYPES.uint8,
-      bigEndian: false,
-      lengths: shaped?.lengths ?? [from.byteLength],
-    };
-    const asView = (side: AnyRegion): StridedView =>
-      side instanceof StridedView ? (side as StridedView) : denseLike(like, (side as Patch).backing, 0);
-    copyView(executor, caller, asView(from), asView(to));
+    if (shaped) copyView(executor, caller, asView(from, shaped), asView(to, shaped));
+    else copyView(executor, caller, asBytes(from), asBytes(to));
   }
+}
+
+/** A bare array takes the other side's elements, in row-major order. */
+function asView(side: AnyRegion, { element, lengths }: StridedView): StridedView {
+  return side instanceof StridedView
+    ? (side as StridedView)
+    : denseLike({ element, bigEndian: false, lengths }, (side as Patch).backing, 0);
+}
+
+function asBytes(side: AnyRegion): StridedView {
+  return denseLike({ element: DTYPES.uint8, bigEndian: false, lengths: [side.byteLength] }, (side as Patch).backing, 0);
 }
 
 /** Returns the byte order that the bytes should have on their way, so that as few as possible are swapped. */

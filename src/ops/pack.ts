@@ -3,11 +3,13 @@ import { freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
 import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { StridedView, denseLike } from "../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { pieceOf } from "../exec/move.js";
 import { moveRangeReadFirst, moveReadFirst } from "../exec/read-first.js";
 import { run } from "../form/form.js";
 import { Backing, backingOf } from "../memory/backing.js";
+import { copyView } from "./copy-view.js";
 
 /**
  * The byte order of the packed bytes; "big" is MPI's external32. It defaults to "little", but a region that holds a
@@ -35,6 +37,14 @@ function moveAll(
   packed: Backing,
   packing: boolean,
 ): void {
+  if (region instanceof StridedView) {
+    const dense = denseLike(
+      { element: region.element, bigEndian: order === "big", lengths: region.lengths },
+      packed,
+      0,
+    );
+    return packing ? copyView(executor, caller, region, dense) : copyView(executor, caller, dense, region);
+  }
   const flat = pieceOf(packed, 0, run(region.byteLength));
   if (!(region instanceof Patch))
     moveRangeReadFirst(executor, caller, piecesOf(region, order), 0, region.byteLength, flat, packing);

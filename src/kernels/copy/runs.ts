@@ -33,6 +33,11 @@ export function moveRun(source: Backing, from: number, target: Backing, to: numb
   else moveBytes(source.words, from | 0, target.words, to | 0, bytes | 0, swap | 0);
 }
 
+/** About what `moveRun` takes, in nanoseconds, beyond what any way of moving the bytes would. */
+export function runCost(bytes: number, swap: number): number {
+  return swap === 1 && bytes >= SHORTEST_NATIVE_RUN ? 60 : 10 + bytes / 4;
+}
+
 /** Zeroes a run of at least 16 bytes. On shared memory a typed array's own `fill` goes byte by byte. */
 export function clearRun(target: Backing, at: number, bytes: number): void {
   const { workspace } = target;

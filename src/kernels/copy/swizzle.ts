@@ -2,7 +2,7 @@
 // row as keeps it inside that row's own bytes, and a sweep does the tail.
 import { likesConstantMasks } from "../../memory/wasm.js";
 import { type Axis, SOURCE, axis, hasLookup, isListed, offsetsAt, partOf, takeLoop } from "../../nest/axis.js";
-import { type Kernel, type Step, call, part, repeatAll, series, shifted } from "../../nest/steps.js";
+import { type Kernel, type Part, type Step, call, part, repeatAll, series, shifted } from "../../nest/steps.js";
 import { isLongRow } from "./costs.js";
 import { type Copy, type Field, fieldBounds, fieldBytes, isOneRun, unrolled } from "./fields.js";
 import { planSweeps } from "./sweep.js";
@@ -141,22 +141,28 @@ function planDeinterleave({ axes, fields }: Copy): Step | undefined {
 
 /** Up to four planes, to pixels that follow each other in the target. */
 function planInterleave({ axes, fields }: Copy): Step | undefined {
-  const [along, planes] = axes.slice(-2);
+  const [pixels, planes] = axes.slice(-2);
   const width = wordWidth(axes, fields);
   if (
     !planes ||
     planes.count > GROUPS ||
     planes.target !== width ||
-    along.source !== width ||
-    along.target !== planes.count * width
+    Math.abs(pixels.source) !== width ||
+    pixels.target !== planes.count * width
   )
     return undefined;
+  // The kernel reads forwards, so mirrored planes are written backwards, and each store overruns the pixels before it.
+  const isMirrored = pixels.source < 0;
+  const along = isMirrored ? axis(pixels.count, width, -pixels.target) : pixels;
+  const storeAt = isMirrored ? pixels.target - VECTOR : 0;
   const group = LANE / width;
   const mask = new Uint8Array(VECTOR);
   const lanes = unrolled(axis(group, width, along.target), unrolled(axis(planes.count, LANE, width), fields));
-  forEachByte(lanes, (source, target) => (mask[target] = source));
-  const steps = Math.floor(groupsWithin(along.count, along.target, along.target, group) / GROUPS);
-  return swizzleRow({ along, fields, others: axes.slice(0, -2) }, "interleave", mask, steps, group, planes, 0, 0);
+  forEachByte(lanes, (source, target) => (mask[target - storeAt] = source));
+  const steps = Math.floor(groupsWithin(along.count, along.target, pixels.target, group) / GROUPS);
+  const row = { along, fields, others: axes.slice(0, -2) };
+  const step = swizzleRow(row, "interleave", mask, steps, group, planes, 0, storeAt);
+  return step && shifted(step, offsetsAt(pixels, isMirrored ? pixels.count - 1 : 0));
 }
 
 /** The width of the words if the plane kernels take them, else NaN, which equals no stride. */
@@ -191,22 +197,34 @@ function swizzleRow(
 
   const rest = [...others];
   const outer = takeLoop(rest);
-  const inner = axis(steps, group * along.source, group * along.target);
-  // Stores that mostly overlap are quicker one after another, and would overrun more than the kernel's streams mend.
-  const streams = Number(kernel === "shuffle" && inner.target >= 8 && isLongRow(inner));
   const mask = new Int32Array(maskBytes.buffer);
-  const step = call(
-    SWIZZLE,
-    { kernel, inner, planes, outer, mask, constantMasks: Number(likesConstantMasks()), streams },
-    outer.count * (2 + steps * groupsPerStep * VECTOR_COST),
-    `${streams ? "streamed " : ""}${kernel}${planes.count > 1 ? ` of ${planes.count} planes` : ""}`,
-    [inner, outer],
-  );
-  const parts = [part(repeatAll(rest, step), [loadAt, storeAt])];
-  if (done < along.count) {
+  const constantMasks = Number(likesConstantMasks());
+  // Vectors that hold nothing but cells can go in any order, and twice.
+  const isExact = kernel === "shuffle" && group * along.target === VECTOR;
+
+  function stepsFrom(first: number, count: number): Part {
+    const vectors = axis(count, group * along.source, group * along.target);
+    const [inner, across] = isExact && count < GROUPS && outer.count > count ? [outer, vectors] : [vectors, outer];
+    // Stores that mostly overlap are quicker one after another, and would overrun more than the kernel's streams mend.
+    const streams = Number(kernel === "shuffle" && inner === vectors && inner.target >= 8 && isLongRow(inner));
+    const step = call(
+      SWIZZLE,
+      { kernel, inner, planes, outer: across, mask, constantMasks, streams },
+      across.count * (2 + inner.count * groupsPerStep * VECTOR_COST),
+      `${streams ? "streamed " : ""}${kernel}${planes.count > 1 ? ` of ${planes.count} planes` : ""}`,
+      [inner, across],
+    );
+    return part(repeatAll(rest, step), [loadAt + first * along.source, storeAt + first * along.target]);
+  }
+
+  const parts = [stepsFrom(0, steps)];
+  const left = along.count - done;
+  if (left > 1 && isExact && Math.abs(along.source) === along.target) parts.push(stepsFrom(along.count - group, 1));
+  else if (left > 0) {
     const across = kernel === "shuffle" ? others : [...others, planes];
-    const tail = { axes: [...across, partOf(along, done, along.count - done)], fields };
-    parts.push(part(planSweeps(tail, "simd"), offsetsAt(along, done)));
+    parts.push(
+      part(planSweeps({ axes: [...across, partOf(along, done, left)], fields }, "simd"), offsetsAt(along, done)),
+    );
   }
   return series(parts);
 }

@@ -64,7 +64,10 @@ export function checkIndices(
   const before = reading;
   reading = true;
   try {
-    return resolveEach(caller, items, entries, axis, length, rule);
+    return (
+      (narrow && Array.isArray(list) ? copyValid(list, narrow, length) : undefined) ??
+      resolveEach(caller, items, entries, axis, length, rule)
+    );
   } finally {
     reading = before;
   }
@@ -98,6 +101,20 @@ function copyWhole(list: ArrayLike<unknown>, copy: Int32Array): boolean {
     lost |= (high ^ (low >> 31)) | (high & ~sign);
   }
   return lost === 0;
+}
+
+/** Undefined unless every item is a valid index as it is. This loop sees only plain arrays, which keeps it quick. */
+function copyValid(list: readonly unknown[], entries: Int32Array, length: number): Indices | undefined {
+  let least = 0x7fffffff;
+  let most = 0;
+  for (let i = 0; i < entries.length; i++) {
+    const item = list[i];
+    if (typeof item !== "number" || (item | 0) !== item) return undefined;
+    entries[i] = item;
+    if (item < least) least = item;
+    if (item > most) most = item;
+  }
+  return least >= 0 && most < length ? { entries, least, most, places: undefined } : undefined;
 }
 
 /** `items` may be `entries` itself. */

@@ -19,11 +19,6 @@ export function checkInto<D extends DType>(
   return part;
 }
 
-/** The width of the words to reverse between two views of one dtype, or 1. */
-export function swapBetween(a: StridedView, b: StridedView): number {
-  return a.bigEndian === b.bigEndian ? 1 : a.element.wordBytes;
-}
-
 /** Lends `work` a dense view like `part`, for its elements on their way to or from the base. See `Spare.lend`. */
 export function withSpare(
   caller: string,

@@ -1,11 +1,10 @@
 // Moves a window that is not empty. On each axis it is a head, whole laps of the ring, and a tail; most have only a head.
-import type { StridedView } from "../../describe/view.js";
+import type { Geometry } from "../../describe/strides.js";
+import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { type Piece, move, pieceOf } from "../../exec/move.js";
-import { moveReadFirst } from "../../exec/read-first.js";
-import { type Form, loop, run } from "../../form/form.js";
-import { mayShareBytes } from "../copy-view.js";
-import { copyPart, swapBetween, withSpare } from "./parts.js";
+import { moveView } from "../../exec/move-view.js";
+import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
+import { copyPart, withSpare } from "./parts.js";
 
 export function readWindow(
   executor: Executor,
@@ -14,12 +13,12 @@ export function readWindow(
   starts: readonly number[],
   into: StridedView,
 ): void {
-  if (!wraps(base, starts, into))
-    moveReadFirst(executor, caller, windowOf(base, starts, into), into.piece(into.byteOrder));
-  else if (!mayShareBytes(base, into)) forEachPiece(base, starts, into, (window, part) => move(executor, window, part));
+  if (!wraps(base, starts, into)) copyView(executor, caller, windowOf(base, starts, into), into);
+  else if (!mayShareBytes(base, into))
+    forEachPiece(base, starts, into, (window, part) => moveView(executor, window, part));
   else
     withSpare(caller, into, base, into.lengths, (spare) => {
-      forEachPiece(base, starts, spare, (window, part) => move(executor.now, window, part));
+      forEachPiece(base, starts, spare, (window, part) => moveView(executor.now, window, part));
       copyPart(executor, spare, into);
     });
 }
@@ -31,15 +30,14 @@ export function writeWindow(
   starts: readonly number[],
   update: StridedView,
 ): void {
-  if (!wraps(base, starts, update))
-    return moveReadFirst(executor, caller, update.piece(update.byteOrder), windowOf(base, starts, update));
+  if (!wraps(base, starts, update)) return copyView(executor, caller, update, windowOf(base, starts, update));
   const [kept, keptStarts] = lastLap(base, starts, update);
-  if (!mayShareBytes(base, kept)) forEachPiece(base, keptStarts, kept, (window, part) => move(executor, part, window));
+  if (!mayShareBytes(base, kept))
+    forEachPiece(base, keptStarts, kept, (window, part) => moveView(executor, part, window));
   else
-    withSpare(caller, kept, base, kept.lengths, (spare) => {
-      copyPart(executor, kept, spare);
-      forEachPiece(base, keptStarts, spare, (window, part) => move(executor.now, part, window));
-    });
+    withCopy(executor, caller, kept, base, undefined, (copy) =>
+      forEachPiece(base, keptStarts, copy, (window, part) => moveView(executor.now, part, window)),
+    );
 }
 
 function wraps(base: StridedView, starts: readonly number[], part: StridedView): boolean {
@@ -48,15 +46,11 @@ function wraps(base: StridedView, starts: readonly number[], part: StridedView):
   return false;
 }
 
-/** A window that does not wrap, in the part's byte order. Its form does not depend on the starts, so nor does its plan. */
-function windowOf(base: StridedView, starts: readonly number[], part: StridedView): Piece {
-  let at = base.at;
-  let form: Form = run(base.element.bytes, swapBetween(base, part));
-  for (let axis = starts.length - 1; axis >= 0; axis--) {
-    at += starts[axis] * base.strides[axis];
-    form = loop(part.lengths[axis], base.strides[axis], form);
-  }
-  return pieceOf(base.backing, at, form);
+/** A window that does not wrap. */
+function windowOf(base: StridedView, starts: readonly number[], { lengths }: StridedView): StridedView {
+  let { at } = base;
+  for (let axis = 0; axis < starts.length; axis++) at += starts[axis] * base.strides[axis];
+  return new StridedView(base, at, lengths, base.strides);
 }
 
 /** What no later lap overwrites of an update, and where that starts. */
@@ -78,29 +72,25 @@ function forEachPiece(
   base: StridedView,
   starts: readonly number[],
   part: StridedView,
-  visit: (window: Piece, part: Piece) => void,
+  visit: (window: StridedView, part: StridedView) => void,
 ): void {
-  function split(axis: number, baseAt: number, inBase: Form, partAt: number, inPart: Form): void {
-    if (axis < 0) {
-      visit(pieceOf(base.backing, baseAt, inBase), pieceOf(part.backing, partAt, inPart));
-      return;
-    }
+  /** The two have the axes after `axis`, each as laps and the places in a lap. */
+  function split(axis: number, window: Geometry, piece: Geometry): void {
+    if (axis < 0) return visit(base.part(window), part.part(piece));
     const ring = base.lengths[axis];
     const size = part.lengths[axis];
     const [baseStride, partStride] = [base.strides[axis], part.strides[axis]];
     for (let done = 0, start = starts[axis]; done < size; start = 0) {
       const length = Math.min(ring - start, size - done);
       const laps = start ? 1 : Math.floor((size - done) / length);
+      const lengths = [laps, length, ...window.lengths];
       split(
         axis - 1,
-        baseAt + start * baseStride,
-        loop(laps, 0, loop(length, baseStride, inBase)),
-        partAt + done * partStride,
-        loop(laps * length, partStride, inPart),
+        { at: window.at + start * baseStride, lengths, strides: [0, baseStride, ...window.strides] },
+        { at: piece.at + done * partStride, lengths, strides: [length * partStride, partStride, ...piece.strides] },
       );
       done += laps * length;
     }
   }
-  const { bytes } = base.element;
-  split(starts.length - 1, base.at, run(bytes, swapBetween(base, part)), part.at, run(bytes));
+  split(starts.length - 1, { at: base.at, lengths: [], strides: [] }, { at: part.at, lengths: [], strides: [] });
 }

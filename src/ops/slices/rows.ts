@@ -1,6 +1,7 @@
 // Moves the rows of a checked index list: one nest, whose indexed axis has a lookup.
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
+import { swapBetween } from "../../exec/move-view.js";
 import { field } from "../../kernels/copy/fields.js";
 import { indexedNest } from "../../kernels/indexed/family.js";
 import { accumulateNest } from "../../kernels/reduce/accumulate.js";
@@ -8,7 +9,7 @@ import { SOURCE, TARGET, axisOf } from "../../nest/axis.js";
 import { KEYS, cachedNest } from "../../plan/cache.js";
 import { mayShareBytes } from "../copy-view.js";
 import type { Indices } from "./indices.js";
-import { copyPart, swapBetween, withSpare } from "./parts.js";
+import { copyPart, withSpare } from "./parts.js";
 
 /** In place of the number of a combination. */
 export const REPLACE = -1;
