@@ -18,7 +18,7 @@ const COPIED = [
   "vitest.config.js",
 ];
 /** The quickest come first. All of them run on the sources. */
-const SUITES = [["test/plan", "test/describe", "test/ops"], ["test/run/kernels", "test/run/long-rows"], ["test/fuzz"]];
+const SUITES = [["test/plan", "test/describe", "test/ops"], ["test/kernels"], ["test/fuzz"]];
 
 /** The first test that fails in a copy of the project, if any does. */
 function firstFailure({ file, right, wrong }: Fault): string | undefined {

@@ -3,10 +3,8 @@ import { SOURCE, TARGET, hasLookup } from "../nest/axis.js";
 import { type Nest, type Placement, nestBytes } from "../nest/nest.js";
 import { simplified } from "../nest/simplify.js";
 import { type Step, cheaper, shifted } from "../nest/steps.js";
-import { canStage, isCriticalPitch, nextToStage, planStaged } from "./stager.js";
+import { canStage, isCriticalPitch, leastStagedCost, nextToStage, planStaged } from "./stager.js";
 
-/** Staging takes at least this long, in nanoseconds, so cheaper plans need no rival. */
-const LEAST_STAGED_COST = 200;
 /** A smaller transpose stays in the cache whatever its pitch. */
 const LEAST_PADDED_BYTES = 64 * 1024;
 const CACHE_WAYS = 8;
@@ -31,7 +29,9 @@ function choosePath(nest: Nest, placement: Placement): Step {
   // Once staging has begun, the plan is compared as a whole.
   if (forced || reach.includes("staged")) return planStaged(nest, operands, placement, planNest);
   const direct = family.js(nest, placement);
-  return direct.cost <= LEAST_STAGED_COST ? direct : cheaper(direct, planStaged(nest, operands, placement, planNest));
+  // Planning what cannot win would take longer than a thin selection's first move.
+  if (direct.cost <= leastStagedCost(nest, placement)) return direct;
+  return cheaper(direct, planStaged(nest, operands, placement, planNest));
 }
 
 /** Whether it is a transpose whose rows evict each other. That is quicker through scratch, where they are padded. */

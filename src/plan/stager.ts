@@ -1,9 +1,20 @@
 // Brings operands within the kernels' reach: tile by tile, through scratch.
-import { type EngineChoice, longestBridgedGap } from "../kernels/copy/costs.js";
+import { type EngineChoice, engineFor, itemCost, longestBridgedGap } from "../kernels/copy/costs.js";
 import { planCopy } from "../kernels/copy/family.js";
 import { field } from "../kernels/copy/fields.js";
 import { stackBytes } from "../memory/scratch.js";
-import { type Axis, SOURCE, TARGET, axis, axisOf, fastestFirst, hasLookup, isListed, reachOf } from "../nest/axis.js";
+import {
+  type Axis,
+  SOURCE,
+  TARGET,
+  axis,
+  axisOf,
+  cellCount,
+  fastestFirst,
+  hasLookup,
+  isListed,
+  reachOf,
+} from "../nest/axis.js";
 import { type Cell, type Nest, type Op, type Placement, isWritten } from "../nest/nest.js";
 import { type Part, SCRATCH, type Step, part, series } from "../nest/steps.js";
 import { tiled } from "../nest/tiles.js";
@@ -14,6 +25,8 @@ const MOST_READ_BYTES = 1152 * 1024;
 const MOST_WRITTEN_BYTES = 4608 * 1024;
 /** An operand up to this size that the loops come back to is staged once, whole. */
 const LONGEST_WHOLE = 256 * 1024;
+/** The steps around even the smallest tile, in nanoseconds. */
+const STAGING_COST = 150;
 const CACHE_LINE = 64;
 /**
  * Large arrays start 0 or 16 bytes into a cache line. This keeps their rows from lying 16 bytes past a written tile's,
@@ -48,6 +61,17 @@ export function nextToStage(nest: Nest, { reach }: Placement): number[] | undefi
 function staysWhole({ axes, op }: Nest, operand: number): boolean {
   const isRevisited = axes.some((each) => each.strides[operand] === 0 || isListed(each, operand));
   return isRevisited && layOut(axes, op.cells[operand], operand, false).bytes <= LONGEST_WHOLE;
+}
+
+/** What it costs to copy the operands that lie outside, in their longest runs. No staged plan is cheaper. */
+export function leastStagedCost({ axes, op }: Nest, { reach }: Placement): number {
+  let cost = STAGING_COST;
+  for (let operand = 0; operand < reach.length; operand++) {
+    if (reach[operand] !== "outside") continue;
+    const { rows, runBytes } = layOut(axes, op.cells[operand], operand, false);
+    cost += cellCount(rows) * itemCost(engineFor("host", runBytes, 1), runBytes, 1);
+  }
+  return cost;
 }
 
 /** `planRest` plans a tile whose `operands` are in scratch. */

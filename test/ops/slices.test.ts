@@ -7,8 +7,8 @@ vi.mock("../../src/plan/planner.js", { spy: true });
 
 test("a new start on the same shapes plans nothing again, and a ring plans each place to wrap at once", () => {
   const [base, part] = [
-    view(counting(Float32Array, 4 * 100 * 8), { shape: [4, 100, 8] }),
-    view(new Float32Array(4 * 30 * 8), { shape: [4, 30, 8] }),
+    view(counting(Float32Array, 12 * 100 * 8), { shape: [12, 100, 8] }),
+    view(new Float32Array(12 * 30 * 8), { shape: [12, 30, 8] }),
   ];
   function move(start: number) {
     dynamicSlice(base, { axis: 1, start, size: 30, ring: true, into: part });
