@@ -1,4 +1,5 @@
 // Compiles each folder of assembly/ to a module of its own, and writes that into the same folder of src/kernels/ as text.
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
@@ -6,6 +7,9 @@ import { posix } from "node:path";
 
 const IMPORT_SECTION = 2;
 const PREAMBLE_BYTES = 8;
+/** An import section for `env.memory`, up to the memory's limits. */
+const IMPORT = [IMPORT_SECTION, 18, 1, 3, ...Buffer.from("env"), 6, ...Buffer.from("memory"), 2];
+const LIMITS_BYTES = 5;
 
 /**
  * Adds a file and all that it imports to `found`.
@@ -43,7 +47,7 @@ async function compile(family) {
     },
   });
   if (error) throw new Error(`${error.message}\n${stderr.toString()}`);
-  // The loader puts in an import section of its own, which would hide any other import and renumber the functions.
+  // The import section is replaced, which would hide any other import and renumber the functions.
   const module = new WebAssembly.Module(binary);
   const imports = WebAssembly.Module.imports(module).map(({ name }) => name);
   if (imports.join() !== "memory") throw new Error(`the kernels may import only their memory: ${imports.join(", ")}`);
@@ -67,7 +71,24 @@ function findImports(binary) {
   throw new Error("the module imports no memory");
 }
 
-/** The plain and the shared module differ in their memory import only, so src/memory/wasm.ts adds that. */
+/**
+ * The arguments of `decode` in src/memory/wasm.ts. This text gzips to three fifths of the size of base64, since equal
+ * instructions stay equal text.
+ * @param {number[]} bytes
+ */
+function encode(bytes) {
+  /** @type {number[]} */
+  const counts = [];
+  for (const byte of bytes) counts[byte] = (counts[byte] ?? 0) + 1;
+  const alphabet = [...new Set(bytes)].sort((a, b) => counts[b] - counts[a]);
+  const digits = bytes.flatMap((byte) => {
+    const place = alphabet.indexOf(byte);
+    return place < 89 ? [place] : [88 + Math.floor(place / 89), place % 89];
+  });
+  return [bytes.length, alphabet, Buffer.from(digits.map((digit) => 35 + digit)).toString()];
+}
+
+/** The plain and the shared module differ only in their memory's limits, which src/memory/wasm.ts fills in. */
 export async function buildWasm() {
   for (const family of readdirSync("assembly").filter((name) => existsSync(`assembly/${name}/index.ts`))) {
     const output = `src/kernels/${family}/wasm.generated.ts`;
@@ -76,9 +97,13 @@ export async function buildWasm() {
 
     const { binary, names } = await compile(family);
     const [start, end] = findImports(binary);
-    const fields = { name: family, head: binary.subarray(0, start).join(), body: binary.subarray(end).join() };
-    const text = `import type { Binary } from "../../memory/wasm.js";
-export const ${family.toUpperCase()}_WASM: Binary<${names.join(" | ")}> = ${JSON.stringify(fields)};\n`;
+    const bytes = [...binary.subarray(0, start), ...IMPORT, ...new Uint8Array(LIMITS_BYTES), ...binary.subarray(end)];
+    const text = `import { type Binary, decode } from "../../memory/wasm.js";
+export const ${family.toUpperCase()}_WASM: Binary<${names.join(" | ")}> = {
+name: "${family}",
+limitsAt: ${start + IMPORT.length},
+bytes: () => decode(${JSON.stringify(encode(bytes)).slice(1, -1)}),
+};\n`;
     await writeFile(output, heading + text);
   }
 }

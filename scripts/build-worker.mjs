@@ -10,7 +10,7 @@ const withoutBinary = {
   name: "without-binary",
   setup(bundler) {
     bundler.onLoad({ filter: /wasm\.generated\.ts$/ }, async ({ path }) => ({
-      contents: (await readFile(path, "utf8")).replace(/"\d[\d,]*"/g, '""'),
+      contents: (await readFile(path, "utf8")).replace(/^bytes: .*$/m, ""),
       loader: "ts",
     }));
   },

@@ -3,36 +3,54 @@
 /** Pointers may be passed as doubles of up to 2^32; those that come back need `>>> 0`. */
 export type Exports<Name extends string = string> = Readonly<Record<Name, (...numbers: number[]) => number>>;
 
-/**
- * A wasm module, as the bytes before and after its import section. They are written as decimal numbers, which are ASCII,
- * gzip to three quarters of the size of base64, and need no decoder but `JSON.parse`.
- */
+/** A wasm module that imports `env.memory` alone. */
 export interface Binary<Name extends string = string> {
   readonly name: string;
-  readonly head: string;
-  readonly body: string;
+  /** Where the module has five bytes for that memory's limits. */
+  readonly limitsAt: number;
+  bytes(): Uint8Array<ArrayBuffer>;
   /** Only a type: the functions that its file in assembly/ exports and documents. */
   readonly exports?: Name;
 }
 
 /**
- * Each imports `env.memory` alone. The least size is one page: an engine that checks bounds in code, as Deno's does,
- * then need not check each constant offset too.
+ * The least size is one page: an engine that checks bounds in code, as Deno's does, then need not check each constant
+ * offset too. A plain memory need have no greatest size, so its least is padded to the same length.
  */
-const PLAIN_IMPORT = "2,15,1,3,101,110,118,6,109,101,109,111,114,121,2,0,1";
-const SHARED_IMPORT = "2,18,1,3,101,110,118,6,109,101,109,111,114,121,2,3,1,128,128,4";
+const PLAIN_LIMITS = [0, 129, 128, 128, 0];
+const SHARED_LIMITS = [3, 1, 128, 128, 4];
 
 /** Its one function has the instruction `i8x16.splat`. */
+// prettier-ignore
 const SIMD_PROBE: Binary = {
   name: "probe",
-  head: "0,97,115,109,1,0,0,0,1,4,1,96,0,0",
-  body: "3,2,1,0,10,9,1,7,0,65,0,253,15,26,11",
+  limitsAt: 29,
+  bytes: () => Uint8Array.of(
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0,
+    2, 18, 1, 3, 101, 110, 118, 6, 109, 101, 109, 111, 114, 121, 2, 0, 0, 0, 0, 0,
+    3, 2, 1, 0, 10, 9, 1, 7, 0, 65, 0, 253, 15, 26, 11,
+  ),
 };
 
 export const PAGE_BYTES = 65536;
 
-export function bytesOfModule({ head, body }: Binary, shared: boolean): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(JSON.parse(`[${head},${shared ? SHARED_IMPORT : PLAIN_IMPORT},${body}]`) as number[]);
+/**
+ * The bytes that scripts/build-wasm.mjs wrote as ASCII. Each is its place in `alphabet`, which has the commonest first.
+ * A character is a digit from 0 to 91, counted from "#". One under 89 is a place, and any other starts a place of two digits.
+ */
+export function decode(length: number, alphabet: readonly number[], text: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(length);
+  for (let i = 0, at = 0; i < length; i++) {
+    const digit = text.charCodeAt(at++) - 35;
+    bytes[i] = alphabet[digit < 89 ? digit : 89 * (digit - 88) + text.charCodeAt(at++) - 35];
+  }
+  return bytes;
+}
+
+export function bytesOfModule(binary: Binary, shared: boolean): Uint8Array<ArrayBuffer> {
+  const bytes = binary.bytes();
+  bytes.set(shared ? SHARED_LIMITS : PLAIN_LIMITS, binary.limitsAt);
+  return bytes;
 }
 
 /** By name; undefined where compiling has failed. */
@@ -72,19 +90,18 @@ export function takesKernels(memory: WebAssembly.Memory): boolean {
   }
 }
 
-/** Its one function has the instruction `i8x16.relaxed_swizzle`. */
-const RELAXED_PROBE: Binary = {
-  name: "relaxed",
-  head: "0,97,115,109,1,0,0,0,1,4,1,96,0,0",
-  body: "3,2,1,0,10,9,1,7,0,0,253,128,2,0,11",
-};
+/** A module whose one function has the instruction `i8x16.relaxed_swizzle`. */
+const RELAXED_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 9, 1, 7, 0, 0, 253, 128, 2, 0, 11,
+];
+let hasRelaxedSimd: boolean | undefined;
 
 /**
  * Older V8 swizzles by a constant in a third of the instructions. Newer V8 turns that into a general shuffle, at twice
  * the time of any other swizzle. Relaxed SIMD tells the two apart; a wrong guess costs only speed.
  */
 export function likesConstantMasks(): boolean {
-  return !compiled(RELAXED_PROBE, false);
+  return !(hasRelaxedSimd ??= WebAssembly.validate(new Uint8Array(RELAXED_PROBE)));
 }
 
 export function isShared(buffer: ArrayBufferLike): boolean {

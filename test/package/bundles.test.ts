@@ -33,5 +33,7 @@ test("a bundle is ASCII even if its minifier writes other characters as they are
 
 test("a bundle with the pool holds each wasm module once", () => {
   const code = bundled(`export * from "restride"; export * from "restride/parallel";`);
-  for (const { name, body } of BINARIES) expect(code.split(body).length - 1, name).toBe(1);
+  // Each module's text starts after its alphabet.
+  for (const { name, bytes } of BINARIES)
+    expect(code.match(new RegExp(`\\(${bytes().length},\\[[\\d,]+\\],`, "g")), name).toHaveLength(1);
 });
