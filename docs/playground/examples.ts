@@ -54,4 +54,39 @@ export const EXAMPLES: Record<string, string> = {
     { "type": "int16" }
   ]
 }`,
+  "Mosaic: RGB with a constant alpha": `{
+  "concat": [
+    { "view": { "shape": [3, 4, 3] } },
+    255
+  ],
+  "axis": 2
+}`,
+  "Mosaic: two channels, interleaved": `{
+  "stack": [
+    { "view": { "dtype": "int16", "shape": [8] } },
+    { "view": { "dtype": "int16", "shape": [8] } }
+  ],
+  "axis": 1
+}`,
+  "Mosaic: a reflected border": `{
+  "pad": { "view": { "shape": [4, 4] } },
+  "widths": 2,
+  "mode": "reflect"
+}`,
+  "Bits: 4-bit weights": `{
+  "unpackBits": {
+    "shape": [2, 8],
+    "bits": 4,
+    "bitOrder": "little",
+    "signed": true
+  }
+}`,
+  "Bits: 10-bit pixels in padded rows": `{
+  "unpackBits": {
+    "shape": [3, 4],
+    "bits": 10,
+    "bitOrder": "big",
+    "bitStrides": [48, 10]
+  }
+}`,
 };

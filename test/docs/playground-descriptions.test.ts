@@ -14,6 +14,8 @@ import { moduleOf } from "./blocks.js";
 const asText = (json: unknown) => (typeof json === "string" ? json : JSON.stringify(json));
 const traceOf = (json: unknown) => [...describe(asText(json)).trace()];
 const MATRIX = { view: { shape: [2, 3] } };
+const PAIR = { view: { shape: [2] } };
+const NIBBLES = { shape: [2], bits: 4, bitOrder: "big" };
 
 test.for([
   [{ ...MATRIX, flip: 0 }, [3, 4, 5, 0, 1, 2]],
@@ -29,14 +31,21 @@ test.for([
   [{ view: { shape: [0, 3], strides: [-5, 1] } }, []],
   [{ kind: "indexedBlock", type: "uint8", displacements: [2 ** 24 + 258, 0, 65536] }, [2 ** 24 + 258, 0, 65536]],
   ['"int16"', [0, 1]],
-])("%j takes its bytes from %j", ([json, positions]) => {
+  [{ concat: [PAIR, 0, { ...PAIR, flip: 0 }, 1] }, [0, 1, CONSTANT, 3, 2, CONSTANT]],
+  [{ stack: [PAIR, PAIR], axis: 1, flip: 0 }, [1, 3, 0, 2]],
+  [{ pad: { concat: [PAIR, 7] }, widths: [[2, 1]], mode: "wrap" }, [1, CONSTANT, 0, 1, CONSTANT, 0]],
+  [{ concat: [{ view: { shape: [300] }, slice: { start: 299 } }, PAIR] }, [299, 300, 301]],
+  [{ unpackBits: { ...NIBBLES, shape: [2, 2] } }, [0, 4, 8, 12]],
+  [{ unpackBits: { ...NIBBLES, shape: [2, 2], bitOffset: 3, bitStrides: [1, 20] } }, [3, 23, 4, 24]],
+  [{ unpackBits: { ...NIBBLES, shape: [2, 0] } }, []],
+])("%j takes its items from %j", ([json, positions]) => {
   expect(traceOf(json)).toEqual(positions);
 });
 
 test.for([
   ["{", "This is not JSON: "],
   ["[1]", /must be an object with one of the keys kind, view.*, got \[1\]$/],
-  [{ shape: [2] }, 'got the keys ["shape"]'],
+  [{ shape: [2] }, 'got {"shape":[2]}'],
   [{ view: 5 }, /^`view` must be an object of options.*, got 5$/],
   [{ view: {} }, /^`view.shape` must be a list of lengths.*, got nothing$/],
   [{ view: { shape: [-1, 2] } }, /^`view.shape` .* got \[-1,2\]$/],
@@ -50,8 +59,31 @@ test.for([
   [{ ...MATRIX, reshape: [4, 2] }, /^At `reshape`: .* got \[4, 2\]/],
   [{ ...MATRIX, constructor: [] }, "`constructor` is not known here"],
   ['{ "view": { "shape": [2] }, "flip": 0, "fl\\u0069p": 0 }', "`flip` may be given once"],
+  [{ concat: PAIR }, /^`concat` must be a list of parts, got /],
+  [{ concat: [PAIR, { view: 5 }] }, /^`concat\[1\].view` must be .*, got 5$/],
+  [{ concat: [PAIR, { kind: "vector" }] }, /^`concat\[1\]` must be an object with one of the keys view, /],
+  [{ concat: [PAIR, 256] }, /^At `concat`: .*256/],
+  [{ concat: [PAIR, MATRIX] }, /^At `concat`: /],
+  [{ concat: Array(17).fill(PAIR) }, "`concat[16].view` is array 17"],
+  [{ stack: [PAIR], reshape: [2] }, "the keys beside `stack` are axis, slice, transpose, flip"],
+  [{ ...PAIR, pad: PAIR }, "`pad` is not known here"],
+  [{ pad: PAIR }, /^At `pad`: .*widths/],
+  [{ pad: PAIR, widths: 1, mode: "mirror" }, /^At `pad`: .*mode.*"mirror"/],
+  [{ unpackBits: 4 }, /^`unpackBits` must be an object .*, got 4$/],
+  [{ unpackBits: NIBBLES, flip: 0 }, "`flip` is not known here"],
+  [{ unpackBits: { ...NIBBLES, scale: 2 } }, "`unpackBits.scale` is not known here"],
+  [{ unpackBits: { ...NIBBLES, bits: 33 } }, /`bits` .*33/],
+  [{ unpackBits: { ...NIBBLES, bitOrder: undefined } }, "`bitOrder`"],
+  [{ unpackBits: { ...NIBBLES, bitOffset: -1 } }, /^`unpackBits.bitOffset` .*, got -1$/],
+  [{ unpackBits: { ...NIBBLES, bitStrides: [-4] } }, /bitStrides.*-4/],
 ])("%j is refused", ([json, message]) => {
   expect(() => describe(asText(json))).toThrow(message);
+});
+
+test("mosaics nest only so deep", () => {
+  const nested = (levels: number) => range(levels - 1).reduce((part) => ({ concat: [part] }), PAIR);
+  expect(traceOf(nested(32))).toEqual([0, 1]);
+  expect(() => traceOf(nested(33))).toThrow("lies 33 deep");
 });
 
 test("a key may come again in another object, or inside a string", () => {
@@ -75,6 +107,15 @@ const PROGRAMS = Object.entries({
     view: { dtype: "float32", shape: [3, 2], byteStrides: [-16, 4], byteOrder: "big" },
     reshape: [3, 1, 2],
   },
+  "nested mosaics of bigints": {
+    pad: { stack: [{ view: { dtype: "int64", shape: [2] }, flip: 0 }, -1] },
+    widths: [[1, 0], null],
+    value: -1,
+    transpose: [],
+  },
+  "wide samples that overlap": {
+    unpackBits: { shape: [3, 2], bits: 27, bitOrder: "little", bitOffset: 5, bitStrides: [9, 31] },
+  },
   "nested layouts": {
     kind: "resized",
     type: { kind: "struct", fields: [{ name: 'a"b', type: { kind: "contiguous", type: "int16", count: 2 } }] },
@@ -83,18 +124,32 @@ const PROGRAMS = Object.entries({
   },
 }).map(([name, json]) => ({ name, description: describe(asText(json)) }));
 
-/** Never 0, which is what the constants in these programs hold. */
-const byteAt = (position: number) => 1 + ((position * 167) % 251);
+/** Every byte of the constants in these programs. */
+const CONSTANT_BYTE = 255;
+const byteAt = (position: number) => (position * 167 + 13) % 251;
+
+function sampleAt(start: number, { bits, bitOrder }): number {
+  const digits = range(bits, start).map(
+    (bit) => (byteAt(bit >> 3) >> (bitOrder === "big" ? 7 - (bit % 8) : bit % 8)) & 1,
+  );
+  return parseInt((bitOrder === "big" ? digits : digits.reverse()).join(""), 2);
+}
 
 test.for(PROGRAMS)("the code for $name makes the result that is drawn", async ({ name, description }) => {
-  let code = `${description.code}\nexport { result };`;
-  for (const { name, start, end } of description.arrays) {
-    const bytes = range(end - start, start).map(byteAt);
-    code = code.replace(`${name} = new Uint8Array(${end - start})`, `${name} = Uint8Array.from([${bytes}])`);
+  const { arrays, samples, code } = description;
+  const withData = code.replace(/(\w) = new Uint8Array\((\d+)\)/g, (_, variable, length) => {
+    const { start } = arrays.find((array) => array.name === variable);
+    return `${variable} = Uint8Array.from([${range(Number(length), start).map(byteAt)}])`;
+  });
+  const { result } = await import(moduleOf(`playground ${name}`, `${withData}\nexport { result };`).href);
+  const trace = [...description.trace()];
+  if (samples) {
+    const unsigned = [...result.toTypedArray()].map((value) => Number(BigInt.asUintN(samples.bits, BigInt(value))));
+    expect(unsigned).toEqual(trace.map((start) => sampleAt(start, samples)));
+  } else {
+    const bytes = [...new Uint8Array(result.buffer, result.byteOffset, result.byteLength)];
+    expect(bytes).toEqual(trace.map((position) => (position === CONSTANT ? CONSTANT_BYTE : byteAt(position))));
   }
-  const { result } = await import(moduleOf(`playground ${name}`, code).href);
-  const expected = [...description.trace()].map((position) => (position === CONSTANT ? 0 : byteAt(position)));
-  expect([...new Uint8Array(result.buffer, result.byteOffset, result.byteLength)]).toEqual(expected);
 });
 
 test("the code passes strict TypeScript", () =>

@@ -87,6 +87,27 @@ test("every byte in sight says whether and where it is selected", (context) =>
     expect([await page.isVisible("#pictures"), await page.isVisible("#facts")]).toEqual([false, true]);
   }));
 
+test("it draws each array of a mosaic, its constants, and packed bits in both orders", (context) =>
+  withPlayground(context, async (page) => {
+    const triple = { view: { shape: [3] } };
+    await type(page, {
+      concat: [{ ...triple, slice: { start: 1 } }, 9, { pad: triple, widths: [[0, 1]], mode: "edge" }],
+    });
+    expect(await labels(page, "#memory figure:first-child")).toBe(". 0 1");
+    expect(await labels(page, "#memory figure:last-child")).toBe("3 4 5");
+    expect(await labels(page, "#result")).toBe("a1 a2 . b0 b1 b2 b2");
+    expect([await texts(page, "#memory .repeated"), await texts(page, "#result .constant")]).toEqual([["5"], [""]]);
+
+    const samples = { shape: [4], bits: 3, bitOffset: 1 };
+    await type(page, { unpackBits: { ...samples, bitOrder: "big" } });
+    expect(await labels(page, "#memory")).toBe(". 0 0 0 1 1 1 2 2 2 3 3 3 . . .");
+    await type(page, { unpackBits: { ...samples, bitOrder: "little" } });
+    expect(await labels(page, "#memory")).toBe("2 1 1 1 0 0 0 . . . . 3 3 3 2 2");
+    expect(await labels(page, "#result")).toBe("1 4 7 10");
+    await page.hover("#result .square >> nth=2");
+    expect(await texts(page, "#memory .linked")).toEqual(["2", "2", "2"]);
+  }));
+
 test("it starts at the selection, and moves through memory", (context) =>
   withPlayground(context, async (page) => {
     const selected = async () => (await texts(page, "#memory .selected")).map(Number);

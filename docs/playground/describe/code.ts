@@ -43,6 +43,7 @@ export function callMethod(subject: Code, name: string, args: unknown[]): Code {
 export class Program {
   readonly #imports = new Set<string>();
   readonly #statements: string[] = [];
+  #partCount = 0;
 
   /** A call of one of the library's functions. */
   call(name: string, args: unknown[], options?: object): Code {
@@ -58,6 +59,11 @@ export class Program {
   declare(name: string, value: Code): Code {
     this.add(new Code(`const ${name} = ${value.text}`));
     return new Code(name);
+  }
+
+  /** Names a part of a mosaic, which keeps nested calls short. */
+  declarePart(value: Code): Code {
+    return this.declare(`part${++this.#partCount}`, value);
   }
 
   declareArray({ name, data }: { name: string; data: Uint8Array }): Code {

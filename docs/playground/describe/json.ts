@@ -4,11 +4,14 @@ export type JsonObject = Record<string, unknown>;
 
 const MOST_SHOWN_CHARACTERS = 60;
 
-/** Throws "`path` must be rule, got value". */
-export function invalid(path: string, rule: string, value: unknown): never {
+/** A value, briefly, for a message. */
+export function show(value: unknown): string {
   const text = JSON.stringify(value) ?? "nothing";
-  const shown = text.length > MOST_SHOWN_CHARACTERS ? `${text.slice(0, MOST_SHOWN_CHARACTERS)}…` : text;
-  throw new Error(`\`${path}\` must be ${rule}, got ${shown}`);
+  return text.length > MOST_SHOWN_CHARACTERS ? `${text.slice(0, MOST_SHOWN_CHARACTERS)}…` : text;
+}
+
+export function invalid(path: string, rule: string, value: unknown): never {
+  throw new Error(`\`${path}\` must be ${rule}, got ${show(value)}`);
 }
 
 export const isObject = (value: unknown): value is JsonObject =>
