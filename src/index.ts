@@ -6,6 +6,7 @@ export { contiguous, indexed, indexedBlock, resized, vector } from "./describe/b
 export { readDescriptor } from "./describe/descriptors/read.js";
 export type { DescriptorOptions } from "./describe/descriptors/site.js";
 export { writeDescriptor } from "./describe/descriptors/write.js";
+export { fields } from "./describe/fields.js";
 export { iovec } from "./describe/iovec.js";
 export { layoutFromJSON } from "./describe/layout-json.js";
 export type { Layout, LayoutJSON, LayoutLike } from "./describe/layout.js";
@@ -22,10 +23,12 @@ export type { View } from "./describe/view-type.js";
 
 export type { BitOptions } from "./ops/bits-checks.js";
 export { packBits, unpackBits } from "./ops/bits.js";
+export { convertAll, prepareAll } from "./ops/convert-all.js";
 export type { ConvertOptions } from "./ops/convert-checks.js";
 export { convert, prepareConvert } from "./ops/convert.js";
 export { copy } from "./ops/copy.js";
 export { type Cursor, cursor } from "./ops/cursor.js";
+export { fill } from "./ops/fill.js";
 export { type PackOptions, pack, unpack } from "./ops/pack.js";
 export { prepare } from "./ops/prepare.js";
 export { gather, scatter } from "./ops/slices/gather.js";

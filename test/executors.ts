@@ -3,9 +3,11 @@ import { CALLING_THREAD } from "../src/exec/executor.js";
 import { type Phases, finish } from "../src/exec/jobs.js";
 import * as restride from "../src/index.js";
 import { packBitsOn, unpackBitsOn } from "../src/ops/bits.js";
+import { convertAllOn, prepareAllOn } from "../src/ops/convert-all.js";
 import { convertOn, prepareConvertOn } from "../src/ops/convert.js";
 import { copyOn } from "../src/ops/copy.js";
 import { cursorOn } from "../src/ops/cursor.js";
+import { fillOn } from "../src/ops/fill.js";
 import { packOn, unpackOn } from "../src/ops/pack.js";
 import { prepareOn } from "../src/ops/prepare.js";
 import { gatherOn, scatterOn } from "../src/ops/slices/gather.js";
@@ -22,15 +24,18 @@ const finishing =
 /** Each takes an executor, and then the arguments of the public function. */
 const OPERATIONS = {
   convert: convertOn,
+  convertAll: convertAllOn,
   copy: copyOn,
   countNonzeros: finishing(countPhases),
   cursor: cursorOn,
   dynamicSlice: dynamicSliceOn,
   dynamicUpdateSlice: dynamicUpdateSliceOn,
+  fill: fillOn,
   gather: gatherOn,
   pack: packOn,
   packBits: packBitsOn,
   prepare: prepareOn,
+  prepareAll: prepareAllOn,
   prepareConvert: prepareConvertOn,
   scatter: scatterOn,
   toDense: finishing(toDensePhases),

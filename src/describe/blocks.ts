@@ -85,7 +85,7 @@ export function resized(type: LayoutLike, options: { lb?: number; extent: number
   const lb = givenLb === undefined ? undefined : checkInteger(caller, "lb", givenLb);
   const extent = checkInteger(caller, "extent", givenExtent);
   const map = withBounds(caller, old.map, lb ?? 0, (lb ?? 0) + extent);
-  return derived(caller, old, { lb, extent }, map, { explicitBounds: true, fieldOf: old.traits.fieldOf });
+  return derived(caller, old, { lb, extent }, map, { explicitBounds: true, record: old.traits.record });
 }
 
 function checkBlockLength(caller: string, value: unknown): number | undefined {

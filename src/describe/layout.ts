@@ -57,8 +57,12 @@ export interface Traits {
   readonly explicitBounds: boolean;
   readonly depth: number;
   readonly nodes: number;
-  /** The layout of a named field alone, with these bounds. */
-  readonly fieldOf?: (name: unknown, lb: number, extent: number) => Layout;
+  /** Only for a struct, or a resized one. */
+  readonly record?: {
+    readonly fields: readonly { type: LayoutNode; count?: number; byteOffset: number; name?: string }[];
+    /** The layout of a named field alone, with these bounds. */
+    fieldOf(name: unknown, lb: number, extent: number): Layout;
+  };
 }
 
 export class LayoutNode implements Layout {
@@ -111,9 +115,9 @@ export class LayoutNode implements Layout {
 
   field(name: string, ...more: unknown[]): Layout {
     checkNoMore("Layout.field", "name", more);
-    const fieldOf =
-      this.#traits.fieldOf ?? invalid("Layout.field", "name", "that of a field, and this layout is not a struct", name);
-    return fieldOf(name, this.lb, this.extent);
+    const record =
+      this.#traits.record ?? invalid("Layout.field", "name", "that of a field, and this layout is not a struct", name);
+    return record.fieldOf(name, this.lb, this.extent);
   }
 
   toJSON(): LayoutJSON {
@@ -156,7 +160,7 @@ export function derived(kind: string, type: LayoutNode, options: object, map: Ty
   const { depth, nodes } = type.traits;
   return new LayoutNode(kind, { kind, type, ...options }, map, {
     ...type.traits,
-    fieldOf: undefined,
+    record: undefined,
     depth: depth + 1,
     nodes: nodes + 1,
     ...more,

@@ -1,5 +1,8 @@
 // Views and mosaics as one kind of argument. This reaches a mosaic's parts without importing its code.
 import type { DType, DTypeInfo } from "../core/dtypes.js";
+import type { Executor, Task } from "../exec/executor.js";
+import { viewTask } from "../exec/move-view.js";
+import type { Backing } from "../memory/backing.js";
 import { type AnyRegion, type Composite, RegionBase } from "./region.js";
 import { StridedView, checkViewOrArray } from "./view.js";
 
@@ -19,9 +22,34 @@ export interface AnyMosaic<D extends DType = DType> extends Composite {
   readonly parts: readonly Part<D>[];
   /** The elements in a box that lies inside it. */
   box(corner: readonly number[], lengths: readonly number[]): AnyMosaic<D>;
+  /** Does checked moves in one pass, with all sources read first. A mosaic brings this code, so that others need not. */
+  moveAll(executor: Executor, caller: string, moves: readonly Move<AnyShaped>[]): void;
 }
 
 export type AnyShaped<D extends DType = DType> = StridedView<D> | AnyMosaic<D>;
+
+/** A copy or a conversion. The sides and the factors have one shape. */
+export interface Move<Side = StridedView> {
+  readonly source: Side;
+  readonly target: Side;
+  readonly factors: readonly StridedView[];
+  readonly method: Method;
+}
+
+/** How to do any box of a move, once it is between two views that are not empty. */
+export interface Method {
+  /** The task has no list and no argument. */
+  task(pair: Move): Task;
+  /** Whether the task is right as it is, though the source starts where the target does. */
+  worksInPlace(pair: Move): boolean;
+}
+
+const COPYING: Method = { task: ({ source, target }) => viewTask(source, target), worksInPlace: () => false };
+
+/** The two have one shape and dtype. */
+export function copyMove(source: AnyShaped, target: AnyShaped): Move<AnyShaped> {
+  return { source, target, factors: [], method: COPYING };
+}
 
 export function isMosaic(value: unknown): value is AnyMosaic {
   return value instanceof RegionBase && "parts" in value;
@@ -52,6 +80,12 @@ export function boxOf<D extends DType>(
   let { at } = view;
   for (let axis = 0; axis < corner.length; axis++) at += corner[axis] * strides[axis];
   return view.part({ at, lengths, strides });
+}
+
+/** The same elements of a stand-in, if there is one. */
+export function viewOver<D extends DType>(view: StridedView<D>, backing: Backing | undefined): StridedView<D> {
+  const { element, bigEndian, readOnly, at, lengths, strides } = view;
+  return backing ? new StridedView({ backing, element, bigEndian, readOnly }, at, lengths, strides) : view;
 }
 
 /** Cuts two arrays of one shape into boxes in which each is one view. The two parts have the same corner. */

@@ -9,6 +9,7 @@ interface Field {
   readonly count: number | undefined;
   readonly byteOffset: number | undefined;
   readonly name: string | undefined;
+  readonly align: number | undefined;
 }
 
 const caller = "struct";
@@ -16,10 +17,11 @@ const caller = "struct";
 /**
  * A record: `count` (default 1) copies of each field's `type`, packed in the order given. A field without `byteOffset`
  * follows the one before it, aligned as in C, and the extent is padded likewise; `packed` makes the alignment 1.
+ * `align`, a power of two, places a field and counts towards the struct's alignment, also when `packed`.
  * No data moves. INVALID_ARGUMENT if two fields have one name.
  */
 export function struct(
-  fields: readonly { type: LayoutLike; count?: number; byteOffset?: number; name?: string }[],
+  fields: readonly { type: LayoutLike; count?: number; byteOffset?: number; name?: string; align?: number }[],
   options?: { packed?: boolean },
 ): Layout {
   const given = checkOptions(caller, options, ["packed"]).packed;
@@ -29,10 +31,12 @@ export function struct(
   const nodes = checked.reduce((sum, { type }) => sum + type.traits.nodes, 1);
   checkComplexity(caller, depth, nodes);
 
+  const alignmentOf = ({ type, align = 1 }: Field): number => Math.max(align, packed ? 1 : type.alignment);
   const offsets: number[] = [];
   let end = 0;
-  const blocks = checked.map(({ type, count = 1, byteOffset }) => {
-    const offset = byteOffset ?? roundedUp(end, packed ? 1 : type.alignment);
+  const blocks = checked.map((field) => {
+    const { type, count = 1, byteOffset } = field;
+    const offset = byteOffset ?? roundedUp(end, alignmentOf(field));
     const block = repeated(caller, type.map, count, type.extent, offset);
     offsets.push(offset);
     end = count === 0 ? offset : block.ub;
@@ -40,7 +44,10 @@ export function struct(
   });
 
   const present = checked.filter(({ count }) => count !== 0).map(({ type }) => type);
-  const alignment = packed ? 1 : present.reduce((most, type) => Math.max(most, type.alignment), 1);
+  const alignment = checked.reduce(
+    (most, field) => Math.max(most, field.count === 0 ? (field.align ?? 1) : alignmentOf(field)),
+    1,
+  );
   const explicitBounds = present.some((type) => type.traits.explicitBounds);
   const map = concatenated(caller, blocks);
   const padded = explicitBounds ? map : withBounds(caller, map, map.lb, map.lb + roundedUp(extentOf(map), alignment));
@@ -49,17 +56,22 @@ export function struct(
   const types = holding.length > 0 ? holding : checked.map(({ type }) => type);
   const element = types.every((type) => type.dtype === types[0].dtype) ? types.at(0)?.traits.element : undefined;
 
+  const placed = checked.map((field, i) => ({ ...field, byteOffset: offsets[i] }));
   function fieldOf(name: unknown, lb: number, extent: number): Layout {
-    const index = checked.findIndex((field) => field.name !== undefined && field.name === name);
-    if (index < 0)
-      invalid("Layout.field", "name", `one of ${show(checked.flatMap((field) => field.name ?? []))}`, name);
-    return resized(struct([{ ...checked[index], byteOffset: offsets[index] }], { packed: packed || undefined }), {
-      lb,
-      extent,
-    });
+    const field =
+      placed.find((each) => each.name !== undefined && each.name === name) ??
+      invalid("Layout.field", "name", `one of ${show(checked.flatMap((each) => each.name ?? []))}`, name);
+    return resized(struct([field], { packed: packed || undefined }), { lb, extent });
   }
   const recipe = { kind: caller, fields: checked, packed: given };
-  return new LayoutNode(caller, recipe, padded, { element, alignment, explicitBounds, depth, nodes, fieldOf });
+  return new LayoutNode(caller, recipe, padded, {
+    element,
+    alignment,
+    explicitBounds,
+    depth,
+    nodes,
+    record: { fields: placed, fieldOf },
+  });
 }
 
 function roundedUp(bytes: number, alignment: number): number {
@@ -72,10 +84,10 @@ function checkFields(fields: unknown): Field[] {
   const names = new Set<string>();
   return Array.from(fields, (field: unknown, i) => {
     const at = `fields[${i}]`;
-    const { type, count, byteOffset, name } = checkOptions(
+    const { type, count, byteOffset, name, align } = checkOptions(
       caller,
       field ?? null,
-      ["type", "count", "byteOffset", "name"],
+      ["type", "count", "byteOffset", "name", "align"],
       at,
     );
     if (name !== undefined) {
@@ -88,6 +100,12 @@ function checkFields(fields: unknown): Field[] {
       count: count === undefined ? undefined : checkInteger(caller, `${at}.count`, count, 0),
       byteOffset: byteOffset === undefined ? undefined : checkInteger(caller, `${at}.byteOffset`, byteOffset),
       name,
+      align: align === undefined ? undefined : checkAlign(`${at}.align`, align),
     };
   });
+}
+
+function checkAlign(name: string, value: unknown): number {
+  const align = checkInteger(caller, name, value, 1);
+  return 2 ** Math.round(Math.log2(align)) === align ? align : invalid(caller, name, "a power of two", value);
 }

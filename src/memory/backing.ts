@@ -118,6 +118,11 @@ export function detached(caller: string, name: string): never {
 
 const backings = new WeakMap<object, Backing>();
 
+/** What `backingOf` gave for `data`, if it would give that again. */
+export function knownBacking(data: object): Backing | undefined {
+  return backings.get(data);
+}
+
 /** Checks that `data` is an attached buffer or a view of one. */
 export function backingOf(caller: string, name: string, data: unknown): Backing {
   const known = backings.get(data as object);

@@ -2,7 +2,8 @@
 import { type Options, checkAxis, checkList, checkOptions } from "../core/checks.js";
 import { DTYPES, type DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
-import { StridedView, checkSameShape, checkViewOrArray } from "../describe/view.js";
+import { type AnyShaped, checkShaped, isShaped } from "../describe/shaped.js";
+import { StridedView, checkSameShape } from "../describe/view.js";
 import { NO_BIAS, NO_SCALE } from "../kernels/convert/conversion.js";
 import { Backing } from "../memory/backing.js";
 
@@ -22,9 +23,9 @@ export interface Recipe {
 }
 
 /** A conversion whose arguments are in order. The views have one shape. */
-export interface Request {
-  readonly source: StridedView;
-  readonly target: StridedView;
+export interface Request<Side = StridedView> {
+  readonly source: Side;
+  readonly target: Side;
   readonly recipe: Recipe;
 }
 
@@ -34,12 +35,18 @@ export interface Numbers {
   readonly bits?: number;
 }
 
-/** For a source and a target that are views or bare arrays. `prefix` goes before each argument's name, as "moves[0].". */
-export function checkConvert(caller: string, from: unknown, to: unknown, options: unknown, prefix = ""): Request {
+/** For a source and a target that are views, mosaics or bare arrays. `prefix` goes before each argument's name, as "moves[0].". */
+export function checkConvert(
+  caller: string,
+  from: unknown,
+  to: unknown,
+  options: unknown,
+  prefix = "",
+): Request<AnyShaped> {
   const [sourceName, targetName] = [prefix + "source", prefix + "target"];
-  const source = checkViewOrArray(caller, sourceName, from, to instanceof StridedView ? to.lengths : undefined);
+  const source = checkShaped(caller, sourceName, from, isShaped(to) ? to.lengths : undefined);
   checkReal(caller, sourceName, source);
-  const target = checkViewOrArray(caller, targetName, to, source.lengths);
+  const target = checkShaped(caller, targetName, to, source.lengths);
   checkReal(caller, targetName, target);
   checkSameShape(caller, targetName, target.lengths, source.lengths);
   target.checkWritable(caller, targetName);

@@ -1,12 +1,13 @@
-import type { View } from "../describe/view-type.js";
-import { StridedView } from "../describe/view.js";
+import type { Shaped } from "../describe/mosaic/mosaic-type.js";
+import { isMosaic, viewOver } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor, type Task } from "../exec/executor.js";
 import { viewTask } from "../exec/move-view.js";
 import { Spare } from "../exec/read-first.js";
-import type { Backing } from "../memory/backing.js";
 import { type ConvertOptions, type Request, checkConvert } from "./convert-checks.js";
+import { convertMove } from "./convert-move.js";
 import { convertTask, isCopy, needsCopy, runConversion } from "./convert-task.js";
 import { mayShareBytes } from "./copy-view.js";
+import { prepareMove } from "./prepare-moves.js";
 import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
 
 /**
@@ -19,21 +20,24 @@ import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
  * The shapes must be equal, and a list must be as long as `axis` (SIZE_MISMATCH). Complex is UNSUPPORTED.
  */
 export function convert(
-  source: View | ArrayBufferView,
-  target: View | ArrayBufferView,
+  source: Shaped | ArrayBufferView,
+  target: Shaped | ArrayBufferView,
   options?: ConvertOptions,
 ): void {
   convertOn(CALLING_THREAD, source, target, options);
 }
 
 export function convertOn(executor: Executor, source: unknown, target: unknown, options?: ConvertOptions): void {
-  runConversion(executor, "convert", checkConvert("convert", source, target, options));
+  const request = checkConvert("convert", source, target, options);
+  const mosaic = isMosaic(request.source) ? request.source : isMosaic(request.target) && request.target;
+  if (mosaic) mosaic.moveAll(executor, "convert", [convertMove(request)]);
+  else runConversion(executor, "convert", request as Request);
 }
 
 /** A `convert` that is checked and planned now, and fails as `convert` does. It copies lists. No data moves until it is run. */
 export function prepareConvert(
-  source: View | ArrayBufferView,
-  target: View | ArrayBufferView,
+  source: Shaped | ArrayBufferView,
+  target: Shaped | ArrayBufferView,
   options?: ConvertOptions,
 ): Transfer {
   return prepareConvertOn(CALLING_THREAD, source, target, options);
@@ -46,7 +50,8 @@ export function prepareConvertOn(
   options?: ConvertOptions,
 ): Transfer {
   const request = checkConvert("prepareConvert", source, target, options);
-  return new PreparedTransfer(executor, request.source, request.target, converting(request));
+  if (isMosaic(request.source) || isMosaic(request.target)) return prepareMove(executor, convertMove(request));
+  return new PreparedTransfer(executor, request.source, request.target, converting(request as Request));
 }
 
 function converting(request: Request): Operation {
@@ -58,19 +63,13 @@ function converting(request: Request): Operation {
 
   return {
     run(executor, sourceData, targetData) {
-      const sides = { source: over(source, sourceData), target: over(target, targetData), recipe };
+      const sides = { source: viewOver(source, sourceData), target: viewOver(target, targetData), recipe };
       runConversion(executor, "Transfer.run", sides, spare);
     },
-    task: () => (source.byteLength > 0 && !overlaps ? task() : undefined),
+    tasks: () => (source.byteLength > 0 && !overlaps ? [task()] : undefined),
     detour: () =>
       source.byteLength > 0
         ? { note: "The two sides may overlap, so the source is copied first.", task: task() }
         : { note: "There is nothing to convert.", task: undefined },
   };
-}
-
-/** The same elements of a stand-in, if there is one. */
-function over(view: StridedView, backing: Backing | undefined): StridedView {
-  const { element, bigEndian, readOnly, at, lengths, strides } = view;
-  return backing ? new StridedView({ backing, element, bigEndian, readOnly }, at, lengths, strides) : view;
 }

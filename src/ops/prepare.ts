@@ -1,5 +1,7 @@
 import { checkNoMore } from "../core/checks.js";
-import { type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { mosaicCopy } from "../describe/mosaic/mosaic.js";
+import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { isMosaic } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { type Piece, moveTask, pieceOf } from "../exec/move.js";
 import { Pieces, overlap } from "../exec/pieces.js";
@@ -7,6 +9,7 @@ import { Spare, movePiecesReadFirst, moveReadFirst } from "../exec/read-first.js
 import { run } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
 import { checkCopy } from "./copy.js";
+import { MosaicTransfer, prepareMove } from "./prepare-moves.js";
 import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
 
 /** A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run. */
@@ -20,10 +23,14 @@ export function prepareOn(executor: Executor, source: RegionLike, target: Region
   const from = checkRegion("prepare", "source", source);
   const to = checkRegion("prepare", "target", target);
   const order = checkCopy("prepare", from, to);
-  return new PreparedTransfer(executor, from, to, copying(piecesOf(from, order), piecesOf(to, order)));
+  const byPieces = (a: AnyRegion, b: AnyRegion): PreparedTransfer =>
+    new PreparedTransfer(executor, a, b, copying(piecesOf(a, order), piecesOf(b, order)));
+  if (!isMosaic(from) && !isMosaic(to)) return byPieces(from, to);
+  const move = mosaicCopy(from, to);
+  return move ? prepareMove(executor, move) : new MosaicTransfer(from, to, byPieces);
 }
 
-export function copying(source: Pieces, target: Pieces): Operation {
+function copying(source: Pieces, target: Pieces): Operation {
   const spare = new Spare();
   const [[from], [to]] = [source.list, target.list];
   const single = source.list.length === 1 && target.list.length === 1;
@@ -45,7 +52,10 @@ export function copying(source: Pieces, target: Pieces): Operation {
       }
     },
 
-    task: () => (single && source.size > 0 && !overlap(from, to) ? moveTask(from, to) : undefined),
+    tasks() {
+      const task = single && source.size > 0 && !overlap(from, to) ? moveTask(from, to) : undefined;
+      return task && [task];
+    },
 
     detour() {
       if (source.size === 0) return { note: "There is nothing to move.", task: undefined };

@@ -1,24 +1,24 @@
 // An operation between two regions that is checked once and run many times.
 import { fail } from "../core/errors.js";
 import type { Bytes } from "../core/types.js";
-import { type AnyRegion, Patch } from "../describe/region.js";
+import { type AnyRegion, Patch, RegionBase } from "../describe/region.js";
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
-import { type Backing, backingOf } from "../memory/backing.js";
+import { type Backing, backingOf, detached, isLost } from "../memory/backing.js";
 import { backend } from "../memory/wasm.js";
 import { residents } from "../memory/workspace.js";
-import { SOURCE, TARGET } from "../nest/axis.js";
 import type { Path } from "../nest/nest.js";
 import { describeStep, pathOf, reasonFor } from "../plan/explain.js";
 
-/** A `copy` or a `convert` that is checked and planned once, for loops. */
+/** A `copy`, a `convert` or a `convertAll` that is checked and planned once, for loops. */
 export interface Transfer {
   /**
    * Moves the data. A stand-in replaces, for this call, the `data` that a side was described over, and must have its byte
-   * length (SIZE_MISMATCH); an iovec takes none. Path and overlap are decided again. It allocates no buffers, except one
-   * that it keeps if more than 2 MiB overlap.
+   * length (SIZE_MISMATCH). A mosaic takes a list: one for each view that it was made from, depth first, also those sliced
+   * away since. An iovec takes none. Path and overlap are decided again. It allocates no buffers, except one that it keeps
+   * if more than 2 MiB overlap.
    */
-  run(sourceData?: Bytes, targetData?: Bytes): void;
+  run(sourceData?: Bytes | readonly Bytes[], targetData?: Bytes | readonly Bytes[]): void;
   /** For people: the loops, the kernel, and why this path. Only `path` is stable. No data moves. */
   explain(): { path: "resident" | "staged" | "runs" | "js"; text: string };
 }
@@ -26,38 +26,44 @@ export interface Transfer {
 /** A backing that is given stands in for its side's own. Only a side in one array is ever given one. */
 export interface Operation {
   run(executor: Executor, source?: Backing, target?: Backing): void;
-  /** The one task that does all that `run()` would, if there is one. */
-  task(): Task | undefined;
-  /** Where there is none: what `run()` does instead, and the task that does most of it. */
+  /** Tasks that do all that `run()` would, in any order, if there are such. */
+  tasks(): readonly Task[] | undefined;
+  /** Where there are none: what `run()` does instead, and the task that does most of it. */
   detour(): { note: string; task: Task | undefined };
 }
 
+export type Side = Pick<AnyRegion, "byteLength" | "checkAttached">;
+
 const caller = "Transfer.run";
 
+/** `explain` shows the plans of so many tasks. */
+const SHOWN_TASKS = 4;
+
 export class PreparedTransfer implements Transfer {
-  readonly #source: AnyRegion;
-  readonly #target: AnyRegion;
+  readonly #source: Side;
+  readonly #target: Side;
   readonly #operation: Operation;
   readonly #executor: Executor;
-  #planned: PlannedTask | undefined;
-  /** The plan holds for as long as no arena comes or goes. */
+  #planned: PlannedTask[] | undefined;
+  /** The arrays, none of them empty, that the planned tasks touch. */
+  #arrays: Uint8Array[] = [];
+  /** The plans hold for as long as no arena comes or goes. */
   #epoch = -1;
 
-  constructor(executor: Executor, source: AnyRegion, target: AnyRegion, operation: Operation) {
+  constructor(executor: Executor, source: Side, target: Side, operation: Operation) {
     this.#executor = executor;
     this.#source = source;
     this.#target = target;
     this.#operation = operation;
-    this.#currentPlan();
+    this.#currentPlans();
   }
 
-  run(sourceData?: Bytes, targetData?: Bytes): void {
-    const planned = sourceData === undefined && targetData === undefined ? this.#currentPlan() : undefined;
+  run(sourceData?: unknown, targetData?: unknown): void {
+    const planned = sourceData === undefined && targetData === undefined ? this.#currentPlans() : undefined;
     if (planned) {
-      const { plan, frame } = planned;
-      frame.backings[SOURCE].checkAttached(caller, "source");
-      frame.backings[TARGET].checkAttached(caller, "target");
-      runStep(plan, frame);
+      const arrays = this.#arrays;
+      for (let i = 0; i < arrays.length; i++) if (isLost(arrays[i])) this.#refuseDetached();
+      for (let i = 0; i < planned.length; i++) runStep(planned[i].plan, planned[i].frame);
     } else
       this.#operation.run(
         this.#executor,
@@ -67,53 +73,66 @@ export class PreparedTransfer implements Transfer {
   }
 
   explain(): { path: Path; text: string } {
-    const direct = this.#currentPlan();
+    const direct = this.#currentPlans();
     const { note, task } = direct ? { note: "", task: undefined } : this.#operation.detour();
-    const planned = direct ?? this.#plan(task);
-    if (!planned) return { path: "js", text: note };
-    const path = pathOf(planned.plan, planned.placement);
-    const reason = reasonFor(path, planned.placement, backend() === "simd");
+    const planned = (direct ?? (task ? [this.#plan(task)] : [])).toSorted((a, b) => b.plan.cost - a.plan.cost);
+    if (planned.length === 0) return { path: "js", text: note || "There is nothing to move." };
+    const [{ plan, placement }] = planned;
+    const path = pathOf(plan, placement);
     const lines = [
-      `${this.#source.byteLength} bytes on the ${path} path: ${reason}`,
+      `${this.#source.byteLength} bytes on the ${path} path: ${reasonFor(path, placement, backend() === "simd")}`,
       note,
-      ...describeStep(planned.plan),
+      ...planned.slice(0, SHOWN_TASKS).flatMap((each) => describeStep(each.plan)),
+      planned.length > SHOWN_TASKS && `and ${planned.length - SHOWN_TASKS} more moves`,
     ];
     return { path, text: lines.filter(Boolean).join("\n") };
   }
 
-  #currentPlan(): PlannedTask | undefined {
-    if (this.#epoch !== residents.epoch) {
-      this.#planned = this.#plan(this.#operation.task());
-      this.#epoch = residents.epoch;
-    }
+  #currentPlans(): PlannedTask[] | undefined {
+    if (this.#epoch !== residents.epoch) this.#replan();
     return this.#planned;
   }
 
+  #replan(): void {
+    const tasks = this.#operation.tasks();
+    this.#planned = tasks?.map((task) => this.#plan(task));
+    const backings = new Set(tasks?.flatMap((task) => task.backings));
+    this.#arrays = [...backings].flatMap(({ length, bytes }) => (length ? [bytes] : []));
+    this.#epoch = residents.epoch;
+  }
+
   /** It may run any number of times, so the kernels are worth loading now, whatever its size. */
-  #plan(task: Task | undefined): PlannedTask | undefined {
-    return task && planTask(task, this.#executor.forced, Infinity);
+  #plan(task: Task): PlannedTask {
+    return planTask(task, this.#executor.forced, Infinity);
+  }
+
+  #refuseDetached(): never {
+    this.#source.checkAttached(caller, "source");
+    this.#target.checkAttached(caller, "target");
+    detached(caller, "options");
   }
 }
 
 /** Without `data`, it checks that the side itself is still there. */
-function standIn(side: AnyRegion, name: string, data: unknown): Backing | undefined {
+function standIn(side: Side, name: string, data: unknown): Backing | undefined {
   if (data === undefined) {
     side.checkAttached(caller, name);
     return undefined;
   }
   const argument = name === "source" ? "sourceData" : "targetData";
-  if (!(side instanceof Patch))
-    fail(
-      "INVALID_ARGUMENT",
-      caller,
-      `\`${argument}\` must be undefined, since the ${name} is an iovec, got a stand-in`,
-    );
+  if (side instanceof Patch) return checkStandIn(side.backing, name, argument, data);
+  const reason = side instanceof RegionBase ? `the ${name} is an iovec` : "the transfer is from prepareAll";
+  return fail("INVALID_ARGUMENT", caller, `\`${argument}\` must be undefined, since ${reason}, got a stand-in`);
+}
+
+/** For an array that the side `name` was described over. */
+export function checkStandIn({ length }: Backing, name: string, argument: string, data: unknown): Backing {
   const backing = backingOf(caller, argument, data);
-  if (backing.length !== side.backing.length)
+  if (backing.length !== length)
     fail(
       "SIZE_MISMATCH",
       caller,
-      `\`${argument}\` must have the ${side.backing.length} bytes that the ${name} was described over, got ${backing.length}`,
+      `\`${argument}\` must have the ${length} bytes that the ${name} was described over, got ${backing.length}`,
     );
   return backing;
 }

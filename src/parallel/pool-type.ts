@@ -1,10 +1,13 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { DType, DTypeOf } from "../core/dtypes.js";
 import type { Bytes, Integers, PlainArray } from "../core/types.js";
+import type { Shaped } from "../describe/mosaic/mosaic-type.js";
 import type { RegionLike } from "../describe/region.js";
+import type { Scalar } from "../describe/scalars.js";
 import type { View } from "../describe/view-type.js";
 import type { Arena } from "../memory/arena.js";
 import type { BitOptions } from "../ops/bits-checks.js";
+import type { MoveList } from "../ops/convert-all.js";
 import type { ConvertOptions } from "../ops/convert-checks.js";
 import type { PackOptions } from "../ops/pack.js";
 import type { OutOfRange } from "../ops/slices/out-of-range.js";
@@ -39,7 +42,12 @@ export interface Pool extends AsyncDisposable {
   /** As `unpack`. */
   unpack(packed: Bytes, target: RegionLike, options?: PackOptions): Promise<void>;
   /** As `convert`. */
-  convert(source: View | PlainArray, target: View | PlainArray, options?: ConvertOptions): Promise<void>;
+  convert(source: Shaped | PlainArray, target: Shaped | PlainArray, options?: ConvertOptions): Promise<void>;
+  /** As `convertAll`. */
+  convertAll(moves: MoveList): Promise<void>;
+  /** As `fill`. */
+  fill<D extends DType>(target: Shaped<D>, value: Scalar<NoInfer<D>>): Promise<void>;
+  fill(target: PlainArray, value: number | bigint): Promise<void>;
   /** As `unpackBits`. */
   unpackBits(packed: Bytes, target: View | PlainArray, options: BitOptions): Promise<void>;
   /** As `packBits`. It is split only with `into`. */

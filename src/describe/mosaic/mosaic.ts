@@ -4,16 +4,27 @@ import { fail } from "../../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../../core/types.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { Pieces } from "../../exec/pieces.js";
+import type { Backing } from "../../memory/backing.js";
 import { checkAxisArguments, checkPermutation } from "../rearrange.js";
 import { type AnyRegion, BareArray, RegionBase, copyForms } from "../region.js";
 import { type Pick, type Range, checkPickCount, slicePick } from "../selections.js";
-import { type AnyMosaic, type AnyShaped, type Part, isMosaic, isShaped } from "../shaped.js";
+import {
+  type AnyMosaic,
+  type AnyShaped,
+  type Move,
+  type Part,
+  copyMove,
+  isMosaic,
+  isShaped,
+  viewOver,
+} from "../shaped.js";
 import { elementCount } from "../strides.js";
 import { denseLike, freshView } from "../view.js";
 import { type IndexMap, boxMap, composed, pickMap } from "./index-map.js";
 import type { Join, Window } from "./join.js";
 import type { Mosaic } from "./mosaic-type.js";
-import { copyParts, mosaicPieces } from "./moves.js";
+import { moveAll } from "./moves.js";
+import { mosaicPieces } from "./packed.js";
 
 /** A window of a join. Its parts are found when they are first needed. */
 export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D>, Window {
@@ -25,6 +36,9 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   readonly bigEndian: boolean;
   readonly bare = false;
   readonly copyWith = copyMosaic;
+  readonly moveAll = moveAll;
+  /** For each slot, the array that stands in for its own. */
+  #standIns: readonly Backing[] | undefined;
   #partCount: number | undefined;
   #parts: readonly Part<D>[] | undefined;
   #pieces: Partial<Record<ByteOrder, Pieces>> | undefined;
@@ -54,7 +68,11 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 
   get parts(): readonly Part<D>[] {
-    return (this.#parts ??= this.join.partsOf(this.map) as Part<D>[]);
+    if (this.#parts) return this.#parts;
+    const [parts, standIns] = [this.join.partsOf(this.map) as Part<D>[], this.#standIns];
+    return (this.#parts = standIns
+      ? parts.map((part) => ({ ...part, view: viewOver(part.view, standIns[part.slot]) }))
+      : parts);
   }
 
   get partCount(): number {
@@ -63,7 +81,16 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
 
   /** The elements that `map`, whose base is this mosaic, shows. */
   mapped(map: IndexMap, partCount?: number): JoinedMosaic<D> {
-    return new JoinedMosaic(this.join, this.isWhole ? map : composed(map, this.map), false, partCount);
+    const made = new JoinedMosaic<D>(this.join, this.isWhole ? map : composed(map, this.map), false, partCount);
+    made.#standIns = this.#standIns;
+    return made;
+  }
+
+  /** The same elements of other arrays, one for each slot. The result is for moving, and not for joining. */
+  over(standIns: readonly Backing[]): JoinedMosaic<D> {
+    const made = new JoinedMosaic<D>(this.join, this.map, this.isWhole);
+    made.#standIns = standIns;
+    return made;
   }
 
   box(corner: readonly number[], lengths: readonly number[]): JoinedMosaic<D> {
@@ -93,7 +120,7 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
     const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
     this.checkAttached(caller, "this");
     const made = freshView(caller, this.dtype, this.lengths, order);
-    copyParts(CALLING_THREAD, caller, this, made);
+    moveAll(CALLING_THREAD, caller, [copyMove(this, made)]);
     return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
   }
 
@@ -113,14 +140,20 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
 }
 
 function copyMosaic(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void {
+  const move = mosaicCopy(source, target);
+  if (move) moveAll(executor, caller, [move]);
+  else copyForms(executor, caller, source, target, order);
+}
+
+/** A checked copy to or from a mosaic, unless the other side is a region that has no shape. */
+export function mosaicCopy(source: AnyRegion, target: AnyRegion): Move<AnyShaped> | undefined {
   const { element, lengths } = (isMosaic(source) ? source : target) as AnyMosaic;
   const shaped = (side: AnyRegion): AnyShaped | false =>
     side instanceof BareArray
       ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0)
       : isShaped(side) && side;
   const [from, to] = [shaped(source), shaped(target)];
-  if (from && to) copyParts(executor, caller, from, to);
-  else copyForms(executor, caller, source, target, order);
+  return from && to ? copyMove(from, to) : undefined;
 }
 
 /** Builds a part's name only for a check that fails, by running that check again. */

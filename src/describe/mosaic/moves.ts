@@ -1,119 +1,90 @@
-// A mosaic as the engine moves it: whole, or by ranges of its packed bytes.
-import type { ByteOrder } from "../../core/types.js";
-import type { Executor } from "../../exec/executor.js";
+// Several moves as one job: cut into pairs of views, with all sources read first.
+import type { Executor, Task } from "../../exec/executor.js";
+import { groupedTasks } from "../../exec/grouping.js";
 import { moveView } from "../../exec/move-view.js";
-import type { Piece } from "../../exec/move.js";
-import { Pieces, overlap } from "../../exec/pieces.js";
 import { Spare } from "../../exec/read-first.js";
-import type { Backing } from "../../memory/backing.js";
-import { type AnyMosaic, type AnyShaped, type Part, forEachPair, partsOf } from "../shaped.js";
-import { denseStrides, elementCount } from "../strides.js";
-import { denseLike } from "../view.js";
+import { type AnyShaped, type Move, boxOf, forEachPair } from "../shaped.js";
+import { type StridedView, denseLike } from "../view.js";
+import { Written } from "./written.js";
 
-/** The two have one shape and dtype. The source counts as read first. */
-export function copyParts(executor: Executor, caller: string, source: AnyShaped, target: AnyShaped): void {
-  const written = new Set(partsOf(target).map(({ view }) => view.buffer));
-  const move = (from: AnyShaped, to: AnyShaped, on: Executor): void =>
-    forEachPair(from, to, (a, b) => moveView(on, a.view, b.view));
-  if (!partsOf(source).some(({ view }) => written.has(view.buffer))) move(source, target, executor);
-  else
-    new Spare().lend(caller, [partsOf(target)[0].view.backing], source.byteLength, ({ backing, at }) => {
-      const copy = denseLike({ element: source.element, bigEndian: false, lengths: source.lengths }, backing, at);
-      move(source, copy, executor.now);
-      move(copy, target, executor.now);
+export function moveAll(executor: Executor, caller: string, moves: readonly Move<AnyShaped>[]): void {
+  new Moves(moves).run(executor, caller);
+}
+
+/** Each copy of an input starts at a multiple of this, so that its elements are aligned. */
+const COPY_ALIGNMENT = 16;
+
+export class Moves {
+  readonly #pairs: Move[] = [];
+  /** The inputs that a target may overlap. */
+  readonly #endangered = new Set<StridedView>();
+  /** The targets of conversions in place. A group keeps its sources apart from its targets, so these join none. */
+  readonly #inPlace = new Set<StridedView>();
+
+  constructor(moves: readonly Move<AnyShaped>[]) {
+    for (const { source, target, factors, method } of moves)
+      forEachPair(source, target, ({ corner, view }, to) => {
+        const own = factors.map((factor) => boxOf(factor, corner, view.lengths));
+        this.#pairs.push({ source: view, target: to.view, factors: own, method });
+      });
+
+    const written = new Written(this.#pairs.map(({ target }) => target));
+    for (const pair of this.#pairs) {
+      const { source, target, factors, method } = pair;
+      for (const factor of factors) if (written.countMet(factor) > 0) this.#endangered.add(factor);
+      const met = written.countMet(source);
+      if (met === 0) continue;
+      const meetsOwnOnly = met === 1 && source.buffer === target.buffer && source.byteOffset === target.byteOffset;
+      if (meetsOwnOnly && method.worksInPlace(pair)) this.#inPlace.add(target);
+      else this.#endangered.add(source);
+    }
+  }
+
+  /** Whether some input is copied before anything is written. */
+  get copiesFirst(): boolean {
+    return this.#endangered.size > 0;
+  }
+
+  /** They may run in any order. Unless it `copiesFirst`, they do all of the job. */
+  tasks(pairs: readonly Move[] = this.#pairs): Task[] {
+    const [alone, others]: Task[][] = [[], []];
+    for (const pair of pairs) (this.#inPlace.has(pair.target) ? alone : others).push(pair.method.task(pair));
+    return alone.concat(groupedTasks(others));
+  }
+
+  run(executor: Executor, caller: string, spare?: Spare): void {
+    if (!this.copiesFirst) {
+      for (const task of this.tasks()) executor.run(task);
+      return;
+    }
+    const inputs = [...this.#endangered];
+    const size = inputs.reduce((sum, input) => sum + roomFor(input), 0);
+    (spare ?? new Spare()).lend(caller, [inputs[0].backing], size, ({ backing, at }) => {
+      const copies = new Map<StridedView, StridedView>();
+      for (const input of inputs) {
+        const once = withoutRepeats(input);
+        const copy = denseLike(once, backing, at);
+        moveView(executor.now, once, copy);
+        const strides = copy.strides.map((stride, axis) => input.strides[axis] && stride);
+        copies.set(input, copy.part({ at, lengths: input.lengths, strides }));
+        at += roomFor(input);
+      }
+      const safe = (input: StridedView): StridedView => copies.get(input) ?? input;
+      const pairs = this.#pairs.map((pair) => ({
+        ...pair,
+        source: safe(pair.source),
+        factors: pair.factors.map(safe),
+      }));
+      for (const task of this.tasks(pairs)) executor.now.run(task);
     });
+  }
 }
 
-export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
-  const list = mosaic.parts.map(({ view }) => view.piece(packed));
-  return followEachOther(mosaic.parts, mosaic.lengths) ? new Pieces(list) : new InterleavedPieces(list, mosaic, packed);
+function withoutRepeats(view: StridedView): StridedView {
+  const { at, lengths, strides } = view;
+  return view.part({ at, lengths: lengths.map((length, axis) => (strides[axis] ? length : 1)), strides });
 }
 
-/** Whether each part is the next stretch of the mosaic's elements in row-major order. */
-function followEachOther(parts: readonly Part[], lengths: readonly number[]): boolean {
-  const strides = denseStrides(lengths, 1, "C");
-  let next = 0;
-  return parts.every(({ corner, view }) => {
-    const first = corner.reduce((sum, index, axis) => sum + index * strides[axis], 0);
-    const span = view.lengths.reduce((sum, length, axis) => sum + (length - 1) * strides[axis], 1);
-    const follows = first === next && span === elementCount(view.lengths);
-    next += span;
-    return follows;
-  });
-}
-
-/** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
-class InterleavedPieces extends Pieces {
-  override readonly inOrder = false;
-  readonly #mosaic: AnyMosaic;
-  readonly #order: ByteOrder;
-
-  constructor(list: readonly Piece[], mosaic: AnyMosaic, order: ByteOrder) {
-    super(list);
-    this.#mosaic = mosaic;
-    this.#order = order;
-  }
-
-  override checkAttached(caller: string, name: string, start = 0, end = this.size): void {
-    for (const box of this.#boxes(start, end)) box.checkAttached(caller, name);
-  }
-
-  override overlaps(other: Piece, start = 0, end = this.size): boolean {
-    const meets = ({ view }: Part): boolean =>
-      view.buffer === other.backing.buffer && overlap(view.piece(this.#order), other);
-    return this.#boxes(start, end).some((box) => box.parts.some(meets));
-  }
-
-  override moveRange(
-    executor: Executor,
-    start: number,
-    end: number,
-    packed: Backing,
-    at: number,
-    packing: boolean,
-  ): void {
-    const { bytes } = this.#mosaic.element;
-    const first = Math.min(end, Math.ceil(start / bytes) * bytes);
-    const last = Math.max(first, end - (end % bytes));
-    this.#moveInside(executor.now, start, first, packed, at, packing);
-    this.#moveWhole(executor, first, last, packed, at + first - start, packing);
-    this.#moveInside(executor.now, last, end, packed, at + last - start, packing);
-  }
-
-  /** A range of whole elements. */
-  #moveWhole(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
-    const bigEndian = this.#order === "big";
-    for (const box of this.#boxes(start, end)) {
-      const flat = denseLike({ element: box.element, bigEndian, lengths: box.lengths }, packed, at);
-      forEachPair(packing ? box : flat, packing ? flat : box, (from, to) => moveView(executor, from.view, to.view));
-      at += box.byteLength;
-    }
-  }
-
-  /** A range inside one element. */
-  #moveInside(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
-    if (start === end) return;
-    const [{ view }] = this.#boxes(start, end)[0].parts;
-    const skipped = start % view.element.bytes;
-    new Pieces([view.piece(this.#order)]).moveRange(executor, skipped, skipped + end - start, packed, at, packing);
-  }
-
-  /** The elements that hold packed bytes [start, end), in order. */
-  #boxes(start: number, end: number): AnyMosaic[] {
-    const mosaic = this.#mosaic;
-    if (start >= end) return [];
-    if (end - start === this.size) return [mosaic];
-    const { lengths, element } = mosaic;
-    const strides = denseStrides(lengths, 1, "C");
-    const boxes: AnyMosaic[] = [];
-    for (let next = Math.floor(start / element.bytes), last = Math.ceil(end / element.bytes); next < last;) {
-      const corner = strides.map((stride, axis) => Math.floor(next / stride) % lengths[axis]);
-      const along = strides.findIndex((stride) => next % stride === 0 && stride <= last - next);
-      const count = Math.min(Math.floor((last - next) / strides[along]), lengths[along] - corner[along]);
-      const extent = lengths.map((length, axis) => (axis < along ? 1 : axis === along ? count : length));
-      boxes.push(mosaic.box(corner, extent));
-      next += count * strides[along];
-    }
-    return boxes;
-  }
+function roomFor(input: StridedView): number {
+  return Math.ceil(withoutRepeats(input).byteLength / COPY_ALIGNMENT) * COPY_ALIGNMENT;
 }

@@ -1,0 +1,105 @@
+// A mosaic as a region: its packed bytes, which are moved by ranges.
+import type { ByteOrder } from "../../core/types.js";
+import type { Executor } from "../../exec/executor.js";
+import type { Piece } from "../../exec/move.js";
+import { Pieces, overlap } from "../../exec/pieces.js";
+import type { Backing } from "../../memory/backing.js";
+import { type AnyMosaic, type Part, copyMove } from "../shaped.js";
+import { denseStrides, elementCount } from "../strides.js";
+import { denseLike } from "../view.js";
+import { Moves } from "./moves.js";
+
+export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
+  const list = mosaic.parts.map(({ view }) => view.piece(packed));
+  return followEachOther(mosaic.parts, mosaic.lengths) ? new Pieces(list) : new InterleavedPieces(list, mosaic, packed);
+}
+
+/** Whether each part is the next stretch of the mosaic's elements in row-major order. */
+function followEachOther(parts: readonly Part[], lengths: readonly number[]): boolean {
+  const strides = denseStrides(lengths, 1, "C");
+  let next = 0;
+  return parts.every(({ corner, view }) => {
+    const first = corner.reduce((sum, index, axis) => sum + index * strides[axis], 0);
+    const span = view.lengths.reduce((sum, length, axis) => sum + (length - 1) * strides[axis], 1);
+    const follows = first === next && span === elementCount(view.lengths);
+    next += span;
+    return follows;
+  });
+}
+
+/** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
+class InterleavedPieces extends Pieces {
+  override readonly inOrder = false;
+  readonly #mosaic: AnyMosaic;
+  readonly #order: ByteOrder;
+
+  constructor(list: readonly Piece[], mosaic: AnyMosaic, order: ByteOrder) {
+    super(list);
+    this.#mosaic = mosaic;
+    this.#order = order;
+  }
+
+  override checkAttached(caller: string, name: string, start = 0, end = this.size): void {
+    for (const box of this.#boxes(start, end)) box.checkAttached(caller, name);
+  }
+
+  override overlaps(other: Piece, start = 0, end = this.size): boolean {
+    const meets = ({ view }: Part): boolean =>
+      view.buffer === other.backing.buffer && overlap(view.piece(this.#order), other);
+    return this.#boxes(start, end).some((box) => box.parts.some(meets));
+  }
+
+  override moveRange(
+    executor: Executor,
+    start: number,
+    end: number,
+    packed: Backing,
+    at: number,
+    packing: boolean,
+  ): void {
+    const { bytes } = this.#mosaic.element;
+    const first = Math.min(end, Math.ceil(start / bytes) * bytes);
+    const last = Math.max(first, end - (end % bytes));
+    this.#moveInside(executor.now, start, first, packed, at, packing);
+    this.#moveWhole(executor, first, last, packed, at + first - start, packing);
+    this.#moveInside(executor.now, last, end, packed, at + last - start, packing);
+  }
+
+  /** A range of whole elements. */
+  #moveWhole(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
+    const bigEndian = this.#order === "big";
+    for (const box of this.#boxes(start, end)) {
+      const flat = denseLike({ element: box.element, bigEndian, lengths: box.lengths }, packed, at);
+      const move = packing ? copyMove(box, flat) : copyMove(flat, box);
+      for (const task of new Moves([move]).tasks()) executor.run(task);
+      at += box.byteLength;
+    }
+  }
+
+  /** A range inside one element. */
+  #moveInside(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
+    if (start === end) return;
+    const [{ view }] = this.#boxes(start, end)[0].parts;
+    const skipped = start % view.element.bytes;
+    new Pieces([view.piece(this.#order)]).moveRange(executor, skipped, skipped + end - start, packed, at, packing);
+  }
+
+  /** The elements that hold packed bytes [start, end), in order. */
+  #boxes(start: number, end: number): AnyMosaic[] {
+    const mosaic = this.#mosaic;
+    if (start >= end) return [];
+    if (end - start === this.size) return [mosaic];
+    const { lengths, element } = mosaic;
+    const strides = denseStrides(lengths, 1, "C");
+    const boxes: AnyMosaic[] = [];
+    for (let next = Math.floor(start / element.bytes), last = Math.ceil(end / element.bytes); next < last;) {
+      const corner = strides.map((stride, axis) => Math.floor(next / stride) % lengths[axis]);
+      const along = strides.findIndex((stride) => next % stride === 0 && stride <= last - next);
+      const count = Math.min(Math.floor((last - next) / strides[along]), lengths[along] - corner[along]);
+      const extent = lengths.map((length, axis) => (axis < along ? 1 : axis === along ? count : length));
+      boxes.push(mosaic.box(corner, extent));
+      next += count * strides[along];
+    }
+    return boxes;
+  }
+}

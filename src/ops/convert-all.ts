@@ -1,0 +1,79 @@
+// Several conversions in one pass over memory.
+import { checkNoMore, checkOptions } from "../core/checks.js";
+import type { DType } from "../core/dtypes.js";
+import { fail, invalid } from "../core/errors.js";
+import type { Shaped } from "../describe/mosaic/mosaic-type.js";
+import { moveAll } from "../describe/mosaic/moves.js";
+import type { Scalar } from "../describe/scalars.js";
+import type { AnyShaped, Move } from "../describe/shaped.js";
+import { CALLING_THREAD, type Executor } from "../exec/executor.js";
+import { CONVERT_OPTIONS, type ConvertOptions, checkConvert } from "./convert-checks.js";
+import { convertMove } from "./convert-move.js";
+import { checkFill } from "./fill.js";
+import { moving } from "./prepare-moves.js";
+import { PreparedTransfer, type Side, type Transfer } from "./transfer.js";
+
+export type MoveList = readonly (readonly [
+  source: Shaped | ArrayBufferView | Scalar<DType>,
+  target: Shaped | ArrayBufferView,
+  options?: ConvertOptions,
+])[];
+
+/**
+ * Several `convert`s in one pass over memory, as for the fields of records or the channels of pixels. A scalar source is
+ * a `fill`, and takes no options. All are checked first, and all sources count as read first. Where targets overlap,
+ * either value may land.
+ */
+export function convertAll(moves: MoveList): void;
+export function convertAll(moves: MoveList, ...more: unknown[]): void {
+  convertAllOn(CALLING_THREAD, moves, ...more);
+}
+
+export function convertAllOn(executor: Executor, moves: MoveList, ...more: unknown[]): void {
+  moveAll(executor, "convertAll", checkMoves("convertAll", moves, more));
+}
+
+/** A `convertAll` that is checked and planned now, and fails as that does. Its `run` takes no stand-ins. */
+export function prepareAll(moves: MoveList): Transfer;
+export function prepareAll(moves: MoveList, ...more: unknown[]): Transfer {
+  return prepareAllOn(CALLING_THREAD, moves, ...more);
+}
+
+export function prepareAllOn(executor: Executor, moves: MoveList, ...more: unknown[]): Transfer {
+  const checked = checkMoves("prepareAll", moves, more);
+  const all: Side = {
+    byteLength: checked.reduce((sum, { source }) => sum + source.byteLength, 0),
+    checkAttached: (caller) => checkAllAttached(caller, checked),
+  };
+  return new PreparedTransfer(executor, all, all, moving(checked));
+}
+
+function checkMoves(caller: string, moves: unknown, more: readonly unknown[]): Move<AnyShaped>[] {
+  if (!Array.isArray(moves)) invalid(caller, "moves", "an array", moves);
+  checkNoMore(caller, "moves", more);
+  const checked: Move<AnyShaped>[] = [];
+  for (let i = 0, { length } = moves; i < length; i++) checked.push(checkMove(caller, `moves[${i}]`, moves[i]));
+  // Reading a later move can run the user's code.
+  checkAllAttached(caller, checked);
+  return checked;
+}
+
+function checkMove(caller: string, name: string, move: unknown): Move<AnyShaped> {
+  if (!Array.isArray(move) || move.length < 2 || move.length > 3)
+    invalid(caller, name, "[source, target, options?]", move);
+  const [source, target, options] = move as unknown[];
+  if (typeof source === "object" && !Array.isArray(source))
+    return convertMove(checkConvert(caller, source, target, options, `${name}.`));
+  const given = checkOptions(caller, options, CONVERT_OPTIONS, `${name}.options`);
+  const key = CONVERT_OPTIONS.find((each) => given[each] !== undefined);
+  if (key) fail("INVALID_ARGUMENT", caller, `\`${name}\` is a fill, and must have no options, got \`${key}\``);
+  return checkFill(caller, `${name}.target`, target, `${name}.source`, source);
+}
+
+function checkAllAttached(caller: string, moves: readonly Move<AnyShaped>[]): void {
+  moves.forEach(({ source, target, factors }, i) => {
+    source.checkAttached(caller, `moves[${i}].source`);
+    target.checkAttached(caller, `moves[${i}].target`);
+    for (const factor of factors) factor.checkAttached(caller, `moves[${i}].options`);
+  });
+}
