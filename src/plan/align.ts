@@ -28,7 +28,7 @@ function align(source: Form, target: Form, outer: readonly Axis[], known: Known)
   if (source.kind === "run" && target.kind === "run")
     return indexedNest(outer, [field(0, 0, source.size, Math.max(source.swap, target.swap))]);
 
-  const unit = (unitOf(source) / gcd(unitOf(source), unitOf(target))) * unitOf(target);
+  const unit = sharedUnit(source, target);
   const from = peeled(source, unit, SOURCE);
   const to = peeled(target, unit, TARGET);
   if (from && to && !(from.lookup && to.lookup)) {
@@ -49,14 +49,19 @@ function fieldMember({ source, target, bytes, swap }: Field): Member {
   return { nest: copyNest([], [field(0, 0, bytes, swap)]), offsets: [source, target] };
 }
 
+/** The fewest bytes that both forms repeat. */
+export function sharedUnit(a: Form, b: Form): number {
+  return (unitOf(a) / gcd(unitOf(a), unitOf(b))) * unitOf(b);
+}
+
 /** The fewest bytes that the form repeats. */
-function unitOf(form: Form): number {
+export function unitOf(form: Form): number {
   if (form.kind === "run") return form.swap;
   return form.kind === "sequence" ? form.size : form.child.size;
 }
 
 /** The form as at least two copies of a child of `unit` bytes. */
-function peeled(
+export function peeled(
   form: Form,
   unit: number,
   operand: number,

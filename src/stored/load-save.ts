@@ -3,7 +3,7 @@ import { type Options, checkOptions } from "../core/checks.js";
 import { type DType, freshArray } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
-import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { type AnyRegion, type RegionLike, checkRegion } from "../describe/region.js";
 import type { View } from "../describe/view-type.js";
 import { checkNotBroadcast, checkSameShape, freshView } from "../describe/view.js";
 import { type Contents, checkSameContents, orderOnTheWay } from "../ops/copy.js";
@@ -133,7 +133,7 @@ class Exchange {
     this.#region = region;
     this.#settings = settings;
     this.#ranges = rangesOf(selection, settings, router);
-    this.#moves = new Moves({ form, at: selection.at }, piecesOf(region, order).list, router);
+    this.#moves = new Moves({ form, at: selection.at }, region, order, router);
   }
 
   async run(): Promise<void> {

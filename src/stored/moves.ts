@@ -1,8 +1,11 @@
 // Finds, range by range, the moves between a store's bytes and a region in memory.
+import type { ByteOrder } from "../core/types.js";
+import { type AnyRegion, piecesOf } from "../describe/region.js";
+import type { AnyMosaic } from "../describe/shaped.js";
 import { cut } from "../form/cut.js";
 import type { ShiftedForm } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
-import type { Piece } from "../exec/move.js";
+import { type Interval, formOfBox } from "./boxes.js";
 import { type Forms, type Leaf, formsOfChildren, leafForms, offsetAt, routeAt, wholeForms } from "./route.js";
 import type { Router } from "./router.js";
 import { type Rest, Walk } from "./walk.js";
@@ -22,12 +25,14 @@ export class Moves {
   readonly #walk = new Walk<Backing>();
   #found: Move[] = [];
 
-  /** The pieces, one after another, have the size of `stored`. */
-  constructor(stored: ShiftedForm, pieces: readonly Piece[], router: Router) {
-    let position = 0;
-    for (const piece of pieces) {
-      for (const route of router.routes(stored, position, piece)) this.#walk.add(route, piece.backing);
-      position += piece.form.size;
+  /** `stored` has the region's size, and its bytes are packed in the byte order `order`. */
+  constructor(stored: ShiftedForm, region: AnyRegion, order: ByteOrder, router: Router) {
+    const pieces = piecesOf(region, order);
+    for (const [i, piece] of pieces.list.entries()) {
+      const routes = pieces.inOrder
+        ? router.routes(stored, pieces.startOf(i), piece)
+        : [router.route(formOfBox(stored, boxOfPart(region as AnyMosaic, i)), piece)];
+      for (const route of routes) this.#walk.add(route, piece.backing);
     }
   }
 
@@ -57,4 +62,9 @@ export class Moves {
       this.#found.push({ forms: leafForms(form, position, at), storedAt, backing, memoryAt });
     });
   }
+}
+
+function boxOfPart({ lengths, parts }: AnyMosaic, index: number): Interval[] {
+  const { corner, view } = parts[index];
+  return lengths.map((length, axis) => ({ length, first: corner[axis], count: view.lengths[axis] }));
 }

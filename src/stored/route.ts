@@ -1,7 +1,7 @@
 // A route says where each selected byte of a store lies in memory. It is a tree whose children ascend in the store,
 // though they may interleave or overlap. Store offsets count from a route's lowest byte.
 import { canonical } from "../form/canonical.js";
-import { type Form, type ShiftedForm, loop, run } from "../form/form.js";
+import { type Form, type Offsets, type ShiftedForm, loop, run } from "../form/form.js";
 
 export type Route = Leaf | Branch;
 
@@ -23,22 +23,22 @@ export interface Leaf extends Facts {
 
 export interface Branch extends Facts {
   readonly kind: "branch";
-  readonly axis: Axis;
+  readonly axis: RouteAxis;
   /** A single child stands at every index. */
   readonly children: readonly Route[];
 }
 
 /** The offsets of a branch's children on one side: a stride, or a list. */
-export type Steps = number | Float64Array;
+export type Spacing = number | Offsets;
 
-export interface Axis {
+export interface RouteAxis {
   readonly count: number;
-  readonly stored: Steps;
-  readonly memory: Steps;
+  readonly stored: Spacing;
+  readonly memory: Spacing;
 }
 
 /** A route, and the addresses that its offsets count from. */
-export interface PlacedRoute {
+export interface ShiftedRoute {
   readonly route: Route;
   readonly storedAt: number;
   readonly memoryAt: number;
@@ -50,8 +50,8 @@ export interface Forms {
   readonly memory: ShiftedForm;
 }
 
-export function offsetAt(steps: Steps, index: number): number {
-  return typeof steps === "number" ? index * steps : steps[index];
+export function offsetAt(spacing: Spacing, index: number): number {
+  return typeof spacing === "number" ? index * spacing : spacing[index];
 }
 
 export function routeAt({ children }: Branch, index: number): Route {
@@ -66,7 +66,7 @@ export function leaf(memory: Form): Leaf {
  * The children, each moved by its offsets on the axis, in the order of their stored addresses. A single child stands
  * at every index; several need lists on both sides.
  */
-export function ascending(axis: Axis, children: readonly PlacedRoute[]): PlacedRoute {
+export function ascending(axis: RouteAxis, children: readonly ShiftedRoute[]): ShiftedRoute {
   const { count, stored, memory } = axis;
   if (typeof stored === "number" && typeof memory === "number") {
     const [{ route, storedAt, memoryAt }] = children;
@@ -78,7 +78,7 @@ export function ascending(axis: Axis, children: readonly PlacedRoute[]): PlacedR
     };
   }
 
-  const childAt = (index: number): PlacedRoute => children[children.length === 1 ? 0 : index];
+  const childAt = (index: number): ShiftedRoute => children[children.length === 1 ? 0 : index];
   const lows = new Float64Array(count);
   for (let i = 0; i < count; i++) lows[i] = offsetAt(stored, i) + childAt(i).storedAt;
   const order = sortedIndices(lows);
@@ -98,11 +98,11 @@ function sortedIndices(values: Float64Array): Uint32Array {
   return isSorted ? indices : indices.sort((a, b) => values[a] - values[b]);
 }
 
-/** An axis with finer steps than its child's goes inside that child, so that they interleave as little as can be. */
-function nested(axis: Axis, children: readonly Route[]): Route {
+/** An axis with a finer spacing than its child's goes inside that child, so that they interleave as little as can be. */
+function nested(axis: RouteAxis, children: readonly Route[]): Route {
   const [child] = children;
   if (children.length > 1) return branch(axis, children);
-  if (child.kind === "branch" && meanStep(child.axis) > meanStep(axis))
+  if (child.kind === "branch" && meanStride(child.axis) > meanStride(axis))
     return nested(
       child.axis,
       mapShared(child.children, (inner) => nested(axis, [inner])),
@@ -112,7 +112,7 @@ function nested(axis: Axis, children: readonly Route[]): Route {
   return branch(axis, children);
 }
 
-function meanStep({ count, stored }: Axis): number {
+function meanStride({ count, stored }: RouteAxis): number {
   return offsetAt(stored, count - 1) / (count - 1);
 }
 
@@ -125,7 +125,7 @@ function mapShared(children: readonly Route[], change: (child: Route) => Route):
   });
 }
 
-function branch(axis: Axis, children: readonly Route[]): Branch {
+function branch(axis: RouteAxis, children: readonly Route[]): Branch {
   const { count, stored } = axis;
   let { span, gap } = children[0];
   if (typeof stored === "number") {
@@ -152,9 +152,9 @@ export function withoutRepeats(route: Route): Route {
   if (stride === 0) return child;
   if (typeof stride === "number" && child.kind === "leaf" && stride <= child.span) return leaf(run(route.span));
   if (typeof stride === "number" && child.kind === "branch" && typeof child.axis.stored === "number") {
-    const steps = stride / child.axis.stored;
-    if (stride % child.axis.stored === 0 && steps <= child.axis.count)
-      return branch({ ...child.axis, count: child.axis.count + (count - 1) * steps }, child.children);
+    const ratio = stride / child.axis.stored;
+    if (stride % child.axis.stored === 0 && ratio <= child.axis.count)
+      return branch({ ...child.axis, count: child.axis.count + (count - 1) * ratio }, child.children);
   }
   return children.every((each, i) => each === route.children[i]) ? route : branch(route.axis, children);
 }
@@ -172,11 +172,11 @@ export function leafForms(memory: Form, storedAt: number, memoryAt: number): For
 export function formsOfChildren({ axis, children }: Branch, first: number, last: number): Forms {
   const inner = (children.length === 1 ? children : children.slice(first, last)).map(wholeForms);
   function side(name: keyof Forms): ShiftedForm {
-    const [steps, parts] = [axis[name], inner.map((each) => each[name])];
-    if (typeof steps === "number")
-      return { form: loop(last - first, steps, parts[0].form), at: first * steps + parts[0].at };
+    const [spacing, parts] = [axis[name], inner.map((each) => each[name])];
+    if (typeof spacing === "number")
+      return { form: loop(last - first, spacing, parts[0].form), at: first * spacing + parts[0].at };
     return canonical(
-      steps.slice(first, last).map((offset, i) => offset + parts[parts.length === 1 ? 0 : i].at),
+      new Float64Array(spacing.subarray(first, last)).map((offset, i) => offset + parts[parts.length === 1 ? 0 : i].at),
       parts.map(({ form }) => form),
     );
   }

@@ -1,21 +1,23 @@
 // Lines up a form in a store with a form in memory, as routes.
 import { childAt, childCount, childOffset, childStart, cut } from "../form/cut.js";
-import { type Form, type ShiftedForm, gcd, loop, run, sameForm } from "../form/form.js";
-import { type PlacedRoute, type Steps, ascending, leaf } from "./route.js";
+import { type Form, type ShiftedForm, loop, run, sameForm } from "../form/form.js";
+import { SOURCE, TARGET } from "../nest/axis.js";
+import { peeled, sharedUnit } from "../plan/align.js";
+import { type ShiftedRoute, ascending, leaf } from "./route.js";
 
 /** It remembers what it has lined up, so that a shared part costs once. */
 export class Router {
-  readonly #known = new Map<Form, { memory: Form; routed: PlacedRoute }>();
+  readonly #known = new Map<Form, { memory: Form; routed: ShiftedRoute }>();
 
   /** The routes between all of `memory` and as many packed bytes of `stored`, from `position` on. */
-  routes(stored: ShiftedForm, position: number, memory: ShiftedForm): PlacedRoute[] {
-    const routes: PlacedRoute[] = [];
+  routes(stored: ShiftedForm, position: number, memory: ShiftedForm): ShiftedRoute[] {
+    const routes: ShiftedRoute[] = [];
     overlay(memory, stored, position, (inMemory, inStore) => routes.push(this.route(inStore, inMemory)));
     return routes;
   }
 
   /** The two have one size, which is not 0. */
-  route(stored: ShiftedForm, memory: ShiftedForm): PlacedRoute {
+  route(stored: ShiftedForm, memory: ShiftedForm): ShiftedRoute {
     let known = this.#known.get(stored.form);
     if (!known || !sameForm(known.memory, memory.form)) {
       known = { memory: memory.form, routed: this.#newRoute(stored.form, memory.form) };
@@ -25,7 +27,7 @@ export class Router {
     return { route, storedAt: stored.at + storedAt, memoryAt: memory.at + memoryAt };
   }
 
-  #newRoute(stored: Form, memory: Form): PlacedRoute {
+  #newRoute(stored: Form, memory: Form): ShiftedRoute {
     if (stored.kind === "run" && !stored.swaps) return { route: leaf(memory), storedAt: 0, memoryAt: 0 };
     if (stored.kind === "run" && memory.kind === "run") {
       const { size, swap } = stored;
@@ -36,18 +38,22 @@ export class Router {
       return this.route({ form: backwards, at: swap - 1 }, { form: memory, at: 0 });
     }
 
-    const unit = (unitOf(stored) / gcd(unitOf(stored), unitOf(memory))) * unitOf(memory);
-    const [inStore, inMemory] = [repeats(stored, unit), repeats(memory, unit)];
+    const unit = sharedUnit(stored, memory);
+    const [inStore, inMemory] = [peeled(stored, unit, SOURCE), peeled(memory, unit, TARGET)];
     if (!inStore || !inMemory) return this.#childByChild(stored, memory);
-    const axis = { count: stored.size / unit, stored: inStore.steps, memory: inMemory.steps };
+    const axis = {
+      count: stored.size / unit,
+      stored: inStore.lookup?.entries ?? inStore.stride,
+      memory: inMemory.lookup?.entries ?? inMemory.stride,
+    };
     return ascending(axis, [this.route({ form: inStore.child, at: 0 }, { form: inMemory.child, at: 0 })]);
   }
 
   /** For forms that share no repeats, the one with fewer children is taken apart. They are not both runs. */
-  #childByChild(stored: Form, memory: Form): PlacedRoute {
+  #childByChild(stored: Form, memory: Form): ShiftedRoute {
     const fewer = (partCount(stored) <= partCount(memory) ? stored : memory) as Exclude<Form, { kind: "run" }>;
     const other = { form: fewer === stored ? memory : stored, at: 0 };
-    const parts: PlacedRoute[] = [];
+    const parts: ShiftedRoute[] = [];
     const add = (own: ShiftedForm, others: ShiftedForm): number =>
       parts.push(fewer === stored ? this.route(own, others) : this.route(others, own));
     for (let i = 0; i < childCount(fewer); i++)
@@ -60,21 +66,6 @@ export class Router {
 /** A run cannot be taken apart. */
 function partCount(form: Form): number {
   return form.kind === "run" ? Infinity : childCount(form);
-}
-
-/** The fewest bytes that the form repeats. */
-function unitOf(form: Form): number {
-  if (form.kind === "run") return form.swap;
-  return form.kind === "sequence" ? form.size : form.child.size;
-}
-
-/** The form as at least two copies of a child of `unit` bytes, which is a multiple of the form's own unit. */
-function repeats(form: Form, unit: number): { steps: Steps; child: Form } | undefined {
-  if (unit >= form.size || form.kind === "sequence") return undefined;
-  if (form.kind === "run") return { steps: unit, child: run(unit, form.swap) };
-  const copies = unit / form.child.size;
-  if (form.kind === "loop") return { steps: copies * form.stride, child: loop(copies, form.stride, form.child) };
-  return copies === 1 ? { steps: new Float64Array(form.offsets), child: form.child } : undefined;
 }
 
 /** Lays `part` over the packed bytes of `whole` from `from` on, and visits the pieces of equal size that meet. */

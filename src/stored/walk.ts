@@ -1,8 +1,8 @@
 // Goes through routes in the order of their stored addresses, taking as much at each step as its caller allows.
-import { type Branch, type PlacedRoute, type Route, offsetAt, routeAt } from "./route.js";
+import { type Branch, type ShiftedRoute, type Route, offsetAt, routeAt } from "./route.js";
 
 /** What is left of a route: a branch's children, or a leaf's bytes, from `first` on. */
-export interface Rest<Owner> extends PlacedRoute {
+export interface Rest<Owner> extends ShiftedRoute {
   /** What the route was added with. */
   readonly owner: Owner;
   first: number;
@@ -19,7 +19,7 @@ export class Walk<Owner = undefined> {
     return this.#heap.length > 0 ? this.#heap[0].low : Infinity;
   }
 
-  add({ route, storedAt, memoryAt }: PlacedRoute, owner: Owner): void {
+  add({ route, storedAt, memoryAt }: ShiftedRoute, owner: Owner): void {
     const heap = this.#heap;
     const rest = { route, storedAt, memoryAt, owner, first: 0, low: storedAt };
     let place = heap.length;

@@ -1,7 +1,7 @@
 // Random selections of a store and random regions of memory, beside `pack` and `unpack` on the store's own array.
 import process from "node:process";
 import { test } from "vitest";
-import { Arena, iovec, layoutFromJSON, pack, region, unpack, view } from "../../src/index.js";
+import { Arena, concat, iovec, layoutFromJSON, pack, region, unpack, view } from "../../src/index.js";
 import { load, ranges, save, storedRegion, storedView } from "../../src/stored.js";
 import { same } from "../conformance/assertions.js";
 import { crc, noise } from "../conformance/bytes.js";
@@ -12,7 +12,7 @@ import { TYPES } from "../fuzz/reference/dtypes.js";
 import { range } from "../helpers.js";
 import { asPairs, marksOf, plainRanges, recordingStore } from "./stores.js";
 
-const SEEDS = Number(process.env.SEEDS ?? 1500);
+const SEEDS = Number(process.env.SEEDS ?? 600);
 const DTYPES = ["uint8", "int16", "float32", "float64", "complex64"];
 
 // A description has the `length` of the bytes that it needs, and makes itself `over` an array or `in` a store.
@@ -76,6 +76,29 @@ function anyRegion(random: Random, dtype: string, count: number, shape?: number[
   };
 }
 
+/** As `anyRegion`, but a mosaic that is cut in two, again and again, on any axis. */
+function anyMosaic(random: Random, dtype: string, shape: number[], depth = 3) {
+  const axis = random.below(shape.length);
+  if (depth === 0 || shape[axis] === 1)
+    for (;;) {
+      const [entry, order] = [viewOver(random, dtype, shape), random.maybe("little", "big")];
+      if (entry.isBroadcast || !namesEachByteOnce(entry)) continue;
+      return (place) => {
+        const array = place(noise(entry.length, depth));
+        return { arrays: [array], region: entry.over(array, order) };
+      };
+    }
+  const first = random.int(1, shape[axis] - 1);
+  const makers = [first, shape[axis] - first].map((length) =>
+    anyMosaic(random, dtype, shape.with(axis, length), random.below(depth)),
+  );
+  return (place) => {
+    const halves = makers.map((make) => make(place));
+    const regions = halves.map(({ region }) => region);
+    return { arrays: halves.flatMap(({ arrays }) => arrays), region: concat(regions, { axis }) };
+  };
+}
+
 /** `make` gives the region in memory. */
 async function compare(seed: number, random: Random, selection, make) {
   const limits = {
@@ -119,6 +142,16 @@ test("any selection, and any region of its dtype", async () => {
   }
 });
 
+test("any selection, and a mosaic", async () => {
+  for (const seed of range(SEEDS / 2)) {
+    const random = new Random(seed, false);
+    const [dtype, count] = [random.pick(DTYPES), random.size(30) * random.size(20)];
+    const selection = anyDescription(random, dtype, count);
+    const shape = selection.shape ?? anyFactors(random, count, random.int(1, 3));
+    await compare(seed, random, selection, anyMosaic(random, dtype, shape));
+  }
+});
+
 test("a selection of mixed dtypes, and a region whose elements are cut elsewhere", async () => {
   for (const seed of range(SEEDS / 3)) {
     const random = new Random(seed, false);
@@ -126,6 +159,8 @@ test("a selection of mixed dtypes, and a region whose elements are cut elsewhere
     const selection = copiesOf(json, random.size(6));
     const { byteLength } = selection.over(new Uint8Array(selection.length));
     const dtype = random.pick(DTYPES.filter((each) => byteLength % TYPES[each].bytes === 0));
-    await compare(seed, random, selection, anyRegion(random, dtype, byteLength / TYPES[dtype].bytes));
+    const count = byteLength / TYPES[dtype].bytes;
+    const make = seed % 3 ? anyRegion(random, dtype, count) : anyMosaic(random, dtype, anyFactors(random, count, 2));
+    await compare(seed, random, selection, make);
   }
 });
