@@ -1,4 +1,4 @@
-// Reads of the volume as one would write them for a single job. Each gives a new array.
+// Reads of the volume as one would write them for a single job. Each fills `result`.
 import { read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import { PLANE_BYTES, ROW_BYTES, SIDE } from "./volume.js";
@@ -7,32 +7,28 @@ const readAsync = promisify(read);
 const KiB = 1024;
 const IN_FLIGHT = 4;
 
-export type Reader = (fd: number) => Promise<Int32Array> | Int32Array;
+export type Reader = (fd: number, result: Int32Array) => Promise<void> | void;
 
-/** `count` reads of `bytes` bytes for a result of `words` words. Without `pick`, they follow each other in it. */
+/** `count` reads of `bytes` bytes. Without `pick`, they follow each other in the result. */
 interface Reads {
-  words: number;
   count: number;
   bytes: number;
   position(index: number): number;
   pick?(from: Int32Array, length: number, result: Int32Array, index: number): void;
 }
 
-function blocking({ words, count, bytes, position, pick }: Reads): Reader {
-  return (fd) => {
-    const result = new Int32Array(words);
+function blocking({ count, bytes, position, pick }: Reads): Reader {
+  return (fd, result) => {
     const buffer = pick ? new Int32Array(bytes / 4) : result;
     for (let i = 0; i < count; i++) {
       const got = readSync(fd, buffer, pick ? 0 : i * bytes, bytes, position(i));
       pick?.(buffer, got / 4, result, i);
     }
-    return result;
   };
 }
 
-function onThreadPool({ words, count, bytes, position, pick }: Reads): Reader {
-  return async (fd) => {
-    const result = new Int32Array(words);
+function onThreadPool({ count, bytes, position, pick }: Reads): Reader {
+  return async (fd, result) => {
     let next = 0;
     async function work(): Promise<void> {
       const buffer = pick ? new Int32Array(bytes / 4) : result;
@@ -42,7 +38,6 @@ function onThreadPool({ words, count, bytes, position, pick }: Reads): Reader {
       }
     }
     await Promise.all(Array.from({ length: IN_FLIGHT }, work));
-    return result;
   };
 }
 
@@ -51,16 +46,14 @@ function bothWays(name: string, reads: Reads): Record<string, Reader> {
 }
 
 export function crop([z, y, x]: number[], size: number): Record<string, Reader> {
-  const [words, corner] = [size ** 3, z * PLANE_BYTES + y * ROW_BYTES + 4 * x];
+  const corner = z * PLANE_BYTES + y * ROW_BYTES + 4 * x;
   return {
     "rows, blocking": blocking({
-      words,
       count: size * size,
       bytes: 4 * size,
       position: (i) => corner + Math.floor(i / size) * PLANE_BYTES + (i % size) * ROW_BYTES,
     }),
     ...bothWays("slabs", {
-      words,
       count: size,
       bytes: (size - 1) * ROW_BYTES + 4 * size,
       position: (i) => corner + i * PLANE_BYTES,
@@ -75,21 +68,20 @@ export function crop([z, y, x]: number[], size: number): Record<string, Reader> 
 export function outerPlane(z: number): Record<string, Reader> {
   const inParts = (count: number): Reads => {
     const bytes = PLANE_BYTES / count;
-    return { words: SIDE * SIDE, count, bytes, position: (i) => z * PLANE_BYTES + i * bytes };
+    return { count, bytes, position: (i) => z * PLANE_BYTES + i * bytes };
   };
   return { ...bothWays("one read", inParts(1)), ...bothWays("four reads", inParts(4)) };
 }
 
 export function middlePlane(planes: number, y: number): Record<string, Reader> {
   const position = (i: number): number => i * PLANE_BYTES + y * ROW_BYTES;
-  return bothWays("rows", { words: planes * SIDE, count: planes, bytes: ROW_BYTES, position });
+  return bothWays("rows", { count: planes, bytes: ROW_BYTES, position });
 }
 
 /** Word `first` of every `step`. */
 export function everyNth(planes: number, first: number, step: number): Record<string, Reader> {
   const words = (planes * SIDE * SIDE) / step;
   const inChunks = (bytes: number): Reads => ({
-    words,
     count: (planes * PLANE_BYTES) / bytes,
     bytes,
     position: (i) => i * bytes,
@@ -97,7 +89,7 @@ export function everyNth(planes: number, first: number, step: number): Record<st
       for (let at = first, to = (i * bytes) / 4 / step; at < length; at += step) result[to++] = from[at];
     },
   });
-  const singly = blocking({ words, count: words, bytes: 4, position: (i) => 4 * (first + i * step) });
+  const singly = blocking({ count: words, bytes: 4, position: (i) => 4 * (first + i * step) });
   return {
     "256 KiB reads, blocking": blocking(inChunks(256 * KiB)),
     "1 MiB reads, thread pool": onThreadPool(inChunks(1024 * KiB)),

@@ -1,11 +1,10 @@
 // Cuts a region into lists of arrays for one vectored system call each.
 import { Backing } from "../memory/backing.js";
 import type { RegionCursor } from "../ops/cursor.js";
+import { MOST_CALL_BYTES } from "./system-calls.js";
 
 /** IOV_MAX on Linux, macOS and the BSDs. */
 const MOST_ARRAYS = 1024;
-/** Linux moves under 2 GiB in one call, and Node counts the result in 32 bits. */
-const MOST_BYTES = 2 ** 30;
 /** A shorter run is copied sooner than it is described to the system. */
 const SHORTEST_DIRECT_RUN = 2048;
 const BUFFER_BYTES = 2 ** 20;
@@ -26,7 +25,7 @@ export function* batchesOf(caller: string, cursor: RegionCursor): Generator<Batc
     const joined: Batch["joined"][number][] = [];
     cursor.seek(start);
     for (let used = 0; offset < size && arrays.length < MOST_ARRAYS && used < BUFFER_BYTES; offset = cursor.offset) {
-      const maxBytes = cursor.stretch(SHORTEST_DIRECT_RUN, true, MOST_BYTES - (offset - start));
+      const maxBytes = cursor.stretch(SHORTEST_DIRECT_RUN, true, MOST_CALL_BYTES - (offset - start));
       if (maxBytes > 0) arrays.push(...cursor.views(caller, maxBytes, MOST_ARRAYS - arrays.length));
       else {
         const bytes = cursor.stretch(SHORTEST_DIRECT_RUN, false, BUFFER_BYTES - used);

@@ -3,13 +3,12 @@ import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { fail } from "../core/errors.js";
 import { type Store, checkAccess, checkKept } from "../stored/store.js";
-import { type File, checkFile, vectored } from "./system-calls.js";
+import { type File, MOST_CALL_BYTES, checkFile, vectored } from "./system-calls.js";
 
-/** Linux moves under 2 GiB in one call, and Node counts the result in 32 bits. */
-const MOST_BYTES = 1_073_741_824;
-/** A trip through the thread pool takes as long as copying about this much from the system's cache. */
-const SHORT_CALL_BYTES = 262_144;
-const LONGEST_BLOCKING_BYTES = 1_048_576;
+/** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
+const SHORT_CALL_BYTES = 1024 * 1024;
+/** So do the first few of up to this length. */
+const LONGEST_BLOCKING_BYTES = 4 * 1024 * 1024;
 /** After blocking calls for this long, the event loop has a turn. */
 const BLOCKING_MS = 2;
 
@@ -30,8 +29,8 @@ export async function fileStore(file: File): Promise<Store> {
     checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
     signal?.throwIfAborted();
     const fd = checkFile(caller, file);
-    // Once long calls are on the pool they stay there, where they run beside the moves of those before.
     const isShort = bytes.length <= SHORT_CALL_BYTES;
+    // Once long calls are on the pool they stay there, where they run beside the moves of those before.
     if (isShort || (bytes.length <= LONGEST_BLOCKING_BYTES && pooled === 0 && !turnIfDue())) {
       blocking(caller, fd, writing, position, bytes);
       return isShort ? turnIfDue() : undefined;
@@ -41,7 +40,7 @@ export async function fileStore(file: File): Promise<Store> {
   }
   return {
     byteLength,
-    limits: { gapBytes: 4096, maxBytes: 1_048_576, concurrency: 4 },
+    limits: { gapBytes: 16 * 1024, maxBytes: 4 * 1024 * 1024, concurrency: 4 },
     read: (byteOffset, into, options?) => transfer(false, byteOffset, into, options?.signal),
     write: (byteOffset, from, options?) => transfer(true, byteOffset, from, options?.signal),
   };
@@ -74,7 +73,7 @@ async function onThreadPool(
 ): Promise<void> {
   for (let done = 0, { length } = bytes; done < length;) {
     signal?.throwIfAborted();
-    const part = bytes.subarray(done, done + MOST_BYTES);
+    const part = bytes.subarray(done, done + MOST_CALL_BYTES);
     const moved = await vectored(caller, file, writing, [part], position + done).finally(() =>
       checkKept(caller, writing ? "from" : "into", bytes, length),
     );

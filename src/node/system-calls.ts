@@ -6,6 +6,8 @@ import { invalid } from "../core/errors.js";
 /** A file descriptor, or an object that has one, as a FileHandle does. */
 export type File = number | { fd: number };
 
+/** Linux moves under 2 GiB in one call, and Node counts the result in 32 bits. */
+export const MOST_CALL_BYTES = 2 ** 30;
 const LONGEST_WAIT_MS = 16;
 
 /** The file's descriptor as it is now. Once a file is closed, the system gives its number to the next. */
