@@ -1,13 +1,15 @@
 // Writes dist/. The kernels are compiled only if they changed, and with `--no-wasm` not even then.
 // `--no-types` makes a build for development: it has no declarations, and keeps names for profiles.
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import process from "node:process";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { buildLoops } from "./build-loops.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWasm } from "./build-wasm.mjs";
 import { buildWorker } from "./build-worker.mjs";
+import { firstCalled, markEager } from "./mark-eager.mjs";
 import { minifyAsPure } from "./mark-pure.mjs";
 
 const isRelease = !process.argv.includes("--no-types");
@@ -21,8 +23,9 @@ if (!process.argv.includes("--no-wasm")) await buildWasm();
 await buildLoops();
 await buildWorker();
 
+await rm("dist", { recursive: true, force: true });
 // The entry points share one chunk, and so one set of classes and arenas. Node would load many small files slowly.
-const { outputFiles } = await build({
+await build({
   entryPoints: entries.map((name) => `src/${name}.ts`),
   logOverride: { "ignored-bare-import": "silent" },
   chunkNames: "engine-[hash]",
@@ -33,13 +36,12 @@ const { outputFiles } = await build({
   target: "es2022",
   external: ["node:*"],
   sourcemap: isRelease && "inline",
-  write: false,
 });
 
-await rm("dist", { recursive: true, force: true });
-await mkdir("dist");
-for (const { path, text } of outputFiles) {
-  const { code, map } = await minifyAsPure(text, {
+const eager = await firstCalled(pathToFileURL("dist/index.js").href);
+for (const name of await readdir("dist")) {
+  const path = `dist/${name}`;
+  const { code, map } = await minifyAsPure(markEager(await readFile(path, "utf8"), eager), {
     format: "esm",
     target: "es2022",
     minifyWhitespace: true,
@@ -49,7 +51,7 @@ for (const { path, text } of outputFiles) {
     // Node prints the whole line that threw.
     lineLimit: 500,
   });
-  await writeFile(path, isRelease ? `${code}//# sourceMappingURL=${basename(path)}.map\n` : code);
+  await writeFile(path, isRelease ? `${code}//# sourceMappingURL=${name}.map\n` : code);
   if (isRelease) await writeFile(`${path}.map`, map);
 }
 

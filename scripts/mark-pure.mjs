@@ -27,6 +27,7 @@ function isNumber(node, numbers) {
  * @returns {boolean}
  */
 function isInert(node) {
+  if (ts.isParenthesizedExpression(node)) return isInert(node.expression);
   if (ts.isArrayLiteralExpression(node)) return node.elements.every(isInert);
   if (ts.isObjectLiteralExpression(node)) return node.properties.every(isInert);
   if (ts.isPropertyAssignment(node)) return isInert(node.name) && isInert(node.initializer);
