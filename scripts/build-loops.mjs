@@ -22,6 +22,9 @@ import { writeFile } from "node:fs/promises";
  * @property {(work: Work, items: Item[]) => string} body The statements for one turn.
  */
 
+/** Those that have a typed array of their own. */
+export const NATIVE_DTYPES = "int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64".split(" ");
+
 /** About so many words go in one turn. */
 const TURN = 12;
 
@@ -101,6 +104,7 @@ const combining = (shift, combine) => ({
         to.find,
         ...offsets.map((offset) => combine(`target[${plus(to.at, offset)}]`, `source[${plus(from.at, offset)}]`)),
         from.leave,
+        to.leave,
       ])
       .join("\n"),
 });
@@ -206,17 +210,28 @@ unaligned: ${loops(walk, moving(0, UNALIGNED_WORDS), unaligned)},
 }`;
 
 /**
- * The loops for each of COMBINATIONS in src/kernels/reduce/accumulate.ts. Only sums of wide types are common enough to unroll.
- * @type {(shift: number) => string}
+ * One entry of the `Accumulations` in src/kernels/accumulate/js.ts. Of listed items, only sums of wide types are common enough to
+ * unroll. An unsigned type has no sums of its own, since they wrap to the same bits as the signed type's.
+ * @type {(dtype: string) => string}
  */
-function accumulations(shift) {
-  const add = combining(shift, (old, value) => `${old} += ${value};`);
-  const bounds = ["min", "max"].map((name) =>
-    combining(shift, (old, value) => `${old} = Math.${name}(${old}, ${value});`),
+function accumulations(dtype) {
+  const shift = Math.log2(Number(dtype.replace(/\D+/, "")) / 8);
+  const isLong = dtype.endsWith("int64");
+  const add = combining(shift, (old, value) =>
+    isLong ? `${old} = BigInt.asIntN(64, ${old} + ${value});` : `${old} += ${value};`,
   );
-  const plain = [inSteps(1, 1)];
-  const sums = loops("scatter", add, shift < 2 ? plain : [exactly(1), inSteps(8, 1)]);
-  return `[${sums}, ${bounds.map((work) => loops("scatter", work, plain)).join(", ")}]`;
+  const bounds = Object.entries({ min: "<", max: ">" }).map(([name, beats]) =>
+    combining(shift, (old, value) =>
+      isLong ? `if (${value} ${beats} ${old}) ${old} = ${value};` : `${old} = Math.${name}(${old}, ${value});`,
+    ),
+  );
+  const inFours = [{ ...exactly(1), words: TURN / 4 }];
+  const each = [add, ...bounds].map((work) => {
+    if (work === add && dtype.startsWith("u")) return "undefined";
+    const listed = work === add && shift >= 2 && !isLong ? [exactly(1), inSteps(8, 1)] : [inSteps(1, 1)];
+    return `{ strided: ${loops("strided", work, inFours)}, listed: ${loops("scatter", work, listed)} }`;
+  });
+  return `[${each.join(", ")}]`;
 }
 
 export async function buildLoops() {
@@ -256,14 +271,12 @@ export const COLUMN_LOOPS: LoopSet = ${loopSet("strided", column)};
 export const GATHER_LOOPS: LoopSet = ${loopSet("gather", indexed)};
 export const SCATTER_LOOPS: LoopSet = ${loopSet("scatter", indexed)};
 `;
-  const accumulating = `import type { Loops } from "../copy/js/rows.js";
-export const UINT8_COMBINATIONS: Loops<Uint8Array>[] = ${accumulations(0)};
-export const INT16_COMBINATIONS: Loops<Int16Array>[] = ${accumulations(1)};
-export const INT32_COMBINATIONS: Loops<Int32Array>[] = ${accumulations(2)};
-export const FLOAT32_COMBINATIONS: Loops<Float32Array>[] = ${accumulations(2)};
-export const FLOAT64_COMBINATIONS: Loops<Float64Array>[] = ${accumulations(3)};
+  const accumulating = `import type { Accumulations } from "./js.js";
+export const ACCUMULATIONS: Accumulations = {
+${NATIVE_DTYPES.map((dtype) => `${dtype}: ${accumulations(dtype)}`).join(",\n")}
+};
 `;
   await writeFile("src/kernels/copy/js/loops.generated.ts", heading + copying);
   await writeFile("src/kernels/indexed/loops.generated.ts", heading + indexing);
-  await writeFile("src/kernels/reduce/loops.generated.ts", heading + accumulating);
+  await writeFile("src/kernels/accumulate/loops.generated.ts", heading + accumulating);
 }

@@ -31,6 +31,7 @@ export { type Cursor, cursor } from "./ops/cursor.js";
 export { fill } from "./ops/fill.js";
 export { type PackOptions, pack, unpack } from "./ops/pack.js";
 export { prepare } from "./ops/prepare.js";
+export { accumulate } from "./ops/reduce/accumulate.js";
 export { gather, scatter } from "./ops/slices/gather.js";
 export type { OutOfRange } from "./ops/slices/out-of-range.js";
 export { type SliceOptions, dynamicSlice, dynamicUpdateSlice } from "./ops/slices/windows.js";

@@ -10,6 +10,7 @@ import { cursorOn } from "../src/ops/cursor.js";
 import { fillOn } from "../src/ops/fill.js";
 import { packOn, unpackOn } from "../src/ops/pack.js";
 import { prepareOn } from "../src/ops/prepare.js";
+import { accumulateOn } from "../src/ops/reduce/accumulate.js";
 import { gatherOn, scatterOn } from "../src/ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../src/ops/slices/windows.js";
 import { toDensePhases } from "../src/ops/sparse/to-dense.js";
@@ -23,6 +24,7 @@ const finishing =
 
 /** Each takes an executor, and then the arguments of the public function. */
 const OPERATIONS = {
+  accumulate: accumulateOn,
   convert: convertOn,
   convertAll: convertAllOn,
   copy: copyOn,

@@ -1,6 +1,6 @@
 // The bytes that a description lies in: one array of the user's, or a block of the library's own.
 import { isDetached } from "../core/checks.js";
-import { DTYPES, type DTypeInfo, ownDType } from "../core/dtypes.js";
+import { type ArrayOf, DTYPES, type DType, type DTypeInfo, ownDType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { type Workspace, residents } from "./workspace.js";
 
@@ -20,6 +20,7 @@ export class Backing {
   #int32: Int32Array | undefined;
   #float32: Float32Array | undefined;
   #float64: Float64Array | undefined;
+  #elements: ArrayBufferView[] | undefined;
   #workspace: Workspace | undefined;
   #epoch = -1;
 
@@ -76,6 +77,12 @@ export class Backing {
   /** Its aligned doubles: the one at `address` has the index `address >> 3`. */
   get float64(): Float64Array {
     return (this.#float64 ??= this.#aligned(Float64Array));
+  }
+
+  /** Its aligned elements of any real dtype, with indices as above. */
+  elements<D extends DType>(dtype: D): ArrayOf<D> {
+    const { code, array } = DTYPES[dtype];
+    return ((this.#elements ??= [])[code] ??= this.#aligned(array)) as ArrayOf<D>;
   }
 
   #aligned<A>(Words: { new (buffer: ArrayBufferLike, at: number, length: number): A; BYTES_PER_ELEMENT: number }): A {

@@ -1,6 +1,8 @@
 // What workers know. All that this file imports is bundled into the worker.
 import { CALLING_THREAD, type Task } from "../exec/executor.js";
 import type { Job } from "../exec/jobs.js";
+import { ACCUMULATE } from "../kernels/accumulate/family.js";
+import { ACCUMULATE_WASM } from "../kernels/accumulate/wasm.generated.js";
 import { BITS_WASM } from "../kernels/bits/wasm.generated.js";
 import { CONVERT } from "../kernels/convert/family.js";
 import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
@@ -10,8 +12,6 @@ import { INDEXED } from "../kernels/indexed/family.js";
 import { RAGGED } from "../kernels/indexed/ragged.js";
 import { INDEXED_WASM } from "../kernels/indexed/wasm.generated.js";
 import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
-import { ACCUMULATE } from "../kernels/reduce/accumulate.js";
-import { REDUCE_WASM } from "../kernels/reduce/wasm.generated.js";
 import { SPARSE_WASM } from "../kernels/sparse/wasm.generated.js";
 import { Backing } from "../memory/backing.js";
 import type { Binary } from "../memory/wasm.js";
@@ -38,7 +38,7 @@ export const BINARIES: readonly Binary[] = [
   INDEXED_WASM,
   CONVERT_WASM,
   BITS_WASM,
-  REDUCE_WASM,
+  ACCUMULATE_WASM,
   SPARSE_WASM,
   LISTS_WASM,
 ];

@@ -73,6 +73,8 @@ export interface Pool extends AsyncDisposable {
     values: View<NoInfer<D>> | PlainArray,
     options?: { axis?: number; outOfRange?: OutOfRange; op?: "replace" | "add" | "min" | "max" },
   ): Promise<void>;
+  /** As `accumulate`. */
+  accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): Promise<void>;
   /** As `countNonzeros`. */
   countNonzeros(dense: View, options?: CountOptions): Promise<Counts>;
   /** As `toSparse`. It is split only from a dense source, and with `into`. */

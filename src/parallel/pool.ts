@@ -10,6 +10,7 @@ import { convertOn } from "../ops/convert.js";
 import { copyOn } from "../ops/copy.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
+import { accumulateOn } from "../ops/reduce/accumulate.js";
 import { gatherOn, scatterOn } from "../ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../ops/slices/windows.js";
 import { toDensePhases } from "../ops/sparse/to-dense.js";
@@ -39,6 +40,7 @@ export class ThreadPool implements Pool {
   readonly dynamicUpdateSlice: Pool["dynamicUpdateSlice"] = this.#plain("dynamicUpdateSlice", dynamicUpdateSliceOn);
   readonly gather = this.#plain("gather", gatherOn) as Pool["gather"];
   readonly scatter: Pool["scatter"] = this.#plain("scatter", scatterOn);
+  readonly accumulate: Pool["accumulate"] = this.#plain("accumulate", accumulateOn);
   readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);
   readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
   readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];

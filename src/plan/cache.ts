@@ -9,7 +9,16 @@ import { planNest } from "./planner.js";
 export type Key = readonly (number | Form)[];
 
 /** The first items of keys. */
-export const KEYS = { forms: 0, convert: 1, rows: 2, bits: 8, views: -1 } as const;
+export const KEYS = {
+  forms: 0,
+  convert: 1,
+  rows: 2,
+  bits: 8,
+  accumulateViews: 20,
+  accumulateForms: 21,
+  reduce: 22,
+  views: -1,
+} as const;
 
 /** Each key has one place in a table, and takes it from whoever had it. The length is a power of two. */
 type Table = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];

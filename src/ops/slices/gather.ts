@@ -5,11 +5,11 @@ import type { Integers, PlainArray } from "../../core/types.js";
 import type { View } from "../../describe/view-type.js";
 import { checkLike, checkView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
-import { COMBINATIONS, canAccumulate } from "../../kernels/reduce/accumulate.js";
+import { COMBINATIONS, accumulateNest, canAccumulate } from "../../kernels/accumulate/family.js";
 import { checkIndices } from "./indices.js";
 import { type OutOfRange, checkRule } from "./out-of-range.js";
 import { checkInto } from "./parts.js";
-import { REPLACE, readRows, writeRows } from "./rows.js";
+import { readRows, writeRows } from "./rows.js";
 
 const GATHER_OPTIONS = ["axis", "outOfRange", "into"] as const;
 const SCATTER_OPTIONS = ["axis", "outOfRange", "op"] as const;
@@ -71,9 +71,9 @@ export function scatterOn(executor: Executor, base: View, indices: unknown, valu
   const { axis: givenAxis = 0, outOfRange, op: givenOp } = checkOptions(caller, options, SCATTER_OPTIONS);
   const axis = checkAxis(caller, "axis", givenAxis, whole.lengths.length);
   const rule = checkRule(caller, outOfRange);
-  const name = checkChoice(caller, "op", givenOp, ["replace", ...COMBINATIONS], "replace");
-  const op = (COMBINATIONS as readonly string[]).indexOf(name);
-  if (op !== REPLACE && !canAccumulate(whole.element))
+  const name = checkChoice(caller, "op", givenOp, ["replace", ...COMBINATIONS] as const, "replace");
+  const op = name === "replace" ? undefined : { combination: COMBINATIONS.indexOf(name), nestOf: accumulateNest };
+  if (op && !canAccumulate(whole.element))
     fail("UNSUPPORTED", caller, `\`op\` must be "replace" for ${whole.dtype}, got "${name}"`);
   const lengths = whole.lengths.slice();
   const list = checkList(caller, "indices", indices);

@@ -2,17 +2,21 @@
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
 import { swapBetween } from "../../exec/move-view.js";
+import type { accumulateNest } from "../../kernels/accumulate/family.js";
 import { field } from "../../kernels/copy/fields.js";
 import { indexedNest } from "../../kernels/indexed/family.js";
-import { accumulateNest } from "../../kernels/reduce/accumulate.js";
 import { SOURCE, TARGET, axisOf } from "../../nest/axis.js";
 import { KEYS, cachedNest } from "../../plan/cache.js";
 import { mayShareBytes } from "../copy-view.js";
 import type { Indices } from "./indices.js";
 import { copyPart, withSpare } from "./parts.js";
 
-/** In place of the number of a combination. */
-export const REPLACE = -1;
+/** How a scatter combines. It brings its own nests, so that a program which only gathers is bundled without them. */
+export interface Combiner {
+  readonly combination: number;
+  readonly nestOf: typeof accumulateNest;
+}
+
 /** Skipped rows are closed up in batches of this size. */
 const BATCH_BYTES = 512 * 1024;
 /** A plan for so few rows gains nothing from knowing their bounds. */
@@ -45,7 +49,7 @@ export function writeRows(
   axis: number,
   rows: Indices,
   values: StridedView,
-  op: number,
+  op?: Combiner,
 ): void {
   if (rows.entries.length === 0 || values.byteLength === 0) return;
   const overlaps = mayShareBytes(base, values);
@@ -94,7 +98,7 @@ function rowsTask(
   axis: number,
   listed: number,
   rows: Indices,
-  op = REPLACE,
+  op?: Combiner,
 ): Task {
   const { element, lengths, bigEndian: bigSource } = source;
   const { bigEndian: bigTarget } = target;
@@ -110,7 +114,7 @@ function rowsTask(
 
   const key = [
     KEYS.rows,
-    op,
+    op?.combination ?? -1,
     element.code,
     Number(bigSource),
     Number(bigTarget),
@@ -135,9 +139,9 @@ function rowsTask(
     const axes = lengths.map((length, i) =>
       axisOf(i === axis ? count : length, [source.strides[i], target.strides[i]], i === axis ? lookup : undefined),
     );
-    return op === REPLACE
-      ? indexedNest(axes, [field(0, 0, element.bytes, swapBetween(source, target))])
-      : accumulateNest(axes, { combination: op, dtype: element.name, bigSource, bigTarget });
+    return op
+      ? op.nestOf(axes, op.combination, element, bigSource, bigTarget)
+      : indexedNest(axes, [field(0, 0, element.bytes, swapBetween(source, target))]);
   });
   return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at], list: entries };
 }

@@ -6,7 +6,7 @@ import type { Executor } from "../../exec/executor.js";
 import type { Offsets } from "../../form/form.js";
 import { copyRun } from "../../kernels/copy/runs.js";
 import type { Backing } from "../../memory/backing.js";
-import { REPLACE, writeRows } from "../slices/rows.js";
+import { writeRows } from "../slices/rows.js";
 import type { Input } from "./input.js";
 import { IntegerReader } from "./integers.js";
 import { type Result, storeIndex } from "./result.js";
@@ -33,15 +33,7 @@ export function reformat(executor: Executor, caller: string, input: Input, resul
   const [sorted, given] = [entries.data, data].map(
     (backing) => new StridedView({ backing, element, bigEndian: false, readOnly: false }, 0, [count], [element.bytes]),
   );
-  writeRows(
-    executor.now,
-    caller,
-    sorted,
-    0,
-    { entries: places, least: 0, most: count - 1, places: undefined },
-    given,
-    REPLACE,
-  );
+  writeRows(executor.now, caller, sorted, 0, { entries: places, least: 0, most: count - 1, places: undefined }, given);
 }
 
 /** Makes `pointers[i]` the number of keys below i, and returns whether the keys never fall. */

@@ -1,26 +1,32 @@
-// The twin of assembly/reduce/accumulate.ts. The usual types have loops of their own, on typed arrays.
-import { DTYPES, type DType } from "../../core/dtypes.js";
+// The twin of assembly/accumulate/index.ts. Aligned, little-endian elements have loops of their own, on typed arrays.
+import { type ArrayOf, DTYPES, type DType } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
 import { type Frame, entriesOf } from "../../nest/frame.js";
 import { type Loops, type Sweep, runRows } from "../copy/js/rows.js";
 import { isNear } from "../copy/runs.js";
-import {
-  FLOAT32_COMBINATIONS,
-  FLOAT64_COMBINATIONS,
-  INT16_COMBINATIONS,
-  INT32_COMBINATIONS,
-  UINT8_COMBINATIONS,
-} from "./loops.generated.js";
+import { ACCUMULATIONS } from "./loops.generated.js";
+
+/** The dtypes that have a typed array of their own. */
+export type NativeDType = `${"" | "u"}int${8 | 16 | 32 | 64}` | "float32" | "float64";
+
+/** The strided loops take items of one element. */
+interface Walks<A> {
+  readonly strided: Loops<A>;
+  readonly listed: Loops<A>;
+}
+
+/** For each dtype and combination. */
+export type Accumulations = { readonly [D in NativeDType]: readonly (Walks<ArrayOf<D>> | undefined)[] };
 
 export interface Combining {
   /** A place in COMBINATIONS. */
   readonly combination: number;
-  readonly dtype: DType;
+  readonly dtype: NativeDType;
   readonly bigSource: boolean;
   readonly bigTarget: boolean;
 }
 
-/** A sweep that combines each element of its items with the one in its place. `inner` has a lookup in the target. */
+/** A sweep that combines each element of its items with the one in its place. `inner` may have a lookup in the target. */
 export interface Accumulate extends Sweep, Combining {}
 
 const ADD = 0;
@@ -56,7 +62,12 @@ function read(words: DataView, at: number, dtype: DType, littleEndian: boolean):
 }
 
 /** Integers wrap, so a sum is the same with and without a sign. */
-const SUMMED_AS: Readonly<Partial<Record<DType, DType>>> = { int8: "uint8", uint16: "int16", uint32: "int32" };
+const SUMMED_AS: Readonly<Partial<Record<DType, NativeDType>>> = {
+  uint8: "int8",
+  uint16: "int16",
+  uint32: "int32",
+  uint64: "int64",
+};
 
 export function accumulateLoops(
   call: Accumulate,
@@ -67,22 +78,21 @@ export function accumulateLoops(
   frame: Frame,
 ): void {
   const { combination, dtype, bytes, inner, outer } = call;
-  const entries = entriesOf(inner, frame);
+  const entries = inner.lookup && entriesOf(inner, frame);
   const width = DTYPES[dtype].bytes;
-  const bits =
-    inner.source | inner.target | outer.source | outer.target | (source.origin + from) | (target.origin + to);
-  const isTyped = !call.bigSource && !call.bigTarget && (bits & (width - 1)) === 0 && isNear(source, target);
-  const typed = isTyped && ((combination === ADD && SUMMED_AS[dtype]) || dtype);
-  const byRows = <A extends ArrayBufferView>(loops: Loops<A>[], values: A, cells: A): number =>
-    runRows(call, entries, bytes > width, loops[combination], Math.log2(width), values, from, cells, to);
-  if (typed === "float32") byRows(FLOAT32_COMBINATIONS, source.float32, target.float32);
-  else if (typed === "float64") byRows(FLOAT64_COMBINATIONS, source.float64, target.float64);
-  else if (typed === "int32") byRows(INT32_COMBINATIONS, source.int32, target.int32);
-  else if (typed === "int16") byRows(INT16_COMBINATIONS, source.int16, target.int16);
-  else if (typed === "uint8") byRows(UINT8_COMBINATIONS, source.bytes, target.bytes);
-  else
-    for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
-      for (let i = 0; i < entries.length; i++)
-        for (let at = 0; at < bytes; at += width)
-          combine(call, source.words, from + i * inner.source + at, target.words, to + entries[i] * inner.target + at);
+  const targetStep = Math.imul(inner.target, inner.lookup?.alignment ?? 1);
+  const bits = inner.source | targetStep | outer.source | outer.target | (source.origin + from) | (target.origin + to);
+  if (!call.bigSource && !call.bigTarget && (bits & (width - 1)) === 0 && isNear(source, target)) {
+    const typed = (combination === ADD && SUMMED_AS[dtype]) || dtype;
+    const { listed, strided } = ACCUMULATIONS[typed][combination] as Walks<ArrayBufferView>;
+    const [loops, shift] = [entries ? listed : strided, 31 - Math.clz32(width)];
+    runRows(call, entries, bytes > width, loops, shift, source.elements(typed), from, target.elements(typed), to);
+    return;
+  }
+  for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
+    for (let i = 0; i < inner.count; i++) {
+      const place = to + (entries ? entries[i] : i) * inner.target;
+      for (let at = 0; at < bytes; at += width)
+        combine(call, source.words, from + i * inner.source + at, target.words, place + at);
+    }
 }

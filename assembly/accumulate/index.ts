@@ -1,0 +1,101 @@
+// Combines each element with the one in its place.
+import { Combination, flipFor, lanesOf, least, sum } from "../combine";
+import { Type, widthOf } from "../dtypes";
+
+
+@inline
+function combined(a: v128, b: v128, flip: v128, adds: bool, lanes: Type): v128 {
+  return adds ? sum(a, b, lanes) : v128.xor(least(v128.xor(a, flip), v128.xor(b, flip), lanes), flip);
+}
+
+
+@inline
+function combineWord(from: usize, to: usize, width: u32, flip: v128, adds: bool, lanes: Type): void {
+  if (width < <u32>widthOf(lanes)) return;
+  if (width == 16) v128.store(to, combined(v128.load(to), v128.load(from), flip, adds, lanes));
+  else if (width == 8)
+    v128.store64_lane(to, combined(v128.load64_zero(to), v128.load64_zero(from), flip, adds, lanes), 0);
+  else if (width == 4)
+    v128.store32_lane(to, combined(v128.load32_zero(to), v128.load32_zero(from), flip, adds, lanes), 0);
+  else if (width == 2)
+    v128.store16_lane(to, combined(v128.load16_splat(to), v128.load16_splat(from), flip, adds, lanes), 0);
+  else v128.store8_lane(to, combined(v128.load8_splat(to), v128.load8_splat(from), flip, adds, lanes), 0);
+}
+
+/** No byte may be combined twice, so a tail goes in ever shorter words. */
+@inline
+function combineItem(from: usize, to: usize, bytes: usize, flip: v128, adds: bool, lanes: Type): void {
+  for (let left = bytes >> 4; left; left--, from += 16, to += 16) combineWord(from, to, 16, flip, adds, lanes);
+  if (!(bytes & 15)) return;
+  if (bytes & 8) combineWord(from, to, 8, flip, adds, lanes);
+  if (bytes & 4) combineWord(from + (bytes & 8), to + (bytes & 8), 4, flip, adds, lanes);
+  if (bytes & 2) combineWord(from + (bytes & 12), to + (bytes & 12), 2, flip, adds, lanes);
+  if (bytes & 1) combineWord(from + (bytes & 14), to + (bytes & 14), 1, flip, adds, lanes);
+}
+
+
+@inline
+function sweep(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  flip: v128,
+  adds: bool,
+  lanes: Type,
+): void {
+  const end = table + 4 * n;
+  do {
+    let from = s;
+    let entry = table;
+    do {
+      combineItem(from, t + load<i32>(entry) * ts, bytes, flip, adds, lanes);
+      from += ss;
+    } while ((entry += 4) != end);
+    s += sp;
+    t += tp;
+  } while (--rows);
+}
+
+/**
+ * Combines `rows` rows of `n` items, both at least 1, from the source `s` into the target `t`. Item i of a row lies
+ * i × `ss` bytes into the one and `table[i]` × `ts` into the other. Rows are `sp` and `tp` bytes apart.
+ */
+export function accumulate(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  combination: Combination,
+  type: Type,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+): void {
+  const flip = flipFor(combination, type);
+  const lanes = lanesOf(type);
+  if (combination == Combination.Add) {
+    if (lanes == Type.Float32 && bytes == 4) sweep(s, t, 4, n, ss, ts, rows, sp, tp, table, flip, true, Type.Float32);
+    else if (lanes == Type.Int32 && bytes == 4) sweep(s, t, 4, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int32);
+    else if (lanes == Type.Float32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Float32);
+    else if (lanes == Type.Float64) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Float64);
+    else if (lanes == Type.Int8) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int8);
+    else if (lanes == Type.Int16) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int16);
+    else if (lanes == Type.Int32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int32);
+    else sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int64);
+  } else if (lanes == Type.Float32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Float32);
+  else if (lanes == Type.Float64) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Float64);
+  else if (lanes == Type.Int8) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int8);
+  else if (lanes == Type.Int16) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int16);
+  else if (lanes == Type.Int32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int32);
+  else sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int64);
+}

@@ -1,1 +1,0 @@
-export { accumulate } from "./accumulate";

@@ -1,0 +1,142 @@
+// The accumulate family: combines each element of the source with the one in its place, in the order of any lookup.
+import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
+import { stackBytes } from "../../memory/scratch.js";
+import { type Axis, SHORT_LOOP, SOURCE, TARGET, axis, takeLoop, takeRow } from "../../nest/axis.js";
+import { entriesOf } from "../../nest/frame.js";
+import { type Family, type Nest, type Op, cell } from "../../nest/nest.js";
+import { type Kernel, SCRATCH, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
+import { type TileGoal, tiled } from "../../nest/tiles.js";
+import { itemCost } from "../copy/costs.js";
+import { planCopy } from "../copy/family.js";
+import { field } from "../copy/fields.js";
+import { type Accumulate, type Combining, type NativeDType, accumulateLoops } from "./js.js";
+import { ACCUMULATE_WASM } from "./wasm.generated.js";
+
+/** The kernels know a combination by its place in this list. */
+export const COMBINATIONS = ["add", "min", "max"] as const;
+
+interface AccumulateOp extends Op, Combining {}
+
+export const ACCUMULATE: Family<AccumulateOp> = {
+  name: "accumulate",
+  simd: (nest) => (nest.op.bigTarget ? planInJavaScript(nest) : planInSimd(nest)),
+  js: planInJavaScript,
+};
+
+/** Whether the kernels take this dtype. */
+export function canAccumulate({ kind, bytes }: DTypeInfo): boolean {
+  return kind === "signed" || kind === "unsigned" || (kind === "float" && bytes >= 4);
+}
+
+/** The kernels take the dtype. One axis may have a lookup in the target. */
+export function accumulateNest(
+  axes: readonly Axis[],
+  combination: number,
+  { name, bytes }: DTypeInfo,
+  bigSource: boolean,
+  bigTarget: boolean,
+): Nest<AccumulateOp> {
+  const how = { combination, dtype: name as NativeDType, bigSource, bigTarget };
+  return { axes, op: { family: ACCUMULATE, cells: [cell("read", bytes), cell("update", bytes)], ...how } };
+}
+
+const SIMD_ACCUMULATE: Kernel<Accumulate> = {
+  engine: "simd",
+  wasm: ACCUMULATE_WASM,
+  run({ combination, dtype, bytes, inner, outer }, source, from, target, to, frame) {
+    const { workspace } = frame;
+    workspace
+      .kernels(ACCUMULATE_WASM)
+      .accumulate(
+        source.origin + from,
+        target.origin + to,
+        bytes,
+        combination,
+        DTYPES[dtype].code,
+        inner.count,
+        inner.source,
+        inner.target,
+        outer.count,
+        outer.source,
+        outer.target,
+        workspace.loadList(entriesOf(inner, frame)),
+      );
+  },
+};
+
+const JS_ACCUMULATE: Kernel<Accumulate> = { engine: "js", run: accumulateLoops };
+
+const TILE: TileGoal = { runs: [512, 512], least: 128 * 1024, most: 128 * 1024 };
+/** The JavaScript loops pass over a tile once for each index of its short axes, so it should stay in the first-level cache. */
+const SMALL_TILE: TileGoal = { runs: [256, 256], least: 8 * 1024, most: 16 * 1024 };
+
+function planInSimd({ axes, op }: Nest<AccumulateOp>): Step {
+  return tiled(axes, op.cells, TILE, (tile) => {
+    if (op.bigSource) return planRearranged(tile, op);
+    const { bytes, rest } = itemsOf(tile, op);
+    const couldBeLonger = rest.some((each) => Math.abs(each.target) === bytes);
+    return cheaper(couldBeLonger ? planRearranged(tile, op) : undefined, planItems(tile, op, SIMD_ACCUMULATE));
+  });
+}
+
+function planInJavaScript({ axes, op }: Nest<AccumulateOp>): Step {
+  const listed = axes.find((each) => each.lookup);
+  if (listed && (listed.count >= SHORT_LOOP || axes.length === 1))
+    return tiled(axes, op.cells, TILE, (tile) => planItems(tile, op, JS_ACCUMULATE));
+  const isShort = axes.length > 1 && axes[axes.length - 1].count < SHORT_LOOP;
+  return tiled(axes, op.cells, isShort ? SMALL_TILE : TILE, (tile) => planElements(tile, op));
+}
+
+/** The values pass through scratch, where they lie in the target's order and the host's byte order. */
+function planRearranged(tile: readonly Axis[], op: AccumulateOp): Step {
+  const { bytes } = op.cells[SOURCE];
+  const copied: Axis[] = [];
+  const combined: Axis[] = [];
+  let [stride, from, to] = [bytes, 0, 0];
+  for (const { count, source, target, lookup } of tile.toSorted((a, b) => Math.abs(a.target) - Math.abs(b.target))) {
+    const sign = target < 0 && !lookup ? -1 : 1;
+    if (sign < 0) [from, to] = [from + (count - 1) * source, to + (count - 1) * target];
+    copied.unshift(axis(count, sign * source || 0, stride));
+    combined.unshift(axis(count, stride, sign * target, lookup));
+    stride *= count;
+  }
+  const copy = planCopy(copied, [field(0, 0, bytes, op.bigSource ? bytes : 1)], "simd");
+  const combine = planItems(combined, op, SIMD_ACCUMULATE);
+  const parts = [part(copy, [from, 0], [SOURCE, SCRATCH]), part(combine, [0, to], [SCRATCH, TARGET])];
+  return series(parts, stackBytes(stride));
+}
+
+/** The bytes that are one run on both sides, and the axes without a lookup around them. */
+function itemsOf(tile: readonly Axis[], op: AccumulateOp): { bytes: number; rest: Axis[] } {
+  const element = op.cells[SOURCE].bytes;
+  const rest = tile.filter((each) => !each.lookup);
+  return { bytes: element * takeRow(rest, element, element).count, rest };
+}
+
+/** The innermost loop goes over the lookup's items. */
+function planItems(tile: readonly Axis[], op: AccumulateOp, kernel: Kernel<Accumulate>): Step {
+  const { bytes, rest } = itemsOf(tile, op);
+  const lookup = { operand: TARGET, entries: new Int32Array(1), first: 0, least: 0, most: 0, alignment: 1 };
+  const inner = tile.find((each) => each.lookup) ?? axis(1, 0, 0, lookup);
+  const outer = takeLoop(rest);
+  const cost = outer.count * inner.count * 2 * itemCost(kernel.engine, bytes, 1);
+  return repeatAll(rest, sweep(kernel, op, bytes, inner, outer, cost));
+}
+
+/** The innermost loop goes over single elements, along a long axis if there is one. A lookup is outermost. */
+function planElements(tile: readonly Axis[], op: AccumulateOp): Step {
+  const rest = tile.filter((each) => !each.lookup);
+  const [inner, outer] = [takeLoop(rest), takeLoop(rest)];
+  const cost = outer.count * (JS_ROW_COST + inner.count * JS_ELEMENT_COST);
+  const step = sweep(JS_ACCUMULATE, op, op.cells[SOURCE].bytes, inner, outer, cost);
+  return repeatAll([...tile.filter((each) => each.lookup), ...rest], step);
+}
+
+const JS_ROW_COST = 10;
+const JS_ELEMENT_COST = 1;
+
+function sweep(kernel: Kernel<Accumulate>, op: Combining, bytes: number, inner: Axis, outer: Axis, cost: number): Step {
+  const { combination, dtype, bigSource, bigTarget } = op;
+  const params = { combination, dtype, bigSource, bigTarget, bytes, swap: 1, inner, outer, streams: false };
+  return call(kernel, params, cost, `accumulation of ${bytes} bytes`, [inner, outer]);
+}
