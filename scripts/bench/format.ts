@@ -13,6 +13,9 @@ export function duration(ms: number | undefined): string {
 export const speedUp = (ms: number | undefined, otherMs: number | undefined) =>
   ms && otherMs ? otherMs / ms : undefined;
 
+export const geometricMean = (ratios: number[]) =>
+  Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+
 export const times = (ratio: number | undefined) =>
   ratio === undefined
     ? ""

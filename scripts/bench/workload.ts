@@ -4,6 +4,7 @@ import { noise } from "../../test/conformance/bytes.js";
 import type { Task } from "./task.js";
 
 export const ARRAYS = {
+  int8: Int8Array,
   uint8: Uint8Array,
   int16: Int16Array,
   uint16: Uint16Array,
@@ -90,10 +91,10 @@ export const random = (length: number, seed: number) => new Uint32Array(noise(4 
 /** A prime, so that no stride meets the same values again. */
 const PERIOD = 65521;
 
-/** Random values. Floats are finite, since not every library keeps the bits of a NaN. */
-export function input<D extends ElementType>(alloc: Alloc, dtype: D, length: number): Numbers<D> {
+/** Random 32-bit integers times `scale`. So floats are finite: not every library keeps the bits of a NaN. */
+export function input<D extends ElementType>(alloc: Alloc, dtype: D, length: number, scale = 1, seed = 1): Numbers<D> {
   const array = alloc(dtype, length);
-  array.set(random(Math.min(length, PERIOD), 1));
+  array.set(new Float64Array(random(Math.min(length, PERIOD), seed)).map((x) => x * scale));
   for (let filled = PERIOD; filled < length; filled *= 2) array.copyWithin(filled, 0, filled);
   return array;
 }

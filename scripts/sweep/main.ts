@@ -1,114 +1,136 @@
-// Looks for cliffs: times random moves as planned, on every forced path, and as a naive loop.
-// usage: npm run bench:sweep -- [--cases 300] [--most-mib 256] [--first-seed 1] [--explain]
+// `npm run bench:sweep` looks for cliffs: it checks and times random work beside the loop that a user would write.
 import process from "node:process";
 import { parseArgs } from "node:util";
-import { Arena, copy, prepare, view } from "../../src/index.js";
+import { Arena } from "../../src/index.js";
 import { onPath } from "../../test/executors.js";
-import { type Case, naiveLoop, product, randomCase } from "./cases.js";
+import { isClose } from "../bench/compare.js";
+import { duration, geometricMean, times } from "../bench/format.js";
+import { bestTimes } from "../bench/timing.js";
+import { type Alloc, type Numbers, allocPlain, bytesOf } from "../bench/workload.js";
+import { randomBits } from "./bits.js";
+import type { Case, Maker } from "./case.js";
+import { randomConversion } from "./conversions.js";
+import { randomCopy } from "./copies.js";
+import { randomMosaic } from "./mosaics.js";
+import { Random } from "./random.js";
 
-const { values } = parseArgs({
+const KINDS: Record<string, Maker> = {
+  copies: randomCopy,
+  conversions: randomConversion,
+  mosaics: randomMosaic,
+  bits: randomBits,
+};
+const USAGE = `usage: npm run bench:sweep -- [--kind ${Object.keys(KINDS).join("|")}] [--cases 100] [--first-seed 1]
+  [--most-mib 16] [--arena] [--explain]`;
+
+const EFFORT = { rounds: 10, batchMs: 1 };
+const WARM_UP = { cases: 40, mostBytes: 2 ** 16, effort: { rounds: 2, batchMs: 1 } };
+/** Smaller work is timed, but has no goal. */
+const LEAST_BYTES = 4096;
+const LEAST_OF_LOOP = 0.7;
+const LEAST_OF_BEST_PATH = 1 / 1.3;
+const POISON = 0x3f;
+
+const { values: options } = parseArgs({
   options: {
-    cases: { type: "string", default: "300" },
-    "most-mib": { type: "string", default: "256" },
+    kind: { type: "string", default: "" },
+    cases: { type: "string", default: "100" },
     "first-seed": { type: "string", default: "1" },
+    "most-mib": { type: "string", default: "16" },
+    arena: { type: "boolean", default: false },
     explain: { type: "boolean", default: false },
   },
 });
-const mostBytes = Number(values["most-mib"]) * 2 ** 20;
-const WARM_UP_CASES = 60;
-const TOLERANCE = 1.3;
-const LEAST_BYTES_AGAINST_NAIVE = 4096;
-
-const room = 2 * mostBytes + 2 ** 20;
-const arena = new Arena({ capacity: 2 * room });
-/** Each 8-byte word is a number, so that the naive loop's floats keep their bits. */
-const filled = (bytes: Uint8Array): Uint8Array => bytes.map((_, i) => ((i * 7) ^ (i >> 8) ^ (i >> 15)) & 0x3f);
-const memories = {
-  plain: [new Uint8Array(room), new Uint8Array(room)],
-  arena: [arena.alloc("uint8", room), arena.alloc("uint8", room)],
-};
-const input = filled(memories.plain[0]);
-for (const [source] of Object.values(memories)) source.set(input);
-const expected = new Uint8Array(room);
-
-function timeOf(job: () => void, repeats: number): number {
-  const start = performance.now();
-  for (let i = 0; i < repeats; i++) job();
-  return (performance.now() - start) / repeats;
+const kinds = Object.keys(KINDS).filter((kind) => kind.startsWith(options.kind));
+const [cases, firstSeed, mostMib] = [options.cases, options["first-seed"], options["most-mib"]].map(Number);
+if (!kinds.length || !(cases >= 1 && mostMib > 0 && Number.isInteger(firstSeed))) {
+  console.error(USAGE);
+  process.exit(2);
 }
 
-/** The best of several rounds, in ms. A job that is far behind the first is not given more rounds. */
-function bestTimes(jobs: (() => void)[]): number[] {
-  const best = jobs.map((job) => timeOf(job, 1));
-  const rounds = best[0] > 20 ? 3 : 12;
-  for (let round = 0; round < rounds; round++)
-    jobs.forEach((job, k) => {
-      if (k > 0 && best[k] > 2 && best[k] > 4 * best[0]) return;
-      best[k] = Math.min(best[k], timeOf(job, Math.ceil(0.3 / Math.max(best[k], 1e-4))));
-    });
-  return best;
+const arena = options.arena ? new Arena() : undefined;
+const inArena: Numbers[] = [];
+const alloc: Alloc = (dtype, length) => {
+  if (!arena) return allocPlain(dtype, length);
+  const array = arena.alloc(dtype, length);
+  inArena.push(array);
+  return array;
+};
+
+function check({ library, loop, outputs, tolerance }: Case): void {
+  const [wanted, got] = [loop, () => library(onPath())].map((work) => {
+    for (const output of outputs) bytesOf(output).fill(POISON);
+    work();
+    return outputs.map((output) => output.slice());
+  });
+  const isRight = (array: Numbers, k: number) =>
+    tolerance ? isClose(array, got[k], tolerance) : Buffer.compare(bytesOf(array), bytesOf(got[k])) === 0;
+  if (!wanted.every(isRight)) throw new Error("the output differs from the loop's");
 }
 
 interface Result {
-  readonly label: string;
-  readonly againstBest: number;
-  readonly againstNaive: number;
+  label: string;
+  /** Multiples of the other's speed. */
+  ofLoop?: number;
+  ofBestPath?: number;
 }
 
-function measure(seed: number, test: Case, place: string, memory: Uint8Array[]): Result {
-  const { dtype, width, shape } = test;
-  const strides = [test.sourceStrides, test.targetStrides];
-  const [source, target] = strides.map((each, side) =>
-    memory[side].subarray(0, width * each.reduce((span, stride, axis) => span + stride * (shape[axis] - 1), 1)),
-  );
-  const [from, to] = [source, target].map((data, side) => view(data, { dtype, shape, strides: strides[side] }));
-
-  const wanted = expected.subarray(0, target.length).fill(0);
-  naiveLoop(test, source, wanted)();
-  target.fill(0);
-  copy(from, to);
-  if (Buffer.compare(target, wanted) !== 0) throw new Error(`wrong bytes for seed ${seed}, ${place}: ${test.name}`);
-
-  // One `set` for each of millions of short runs would take the sweep's whole time, and never wins.
-  const runBytes = test.sourceStrides.at(-1) === 1 ? width * shape[shape.length - 1] : width;
-  const rivals = (["staged", "js", "runs"] as const).filter((path) =>
-    path === "staged" ? place === "plain" : path === "js" || runBytes >= 32,
-  );
-  const copying = (path?: (typeof rivals)[number]): (() => void) => {
-    const { copy } = onPath(path);
-    return () => copy(from, to);
-  };
-  const [planned, naive, ...forced] = bestTimes([copying(), naiveLoop(test, source, target), ...rivals.map(copying)]);
-
-  const bytes = product(shape) * width;
-  const { path, text } = prepare(from, to).explain();
-  const others = rivals.map((rival, k) => `${rival} ${(forced[k] / planned).toFixed(2)}`).join(", ");
-  const label = `seed ${seed}, ${place}: ${test.name}: ${path} ${(bytes / planned / 1e6).toFixed(1)} GB/s; time of naive ${(naive / planned).toFixed(2)}, ${others}`;
-  if (values.explain) console.log(`${label}\n${text}`);
-  return {
-    label,
-    againstBest: planned / Math.min(...forced),
-    againstNaive: bytes > LEAST_BYTES_AGAINST_NAIVE ? planned / naive : 0,
-  };
+/** A failure is printed, and gives no figures. */
+async function measure(kind: string, seed: number, mostBytes: number, effort = EFFORT): Promise<Result> {
+  const random = new Random(seed);
+  const test = KINDS[kind](random, random.between(1024, mostBytes), alloc);
+  const title = `${kind}, seed ${seed}: ${test.name}`;
+  try {
+    check(test);
+    const paths = (test.paths ?? []).filter((path) => !arena || path !== "staged");
+    const calls = [undefined, ...paths].map(onPath).map((operations) => () => test.library(operations));
+    const timed = [test.loop, ...calls].map((run) => ({ run }));
+    const [loopMs, ms, ...forced] = await bestTimes(timed, effort);
+    const others = paths.map((path, k) => `, ${path} ${duration(forced[k])}`).join("");
+    const label = `${title}: ${duration(ms)}, loop ${duration(loopMs)}${others}`;
+    if (options.explain && effort === EFFORT) console.log([label, test.explain?.() ?? []].flat().join("\n"));
+    return {
+      label,
+      ofLoop: test.bytes > LEAST_BYTES ? loopMs / ms : undefined,
+      ofBestPath: paths.length ? Math.min(...forced) / ms : undefined,
+    };
+  } catch (error) {
+    console.log(`FAILED ${title}: ${error}`);
+    process.exitCode = 1;
+    return { label: title };
+  } finally {
+    for (const array of inArena.splice(0)) arena?.free(array);
+  }
 }
 
-// The first cases would otherwise be timed before the engine has optimised anything.
-for (let seed = 0; seed < WARM_UP_CASES; seed++)
-  for (const [place, memory] of Object.entries(memories)) measure(seed, randomCase(seed, 2 ** 18), place, memory);
-
-const results: Result[] = [];
-for (let i = 0; i < Number(values.cases); i++) {
-  const seed = Number(values["first-seed"]) + i;
-  if (process.stderr.isTTY) process.stderr.write(`\rcase ${i + 1} of ${values.cases} `);
-  for (const [place, memory] of Object.entries(memories))
-    results.push(measure(seed, randomCase(seed, mostBytes), place, memory));
+/** Those that have the figure, the worst first. */
+function ranked(results: Result[], key: "ofLoop" | "ofBestPath"): { label: string; ratio: number }[] {
+  return results
+    .flatMap(({ label, [key]: ratio }) => (ratio === undefined ? [] : [{ label, ratio }]))
+    .sort((a, b) => a.ratio - b.ratio);
 }
 
-for (const [title, key, limit] of [
-  ["the best path", "againstBest", TOLERANCE],
-  ["the naive loop", "againstNaive", 1],
-] as const) {
-  const behind = results.filter((result) => result[key] > limit).sort((a, b) => b[key] - a[key]);
-  console.log(`\n${behind.length} of ${results.length} moves take over ${limit} times as long as ${title}`);
-  for (const result of behind.slice(0, 10)) console.log(`  ${result[key].toFixed(2)}  ${result.label}`);
+function printWorst(list: ReturnType<typeof ranked>, rival: string, which: string, least: number): void {
+  if (!list.length) return;
+  console.log(`\nThe worst beside ${rival}:`);
+  for (const { label, ratio } of list.slice(0, 10)) console.log(`${times(ratio).padStart(7)}  ${label}`);
+  const count = list.filter(({ ratio }) => ratio < least).length;
+  console.log(`${count} of ${list.length} ${which} run under ${times(least)} the speed of ${rival}.`);
 }
+
+const all: Result[] = [];
+for (const kind of kinds) {
+  // The first cases would otherwise be timed before the engine has optimised anything.
+  for (let i = 1; i <= WARM_UP.cases; i++) await measure(kind, -i, WARM_UP.mostBytes, WARM_UP.effort);
+  const results: Result[] = [];
+  for (let i = 0; i < cases; i++) results.push(await measure(kind, firstSeed + i, mostMib * 2 ** 20));
+  const ratios = ranked(results, "ofLoop").map(({ ratio }) => ratio);
+  const behind = ratios.filter((ratio) => ratio < LEAST_OF_LOOP).length;
+  if (ratios.length)
+    console.log(
+      `${kind}: geometric mean ${times(geometricMean(ratios))}, least ${times(ratios[0])}, ${behind} under ${times(LEAST_OF_LOOP)}`,
+    );
+  all.push(...results);
+}
+printWorst(ranked(all, "ofBestPath"), "the best forced path", "copies", LEAST_OF_BEST_PATH);
+printWorst(ranked(all, "ofLoop"), "the loop", "cases above 4 KiB", LEAST_OF_LOOP);

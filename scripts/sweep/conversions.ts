@@ -1,0 +1,80 @@
+// Random conversions, with factors for the whole or along any axis.
+import { type ConvertOptions, prepareConvert } from "../../src/index.js";
+import { product } from "../bench/task.js";
+import { type ElementType, allocPlain } from "../bench/workload.js";
+import { type Maker, isFloat, limitsOf, randomSide, values, widthOf } from "./case.js";
+import { type Operand, nestedLoop } from "./loops.js";
+import type { Random } from "./random.js";
+
+const PAIRS: [from: ElementType, to: ElementType][] = [
+  ["uint8", "float32"],
+  ["int8", "float32"],
+  ["int16", "float32"],
+  ["uint16", "float32"],
+  ["int32", "float32"],
+  ["int32", "float64"],
+  ["float32", "float32"],
+  ["float32", "float64"],
+  ["float64", "float32"],
+  ["float64", "float64"],
+  ["float32", "uint8"],
+  ["float32", "int8"],
+  ["float32", "int16"],
+  ["float64", "int32"],
+  ["uint16", "uint8"],
+  ["int16", "uint8"],
+  ["uint8", "uint16"],
+];
+
+const OPERATORS = { subtract: "-", scale: "*", bias: "+" };
+type Step = keyof typeof OPERATORS;
+const STEPS: Step[][] = [[], ["scale"], ["scale"], ["scale", "bias"], ["scale", "bias"]];
+
+/** The same arithmetic for the library and for a loop. */
+export interface Factors {
+  name: string;
+  options: ConvertOptions;
+  operands: Record<string, Operand>;
+  /** The result for the variable `x`, before any rounding. */
+  code: string;
+}
+
+/** Factors that take values of up to `from` to about `to`. */
+export function randomFactors(random: Random, shape: number[], from: number, to: number): Factors {
+  const steps = random.pick(STEPS);
+  const axis = steps.length && random.chance(0.6) ? random.below(shape.length) : undefined;
+  const factors: Factors = { name: "", options: { axis }, operands: {}, code: "x" };
+  for (const step of steps) {
+    const size = { subtract: from / 4, scale: to / from, bias: to / 4 }[step];
+    const list = Float32Array.from(values(allocPlain, "float32", axis === undefined ? 1 : shape[axis]), (x) =>
+      step === "subtract" && from > 1 ? Math.round(size * x) : size * (0.5 + x / 2),
+    );
+    Object.assign(factors.options, { [step]: axis === undefined ? list[0] : list });
+    factors.operands[step] = { array: list, strides: shape.map((_, each) => Number(each === axis)) };
+    factors.code = `(${factors.code} ${OPERATORS[step]} ${step})`;
+  }
+  if (steps.length) factors.name = `, ${steps.join(" and ")}${axis === undefined ? "" : ` on axis ${axis}`}`;
+  return factors;
+}
+
+export const randomConversion: Maker = (random, bytes, alloc) => {
+  const [from, to] = random.pick(PAIRS);
+  const width = Math.max(widthOf(from), widthOf(to));
+  const shape = random.shape(bytes / width);
+  const [source, target] = [from, to].map((dtype) => randomSide(random, alloc, dtype, shape));
+  const [[least, most], [low, high]] = [from, to].map((dtype) => (isFloat(dtype) ? [0, 1] : limitsOf(dtype)));
+  const { name, options, operands, code } = randomFactors(random, shape, most, high);
+  const isWhole = !name && !isFloat(from);
+  const rounded = isWhole ? code : `Math.round(${code})`;
+  const needsNoLimits = isFloat(to) || (isWhole && least >= low && most <= high);
+  const result = needsNoLimits ? code : `Math.max(${low}, Math.min(${high}, ${rounded}))`;
+  return {
+    name: `convert [${shape.join(", ")}] of ${source.name} to ${target.name}${name}`,
+    bytes: product(shape) * width,
+    library: ({ convert }) => convert(source.view, target.view, options),
+    loop: nestedLoop(shape, { ...operands, x: source, y: { ...target, access: "write" } }, `y = ${result};`),
+    outputs: [target.array],
+    tolerance: { slack: isWhole ? 0 : 1 },
+    explain: () => prepareConvert(source.view, target.view, options).explain().text,
+  };
+};
