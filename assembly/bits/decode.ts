@@ -142,10 +142,12 @@ export function decode(
   sp: usize,
   tp: usize,
   bits: u32,
-  signed: bool,
+  lowest: i32,
+  _signed: bool,
   big: bool,
   table: usize,
 ): void {
+  const signed = lowest < 0;
   if (bits <= 8) decodeAs<i8>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, false, table);
   else if (bits <= 16) decodeAs<i16>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, false, table);
   else {

@@ -1,6 +1,6 @@
 // For a stride that is wider than a word. Samples that lie eight apart have one phase, so two of them are shifted
 // together, each in a lane of 64 bits, and blended into the 8 bytes where each starts.
-import { greatestOf, kept, leastOf, saturated } from "./saturate";
+import { greatestOf, kept, saturated } from "./saturate";
 
 
 @inline
@@ -18,13 +18,14 @@ function encodeRows<Signed, Unsigned>(
   packedPitch: usize,
   wordPitch: usize,
   bits: u32,
+  lowest: i32,
   signed: bool,
   big: bool,
   table: usize,
 ): void {
   const size: usize = sizeof<Signed>();
-  const least = kept(table, i32x4.splat(leastOf(bits, signed)));
-  const greatest = kept(table, i32x4.splat(greatestOf(bits, signed)));
+  const least = kept(table, i32x4.splat(lowest));
+  const greatest = kept(table, i32x4.splat(greatestOf(bits, lowest)));
   const reversed = kept(table, i8x16(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
   const ones = kept(table, i64x2.splat((-1 as u64) >> (64 - bits)));
 
@@ -61,11 +62,12 @@ export function encodeApart(
   sp: usize,
   tp: usize,
   bits: u32,
+  lowest: i32,
   signed: bool,
   big: bool,
   table: usize,
 ): void {
-  if (bits <= 8) encodeRows<i8, u8>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, table);
-  else if (bits <= 16) encodeRows<i16, u16>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, table);
-  else encodeRows<i32, u32>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, table);
+  if (bits <= 8) encodeRows<i8, u8>(s, phase, t, n, stride, rows, sp, tp, bits, lowest, signed, big, table);
+  else if (bits <= 16) encodeRows<i16, u16>(s, phase, t, n, stride, rows, sp, tp, bits, lowest, signed, big, table);
+  else encodeRows<i32, u32>(s, phase, t, n, stride, rows, sp, tp, bits, lowest, signed, big, table);
 }

@@ -1,6 +1,6 @@
 // For a stride that is no wider than a word. A row's words are closed up into a stream that starts on a byte, and the
 // stream is then shifted to the row's phase and blended into the packed bytes.
-import { greatestOf, kept, leastOf, saturated } from "./saturate";
+import { greatestOf, kept, saturated } from "./saturate";
 
 /** A mask that reverses the order of the first `length` bytes, in units of `unit`. */
 @inline
@@ -29,13 +29,14 @@ function closeUp<Signed, Unsigned>(
   count: u32,
   stride: u32,
   bits: u32,
+  lowest: i32,
   signed: bool,
   big: bool,
   table: usize,
 ): void {
   const size: u32 = sizeof<Signed>();
-  const least = kept(table, v128.splat<Signed>(leastOf(bits, signed) as Signed));
-  const greatest = kept(table, v128.splat<Signed>(greatestOf(bits, signed) as Signed));
+  const least = kept(table, v128.splat<Signed>(lowest as Signed));
+  const greatest = kept(table, v128.splat<Signed>(greatestOf(bits, lowest) as Signed));
   const end = words + count * size;
 
   if (size == 1 && stride == 1) {
@@ -43,6 +44,17 @@ function closeUp<Signed, Unsigned>(
     for (; words < end; words += 16, stream += 2) {
       const samples = saturated<i8, u8>(v128.swizzle(v128.load(words), inOrder), least, greatest, signed);
       store<u16>(stream, i8x16.bitmask(i16x8.shl(samples, 7)));
+    }
+    return;
+  }
+
+  if (size == 4 && stride == 24) {
+    const little = i8x16(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+    const inOrder = kept(table, big ? i8x16(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0) : little);
+    const up = big ? stride - bits : 0;
+    for (; words < end; words += 16, stream += 12) {
+      const samples = saturated<i32, u32>(v128.load(words), least, greatest, signed);
+      v128.store(stream, v128.swizzle(i32x4.shl(samples, up), inOrder));
     }
     return;
   }
@@ -92,10 +104,20 @@ function closeUp<Signed, Unsigned>(
   }
 }
 
-function closeUpWords(s: usize, t: usize, n: u32, stride: u32, bits: u32, signed: bool, big: bool, table: usize): void {
-  if (bits <= 8) closeUp<i8, u8>(s, t, n, stride, bits, signed, big, table);
-  else if (bits <= 16) closeUp<i16, u16>(s, t, n, stride, bits, signed, big, table);
-  else closeUp<i32, u32>(s, t, n, stride, bits, signed, big, table);
+function closeUpWords(
+  s: usize,
+  t: usize,
+  n: u32,
+  stride: u32,
+  bits: u32,
+  lowest: i32,
+  signed: bool,
+  big: bool,
+  table: usize,
+): void {
+  if (bits <= 8) closeUp<i8, u8>(s, t, n, stride, bits, lowest, signed, big, table);
+  else if (bits <= 16) closeUp<i16, u16>(s, t, n, stride, bits, lowest, signed, big, table);
+  else closeUp<i32, u32>(s, t, n, stride, bits, lowest, signed, big, table);
 }
 
 /** Sixteen bytes of a stream that is moved on by `phase` bits. */
@@ -122,6 +144,7 @@ export function encode(
   packedPitch: usize,
   wordPitch: usize,
   bits: u32,
+  lowest: i32,
   signed: bool,
   big: bool,
   room: usize,
@@ -136,7 +159,7 @@ export function encode(
   if (stride == bits) memory.fill(named, 0xff, (length >> 3) + 1);
   else {
     memory.fill(ones, 0xff, rowBytes);
-    closeUpWords(ones, named, count, stride, bits, signed, big, room);
+    closeUpWords(ones, named, count, stride, bits, 0, false, big, room);
   }
   const last = named + (length >> 3);
   store<u8>(last, (load<u8>(last) as u32) & ~(big ? 0xff >> (length & 7) : 0xff << (length & 7)));
@@ -146,7 +169,7 @@ export function encode(
 
   const bytes: usize = (phase + length + 7) >> 3;
   for (; rows; rows--, packed += packedPitch, words += wordPitch) {
-    closeUpWords(words, stream, count, stride, bits, signed, big, room);
+    closeUpWords(words, stream, count, stride, bits, lowest, signed, big, room);
     for (let at: usize = 0; at < bytes; at += 16) {
       const mask = delayed(named + at, phase, big);
       v128.store(packed + at, v128.bitselect(delayed(stream + at, phase, big), v128.load(packed + at), mask));

@@ -1,16 +1,10 @@
-/** The least and the greatest sample. An unsigned one of 32 bits comes as -1. */
+/** The greatest sample of `bits` bits, given the least. An unsigned one of 32 bits comes as -1. */
 @inline
-export function leastOf(bits: u32, signed: bool): i32 {
-  return signed ? -1 << (bits - 1) : 0;
+export function greatestOf(bits: u32, least: i32): i32 {
+  return least + ((-1 as u32) >> (32 - bits));
 }
 
-
-@inline
-export function greatestOf(bits: u32, signed: bool): i32 {
-  return signed ? ~leastOf(bits, true) : (-1 as u32) >> (32 - bits);
-}
-
-/** Words that have the sign of their samples, as those samples' bits. */
+/** Words, which may be `signed` or not, as the bits of the nearest samples. */
 @inline
 export function saturated<Signed, Unsigned>(words: v128, least: v128, greatest: v128, signed: bool): v128 {
   if (!signed) return v128.min<Unsigned>(words, greatest);

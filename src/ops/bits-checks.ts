@@ -1,12 +1,13 @@
 // The arguments of `unpackBits` and `packBits`.
 import { type Options, checkChoice, checkFlag, checkInteger, checkPerAxis, checkSafe } from "../core/checks.js";
-import { DTYPES } from "../core/dtypes.js";
+import { DTYPES, type DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Integers } from "../core/types.js";
+import type { AnyShaped } from "../describe/shaped.js";
 import { addressRange, denseStrides } from "../describe/strides.js";
 import { type Samples, wordBytes } from "../kernels/bits/samples.js";
 import type { Backing } from "../memory/backing.js";
-import { CONVERT_OPTIONS, type ConvertOptions, type Numbers } from "./convert-checks.js";
+import { CONVERT_OPTIONS, type ConvertOptions } from "./convert-checks.js";
 
 /**
  * The sample at index i starts at bit `bitOffset + sum(i * bitStrides)` of the packed bytes; by default they follow
@@ -32,8 +33,9 @@ export const UNPACK_BITS_OPTIONS = /* @__PURE__ */ [...PACKING_OPTIONS, ...CONVE
 export const PACK_BITS_OPTIONS = /* @__PURE__ */ [...UNPACK_BITS_OPTIONS, "into"] as const;
 
 /** Where samples lie in their bytes. `at` and `strides` count bits. */
-export interface Packing extends Samples, Numbers {
-  readonly bits: number;
+export interface Packing extends Omit<Samples, "signedWords"> {
+  /** That of the words. */
+  readonly element: DTypeInfo;
   readonly at: number;
   readonly strides: readonly number[];
   /** Up to the last byte that holds part of a sample. */
@@ -45,7 +47,7 @@ export interface Packing extends Samples, Numbers {
 export function checkPacking(
   caller: string,
   { bits: width, bitOrder, signed: sign, bitOffset, bitStrides }: Options<(typeof PACKING_OPTIONS)[number]>,
-  lengths: readonly number[],
+  { lengths, element: other }: AnyShaped,
 ): Packing {
   const bits = width as number;
   if (!Number.isInteger(bits) || bits < 1 || bits > 32) invalid(caller, "bits", "an integer from 1 to 32", bits);
@@ -59,7 +61,11 @@ export function checkPacking(
   const end = lengths.includes(0) ? 0 : addressRange({ at, lengths, strides }, bits)[1];
   const byteLength = Math.ceil(checkSafe(caller, "the last sample's end in bits", end) / 8);
   const { int8, int16, int32, uint8, uint16, uint32 } = DTYPES;
-  const element = (signed ? [int8, int16, int32] : [uint8, uint16, uint32])[wordBytes({ bits }) >> 1];
+  const size = wordBytes({ bits });
+  // Words of the other side's own dtype need no conversion, and int32 converts sooner than uint32.
+  const prefersSigned = size === 4 ? other !== uint32 : other.kind === "signed" && other.bytes === size;
+  const isSigned = signed || (prefersSigned && bits < 8 * size);
+  const element = (isSigned ? [int8, int16, int32] : [uint8, uint16, uint32])[size >> 1];
   const isPlaced = bitOffset !== undefined || bitStrides !== undefined;
   return { bits, signed, big, element, at, strides, byteLength, isPlaced };
 }

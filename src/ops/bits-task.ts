@@ -1,6 +1,7 @@
 // From a checked call of `unpackBits` or `packBits` to the engine's work.
 import { DTYPES } from "../core/dtypes.js";
-import { elementCount } from "../describe/strides.js";
+import { type AnyShaped, type Part, boxOf, partsOf } from "../describe/shaped.js";
+import { elementCount, isDense } from "../describe/strides.js";
 import { StridedView, freshView } from "../describe/view.js";
 import type { Executor, Task } from "../exec/executor.js";
 import { moveView } from "../exec/move-view.js";
@@ -20,9 +21,11 @@ export interface BitsRequest {
   readonly packed: Backing;
   readonly packing: Packing;
   /** The source if it `encodes`, and else the target. */
-  readonly values: StridedView;
+  readonly values: AnyShaped;
   readonly recipe: Recipe;
   readonly encodes: boolean;
+  /** Whether no one else has `packed` yet. */
+  readonly isFresh: boolean;
 }
 
 /** In nanoseconds, for choosing how many blocks a pool gets. */
@@ -30,25 +33,58 @@ const SAMPLE_COST = 0.3;
 
 let nowhere: Backing | undefined;
 
-/** All that it reads counts as read first. */
-export function runBits(executor: Executor, caller: string, given: BitsRequest): void {
-  if (given.packing.byteLength === 0) return;
-  const { packed, packing, values, recipe, encodes } = withoutOverlap(executor, caller, given);
-  const { bits, signed, big, element, at, strides } = packing;
+/** All that it reads counts as read first, so what it may also write is copied. */
+export function runBits(executor: Executor, caller: string, request: BitsRequest): void {
+  const { packed, packing, values, recipe, encodes } = request;
+  let parts = partsOf(values);
+  if (parts.length === 0) return;
+  if (recipe.factors.some(isAlsoUsed) || parts.some(({ view }) => view.buffer === packed.buffer)) {
+    const first = Math.floor(packing.at / 8);
+    const elements = { backing: packed, element: DTYPES.uint8, bigEndian: false, readOnly: false };
+    const bytes = new StridedView(elements, first, [packing.byteLength - first], [1]);
+    const written = encodes ? [bytes] : parts.map(({ view }) => view);
+    const apart = (read: StridedView): StridedView =>
+      written.some((each) => mayShareBytes(read, each)) ? copyOf(executor, caller, read) : read;
 
-  // The conversion is made for words whose strides count bits, and so carries those along.
+    request = { ...request, recipe: mapFactors(recipe, apart) };
+    if (encodes) parts = parts.map((each) => ({ ...each, view: apart(each.view) }));
+    const copy = encodes ? bytes : apart(bytes);
+    if (copy !== bytes) request = { ...request, packed: copy.backing, packing: { ...packing, at: packing.at % 8 } };
+  }
+  for (const each of parts) runPart(executor, request, each);
+
+  function isAlsoUsed({ buffer }: StridedView): boolean {
+    return encodes ? buffer === packed.buffer : parts.some(({ view }) => view.buffer === buffer);
+  }
+}
+
+function runPart(executor: Executor, request: BitsRequest, { corner, view }: Part): void {
+  const { packed, packing, values, encodes } = request;
+  const { bits, signed, big, element, strides } = packing;
+  const { lengths } = view;
+  const inBox = (whole: StridedView): StridedView => boxOf(whole, corner, lengths);
+
+  // The conversion is made for words whose addresses count bits, and so carries those along.
   const backing = (nowhere ??= Backing.over(new Uint8Array(0)));
-  const words = new StridedView({ backing, element, bigEndian: false, readOnly: false }, at, values.lengths, strides);
-  const [source, target] = encodes ? [values, words] : [words, values];
-  const request = { source, target, recipe };
-  const { nest: inner, backings, addresses } = isCopy(request) ? wordTask(source, target) : convertTask(request);
-  const nest = bitsNest(inner, { bits, signed, big, encodes });
+  const whole = new StridedView(
+    { backing, element, bigEndian: false, readOnly: false },
+    packing.at,
+    values.lengths,
+    strides,
+  );
+  const [words, recipe] = view === values ? [whole, request.recipe] : [inBox(whole), mapFactors(request.recipe, inBox)];
+  const [source, target] = encodes ? [view, words] : [words, view];
+  const conversion = { source, target, recipe };
+  const { nest: inner, backings, addresses } = isCopy(conversion) ? wordTask(source, target) : convertTask(conversion);
   backings[encodes ? TARGET : SOURCE] = packed;
 
-  const count = encodes ? executor.shareCount(SAMPLE_COST * elementCount(values.lengths), [values.backing, packed]) : 1;
+  const isAlone = !encodes || executor.shareCount(Infinity, [view.backing, packed]) === 1;
+  const ownsGaps = encodes && isAlone && (request.isFresh || isDense(whole, bits, "C"));
+  const nest = bitsNest(inner, { bits, signed, big, signedWords: element.kind === "signed", encodes, ownsGaps });
+  const count = isAlone ? 1 : executor.shareCount(SAMPLE_COST * elementCount(lengths), [packed]);
   if (count === 1) return executor.run({ nest, backings, addresses });
-  for (const { nest: part, offsets } of withGuardsApart(nest, count))
-    executor.run({ nest: part, backings, addresses: addresses.map((address, i) => address + offsets[i]) });
+  for (const { nest: turn, offsets } of withGuardsApart(nest, count))
+    executor.run({ nest: turn, backings, addresses: addresses.map((address, i) => address + offsets[i]) });
 }
 
 /** As `viewTask`, but its op stays one word, whatever the strides seem to allow. */
@@ -62,22 +98,10 @@ function wordTask(source: StridedView, target: StridedView): Task {
   return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] };
 }
 
-/** The same request, with a copy of each array that it reads and may also write. */
-function withoutOverlap({ now }: Executor, caller: string, request: BitsRequest): BitsRequest {
-  const { packed, packing, values, recipe, encodes } = request;
-  const first = Math.floor(packing.at / 8);
-  const elements = { backing: packed, element: DTYPES.uint8, bigEndian: false, readOnly: false };
-  const bytes = new StridedView(elements, first, [packing.byteLength - first], [1]);
-
-  function apart(read: StridedView): StridedView {
-    if (!mayShareBytes(read, encodes ? bytes : values)) return read;
-    const lengths = read.lengths.map((length, i) => (read.strides[i] ? length : 1));
-    const copy = freshView(caller, read.dtype, lengths);
-    moveView(now, new StridedView(read, read.at, lengths, read.strides), copy);
-    return copy.broadcastTo(read.lengths) as StridedView;
-  }
-  const safe = { ...request, recipe: mapFactors(recipe, apart) };
-  if (encodes) return { ...safe, values: apart(values) };
-  const copy = apart(bytes);
-  return copy === bytes ? safe : { ...safe, packed: copy.backing, packing: { ...packing, at: packing.at % 8 } };
+/** What the view repeats is copied once. */
+function copyOf({ now }: Executor, caller: string, view: StridedView): StridedView {
+  const lengths = view.lengths.map((length, i) => (view.strides[i] ? length : 1));
+  const copy = freshView(caller, view.dtype, lengths);
+  moveView(now, view.part({ at: view.at, lengths, strides: view.strides }), copy);
+  return copy.broadcastTo(view.lengths) as StridedView;
 }

@@ -2,8 +2,8 @@ import { checkOptions } from "../core/checks.js";
 import { freshArray } from "../core/dtypes.js";
 import { invalid } from "../core/errors.js";
 import type { Bytes, PlainArray } from "../core/types.js";
-import type { View } from "../describe/view-type.js";
-import { checkViewOrArray } from "../describe/view.js";
+import type { Shaped } from "../describe/mosaic/mosaic-type.js";
+import { checkShaped } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { Backing, backingOf } from "../memory/backing.js";
 import { type BitOptions, PACK_BITS_OPTIONS, UNPACK_BITS_OPTIONS, checkHolds, checkPacking } from "./bits-checks.js";
@@ -15,23 +15,23 @@ import { checkReal, checkRecipe } from "./convert-checks.js";
  * overlap. With no `bitOffset` and no `bitStrides`, `packed` has just the bytes needed (SIZE_MISMATCH); else it must
  * reach the last sample (OUT_OF_BOUNDS).
  */
-export function unpackBits(packed: Bytes, target: View | PlainArray, options: BitOptions): void {
+export function unpackBits(packed: Bytes, target: Shaped | PlainArray, options: BitOptions): void {
   unpackBitsOn(CALLING_THREAD, packed, target, options);
 }
 
 export function unpackBitsOn(executor: Executor, from: unknown, to: unknown, options: unknown): void {
   const caller = "unpackBits";
   const packed = backingOf(caller, "packed", from);
-  const target = checkViewOrArray(caller, "target", to);
+  const target = checkShaped(caller, "target", to);
   checkReal(caller, "target", target);
   target.checkWritable(caller, "target");
   const given = checkOptions(caller, options, UNPACK_BITS_OPTIONS);
-  const packing = checkPacking(caller, given, target.lengths);
+  const packing = checkPacking(caller, given, target);
   const recipe = checkRecipe(caller, given, target.lengths, packing, target);
   packed.checkAttached(caller, "packed");
   target.checkAttached(caller, "target");
   checkHolds(caller, "packed", packed, packing, false);
-  runBits(executor, caller, { packed, packing, values: target, recipe, encodes: false });
+  runBits(executor, caller, { packed, packing, values: target, recipe, encodes: false, isFresh: false });
 }
 
 /**
@@ -40,26 +40,29 @@ export function unpackBitsOn(executor: Executor, from: unknown, to: unknown, opt
  * named bit is never written. `into` may be longer; the result ends with the last named byte. Where samples overlap,
  * either may land.
  */
-export function packBits(source: View | PlainArray, options: Omit<BitOptions, "table">): Uint8Array<ArrayBuffer>;
-export function packBits(source: View | PlainArray, options: Omit<BitOptions, "table"> & { into?: Bytes }): Uint8Array;
-export function packBits(source: View | PlainArray, options: BitOptions): Uint8Array {
+export function packBits(source: Shaped | PlainArray, options: Omit<BitOptions, "table">): Uint8Array<ArrayBuffer>;
+export function packBits(
+  source: Shaped | PlainArray,
+  options: Omit<BitOptions, "table"> & { into?: Bytes },
+): Uint8Array;
+export function packBits(source: Shaped | PlainArray, options: BitOptions): Uint8Array {
   return packBitsOn(CALLING_THREAD, source, options);
 }
 
 export function packBitsOn(executor: Executor, from: unknown, options: unknown): Uint8Array {
   const caller = "packBits";
-  const source = checkViewOrArray(caller, "source", from);
+  const source = checkShaped(caller, "source", from);
   checkReal(caller, "source", source);
   const given = checkOptions(caller, options, PACK_BITS_OPTIONS);
   const { into, table } = given as { into?: unknown; table?: unknown };
   if (table !== undefined) invalid(caller, "table", "absent, since it only serves to unpack", table);
-  const packing = checkPacking(caller, given, source.lengths);
+  const packing = checkPacking(caller, given, source);
   const recipe = checkRecipe(caller, given, source.lengths, source, packing);
   source.checkAttached(caller, "source");
   const { byteLength } = packing;
   const packed =
     into === undefined ? Backing.over(freshArray(caller, "uint8", byteLength)) : backingOf(caller, "into", into);
   checkHolds(caller, "into", packed, packing, true);
-  runBits(executor, caller, { packed, packing, values: source, recipe, encodes: true });
+  runBits(executor, caller, { packed, packing, values: source, recipe, encodes: true, isFresh: into === undefined });
   return into === undefined ? packed.bytes : new Uint8Array(packed.buffer, packed.origin, byteLength);
 }

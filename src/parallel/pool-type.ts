@@ -49,10 +49,10 @@ export interface Pool extends AsyncDisposable {
   fill<D extends DType>(target: Shaped<D>, value: Scalar<NoInfer<D>>): Promise<void>;
   fill(target: PlainArray, value: number | bigint): Promise<void>;
   /** As `unpackBits`. */
-  unpackBits(packed: Bytes, target: View | PlainArray, options: BitOptions): Promise<void>;
+  unpackBits(packed: Bytes, target: Shaped | PlainArray, options: BitOptions): Promise<void>;
   /** As `packBits`. It is split only with `into`. */
-  packBits(source: View | PlainArray, options: Omit<BitOptions, "table">): Promise<Uint8Array<ArrayBuffer>>;
-  packBits(source: View | PlainArray, options: Omit<BitOptions, "table"> & { into?: Bytes }): Promise<Uint8Array>;
+  packBits(source: Shaped | PlainArray, options: Omit<BitOptions, "table">): Promise<Uint8Array<ArrayBuffer>>;
+  packBits(source: Shaped | PlainArray, options: Omit<BitOptions, "table"> & { into?: Bytes }): Promise<Uint8Array>;
   /** As `dynamicSlice`. It is split only with `into`. */
   dynamicSlice<D extends DType>(
     base: View<D>,

@@ -30,8 +30,8 @@ const wrappers = new WeakMap<Nest, Map<number, Nest<BitsOp>>>();
 
 /** The same nest with samples in place of words, on the side whose strides are given in bits. */
 export function bitsNest(nest: Nest, codec: Codec): Nest<BitsOp> {
-  const { bits, signed, big, encodes } = codec;
-  const key = 8 * bits + 4 * Number(signed) + 2 * Number(big) + Number(encodes);
+  const { bits, signed, big, signedWords, encodes, ownsGaps } = codec;
+  const key = [signed, big, signedWords, encodes, ownsGaps].reduce((sum, flag) => 2 * sum + Number(flag), bits);
   let known = wrappers.get(nest);
   if (!known) wrappers.set(nest, (known = new Map<number, Nest<BitsOp>>()));
   let wrapper = known.get(key);
@@ -39,7 +39,7 @@ export function bitsNest(nest: Nest, codec: Codec): Nest<BitsOp> {
     const side = packedSide(codec);
     // The cell counts bits. With its guard, shares whose cells lie apart write no byte in common.
     const cells = nest.op.cells.with(side, { ...nest.op.cells[side], high: bits + GUARD_BITS });
-    const op = { family: BITS, cells, inner: nest.op, bits, signed, big, encodes };
+    const op = { family: BITS, cells, inner: nest.op, ...codec };
     known.set(key, (wrapper = { axes: nest.axes, op }));
   }
   return wrapper;

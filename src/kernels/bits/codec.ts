@@ -1,5 +1,6 @@
-// Plans the decoding or encoding of one tile. Its axes step through PACKED and WORDS.
-import { type Axis, axis, cellCount, takeLoop } from "../../nest/axis.js";
+// Plans the decoding or encoding of one tile. Its axes step through the packed bits and then the words, which have no
+// gaps and follow the order of the axes.
+import { type Axis, axis, cellCount } from "../../nest/axis.js";
 import { type Step, call, repeatAll } from "../../nest/steps.js";
 import { itemCost } from "../copy/costs.js";
 import { JS_DECODE, JS_ENCODE } from "./js.js";
@@ -8,6 +9,8 @@ import { LONG_RUN_BYTES, SIMD_DECODE, SIMD_ENCODE, type Span, scratchFor } from 
 
 export interface Codec extends Samples {
   readonly encodes: boolean;
+  /** Whether it may write the bytes between its samples back as they were. */
+  readonly ownsGaps: boolean;
 }
 
 /** In bits. A gap up to this long is cheaper to stage than to skip, while the span fits the second-level cache. */
@@ -19,20 +22,19 @@ function labelOf({ encodes, bits }: Codec): string {
 }
 
 export function planCodecInJavaScript(codec: Codec, tile: readonly Axis[]): Step {
-  const { encodes, bits, signed, big } = codec;
-  const turnsOf = ({ count, source }: Axis): number => Math.min(count / periodOf(source), 64);
-  const rest = tile.toSorted((a, b) => turnsOf(a) - turnsOf(b));
-  const inner = takeLoop(rest);
-  const outer = takeLoop(rest);
-  const passes = encodes ? Math.ceil(bits / 8) + (bits > 2 && inner.source % 8 ? 0.5 : 0) : 1;
-  const cost = outer.count * (25 * Math.min(periodOf(inner.source), inner.count) + 2 * passes * inner.count);
-  const rows = { bits, signed, big, inner, outer };
+  const { encodes, bits, signed, big, signedWords } = codec;
+  const rest = [...tile];
+  const inner = rest.pop() ?? axis(1, 0, 0);
+  const outer = rest.pop() ?? axis(1, 0, 0);
+  const sampleCost = encodes ? ((bits | inner.source) & 7 ? 3 + bits / 8 : 2) : 1.5;
+  const cost = outer.count * (20 + inner.count * sampleCost);
+  const rows = { bits, signed, big, signedWords, inner, outer };
   return repeatAll(rest, call(encodes ? JS_ENCODE : JS_DECODE, rows, cost, labelOf(codec), [inner, outer]));
 }
 
-/** The words follow each other along the last axis. Undefined if the samples along it overlap, or lie far apart. */
+/** Undefined if the samples along the last axis overlap, or lie far apart. */
 export function planCodecInSimd(codec: Codec, tile: readonly Axis[]): Step | undefined {
-  const { encodes, bits, signed, big } = codec;
+  const { encodes, bits, signed, big, signedWords } = codec;
   const inner = tile.at(-1);
   const ascending = tile.toSorted((a, b) => a.source - b.source);
   const { length, inside, outside } = joined(ascending, bits, LONGEST_BRIDGED_GAP);
@@ -40,10 +42,10 @@ export function planCodecInSimd(codec: Codec, tile: readonly Axis[]): Step | und
 
   const others = inside.filter((each) => each !== inner);
   // With a gap of under 8 bits, every byte of a run holds part of a sample.
-  const run = joined(inside, bits, 7);
+  const run = joined(inside, bits, codec.ownsGaps ? Infinity : 7);
   const [rows, runs] = [longestLast(others), longestLast(run.outside)];
   const isSolid = joined(inside, bits, 0).outside.length === 0;
-  const span = { bits, signed, big, inner, rows, length, runs, runLength: run.length, isSolid };
+  const span = { bits, signed, big, signedWords, inner, rows, length, runs, runLength: run.length, isSolid };
   const step = call(encodes ? SIMD_ENCODE : SIMD_DECODE, span, spanCost(span, encodes), labelOf(codec), [
     inner,
     ...rows,

@@ -1,94 +1,128 @@
-// The twins of the kernels in assembly/bits. They take any strides, and touch no byte that holds no sample.
+// The twins of the kernels in assembly/bits. They take any stride, and write no byte that holds no sample.
+//
+// A word of any size is loaded and stored as four bytes, so that one loop serves all three. Rows go in the order of
+// their words, so the next word overwrites what a store spills.
 import type { Backing } from "../../memory/backing.js";
 import type { Kernel } from "../../nest/steps.js";
-import { type Rows, periodOf, wordBytes } from "./samples.js";
+import { type Rows, leastOf, wordBytes } from "./samples.js";
 
-export const JS_DECODE: Kernel<Rows> = { engine: "js", run: (...args) => forEachPhase(decodeColumn, ...args) };
-export const JS_ENCODE: Kernel<Rows> = { engine: "js", run: (...args) => forEachPhase(encodeColumn, ...args) };
+export const JS_DECODE: Kernel<Rows> = {
+  engine: "js",
+  run: (rows, packed, bit, words, word) => forEachPiece(decodePiece, rows, packed, bit, words.words, word),
+};
 
-/** Samples that all start `phase` bits into a byte. The rest are bytes. */
-interface Column {
-  count: number;
-  phase: number;
-  at: number;
-  stride: number;
-  word: number;
-  wordStride: number;
-}
+export const JS_ENCODE: Kernel<Rows> = {
+  engine: "js",
+  run(rows, packed, bit, words, word) {
+    const loop = (bit | rows.bits | rows.inner.source | rows.outer.source) & 7 ? encodePiece : storePiece;
+    forEachPiece(loop, rows, packed, bit, words.words, word);
+  },
+};
 
-function forEachPhase(
-  work: (rows: Rows, column: Column, packed: Backing, words: Backing) => void,
-  ...[rows, packed, bit, words, word]: Parameters<Kernel<Rows>["run"]>
-): void {
+/** A piece of a row has its first sample at `bit` of `packed`, and its words in [word, end). All three are int32. */
+type Loop = (rows: Rows, packed: Backing, bit: number, words: DataView, word: number, end: number) => void;
+
+/** Bits up to here can be counted in int32, with a stride to spare. */
+const NEAR_BITS = 2 ** 30;
+
+function forEachPiece(loop: Loop, rows: Rows, packed: Backing, start: number, words: DataView, first: number): void {
   const { inner, outer } = rows;
-  const period = periodOf(inner.source);
-  const stride = (period * inner.source) / 8;
-  const column = { count: 0, phase: 0, at: 0, stride, word: 0, wordStride: period * inner.target };
-  for (let row = 0; row < outer.count; row++, bit += outer.source, word += outer.target)
-    for (let i = 0; i < period && i < inner.count; i++) {
-      const first = bit + i * inner.source;
-      column.count = Math.ceil((inner.count - i) / period);
-      column.at = Math.floor(first / 8);
-      column.phase = first - 8 * column.at;
-      column.word = word + i * inner.target;
-      work(rows, column, packed, words);
+  const size = wordBytes(rows);
+  const longest = Math.ceil(NEAR_BITS / (inner.source + 1));
+  const isFar = 8 * packed.length > NEAR_BITS;
+  for (let row = 0; row < outer.count; row++)
+    for (let i = 0; i < inner.count; i += longest) {
+      const bit = start + row * outer.source + i * inner.source;
+      const word = first + row * outer.target + i * size;
+      const end = word + Math.min(longest, inner.count - i) * size;
+      const at = isFar ? Math.floor(bit / 8) : 0;
+      const near = isFar ? packed.part(at, Math.min(packed.length - at, NEAR_BITS / 4)) : packed;
+      loop(rows, near, (bit - 8 * at) | 0, words, word | 0, end | 0);
     }
 }
 
-function decodeColumn(rows: Rows, column: Column, { bytes, words: packed }: Backing, words: Backing): void {
-  const { bits, big } = rows;
-  const { phase, stride } = column;
-  const size = wordBytes(rows);
-  const touched = (phase + bits + 7) >> 3;
-  const kept = rows.signed ? -1 : (-1 >>> (32 - bits)) | 0;
-  const down = 32 - bits;
-  // How far the first four bytes move up to bring the sample to the top. Below 0, a fifth has the rest.
-  const up = big ? phase : down - phase;
-  const { bytes: narrow, int16, int32 } = words;
-  const step = (column.wordStride / size) | 0;
-  let to = (column.word / size) | 0;
-  for (let left = column.count | 0, at = column.at; left > 0; left--, at += stride, to = (to + step) | 0) {
-    let top: number;
-    if (touched === 1) top = (big ? bytes[at] << 24 : bytes[at]) << up;
-    else if (touched === 2) top = (big ? packed.getUint16(at) << 16 : packed.getUint16(at, true)) << up;
-    else if (touched === 3)
-      top =
-        (big
-          ? (packed.getUint16(at) << 16) | (bytes[at + 2] << 8)
-          : packed.getUint16(at, true) | (bytes[at + 2] << 16)) << up;
-    else if (touched === 4) top = packed.getInt32(at, !big) << up;
-    else if (big) top = (packed.getInt32(at) << up) | (bytes[at + 4] >> (8 - up));
-    else top = (packed.getInt32(at, true) >>> -up) | (bytes[at + 4] << (32 + up));
-    const sample = (top >> down) & kept;
-    if (size === 1) narrow[to] = sample;
-    else if (size === 2) int16[to] = sample;
-    else int32[to] = sample;
+/** Each sample goes to the top of 32 bits, and from there down with its sign. */
+function decodePiece(
+  rows: Rows,
+  { words: packed }: Backing,
+  bit: number,
+  words: DataView,
+  word: number,
+  end: number,
+): void {
+  const size = wordBytes(rows) | 0;
+  const stride = rows.inner.source | 0;
+  const down = (32 - rows.bits) | 0;
+  const kept = rows.signed ? -1 : (-1 >>> down) | 0;
+  // Up to here one load has all of a sample.
+  const near = down >= 7 || ((bit | stride) & 7) === 0 ? (8 * (packed.byteLength - 3)) | 0 : 0;
+  if (rows.big)
+    for (; word < end && bit < near; word = (word + size) | 0, bit = (bit + stride) | 0)
+      words.setInt32(word, ((packed.getInt32(bit >> 3) << (bit & 7)) >> down) & kept, true);
+  else
+    for (; word < end && bit < near; word = (word + size) | 0, bit = (bit + stride) | 0)
+      words.setInt32(word, ((packed.getInt32(bit >> 3, true) << (down - (bit & 7))) >> down) & kept, true);
+  for (; word < end; word = (word + size) | 0, bit = (bit + stride) | 0)
+    words.setInt32(word, (topOf(packed, bit >> 3, bit & 7, down, rows.big) >> down) & kept, true);
+}
+
+/** For a sample that may touch five bytes, or lie in the last three. */
+function topOf(packed: DataView, at: number, phase: number, down: number, big: boolean): number {
+  let first = 0;
+  if (phase + 8 > down) first = packed.getInt32(at, !big);
+  else for (let i = 0; 8 * i < phase + 32 - down; i++) first |= packed.getUint8(at + i) << (big ? 24 - 8 * i : 8 * i);
+  const fifth = phase > down ? packed.getUint8(at + 4) : 0;
+  return big ? (first << phase) | (fifth >> (8 - phase)) : ((first >>> phase) << down) | (fifth << (32 - phase + down));
+}
+
+/** Words are compared `up` bits higher, at the top of 32 bits, where `flip` orders unsigned ones as signed. */
+function limitsOf(rows: Rows): { up: number; flip: number; least: number; greatest: number } {
+  const up = 32 - 8 * wordBytes(rows);
+  const flip = rows.signedWords ? 0 : 1 << 31;
+  const least = (leastOf(rows) << up) ^ flip;
+  return { up, flip, least, greatest: (least + ((-1 >>> (32 - rows.bits)) << up)) | 0 };
+}
+
+function saturated(word: number, up: number, flip: number, least: number, greatest: number): number {
+  const ordered = (word << up) ^ flip;
+  return ((ordered < least ? least : ordered > greatest ? greatest : ordered) ^ flip) >> up;
+}
+
+/** Each sample is written byte by byte, from its least significant bit on. */
+function encodePiece(rows: Rows, { bytes }: Backing, bit: number, words: DataView, word: number, end: number): void {
+  const { up, flip, least, greatest } = limitsOf(rows);
+  const size = wordBytes(rows) | 0;
+  const stride = rows.inner.source | 0;
+  const bits = rows.bits | 0;
+  const ones = (-1 >>> (32 - bits)) | 0;
+  const way = rows.big ? -1 : 1;
+  const mirror = rows.big ? 7 : 0;
+  if (rows.big) bit = (bit + bits - 1) | 0;
+  for (; word < end; word = (word + size) | 0, bit = (bit + stride) | 0) {
+    const sample = saturated(words.getInt32(word, true), up | 0, flip | 0, least | 0, greatest | 0) & ones;
+    const place = (bit & 7) ^ mirror;
+    let at = bit >> 3;
+    bytes[at] = (bytes[at] & ~(ones << place)) | (sample << place);
+    for (let done = (8 - place) | 0; done < bits; done = (done + 8) | 0) {
+      at = (at + way) | 0;
+      bytes[at] = (bytes[at] & ~(ones >>> done)) | (sample >>> done);
+    }
   }
 }
 
-/** One pass for each byte that the samples touch. */
-function encodeColumn(rows: Rows, column: Column, { bytes }: Backing, words: Backing): void {
-  const { bits, big, signed } = rows;
-  const { phase, stride } = column;
-  const size = wordBytes(rows);
-  const ones = (-1 >>> (32 - bits)) | 0;
-  // Flipping the top bit orders unsigned words as signed ones.
-  const flip = signed ? 0 : 1 << 31;
-  const least = signed ? -1 << (bits - 1) : flip;
-  const greatest = signed ? ~least : ones ^ flip;
-  const extension = signed ? 32 - 8 * size : 0;
-  const { bytes: narrow, int16, int32 } = words;
-  const step = (column.wordStride / size) | 0;
-  for (let byte = 0; 8 * byte < phase + bits; byte++) {
-    const lowest = big ? phase + bits - 8 * byte - 8 : 8 * byte - phase;
-    const down = Math.max(lowest, 0);
-    const up = Math.max(-lowest, 0);
-    const named = ((ones >>> down) << up) & 0xff;
-    let from = (column.word / size) | 0;
-    for (let left = column.count | 0, at = column.at + byte; left > 0; left--, at += stride, from = (from + step) | 0) {
-      const word = size === 1 ? narrow[from] : size === 2 ? int16[from] & 0xffff : int32[from];
-      const sample = Math.min(Math.max(((word << extension) >> extension) ^ flip, least), greatest) ^ flip;
-      bytes[at] = (bytes[at] & ~named) | (((sample >> down) << up) & named);
-    }
+/** For samples that fill whole bytes. */
+function storePiece(rows: Rows, { bytes }: Backing, bit: number, words: DataView, word: number, end: number): void {
+  const { up, flip, least, greatest } = limitsOf(rows);
+  const size = wordBytes(rows) | 0;
+  const stride = rows.inner.source >> 3;
+  const length = rows.bits >> 3;
+  const way = rows.big ? -1 : 1;
+  let at = ((bit >> 3) + (rows.big ? length - 1 : 0)) | 0;
+  for (; word < end; word = (word + size) | 0, at = (at + stride) | 0) {
+    const sample = saturated(words.getInt32(word, true), up | 0, flip | 0, least | 0, greatest | 0);
+    bytes[at] = sample;
+    if (length > 1) bytes[(at + way) | 0] = sample >> 8;
+    if (length > 2) bytes[(at + way + way) | 0] = sample >> 16;
+    if (length > 3) bytes[(at + way + way + way) | 0] = sample >> 24;
   }
 }

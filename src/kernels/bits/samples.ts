@@ -1,4 +1,7 @@
 // What packed samples are to the planner and the kernels, which move them to and from words.
+//
+// Whichever way a codec goes, its first operand is the packed one, whose addresses and strides count bits, may pass
+// 2^32, and are not negative. Its second is the words, which lie in scratch.
 import type { Axis } from "../../nest/axis.js";
 
 export interface Samples {
@@ -6,14 +9,9 @@ export interface Samples {
   readonly signed: boolean;
   /** Whether a byte's first bit, and a sample's, is its most significant. */
   readonly big: boolean;
+  /** Signed words can also hold unsigned samples that are narrower. */
+  readonly signedWords: boolean;
 }
-
-/**
- * The operands of a codec, whichever way it goes. The addresses and strides of the packed one count bits, and may
- * pass 2^32. None of its strides is negative. The words lie in scratch.
- */
-export const PACKED = 0;
-export const WORDS = 1;
 
 /** One call's two loops. */
 export interface Rows extends Samples {
@@ -21,9 +19,13 @@ export interface Rows extends Samples {
   readonly outer: Axis;
 }
 
-/** A word is the narrowest integer of the sample's sign that holds it. */
+/** A word is the narrowest integer that holds a sample. */
 export function wordBytes({ bits }: Pick<Samples, "bits">): number {
   return bits <= 8 ? 1 : bits <= 16 ? 2 : 4;
+}
+
+export function leastOf({ bits, signed }: Samples): number {
+  return signed ? -1 << (bits - 1) : 0;
 }
 
 /** After so many steps of `stride` bits, a sample starts at the same bit of a byte again. */

@@ -8,7 +8,7 @@ import type { Kernel } from "../../nest/steps.js";
 import { STRIDED_LOOPS } from "../copy/js/loops.generated.js";
 import { sweepLoops } from "../copy/js/sweep.js";
 import { copyRun } from "../copy/runs.js";
-import { type Samples, periodOf, wordBytes } from "./samples.js";
+import { type Samples, leastOf, periodOf, wordBytes } from "./samples.js";
 import { BITS_WASM } from "./wasm.generated.js";
 
 export interface Span extends Samples {
@@ -88,10 +88,11 @@ function runRows(
   { workspace, scratchAt }: Frame,
 ): void {
   const kernel = workspace.kernels(BITS_WASM)[name];
-  const { inner, bits, signed, big } = span;
+  const { inner, bits, big } = span;
+  const [least, signed] = [leastOf(span), Number(span.signedWords)];
   const room = origin + scratchAt + stackBytes(reachedBytes(span));
   forEachPhase(span.rows, 0, start, origin + word, (at, phase, words, rows, pitch, wordPitch) =>
-    kernel(at, phase, words, inner.count, inner.source, rows, pitch, wordPitch, bits, +signed, +big, room),
+    kernel(at, phase, words, inner.count, inner.source, rows, pitch, wordPitch, bits, least, signed, +big, room),
   );
 }
 
