@@ -234,6 +234,39 @@ function accumulations(dtype) {
   return `[${each.join(", ")}]`;
 }
 
+/**
+ * The usual conversions with at most a scale and a bias, by source, target and whether they work in float32.
+ * @type {[from: string, to: string, single: boolean][]}
+ */
+const CONVERSIONS = [
+  ["Uint8", "Float32", true],
+  ["Int8", "Float32", true],
+  ["Int16", "Float32", true],
+  ["Uint16", "Float32", true],
+  ["Float32", "Float32", true],
+  ["Float32", "Uint8", true],
+  ["Float32", "Int16", true],
+  ["Int32", "Float32", false],
+  ["Int32", "Float64", false],
+  ["Float32", "Float64", false],
+  ["Float64", "Float32", false],
+  ["Float64", "Float64", false],
+];
+
+/** @type {(conversion: (typeof CONVERSIONS)[number]) => string} */
+function conversionLoop([from, to, single]) {
+  const order = (/** @type {string} */ type) => (type.endsWith("8") ? "" : ", true");
+  const product = `source.get${from}(at${order(from)}) * scale`;
+  const sum = `${single ? `Math.fround(${product})` : product} + bias`;
+  const range = { Uint8: "0, 255", Int16: "-32768, 32767" }[to];
+  return `${(from + to).toLowerCase()}${single}(source, from, target, to, inner, rows, scale, bias) {
+const { count, source: sourceStep, target: targetStep } = inner;
+for (let row = rows.count; row > 0; row--, from += rows.source, to += rows.target)
+for (let left = count | 0, at = from | 0, place = to | 0; left > 0; left--, at = (at + sourceStep) | 0, place = (place + targetStep) | 0)
+target.set${to}(place, ${range ? `saturated(Math.fround(${sum}), ${range})` : sum}${order(to)});
+}`;
+}
+
 export async function buildLoops() {
   const [one, two, three, four, five] = [1, 2, 3, 4, 5].map(exactly);
   const longer = [byEnds(4), inSteps(8, 4)];
@@ -276,6 +309,10 @@ export const ACCUMULATIONS: Accumulations = {
 ${NATIVE_DTYPES.map((dtype) => `${dtype}: ${accumulations(dtype)}`).join(",\n")}
 };
 `;
+  const converting = `import { type ScaledLoop, saturated } from "./numbers.js";
+export const SCALED_LOOPS: Partial<Record<string, ScaledLoop>> = {${CONVERSIONS.map(conversionLoop).join(",\n")}};
+`;
+  await writeFile("src/kernels/convert/loops.generated.ts", heading + converting);
   await writeFile("src/kernels/copy/js/loops.generated.ts", heading + copying);
   await writeFile("src/kernels/indexed/loops.generated.ts", heading + indexing);
   await writeFile("src/kernels/accumulate/loops.generated.ts", heading + accumulating);

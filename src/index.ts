@@ -24,7 +24,7 @@ export type { View } from "./describe/view-type.js";
 export type { BitOptions } from "./ops/bits-checks.js";
 export { packBits, unpackBits } from "./ops/bits.js";
 export { convertAll, prepareAll } from "./ops/convert-all.js";
-export type { ConvertOptions } from "./ops/convert-checks.js";
+export type { ConvertOptions } from "./ops/convert-options.js";
 export { convert, prepareConvert } from "./ops/convert.js";
 export { copy } from "./ops/copy.js";
 export { type Cursor, cursor } from "./ops/cursor.js";

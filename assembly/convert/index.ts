@@ -1,1 +1,4 @@
+export { compute } from "./compute";
 export { convert } from "./convert";
+export { integers } from "./integers";
+export { lookUp } from "./look-up";

@@ -83,9 +83,9 @@ function toLanes(type: Type, values: v128): v128 {
   return i32x4.sub(f32x4.add(bounded, f32x4.splat(SINGLE_ROUNDER)), f32x4.splat(SINGLE_ROUNDER));
 }
 
-/** Two elements, as float64. */
+/** Two elements, as float64. A 64-bit integer has `highs` and `lows` taken from its halves. */
 @inline
-export function loadDoubles(type: Type, source: usize): v128 {
+export function loadDoubles(type: Type, source: usize, highs: v128, lows: v128): v128 {
   if (type == Type.Float32) return f64x2.promote_low_f32x4(v128.load64_zero(source));
   if (type == Type.Int32) return f64x2.convert_low_i32x4_s(v128.load64_zero(source));
   if (type == Type.Uint32) return f64x2.convert_low_i32x4_u(v128.load64_zero(source));
@@ -95,7 +95,7 @@ export function loadDoubles(type: Type, source: usize): v128 {
   const bias: i64 = type == Type.Int64 ? 0x80000000 : 0;
   const low = v128.or(v128.and(words, i64x2.splat(0xffffffff)), i64x2.splat(0x4330000000000000));
   const high = v128.xor(i64x2.shr_u(words, 32), i64x2.splat(0x4530000000000000 | bias));
-  return f64x2.add(f64x2.sub(high, i64x2.splat(0x4530000000100000 | bias)), low);
+  return f64x2.add(f64x2.sub(f64x2.sub(high, i64x2.splat(0x4530000000100000 | bias)), highs), f64x2.sub(low, lows));
 }
 
 /** Stores four float64 values. */
@@ -141,7 +141,7 @@ function toWords(type: Type, values: v128): v128 {
 
 
 @inline
-export function lowWords(a: v128, b: v128): v128 {
+function lowWords(a: v128, b: v128): v128 {
   return i32x4.shuffle(a, b, 0, 2, 4, 6);
 }
 

@@ -3,8 +3,8 @@ import { type Axis, cellCount, reachOf } from "./axis.js";
 import type { Step } from "./steps.js";
 
 /**
- * What an op does with an operand. It reads and then writes one that it updates. One that it "fetches" holds numbers
- * of the library's own, which JavaScript reads wherever they lie: it is never staged, and a pool sends a copy along.
+ * What an op does with an operand. It reads and then writes one that it updates. One that it "fetches" is never staged:
+ * the op's own steps read it with JavaScript, wherever it lies, and a pool may send a copy along.
  */
 export type Access = "read" | "write" | "update" | "fetch";
 

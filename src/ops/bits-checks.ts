@@ -7,7 +7,7 @@ import type { AnyShaped } from "../describe/shaped.js";
 import { addressRange, denseStrides } from "../describe/strides.js";
 import { type Samples, wordBytes } from "../kernels/bits/samples.js";
 import type { Backing } from "../memory/backing.js";
-import { CONVERT_OPTIONS, type ConvertOptions } from "./convert-checks.js";
+import { CONVERT_OPTIONS, type ConvertOptions } from "./convert-options.js";
 
 /**
  * The sample at index i starts at bit `bitOffset + sum(i * bitStrides)` of the packed bytes; by default they follow

@@ -12,7 +12,7 @@ import { SOURCE, TARGET, axis } from "../nest/axis.js";
 import { bitsNest, withGuardsApart } from "../plan/bits.js";
 import { KEYS, cachedNest } from "../plan/cache.js";
 import type { Packing } from "./bits-checks.js";
-import { type Recipe, mapFactors } from "./convert-checks.js";
+import { type Recipe, mapFactors } from "./convert-options.js";
 import { convertTask, isCopy } from "./convert-task.js";
 import { mayShareBytes } from "./copy-view.js";
 

@@ -8,7 +8,7 @@ import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { Backing, backingOf } from "../memory/backing.js";
 import { type BitOptions, PACK_BITS_OPTIONS, UNPACK_BITS_OPTIONS, checkHolds, checkPacking } from "./bits-checks.js";
 import { runBits } from "./bits-task.js";
-import { checkReal, checkRecipe } from "./convert-checks.js";
+import { checkReal, checkRecipe } from "./convert-options.js";
 
 /**
  * Reads samples of 1 to 32 bits into `target`, whose shape they have, and converts them as `convert` does. The two may

@@ -1,7 +1,8 @@
 // A conversion as one of several moves, or with a mosaic as a side.
 import type { AnyShaped, Method, Move } from "../describe/shaped.js";
 import { viewTask } from "../exec/move-view.js";
-import { type Request, mapFactors } from "./convert-checks.js";
+import type { Request } from "./convert-checks.js";
+import { mapFactors } from "./convert-options.js";
 import { convertTask, isCopy, needsCopy } from "./convert-task.js";
 
 export function convertMove({ source, target, recipe }: Request<AnyShaped>): Move<AnyShaped> {

@@ -2,24 +2,35 @@
 import type { StridedView } from "../describe/view.js";
 import type { Executor, Task } from "../exec/executor.js";
 import type { Spare } from "../exec/read-first.js";
-import type { RealDType } from "../kernels/convert/conversion.js";
-import { convertNest } from "../kernels/convert/family.js";
+import { NEUTRAL, type RealDType } from "../kernels/convert/conversion.js";
+import { CONVERT, type ConvertOp } from "../kernels/convert/family.js";
+import type { Backing } from "../memory/backing.js";
 import { isShared } from "../memory/wasm.js";
-import { axisOf } from "../nest/axis.js";
+import { SOURCE, TARGET, axisOf } from "../nest/axis.js";
+import { type Nest, cell } from "../nest/nest.js";
 import { KEYS, cachedNest } from "../plan/cache.js";
 import type { Request } from "./convert-checks.js";
+import { type Recipe, mapFactors } from "./convert-options.js";
 import { copyView, mayShareBytes, withCopy } from "./copy-view.js";
 
 /** Does the whole conversion. All that it reads counts as read first. */
 export function runConversion(executor: Executor, caller: string, request: Request, spare?: Spare): void {
-  const { source, target } = request;
+  const { source, target, recipe } = request;
   if (source.lengths.includes(0)) return;
-  if (isCopy(request)) copyView(executor, caller, source, target, spare);
-  else if (!needsCopy(request)) executor.run(convertTask(request));
-  else
-    withCopy(executor, caller, source, target, spare, (copy) =>
+  if (isCopy(request)) return copyView(executor, caller, source, target, spare);
+  if (!needsCopy(request)) return executor.run(convertTask(request));
+
+  const factor = recipe.factors.find((each) => mayShareBytes(each, target));
+  if (!factor)
+    return withCopy(executor, caller, source, target, spare, (copy) =>
       executor.now.run(convertTask({ ...request, source: copy })),
     );
+  const { at, lengths, strides } = factor;
+  const distinct = factor.part({ at, strides, lengths: lengths.map((length, i) => (strides[i] ? length : 1)) });
+  withCopy(executor, caller, distinct, target, undefined, (copy) => {
+    const apart = mapFactors(recipe, (each) => (each === factor ? copy.broadcastTo(lengths) : each));
+    runConversion(executor.now, caller, { ...request, recipe: apart }, spare);
+  });
 }
 
 /** Such a conversion keeps every bit, and is done by `copyView` or `viewTask`. One of bools makes each 0 or 1. */
@@ -29,44 +40,64 @@ export function isCopy({ source, target, recipe }: Request): boolean {
 
 /** Whether the target may be written before something that it overlaps is read. */
 export function needsCopy(request: Request): boolean {
-  return mayShareBytes(request.source, request.target) && !isInPlace(request);
+  const { source, target, recipe } = request;
+  for (const factor of recipe.factors) if (mayShareBytes(factor, target)) return true;
+  return mayShareBytes(source, target) && !isInPlace(request);
 }
 
 /**
- * For a request that is not empty, is no copy and needs none. The operands are the source, the target, and any number
- * that are only read or fetched. The task has no list and no argument, so its nest can be a member of a group.
+ * For a request that is not empty, is no copy and needs none. The operands are the source, the target, and the recipe's
+ * factors, which are fetched. The task has no list, so its nest can be a member of a group.
  */
 export function convertTask(request: Request): Task {
   const { source, target, recipe } = request;
+  const { factors, present, tableBytes, rounding, single, wholeSource, integers, tests } = recipe;
   const { lengths } = source;
-  const operands = [source, target, ...recipe.factors];
-  const [bigSource, bigTarget, scaled] = [source.bigEndian, target.bigEndian, operands.length > 2];
   const inPlace = isInPlace(request);
-  // Only a conversion without factors has a use for it.
-  const typed = !scaled && isTyped(source) && isTyped(target);
-  const flags = (bigSource ? 1 : 0) | (bigTarget ? 2 : 0) | (inPlace ? 4 : 0) | (scaled ? 8 : 0) | (typed ? 16 : 0);
-  const key = [KEYS.convert, source.element.code, target.element.code, flags, ...lengths];
-  for (const { strides } of operands) key.push(...strides);
-  const [from, to] = [source.dtype as RealDType, target.dtype as RealDType];
-  const nest = cachedNest(key, () =>
-    convertNest(
-      lengths.map((count, i) =>
-        axisOf(
-          count,
-          operands.map(({ strides }) => strides[i]),
-        ),
-      ),
-      { from, to, bigSource, bigTarget, scaled, typed, inPlace },
-    ),
+  const typed = factors.length === 0 && rounding === 0 && !inPlace && isTyped(source) && isTyped(target);
+  const flags = +single + 2 * +wholeSource + 4 * +integers + 8 * +tests + 16 * +inPlace + 32 * +typed;
+  const key = [KEYS.convert, flags + 64 * rounding + 256 * present, tableBytes];
+  for (let axis = 0; axis < lengths.length; axis++) key.push(lengths[axis]);
+
+  const operands = [source, target];
+  for (const factor of factors) operands.push(factor);
+  const [backings, addresses] = [new Array<Backing>(operands.length), new Array<number>(operands.length)];
+  for (let i = 0; i < operands.length; i++) {
+    const { backing, at, element, bigEndian, strides } = operands[i];
+    backings[i] = backing;
+    addresses[i] = at;
+    key.push(2 * element.code + +bigEndian);
+    for (let axis = 0; axis < lengths.length; axis++) key.push(strides[axis]);
+  }
+  return { nest: cachedNest(key, () => convertNest(operands, recipe, inPlace, typed)), backings, addresses };
+}
+
+function convertNest(views: readonly StridedView[], recipe: Recipe, inPlace: boolean, typed: boolean): Nest<ConvertOp> {
+  const cells = views.map(({ element }, i) =>
+    cell(i === SOURCE ? "read" : i === TARGET ? "write" : "fetch", element.bytes),
   );
-  return { nest, backings: operands.map(({ backing }) => backing), addresses: operands.map(({ at }) => at) };
+  const [source, target, ...others] = views.map(({ dtype, bigEndian }, index) => ({
+    index,
+    dtype: dtype as RealDType,
+    little: !bigEndian,
+  }));
+  const factors = NEUTRAL.map((_, place) => (recipe.present & (1 << place) ? others.shift() : undefined));
+  return {
+    axes: views[SOURCE].lengths.map((count, i) =>
+      axisOf(
+        count,
+        views.map(({ strides }) => strides[i]),
+      ),
+    ),
+    op: { ...recipe, family: CONVERT, cells, source, target, factors, table: others[0], inPlace, typed },
+  };
 }
 
 /** On shared memory `set` goes element by element. */
-function isTyped({ buffer, byteOffset, strides, element }: StridedView): boolean {
+function isTyped({ buffer, byteOffset, strides, element, bigEndian }: StridedView): boolean {
   let bits = byteOffset;
   for (const stride of strides) bits |= stride;
-  return (bits & (element.bytes - 1)) === 0 && !isShared(buffer);
+  return (bits & (element.bytes - 1)) === 0 && !bigEndian && !isShared(buffer);
 }
 
 /** Whether each element is written where it is read, and shares no byte with another. */

@@ -1,40 +1,65 @@
+import { type DType, checkDType } from "../core/dtypes.js";
 import type { Shaped } from "../describe/mosaic/mosaic-type.js";
-import { isMosaic, viewOver } from "../describe/shaped.js";
+import { checkShaped, isMosaic, viewOver } from "../describe/shaped.js";
+import type { View } from "../describe/view-type.js";
+import { freshView } from "../describe/view.js";
 import { CALLING_THREAD, type Executor, type Task } from "../exec/executor.js";
 import { viewTask } from "../exec/move-view.js";
 import { Spare } from "../exec/read-first.js";
-import { type ConvertOptions, type Request, checkConvert } from "./convert-checks.js";
+import { type Request, checkConvert } from "./convert-checks.js";
 import { convertMove } from "./convert-move.js";
+import type { ConvertOptions } from "./convert-options.js";
 import { convertTask, isCopy, needsCopy, runConversion } from "./convert-task.js";
 import { mayShareBytes } from "./copy-view.js";
 import { prepareMove } from "./prepare-moves.js";
 import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
 
 /**
- * Writes target = source * scale + bias, together with the change of layout and byte order. The two may overlap.
+ * Writes target = source * scale + bias, together with the change of layout and byte order; `ConvertOptions` has the
+ * other steps. All that it reads may overlap the target. With a dtype for a target, the result is a new row-major array.
  *
- * The working type is float32 where both dtypes fit in it exactly, else float64. Scale and bias are rounded to it, then
- * the product, then the sum, never fused; an absent one is skipped. Integer to integer with neither is exact. Narrowing
+ * The working type is float32 where both dtypes fit in it exactly, else float64. Factors are rounded to it, then the
+ * product, then the sum, never fused; an absent one is skipped. Integer to integer with none is exact. Narrowing
  * rounds once, half to even; integers saturate, NaN giving 0; bool is x != 0. A computed NaN has any payload.
  *
  * The shapes must be equal, and a list must be as long as `axis` (SIZE_MISMATCH). Complex is UNSUPPORTED.
  */
+export function convert<D extends DType>(
+  source: Shaped | ArrayBufferView,
+  target: D,
+  options?: ConvertOptions,
+): View<D>;
 export function convert(
   source: Shaped | ArrayBufferView,
   target: Shaped | ArrayBufferView,
   options?: ConvertOptions,
-): void {
-  convertOn(CALLING_THREAD, source, target, options);
+): void;
+export function convert(source: unknown, target: unknown, options?: ConvertOptions): View | undefined {
+  return convertOn(CALLING_THREAD, source, target, options);
 }
 
-export function convertOn(executor: Executor, source: unknown, target: unknown, options?: ConvertOptions): void {
-  const request = checkConvert("convert", source, target, options);
+export function convertOn(
+  executor: Executor,
+  source: unknown,
+  target: unknown,
+  options?: ConvertOptions,
+): View | undefined {
+  const caller = "convert";
+  const fresh =
+    typeof target === "string"
+      ? freshView(caller, checkDType(caller, "target", target).name, checkShaped(caller, "source", source).lengths)
+      : undefined;
+  const request = checkConvert(caller, source, fresh ?? target, options, "", true);
   const mosaic = isMosaic(request.source) ? request.source : isMosaic(request.target) && request.target;
-  if (mosaic) mosaic.moveAll(executor, "convert", [convertMove(request)]);
-  else runConversion(executor, "convert", request as Request);
+  if (mosaic) mosaic.moveAll(executor, caller, [convertMove(request)]);
+  else runConversion(executor, caller, request as Request);
+  return fresh;
 }
 
-/** A `convert` that is checked and planned now, and fails as `convert` does. It copies lists. No data moves until it is run. */
+/**
+ * A `convert` that is checked and planned now, and fails as `convert` does. It copies lists and `table`; a factor that
+ * is a view is read at each run. No data moves until it is run.
+ */
 export function prepareConvert(
   source: Shaped | ArrayBufferView,
   target: Shaped | ArrayBufferView,
@@ -63,13 +88,14 @@ function converting(request: Request): Operation {
 
   return {
     run(executor, sourceData, targetData) {
+      for (const factor of recipe.factors) factor.checkAttached("Transfer.run", "options");
       const sides = { source: viewOver(source, sourceData), target: viewOver(target, targetData), recipe };
       runConversion(executor, "Transfer.run", sides, spare);
     },
     tasks: () => (source.byteLength > 0 && !overlaps ? [task()] : undefined),
     detour: () =>
       source.byteLength > 0
-        ? { note: "The two sides may overlap, so the source is copied first.", task: task() }
+        ? { note: "The target may overlap what is read, so that is copied first.", task: task() }
         : { note: "There is nothing to convert.", task: undefined },
   };
 }

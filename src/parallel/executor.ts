@@ -31,6 +31,8 @@ export const USUAL_SPLITTING: Splitting = {
 
 /** Several shares each let the threads end together, though they start apart and run at different speeds. */
 const SHARES_PER_THREAD = 4;
+/** Copying more for each worker would undo the gain. */
+const MOST_SENT_BYTES = 2 * 1024 * 1024;
 
 export class PoolExecutor implements Executor {
   readonly forced = undefined;
@@ -55,8 +57,10 @@ export class PoolExecutor implements Executor {
 
   run(task: Task): void {
     const { plan, frame } = planTask(task, undefined);
-    const reached = task.backings.filter((_, i) => !isFetched(task, i));
-    const count = this.shareCount(plan.cost, reached);
+    const count = this.shareCount(
+      plan.cost,
+      task.backings.filter((_, i) => !this.#isSent(task, i)),
+    );
     const shares = count > 1 ? sharesOf(task.nest, task.list, count, this.#splitting.leastRun) : [];
     if (shares.length > 1) this.#kept.push({ task, shares });
     else runStep(plan, frame);
@@ -66,7 +70,8 @@ export class PoolExecutor implements Executor {
   *finish(): Phases<void> {
     for (const { task, shares } of this.#kept) {
       const { backings, addresses, list, argument } = task;
-      const fetched = backings.map(({ bytes }, i) => (isFetched(task, i) ? bytes : undefined));
+      // A message would take the whole buffer of a part.
+      const fetched = backings.map(({ bytes }, i) => (this.#isSent(task, i) ? bytes.slice() : undefined));
       const inputs = shares.map(({ nest, offsets }) => ({
         nest,
         addresses: addresses.map((address, i) => address + offsets[i]),
@@ -82,8 +87,10 @@ export class PoolExecutor implements Executor {
       );
     }
   }
-}
 
-function isFetched({ nest }: Task, operand: number): boolean {
-  return nest.op.cells[operand].access === "fetch";
+  /** Whether the workers get a copy of an operand that they do not reach. */
+  #isSent({ nest, backings }: Task, operand: number): boolean {
+    const { workspace, length } = backings[operand];
+    return nest.op.cells[operand].access === "fetch" && workspace !== this.#workspace && length <= MOST_SENT_BYTES;
+  }
 }

@@ -8,7 +8,7 @@ import type { View } from "../describe/view-type.js";
 import type { Arena } from "../memory/arena.js";
 import type { BitOptions } from "../ops/bits-checks.js";
 import type { MoveList } from "../ops/convert-all.js";
-import type { ConvertOptions } from "../ops/convert-checks.js";
+import type { ConvertOptions } from "../ops/convert-options.js";
 import type { PackOptions } from "../ops/pack.js";
 import type { OutOfRange } from "../ops/slices/out-of-range.js";
 import type { SliceOptions } from "../ops/slices/windows.js";
@@ -41,7 +41,8 @@ export interface Pool extends AsyncDisposable {
   pack(source: RegionLike, options: PackOptions & { into?: Bytes }): Promise<Uint8Array>;
   /** As `unpack`. */
   unpack(packed: Bytes, target: RegionLike, options?: PackOptions): Promise<void>;
-  /** As `convert`. */
+  /** As `convert`. It is split only with a target that is given. */
+  convert<D extends DType>(source: Shaped | PlainArray, target: D, options?: ConvertOptions): Promise<View<D>>;
   convert(source: Shaped | PlainArray, target: Shaped | PlainArray, options?: ConvertOptions): Promise<void>;
   /** As `convertAll`. */
   convertAll(moves: MoveList): Promise<void>;

@@ -31,7 +31,7 @@ export class ThreadPool implements Pool {
   readonly copy = this.#plain("copy", copyOn);
   readonly pack = this.#plain("pack", packOn) as Pool["pack"];
   readonly unpack = this.#plain("unpack", unpackOn);
-  readonly convert: Pool["convert"] = this.#plain("convert", convertOn);
+  readonly convert = this.#plain("convert", convertOn) as Pool["convert"];
   readonly unpackBits: Pool["unpackBits"] = this.#plain("unpackBits", unpackBitsOn);
   readonly packBits = this.#plain("packBits", packBitsOn) as Pool["packBits"];
   readonly convertAll: Pool["convertAll"] = this.#plain("convertAll", convertAllOn);

@@ -20,7 +20,7 @@ function expectConverts(
     const [source, target] = [arena.alloc(from, words.length), arena.alloc(to, words.length)];
     source.set(words);
     onPath(path).convert(view(source, { dtype: from }), view(target, { dtype: to }), { scale, bias });
-    const wanted = TYPES[to].array.from(source, (word) => converted(from, to, word, scale, bias));
+    const wanted = TYPES[to].array.from(source, (word) => converted(from, to, word, { scale, bias }));
     sameBytes(`${from} to ${to} × ${scale} + ${bias}`, forgiveNaNs(to, bytesOf(target.slice()), wanted), wanted);
   });
 }
@@ -63,7 +63,10 @@ test("a channel of RGBA pixels is read where it lies, and nothing past its last 
     const bytes = new Uint8Array(memory.buffer, memory.buffer.byteLength - 4 * count + 3);
     bytes.set(range(bytes.length).map((i) => 7 * i + 130));
     const target = new Float32Array(memory.buffer, 0, count);
-    const transfer = prepareConvert(view(bytes).slice({ step: 4 }), view(target), { scale: 0.5, bias: 1 });
+    const transfer = onPath("staged").prepareConvert(view(bytes).slice({ step: 4 }), view(target), {
+      scale: 0.5,
+      bias: 1,
+    });
     transfer.run();
     expect([...target]).toEqual(range(count).map((i) => bytes[4 * i] / 2 + 1));
     expect(transfer.explain().text).toContain("conversion of channel");

@@ -1,6 +1,5 @@
 // What a conversion is to the planner and the kernels.
 import { DTYPES, type DType } from "../../core/dtypes.js";
-import type { Axis } from "../../nest/axis.js";
 
 export type RealDType = Exclude<DType, "complex64" | "complex128">;
 /**
@@ -8,7 +7,6 @@ export type RealDType = Exclude<DType, "complex64" | "complex128">;
  * "channel" is a uint8 in every fourth byte, which a kernel reads where it lies.
  */
 export type NumberType = RealDType | "odd" | "channel";
-export type WorkingType = "float32" | "float64";
 
 /** As in assembly/dtypes.ts. */
 export function codeOf(type: NumberType): number {
@@ -18,57 +16,71 @@ export function codeOf(type: NumberType): number {
 /** The kernels take rows of at least this many elements. */
 export const GROUP = 16;
 
-export interface Conversion {
-  readonly from: RealDType;
-  readonly to: RealDType;
-  readonly bigSource: boolean;
-  readonly bigTarget: boolean;
-  /** Whether there is a scale or a bias. */
-  readonly scaled: boolean;
-  /** Whether typed arrays of the two dtypes reach every element, in memory where `set` is quick. */
+/** The factors in the order in which they apply. LOW and HIGH are the ends of `clamp`. */
+export const SUBTRACT = 0;
+export const SCALE = 1;
+export const BIAS = 2;
+export const LOW = 3;
+export const HIGH = 4;
+/** What stands for each factor that is absent. These change no number, not even -0. */
+export const NEUTRAL = [0, 1, -0, -Infinity, Infinity] as const;
+
+/** The kernels know a rounding by its place in this list. */
+export const ROUNDINGS = ["nearest", "truncate", "floor", "ceil"] as const;
+
+/** The numbers in one operand. */
+export interface Operand {
+  readonly index: number;
+  readonly dtype: RealDType;
+  readonly little: boolean;
+}
+
+/** How the results are worked out. */
+export interface Method {
+  /** Whether the working type is float32. */
+  readonly single: boolean;
+  /** A place in ROUNDINGS. */
+  readonly rounding: number;
+  /** Whether the source, or its table, holds whole numbers only. */
+  readonly wholeSource: boolean;
+  /** Whether whole factors give the exact result. Unless it `tests`, they are whole. */
+  readonly integers: boolean;
+  /** Whether the factors' values decide where floats would not be exact, so that each element is tested. */
+  readonly tests: boolean;
+}
+
+export interface Conversion extends Method {
+  readonly source: Operand;
+  readonly target: Operand;
+  /** By their places above; undefined where one is absent. */
+  readonly factors: readonly (Operand | undefined)[];
+  /** It is contiguous and aligned, and its entries have 4 or 8 bytes. */
+  readonly table: Operand | undefined;
+  readonly tableBytes: number;
+  /** Whether `TypedArray.set` can do it: typed arrays reach every element, in memory where that is quick. */
   readonly typed: boolean;
   /** Whether each element is written where it was read. */
   readonly inPlace: boolean;
 }
 
-/** The third operand of a scaled conversion: a scale and a bias, as doubles. */
-export const FACTORS = 2;
-
-/** One pass of a conversion in three loops. Unless it is "js", `inner` is contiguous and little-endian. */
-export interface Pass {
-  readonly from: NumberType;
-  readonly to: NumberType;
-  readonly bigSource: boolean;
-  readonly bigTarget: boolean;
-  /** Whether it works in float32. */
-  readonly single: boolean;
-  readonly inner: Axis;
-  readonly rows: Axis;
-  readonly outer: Axis;
-  /** For "rows" and "elements", the factors vary along `listed`, which is `rows` or the innermost part of `inner`. */
-  readonly scaling: "none" | "all" | "rows" | "elements";
-  readonly listed: Axis | undefined;
-}
-
-/** Multiplying by this and adding this change no number, not even -0. */
-export const NO_SCALE = 1;
-export const NO_BIAS = -0;
-
 export function bytesOf(type: NumberType): number {
-  return type === "odd" || type === "channel" ? 4 : DTYPES[type].bytes;
-}
-
-export function workingType(from: NumberType, to: NumberType): WorkingType {
-  return fitsFloat32(from) && fitsFloat32(to) ? "float32" : "float64";
+  return 1 << (codeOf(type) & 3);
 }
 
 export function fitsFloat32(type: NumberType): boolean {
-  return type === "float32" || type === "channel" || bytesOf(type) <= 2;
+  return type === "float32" || bytesOf(type) <= 2;
 }
 
-/** Whether both have typed arrays of plain numbers, and `to` is wider and holds every value of `from`. */
-export function widens(from: RealDType, to: RealDType): boolean {
-  const isNative = (dtype: RealDType): boolean => /^(u?int(8|16|32)|float(32|64))$/.test(dtype);
-  const keepsSign = DTYPES[from].kind === "unsigned" || DTYPES[to].kind !== "unsigned";
-  return isNative(from) && isNative(to) && bytesOf(to) > bytesOf(from) && keepsSign;
+export function isInteger(type: NumberType): boolean {
+  return codeOf(type) < 8;
+}
+
+/** Whether it is int64 or uint64. */
+export function isLong(type: NumberType): boolean {
+  return type === "int64" || type === "uint64";
+}
+
+/** Whether there is more to do than to change the type. */
+export function computes({ factors, rounding }: Conversion): boolean {
+  return rounding > 0 || factors.some(Boolean);
 }

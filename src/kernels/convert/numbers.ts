@@ -1,12 +1,27 @@
 // Rows of numbers of each dtype, to and from doubles. Each loop is a function of its own, so that it sees one type only.
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
+import type { Axis } from "../../nest/axis.js";
 import type { RealDType } from "./conversion.js";
 
 /** `count` elements, `stride` bytes apart from `at` on, and the start of `values`. */
 export type RowMover = (words: DataView, at: number, stride: number, count: number, little: boolean) => void;
 
-/** A piece of a row on its way. It stays in the first-level cache. */
-export const values = new Float64Array(512);
+/** target = source * scale + bias in two loops, for one pair of dtypes. Both are little-endian, and addresses are int32. */
+export type ScaledLoop = (
+  source: DataView,
+  from: number,
+  target: DataView,
+  to: number,
+  inner: Axis,
+  rows: Axis,
+  scale: number,
+  bias: number,
+) => void;
+
+/** So many elements of a row go at a time. */
+export const PIECE = 512;
+/** A piece of a row on its way, and then room for one of each factor. It stays in the first-level cache. */
+export const values = new Float64Array(4 * PIECE);
 
 const WORD = 2 ** 32;
 /** Adding one of these leaves no room for a fraction, so the sum rounds half to even. The first takes either sign. */
@@ -70,16 +85,20 @@ export const LOADERS: Readonly<Record<RealDType, RowMover>> = {
 };
 
 /** NaN stays NaN, which is stored as 0. */
-function saturated(value: number, least: number, most: number): number {
+export function saturated(value: number, least: number, most: number): number {
   return (value < least ? least : value > most ? most : value) + ROUNDER - ROUNDER;
+}
+
+/** Half to even, for any size. */
+export function nearestWhole(value: number): number {
+  const rounder = Math.abs(value) >= LEAST_WHOLE ? 0 : value < 0 ? -LEAST_WHOLE : LEAST_WHOLE;
+  return value + rounder - rounder;
 }
 
 function storeLongs(words: DataView, at: number, stride: number, count: number, little: boolean, least: number): void {
   const [high, end] = [little ? 4 : 0, least + 2 ** 64];
   for (let i = 0; i < count; i++, at += stride) {
-    const value = values[i] < least ? least : values[i];
-    const rounder = Math.abs(value) >= LEAST_WHOLE ? 0 : value < 0 ? -LEAST_WHOLE : LEAST_WHOLE;
-    const whole = value + rounder - rounder;
+    const whole = nearestWhole(values[i] < least ? least : values[i]);
     words.setInt32(at + high, whole >= end ? end / WORD - 1 : Math.floor(whole / WORD), little);
     words.setInt32(at + 4 - high, whole >= end ? -1 : whole, little);
   }

@@ -1,14 +1,58 @@
 // Steps that convert.
 import { call } from "../calls.js";
-import { REAL_DTYPES, TYPES, product } from "../reference/dtypes.js";
-import { converted, wordsOf } from "../reference/values.js";
+import { REAL_DTYPES, TYPES, outerSum, product, progression } from "../reference/dtypes.js";
+import { converted, isInteger, valueOf, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
 import { anyStandIn } from "./moves.js";
-import { anyNumbers, storeComputed } from "./numbers.js";
+import { anyNumbers, loadWords, season, storeComputed } from "./numbers.js";
 import { anyShape } from "./shapes.js";
 import { anyView, viewAddresses } from "./views.js";
 
-const FACTORS = [1, 0, 0.5, -1, 1 / 255, 255, 0.1, -3.7, 2 ** 31, 1e-42, 1e39];
+const NUMBERS = [1, 0, 0.5, -1, 3, 128, 1 / 255, 255, 0.1, -3.7, 1e6, 2 ** 24 + 1, 2 ** 31, 2 ** 70, 1e-42, 1e39];
+const BIGINTS = [0n, -7n, 1000n, 2n ** 53n + 1n, 2n ** 60n + 2n ** 36n + 1n, -(2n ** 63n) + 1n, 2n ** 64n - 1n];
+const CLAMPS = [
+  [-1, 1],
+  [0, 255],
+  [-20.5, 99.9],
+  [0.2, 0.7],
+  [-Infinity, 2 ** 60],
+];
+/** Those that a typed array has as its own. */
+const TABLE_DTYPES = REAL_DTYPES.filter((dtype) => isInteger(dtype) || dtype === "float32" || dtype === "float64");
+
+/** A factor as it is `given`, and its value `at` each element in row-major order. */
+function anyFactor(trial: Trial, shape: number[], axis: number | undefined) {
+  const { random } = trial;
+  const laidOut = (values, lengths: number[]) => {
+    const steps = shape.map((length, i) => progression(length, lengths[i] > 1 ? product(lengths.slice(i + 1)) : 0));
+    const places = outerSum(0, steps);
+    return (i: number) => values[places[i]];
+  };
+  const alongAxis = shape.map((length, i) => (i === axis ? length : 1));
+
+  if (axis !== undefined && random.chance(0.5)) {
+    const bulk = random.fork();
+    const list = bulk.list(shape[axis], () => (bulk.chance(0.2) ? bulk.pick(NUMBERS) : bulk.signed(500) / 100));
+    const given = random.chance(0.4) ? random.pick([Float32Array, Float64Array, Int16Array]).from(list) : list;
+    return { given, at: laidOut(given, alongAxis) };
+  }
+  if (random.chance(0.3)) {
+    const dtype = random.pick(random.chance(0.4) ? ["float32"] : REAL_DTYPES);
+    const own = shape.slice(random.below(shape.length + 1)).map((length) => (random.chance(0.4) ? 1 : length));
+    const liesAlongAxis = axis !== undefined && own.length === 1;
+    const factor = anyNumbers(trial, dtype, liesAlongAxis ? [shape[axis]] : own, "source");
+    const values = Array.from(loadWords(trial, factor), (word: number) => valueOf(dtype, word));
+    const lengths = liesAlongAxis ? alongAxis : [...shape.slice(own.length).fill(1), ...own];
+    return { given: factor.call, at: laidOut(values, lengths) };
+  }
+  const given = random.pick(random.chance(0.15) ? BIGINTS : NUMBERS);
+  return { given, at: () => given };
+}
+
+function anyTable({ random }: Trial, from: string) {
+  const dtype = random.pick(TABLE_DTYPES);
+  return { dtype, words: season(random, dtype, new Uint8Array(256 ** TYPES[from].bytes * TYPES[dtype].bytes)) };
+}
 
 export function addConvert(trial: Trial) {
   const { random } = trial;
@@ -16,22 +60,29 @@ export function addConvert(trial: Trial) {
   const [from, to] = random.list(2, () => random.pick(random.chance(0.3) ? ["uint8", "float32"] : REAL_DTYPES));
   const [source, target] = [anyNumbers(trial, from, shape, "source"), anyView(trial, to, shape, "distinct")];
   const axis = shape.length > 0 && random.chance(0.4) ? random.below(shape.length) : undefined;
-  const [scale, bias] = random.list(2, () => {
-    if (axis === undefined || random.chance(0.3)) return random.chance(0.5) ? random.pick(FACTORS) : undefined;
-    const bulk = random.fork();
-    const list = bulk.list(shape[axis], () => (bulk.chance(0.2) ? bulk.pick(FACTORS) : bulk.signed(500) / 100));
-    return random.chance(0.3) ? Float32Array.from(list) : list;
-  });
-  const listed = typeof scale === "object" || typeof bias === "object";
-  const options = { scale, bias, axis: listed ? axis - random.pick([0, shape.length]) : undefined };
+  const [subtract, scale, bias] = [0.3, 0.5, 0.4].map((share) =>
+    random.chance(share) ? anyFactor(trial, shape, axis) : undefined,
+  );
+  const table = random.chance({ uint8: 0.2, uint16: 0.1 }[from] ?? 0) ? anyTable(trial, from) : undefined;
+  const steps = {
+    clamp: random.chance(0.2) ? random.pick(CLAMPS) : undefined,
+    rounding: isInteger(to) && random.chance(0.3) ? random.pick(["nearest", "truncate", "floor", "ceil"]) : undefined,
+    precision: random.chance(0.15) ? "float64" : undefined,
+  };
+  const options = {
+    ...steps,
+    table: table && trial.placeCopy(table.words),
+    subtract: subtract?.given,
+    scale: scale?.given,
+    bias: bias?.given,
+    axis: axis === undefined ? undefined : axis - random.pick([0, shape.length]),
+  };
 
   const prepared = random.chance(0.25);
   const [read, written] = [source, target].map((side) => anyStandIn(trial, prepared ? side : {}, viewAddresses(side)));
-  const words = wordsOf(from, trial.load(read.addresses));
-  const results = new TYPES[to].array(words.length);
-  const inner = listed ? product(shape.slice(axis + 1)) : 1;
-  const at = (factor, i: number) => (typeof factor === "object" ? factor[Math.floor(i / inner) % shape[axis]] : factor);
-  for (let i = 0; i < words.length; i++) results[i] = converted(from, to, words[i], at(scale, i), at(bias, i));
+  const results = TYPES[to].array.from(wordsOf(from, trial.load(read.addresses)), (word, i: number) =>
+    converted(from, to, word, { ...steps, table, subtract: subtract?.at(i), scale: scale?.at(i), bias: bias?.at(i) }),
+  );
   storeComputed(trial, to, written.addresses, results);
   trial.steps.push({
     call: prepared

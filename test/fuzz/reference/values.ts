@@ -93,15 +93,40 @@ export function wordFor(dtype: string, value: number | bigint) {
 
 const fitsFloat32 = (dtype: string) => TYPES[dtype].bytes <= 2 || dtype === "float32";
 
-/** `convert` for one word. */
-export function converted(from: string, to: string, word: number | bigint, scale?: number, bias?: number) {
+export const isInteger = (dtype: string) => dtype in RANGES;
+const isWhole = (value) => typeof value === "bigint" || Number.isInteger(value);
+const ROUNDINGS = { nearest: roundHalfEven, truncate: Math.trunc, floor: Math.floor, ceil: Math.ceil };
+
+/** Rounds a bigint once, where a double on the way would round it twice. */
+function toFloat32(value: number | bigint) {
+  if (typeof value === "number") return Math.fround(value);
+  const magnitude = value < 0 ? -value : value;
+  const unit = 2n ** BigInt(Math.max(magnitude.toString(2).length - 24, 0));
+  const [units, twiceRest] = [magnitude / unit, 2n * (magnitude % unit)];
+  const nearest = twiceRest > unit || (twiceRest === unit && units % 2n === 1n) ? units + 1n : units;
+  return Math.fround(Math.sign(Number(value)) * Number(nearest * unit));
+}
+
+/** `convert` for one word. Each factor in `options` is this element's, and the table is `{ dtype, words }`. */
+export function converted(from: string, to: string, word: number | bigint, options = {}) {
+  const { table, subtract, scale, bias, clamp, rounding = "nearest", precision } = options;
+  if (table) return converted(table.dtype, to, table.words[Number(word)], { ...options, table: undefined });
   let value = valueOf(from, word);
-  if (scale === undefined && bias === undefined) return wordFor(to, value);
-  const rounded = fitsFloat32(from) && fitsFloat32(to) ? Math.fround : Number;
-  value = Number(value);
-  if (scale !== undefined) value = rounded(value * rounded(scale));
-  if (bias !== undefined) value = rounded(value + rounded(bias));
-  return wordFor(to, value);
+  const given = [subtract, scale, bias].filter((factor) => factor !== undefined);
+  const rounded = fitsFloat32(from) && fitsFloat32(to) && !precision ? toFloat32 : Number;
+  if (isInteger(from) && isInteger(to) && (from + to).includes("64") && given.every(isWhole))
+    value = (BigInt(value) - BigInt(subtract ?? 0)) * BigInt(scale ?? 1) + BigInt(bias ?? 0);
+  else {
+    if (!isFloat(from) && isWhole(subtract)) value = rounded(BigInt(value) - BigInt(subtract));
+    else value = subtract === undefined ? Number(value) : rounded(Number(value) - rounded(subtract));
+    if (scale !== undefined) value = rounded(value * rounded(scale));
+    if (bias !== undefined) value = rounded(value + rounded(bias));
+  }
+  if (clamp) {
+    const [low, high] = clamp.map(rounded);
+    value = value < low ? low : value > high ? high : value;
+  }
+  return wordFor(to, isInteger(to) && typeof value === "number" ? ROUNDINGS[rounding](value) : value);
 }
 
 /** What storing the result in the dtype's array gives is `scatter`'s answer, since that wraps and rounds. */

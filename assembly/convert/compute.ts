@@ -1,0 +1,100 @@
+// All the arithmetic of a conversion, on contiguous floats of the working type.
+
+/** As in ROUNDINGS of src/kernels/convert/conversion.ts. "nearest" is left to the narrowing. */
+const TRUNCATE = 1;
+const FLOOR = 2;
+
+/**
+ * target = rounded(clamped((source − subtract) × scale + bias)) over `bytes` bytes, of floats `width` bytes wide. Where
+ * `subtracts`, `scales` or `biases` is not 0, it points to `period` bytes of factors that repeat, in place of the one
+ * number. The period is at least 32 bytes. The last period and each one's last step overlap those before them, so the
+ * source and the target must be apart, and `bytes` − `period` must leave the factors in step.
+ */
+export function compute(
+  source: usize,
+  target: usize,
+  bytes: usize,
+  period: usize,
+  width: usize,
+  rounding: i32,
+  subtracts: usize,
+  scales: usize,
+  biases: usize,
+  subtract: f64,
+  scale: f64,
+  bias: f64,
+  low: f64,
+  high: f64,
+): void {
+  for (let at: usize = 0, last = bytes - period; ; at = min(at + period, last)) {
+    // prettier-ignore
+    if (width == 4) computePeriod<f32>(source + at, target + at, period, rounding, subtracts, scales, biases, subtract, scale, bias, low, high);
+    else computePeriod<f64>(source + at, target + at, period, rounding, subtracts, scales, biases, subtract, scale, bias, low, high);
+    if (at == last) break;
+  }
+}
+
+
+@inline
+function computePeriod<T>(
+  source: usize,
+  target: usize,
+  bytes: usize,
+  rounding: i32,
+  subtracts: usize,
+  scales: usize,
+  biases: usize,
+  subtract: f64,
+  scale: f64,
+  bias: f64,
+  low: f64,
+  high: f64,
+): void {
+  let subtractA = v128.splat<T>(<T>subtract),
+    subtractB = subtractA;
+  let scaleA = v128.splat<T>(<T>scale),
+    scaleB = scaleA;
+  let biasA = v128.splat<T>(<T>bias),
+    biasB = biasA;
+  const lows = v128.splat<T>(<T>low);
+  const highs = v128.splat<T>(<T>high);
+  // This use makes V8 build the vectors before the loop.
+  if (v128.any_true(v128.gt<T>(lows, highs))) unreachable();
+  for (let at: usize = 0, last = bytes - 32; ; at = min(at + 32, last)) {
+    if (subtracts) {
+      subtractA = v128.load(subtracts + at);
+      subtractB = v128.load(subtracts + at, 16);
+    }
+    if (scales) {
+      scaleA = v128.load(scales + at);
+      scaleB = v128.load(scales + at, 16);
+    }
+    if (biases) {
+      biasA = v128.load(biases + at);
+      biasB = v128.load(biases + at, 16);
+    }
+    // `pmax` and `pmin` keep their first operand unless the second lies beyond it, so NaN and -0 stay.
+    let a = v128.pmin<T>(v128.pmax<T>(scaled<T>(v128.load(source + at), subtractA, scaleA, biasA), lows), highs);
+    let b = v128.pmin<T>(v128.pmax<T>(scaled<T>(v128.load(source + at, 16), subtractB, scaleB, biasB), lows), highs);
+    if (rounding) {
+      a = rounded<T>(a, rounding);
+      b = rounded<T>(b, rounding);
+    }
+    v128.store(target + at, a);
+    v128.store(target + at, b, 16);
+    if (at == last) break;
+  }
+}
+
+
+@inline
+export function scaled<T>(values: v128, subtracts: v128, scales: v128, biases: v128): v128 {
+  return v128.add<T>(v128.mul<T>(v128.sub<T>(values, subtracts), scales), biases);
+}
+
+
+@inline
+function rounded<T>(values: v128, rounding: i32): v128 {
+  if (rounding == TRUNCATE) return v128.trunc<T>(values);
+  return rounding == FLOOR ? v128.floor<T>(values) : v128.ceil<T>(values);
+}

@@ -1,0 +1,180 @@
+// Plans one tile of a conversion in SIMD. The kernels take contiguous rows and few pairs of types, so a tile goes through
+// a chain of steps with scratch between them: an ordinary move in, passes that convert, and an ordinary move out.
+import { stackBytes } from "../../memory/scratch.js";
+import { type Axis, SOURCE, TARGET, axis, axisOf, cellCount, takeLoop, takeRow } from "../../nest/axis.js";
+import { type Part, SCRATCH, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
+import type { EngineChoice } from "../copy/costs.js";
+import { planCopy } from "../copy/family.js";
+import { field } from "../copy/fields.js";
+import { type Conversion, GROUP, LOW, type NumberType, type Operand, bytesOf, fitsFloat32 } from "./conversion.js";
+import { inOrderOf } from "./js.js";
+import { linksOf } from "./links.js";
+import { type Link, SIMD_CONVERT } from "./simd.js";
+
+/** So many elements repay a call of their own. */
+const LONG_ROW = 256;
+/** In nanoseconds. */
+const ELEMENT_COST = { convert: 0.1, compute: 0.15, integers: 0.6, lookUp: 0.5 };
+
+/** The tile has at least GROUP elements, and the kernels reach both sides. */
+export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlace: boolean): Step {
+  const { source, target, factors } = conversion;
+  // The passes follow the wider side, and the moves rearrange the other.
+  const order = inOrderOf(tile, bytesOf(source.dtype) > bytesOf(target.dtype) ? SOURCE : TARGET);
+  const isSteady = (factor: Operand | undefined): boolean => {
+    const start = steadyFrom(order, [factor]);
+    return start === 0 || cellCount(order.slice(start)) >= LONG_ROW;
+  };
+  const links = linksOf(
+    conversion,
+    factors.findIndex((factor, place) => place === LOW || !isSteady(factor)),
+  );
+  const last = links.length - 1;
+
+  const own = (side: number): number[] => order.map((each) => each.strides[side]);
+  const between = (from: number[], to: number[]): Axis[] =>
+    order.map(({ count, strides }, i) => axisOf(count, [from[i], to[i], ...strides.slice(2)]));
+  /** Whether a pass can work on the side where it lies. */
+  const usable = ({ index, little }: Operand, type: NumberType, link: Link): boolean => {
+    const start = link.kernel === "convert" ? steadyFrom(order, link.factors) : 0;
+    const { count } = takeRow(between(own(index), dense(order, type)), bytesOf(type), bytesOf(type), start);
+    const least = link.kernel === "convert" ? GROUP : steadyFrom(order, link.factors) ? Infinity : LONG_ROW;
+    return little && count >= Math.min(least, cellCount(order));
+  };
+  const writes = usable(target, target.dtype, links[last]);
+  const isChannel = source.dtype === "uint8" && !conversion.table && !inPlace && usable(source, "channel", links[0]);
+  if (isChannel) links[0] = { ...links[0], from: "channel" };
+  const reads = isChannel || (usable(source, source.dtype, links[0]) && !(inPlace && writes && last === 0));
+
+  const steps = links.map((link, i) => {
+    const from = reads && i === 0 ? own(SOURCE) : dense(order, link.from);
+    return planPass(conversion, link, between(from, writes && i === last ? own(TARGET) : dense(order, link.to)));
+  });
+  if (!reads) steps.unshift(planMove(between(own(SOURCE), dense(order, source.dtype)), source, "simd"));
+  if (!writes) steps.push(planMove(between(dense(order, target.dtype), own(TARGET)), target, "simd"));
+  const widest = Math.max(...links.map(({ from, to }) => Math.max(bytesOf(from), bytesOf(to))));
+  return chained(steps, widest * cellCount(order), [...order[0].strides.keys()].slice(2));
+}
+
+/** The index from which no axis changes any of these factors. */
+function steadyFrom(axes: readonly Axis[], factors: Link["factors"]): number {
+  return axes.findLastIndex((along) => changes(along, factors)) + 1;
+}
+
+function changes({ strides }: Axis, factors: Link["factors"]): boolean {
+  return factors.some((factor) => factor && strides[factor.index]);
+}
+
+function dense(axes: readonly Axis[], type: NumberType): number[] {
+  return axes.map((_, i) => bytesOf(type) * cellCount(axes.slice(i + 1)));
+}
+
+function planMove(axes: readonly Axis[], { dtype, little }: Omit<Operand, "index">, engine: EngineChoice): Step {
+  const copied = axes.map(({ count, source, target }) => axis(count, source, target));
+  return planCopy(copied, [field(0, 0, bytesOf(dtype), little ? 1 : bytesOf(dtype))], engine);
+}
+
+/**
+ * Each step reads what the one before it wrote, which is at most `bytes`. They write to two blocks of scratch in turn,
+ * and the last to the target. All get the `others` operands.
+ */
+function chained(steps: readonly Step[], bytes: number, others: readonly number[]): Step {
+  const [last, block] = [steps.length - 1, stackBytes(bytes)];
+  if (last === 0) return steps[0];
+  const parts = steps.map((step, i) =>
+    part(
+      step,
+      [i === 0 ? 0 : ((i - 1) % 2) * block, i === last ? 0 : (i % 2) * block, ...others.map(() => 0)],
+      [i === 0 ? SOURCE : SCRATCH, i === last ? TARGET : SCRATCH, ...others],
+    ),
+  );
+  return series(parts, Math.min(last, 2) * block);
+}
+
+/** A pass, after the steps that bring its table or its changing factors into scratch. */
+function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): Step {
+  const { kernel, from, to, factors } = link;
+  const before: Part[] = [];
+  const operands = [...axes[0].strides.keys()];
+  const offsets = operands.map(() => 0);
+  let held = 0;
+  function fetch({ index }: Operand, step: Step, bytes: number): void {
+    before.push(part(step, [0, held], [index, SCRATCH]));
+    operands[index] = SCRATCH;
+    offsets[index] = held;
+    held += stackBytes(bytes);
+  }
+
+  const { table, tableBytes } = conversion;
+  if (table && kernel === "lookUp") fetch(table, planCopy([], [field(0, 0, tableBytes)], "host"), tableBytes);
+  const spread = factors.map((factor) => kernel === "compute" && steadyFrom(axes, [factor]) > 0);
+  let period = 0;
+  if (spread.includes(true)) {
+    // The axes from the first that changes a factor, as often as makes a long row.
+    const pattern = axes.slice(axes.findIndex((along) => changes(along, factors)));
+    const copies = Math.ceil(Math.min(LONG_ROW, cellCount(axes)) / cellCount(pattern));
+    pattern.unshift(
+      axisOf(
+        copies,
+        offsets.map(() => 0),
+      ),
+    );
+    period = cellCount(pattern);
+    for (const [place, factor] of factors.entries())
+      if (factor && spread[place]) fetch(factor, planSpread(conversion, factor, pattern, from), period * bytesOf(from));
+  }
+
+  // The loops that change a factor which is given as a number go around the call.
+  const around = axes.slice(0, period ? 0 : steadyFrom(axes, factors));
+  const rest = axes.slice(around.length);
+  const { count } = takeRow(rest, bytesOf(from), bytesOf(to));
+  const [rows, outer] = [takeLoop(kernel === "convert" ? rest : []), takeLoop(rest)];
+  const step = call(
+    SIMD_CONVERT,
+    { ...link, conversion, count, rows, outer, spread, period },
+    (kernel === "integers" ? 2000 : 0) + outer.count * (20 + rows.count * (3 + count * ELEMENT_COST[kernel])),
+    `${kernel === "convert" ? "conversion" : kernel} of ${from} to ${to}`,
+    [axis(count, bytesOf(from), bytesOf(to)), rows, outer],
+  );
+  const pass = repeatAll([...around, ...rest], step);
+  return held ? series([...before, part(pass, offsets, operands)], held) : pass;
+}
+
+/** From a factor to contiguous floats, one for each index of `axes`. Each of its own elements is converted once. */
+function planSpread(conversion: Conversion, factor: Operand, axes: readonly Axis[], type: NumberType): Step {
+  const { index, dtype } = factor;
+  const moving = axes.filter(({ strides }) => strides[index]);
+  const [packed, converted, spread] = [dense(moving, dtype), dense(moving, type), dense(axes, type)];
+  const steps = [
+    planMove(
+      moving.map(({ count, strides }, i) => axis(count, strides[index], packed[i])),
+      factor,
+      "host",
+    ),
+  ];
+  // What lies in scratch after a few elements is converted too, and not used.
+  const count = Math.max(cellCount(moving), GROUP);
+  const floats = { index: TARGET, dtype: type as Operand["dtype"], little: true };
+  if (dtype !== type) {
+    const source = { index: SOURCE, dtype, little: true };
+    const plain = {
+      source,
+      target: floats,
+      factors: [],
+      table: undefined,
+      single: type === "float32" && fitsFloat32(dtype),
+      rounding: 0,
+      integers: false,
+    };
+    steps.push(planInSimd({ ...conversion, ...plain }, [axis(count, bytesOf(dtype), bytesOf(type))], false));
+  }
+  if (cellCount(moving) < cellCount(axes))
+    steps.push(
+      planMove(
+        axes.map((along, i) => axis(along.count, converted[moving.indexOf(along)] ?? 0, spread[i])),
+        floats,
+        "simd",
+      ),
+    );
+  return chained(steps, 8 * count, []);
+}

@@ -1,0 +1,50 @@
+// The passes of a conversion in SIMD. Each has a kernel in assembly/convert, which knows only a few pairs of types.
+import { type Conversion, LOW, type NumberType, bytesOf, computes, fitsFloat32, isInteger } from "./conversion.js";
+import type { Link } from "./simd.js";
+
+/** The first `steady` factors stay the same over long rows, so that a pass which changes the type can apply them. */
+export function linksOf(conversion: Conversion, steady: number): Link[] {
+  const { source, target, table, factors, rounding, integers } = conversion;
+  const to = target.dtype;
+  const links: Link[] = [];
+  let type: NumberType = source.dtype;
+  let { single } = conversion;
+  /** The factors that no pass has yet. */
+  let left = factors;
+
+  function add(kernel: Link["kernel"], next: NumberType, applied = 0, isSingle = single): void {
+    links.push({ kernel, from: type, to: next, single: isSingle, factors: left.slice(0, applied) });
+    left = left.map((factor, place) => (place < applied ? undefined : factor));
+    type = next === "odd" ? "float32" : next;
+  }
+
+  if (table) add("lookUp", table.dtype);
+  const isPlain = !computes(conversion);
+  if (isPlain && table && type === to) return links;
+
+  if (integers || (isPlain && isInteger(type) && isInteger(to) && /uint32|64/.test(type + to))) {
+    if (bytesOf(type) < 4) for (const next of ["float32", "int32"] as const) add("convert", next, 0, true);
+    add("integers", bytesOf(to) < 4 ? "int32" : to);
+    if (type !== to) for (const next of ["float32", to] as const) add("convert", next, 0, true);
+    return links;
+  }
+
+  // Samples that fit float32 fit int32 too.
+  if (single && type === "uint32") type = "int32";
+  // With nothing to compute, float32 gives the same for an int32: one that it rounds saturates all but bfloat16.
+  single ||= isPlain && (type === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(type));
+  const working = single ? "float32" : "float64";
+  // Only float64 goes to uint32, which is too late for arithmetic in float32.
+  const needsOwnPass =
+    rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);
+
+  if (bytesOf(type) <= 2) add("convert", "float32", single ? steady : 0, true);
+  const isDirect = !needsOwnPass && (type + to === "int32float32" || type + to === "float32int32");
+  if (type !== working && !isDirect) add("convert", working, steady);
+  if (needsOwnPass) add("compute", working, factors.length);
+  if (!single && bytesOf(to) <= 2) add("convert", "odd", LOW);
+  if (single && to === "uint32") add("convert", "float64", 0, false);
+  if (type !== to || links.length === 0 || left.some(Boolean))
+    add("convert", to, LOW, single ? to !== "uint32" : bytesOf(to) <= 2);
+  return links;
+}

@@ -1,0 +1,125 @@
+// The calls of assembly/convert. Each is one pass over contiguous, little-endian rows.
+import type { Axis } from "../../nest/axis.js";
+import type { Frame } from "../../nest/frame.js";
+import type { Kernel } from "../../nest/steps.js";
+import {
+  BIAS,
+  type Conversion,
+  HIGH,
+  LOW,
+  NEUTRAL,
+  type NumberType,
+  type Operand,
+  type RealDType,
+  SCALE,
+  SUBTRACT,
+  bytesOf,
+  codeOf,
+  isLong,
+} from "./conversion.js";
+import { clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
+import { nearestWhole } from "./numbers.js";
+import { CONVERT_WASM } from "./wasm.generated.js";
+
+/** What one pass does. */
+export interface Link {
+  readonly kernel: "convert" | "compute" | "integers" | "lookUp";
+  readonly from: NumberType;
+  readonly to: NumberType;
+  /** Whether it works in float32. */
+  readonly single: boolean;
+  /** Those of the conversion's factors that it applies. */
+  readonly factors: Conversion["factors"];
+}
+
+export interface Pass extends Link {
+  readonly conversion: Conversion;
+  readonly count: number;
+  /** Only "convert" has more than one. */
+  readonly rows: Axis;
+  readonly outer: Axis;
+  /** For "compute": which factors lie in scratch as `period` floats of the working type, and not as one number. */
+  readonly spread: readonly boolean[];
+  readonly period: number;
+}
+
+export const SIMD_CONVERT: Kernel<Pass> = {
+  engine: "simd",
+  wasm: CONVERT_WASM,
+  run(pass, source, from, target, to, frame) {
+    const { kernel, outer } = pass;
+    const run = frame.workspace.kernels(CONVERT_WASM)[kernel];
+    const rest = ARGUMENTS[kernel](pass, frame) as number[];
+    for (let i = 0; i < outer.count; i++)
+      run(source.origin + from + i * outer.source, target.origin + to + i * outer.target, ...rest);
+  },
+};
+
+function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
+  return backings[index].origin + addresses[index];
+}
+
+/** What each kernel takes after its source and target. */
+const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
+  convert(pass, frame) {
+    const { count, from, to, single, rows, factors } = pass;
+    // A whole `subtract` has a dtype of 64 bits where the source has.
+    const subtract = factors[SUBTRACT];
+    const whole = subtract && isLong(from) && isLong(subtract.dtype) ? BigInt(readExact(subtract, frame, 0)) : 0n;
+    return [
+      count,
+      codeOf(from),
+      codeOf(to),
+      Number(single),
+      rows.count,
+      rows.source,
+      rows.target,
+      whole ? 0 : readFactor(pass, SUBTRACT, frame),
+      readFactor(pass, SCALE, frame),
+      readFactor(pass, BIAS, frame),
+      whole ? Number(whole >> 32n) * 2 ** 32 : 0,
+      whole ? Number(whole & 0xffffffffn) : 0,
+    ];
+  },
+
+  compute(pass, frame) {
+    const { count, period, from, conversion, factors, spread } = pass;
+    const width = bytesOf(from);
+    return [
+      count * width,
+      (period || count) * width,
+      width,
+      conversion.rounding,
+      ...[SUBTRACT, SCALE, BIAS].map((place) => (spread[place] ? pointerTo(factors[place] as Operand, frame) : 0)),
+      ...[SUBTRACT, SCALE, BIAS, LOW, HIGH].map((place) => (spread[place] ? 0 : readFactor(pass, place, frame))),
+    ];
+  },
+
+  // The result is monotonic in x, so it is enough to know where it reaches its two limits.
+  integers({ count, from, to, conversion }, frame) {
+    const factors = conversion.factors.map((factor, place) => (factor ? readExact(factor, frame, 0) : NEUTRAL[place]));
+    const [subtract, scale, bias] = factors.slice(0, LOW).map(BigInt);
+    const [least, most] = rangeOf(from as RealDType);
+    const resultAt = (x: bigint): bigint => {
+      const result = clamped(computeExactly(conversion, x, factors), ...rangeOf(conversion.target.dtype));
+      return BigInt(typeof result === "bigint" ? result : nearestWhole(result));
+    };
+    const [atLow, atHigh] = [resultAt(least), resultAt(most)];
+    const offset = bias - subtract * scale;
+    const [low, high] = scale ? [floorOf(atLow - offset, scale), -floorOf(offset - atHigh, scale)] : [least, least];
+    const shift = least ? 0n : (most + 1n) / 2n;
+    const ends = [low, high].map((end) => clamped(end, least, most) - shift);
+    return [count, bytesOf(from), bytesOf(to), -shift, scale, offset + shift * scale, ...ends, atLow, atHigh];
+  },
+
+  lookUp: ({ count, from, to, conversion }, frame) => [
+    count,
+    bytesOf(from),
+    bytesOf(to),
+    pointerTo(conversion.table as Operand, frame),
+  ],
+};
+
+function floorOf(dividend: bigint, divisor: bigint): bigint {
+  return dividend / divisor - BigInt((dividend % divisor) * divisor < 0);
+}

@@ -1,0 +1,303 @@
+// The options of a conversion, and the method of working that they call for.
+import { type Options, checkAxis, checkChoice, checkList } from "../core/checks.js";
+import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../core/dtypes.js";
+import { fail, invalid, show } from "../core/errors.js";
+import { broadcastStrides } from "../describe/strides.js";
+import type { View } from "../describe/view-type.js";
+import { StridedView } from "../describe/view.js";
+import {
+  LOW,
+  type Method,
+  ROUNDINGS,
+  type RealDType,
+  SUBTRACT,
+  fitsFloat32,
+  isInteger,
+  isLong,
+} from "../kernels/convert/conversion.js";
+import { type Exact, isWhole } from "../kernels/convert/exact.js";
+import { Backing, backingOf } from "../memory/backing.js";
+
+/**
+ * A list has one number for each index of `axis`, which it requires. A view, of any real dtype, is broadcast to the
+ * conversion's shape; with `axis`, a view of one axis lies along it.
+ */
+export type Factor = number | bigint | ArrayLike<number> | View;
+
+/**
+ * The steps go in this order, each rounded to the working type, and an absent one is skipped: `table`, `subtract`,
+ * `scale`, `bias`, `clamp`, narrowing. A whole `subtract` is taken from an integer exactly, before any rounding. Between
+ * integers of which one has 64 bits, whole factors give the exact result, which then saturates.
+ */
+export interface ConvertOptions {
+  /** For an unsigned source of up to 16 bits, exactly 2^bits entries. They and their dtype stand in for the source's. */
+  table?: ArrayBufferView;
+  /** A zero point or a mean. */
+  subtract?: Factor;
+  scale?: Factor;
+  bias?: Factor;
+  axis?: number;
+  /** `x < low ? low : x > high ? high : x`, so NaN and -0 stay. */
+  clamp?: readonly [number, number];
+  /** For an integer target only. "nearest" (default) is half to even. */
+  rounding?: "nearest" | "truncate" | "floor" | "ceil";
+  /** Works in float64 also where float32 would be chosen. */
+  precision?: "float64";
+}
+
+export const CONVERT_OPTIONS = [
+  "scale",
+  "bias",
+  "axis",
+  "subtract",
+  "clamp",
+  "rounding",
+  "precision",
+  "table",
+] as const;
+/** By their places in a conversion. */
+const FACTOR_NAMES = ["subtract", "scale", "bias"] as const;
+
+/** The checked options of a conversion. Other files hand it on as it is, or through `mapFactors`. */
+export interface Recipe extends Method {
+  /** Those that are present, and then the table, which has strides of 0. All have the conversion's shape. */
+  readonly factors: readonly StridedView[];
+  /** Bit i is set if the factor whose place is i is present. */
+  readonly present: number;
+  readonly tableBytes: number;
+}
+
+/** What one side holds. With `bits` its integers have only so many, and convert as a dtype of that width would. */
+export interface Numbers {
+  readonly element: DTypeInfo;
+  readonly bits?: number;
+}
+
+/** What is known while the factors are checked. */
+interface Context {
+  readonly caller: string;
+  readonly prefix: string;
+  readonly lengths: readonly number[];
+  readonly axis: number;
+  readonly single: boolean;
+  /** Whether the conversion is done before the user's arrays can change, so that it may read them where they lie. */
+  readonly isImmediate: boolean;
+}
+
+/**
+ * Reads each of CONVERT_OPTIONS once, for a conversion of the shape `lengths` between real dtypes. That may run the
+ * user's code, so the caller checks afterwards that its two sides are attached. Lists and the table are copied, unless
+ * it `isImmediate`.
+ */
+export function checkRecipe(
+  caller: string,
+  {
+    table,
+    subtract,
+    scale,
+    bias,
+    axis: givenAxis,
+    clamp,
+    rounding: givenRounding,
+    precision,
+  }: Options<(typeof CONVERT_OPTIONS)[number]>,
+  lengths: readonly number[],
+  from: Numbers,
+  to: Numbers,
+  prefix = "",
+  isImmediate = false,
+): Recipe {
+  const axis = givenAxis === undefined ? -1 : checkAxis(caller, prefix + "axis", givenAxis, lengths.length);
+  const target = to.element.name as RealDType;
+  if (precision !== undefined) checkChoice(caller, prefix + "precision", precision, ["float64"]);
+  const rounding =
+    givenRounding === undefined
+      ? 0
+      : ROUNDINGS.indexOf(checkChoice(caller, prefix + "rounding", givenRounding, ROUNDINGS));
+  if (givenRounding !== undefined && !isInteger(target))
+    invalid(caller, prefix + "rounding", `absent, since ${target} is no integer`, givenRounding);
+  const entries = table === undefined ? undefined : checkTable(caller, prefix + "table", table, from);
+  const numbers = entries ? { element: ownDType(table as object) } : from;
+  const source = numbers.element.name as RealDType;
+  const single = !precision && fits(numbers) && fits(to);
+  const wholeSource = isInteger(source) || source === "bool";
+  const context = { caller, prefix, lengths, axis, single, isImmediate };
+
+  const factors: StridedView[] = [];
+  const given = [subtract, scale, bias];
+  let present = 0;
+  let integers = isInteger(source) && isInteger(target) && (isLong(source) || isLong(target));
+  let areNumbers = true;
+  let tests = false;
+  for (let place = 0; place < LOW; place++) {
+    const value = given[place];
+    if (value === undefined) continue;
+    const isExact = place === SUBTRACT && wholeSource;
+    const isNumber = typeof value === "number" || typeof value === "bigint";
+    const name = prefix + FACTOR_NAMES[place];
+    const factor = isNumber
+      ? checkNumber(context, name, value, isExact && isLong(source))
+      : checkMany(context, name, value, isExact);
+    factors.push(factor);
+    present |= 1 << place;
+    areNumbers &&= isNumber;
+    if (isNumber) integers &&= isWhole(value);
+    else if (!(value instanceof StridedView))
+      integers &&= (arrayOver(factor.dtype, factor.buffer, factor.byteOffset, lengths[axis]) as Float64Array).some(
+        isWhole,
+      );
+    // Floats subtract exactly where they hold both numbers, and the kernels where one long is taken from all others.
+    if (isExact && isNumber)
+      tests = isWhole(value) && (isLong(source) ? !isLong(factor.dtype as RealDType) : !holds(single, value));
+    else if (isExact) tests = isLong(source) || isLong(factor.dtype as RealDType) || (single && !fits(factor));
+    // The kernels would round a long twice on its way to float32.
+    else tests ||= single && isLong(factor.dtype as RealDType);
+  }
+  if (clamp !== undefined) {
+    for (const end of checkClamp(caller, prefix + "clamp", clamp))
+      factors.push(checkNumber(context, "", single ? Math.fround(end) : end, false));
+    present |= 3 << LOW;
+  }
+  // With nothing to compute, doubles are exact unless both sides are long.
+  integers &&= present > 0 || (isLong(source) && isLong(target));
+  if (entries) factors.push(alongAxis(context, entries, 0, entries.dtype, -1));
+  for (let i = 0; i < factors.length; i++) factors[i].checkAttached(caller, prefix + "options");
+  return {
+    factors,
+    present,
+    tableBytes: entries?.length ?? 0,
+    single,
+    rounding,
+    integers,
+    tests: integers ? !areNumbers : tests,
+    wholeSource,
+  };
+}
+
+/** The recipe for a conversion whose two sides were sliced, turned or reshaped as `change` does. */
+export function mapFactors(recipe: Recipe, change: (factor: StridedView) => StridedView): Recipe {
+  return { ...recipe, factors: recipe.factors.map(change) };
+}
+
+function fits({ element, bits }: Numbers): boolean {
+  return bits ? bits <= 24 : fitsFloat32(element.name as RealDType);
+}
+
+/** Whether the working type holds a whole number. */
+function holds(single: boolean, value: Exact): boolean {
+  const rounded = single ? Math.fround(Number(value)) : Number(value);
+  return rounded >= value && rounded <= value;
+}
+
+/** Numbers that follow each other from `at` along one axis, or with -1 only one, as a view of the conversion's shape. */
+function alongAxis({ lengths }: Context, backing: Backing, at: number, element: DTypeInfo, axis: number): StridedView {
+  const strides = lengths.map((_, i) => (i === axis ? element.bytes : 0));
+  return new StridedView({ backing, element, bigEndian: false, readOnly: true }, at, lengths, strides);
+}
+
+/** A new array for each number or short list would cost more than a small conversion. What is written is never changed. */
+const BLOCK_BYTES = 2048;
+let block: Backing | undefined;
+let blockUsed = BLOCK_BYTES;
+
+/** A view of room for the numbers along `axis`, or with -1 for one. */
+function roomFor(context: Context, element: DTypeInfo, axis: number): StridedView {
+  const count = axis < 0 ? 1 : context.lengths[axis];
+  if (8 * count > BLOCK_BYTES)
+    return alongAxis(context, Backing.over(freshArray(context.caller, element.name, count)), 0, element, axis);
+  if (!block || blockUsed + 8 * count > BLOCK_BYTES)
+    [block, blockUsed] = [Backing.over(new Uint8Array(BLOCK_BYTES)), 0];
+  blockUsed += 8 * count;
+  return alongAxis(context, block, blockUsed - 8 * count, element, axis);
+}
+
+/** A whole number is kept as a long if it is `asLong`, or if a double cannot hold it. */
+function checkNumber(context: Context, name: string, value: Exact, asLong: boolean): StridedView {
+  const isDouble = typeof value === "number" || holds(false, value);
+  const keepsLong = (asLong || !isDouble) && isWhole(value) && value >= -(2 ** 63) && value < 2 ** 64;
+  if (!keepsLong && !isDouble)
+    fail("LIMIT", context.caller, `\`${name}\` must fit in 64 bits or in a float64, got ${show(value)}`);
+  const factor = roomFor(context, keepsLong ? (value < 0 ? DTYPES.int64 : DTYPES.uint64) : DTYPES.float64, -1);
+  if (keepsLong) factor.backing.words.setBigInt64(factor.at, BigInt(value), true);
+  else factor.backing.float64[factor.at / 8] = Number(value);
+  return factor;
+}
+
+/** A view or a list. Whole numbers in a list that `isExact` are not rounded. */
+function checkMany(context: Context, name: string, value: unknown, isExact: boolean): StridedView {
+  const { caller, lengths, axis, single } = context;
+  if (value instanceof StridedView) return checkView(context, name, value as StridedView);
+  if (typeof value !== "object" || value === null)
+    invalid(caller, name, "a number, a list of numbers or a view", value);
+  const list = checkList(caller, name, value);
+  const { length } = list;
+  if (axis < 0) invalid(caller, context.prefix + "axis", `given, since \`${name}\` is a list`, undefined);
+  if (length !== lengths[axis])
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`${name}\` must have one entry for each of the ${lengths[axis]} indices of \`axis\`, got ${length}`,
+    );
+  const working = single ? DTYPES.float32 : DTYPES.float64;
+  const own = ArrayBuffer.isView(list) ? ownDType(list) : undefined;
+  if (context.isImmediate && own && (own === working || fits({ element: own })))
+    return alongAxis(context, backingOf(caller, name, list), 0, own, axis);
+
+  const factor = roomFor(context, DTYPES.float64, axis);
+  const [copy, first] = [factor.backing.float64, factor.at / 8];
+  let narrows = single;
+  for (let i = 0; i < length; i++) {
+    const item = list[i];
+    if (typeof item !== "number") invalid(caller, `${name}[${i}]`, "a number", item);
+    if (isExact && isWhole(item)) narrows &&= Math.fround(item) === item;
+    copy[first + i] = item;
+  }
+  if (!narrows) return factor;
+  for (let i = 0, floats = factor.backing.float32; i < length; i++) floats[2 * first + i] = copy[first + i];
+  return alongAxis(context, factor.backing, factor.at, working, axis);
+}
+
+function checkView({ caller, lengths, axis }: Context, name: string, factor: StridedView): StridedView {
+  checkReal(caller, name, factor);
+  const after = factor.lengths.length === 1 && axis >= 0 ? lengths.slice(axis + 1) : [];
+  const strides = broadcastStrides(factor, lengths.slice(0, lengths.length - after.length));
+  if (!strides)
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`${name}\` must broadcast to the shape ${show(lengths)}, got ${show(factor.lengths)}`,
+    );
+  factor.checkAttached(caller, name);
+  return new StridedView(factor, factor.at, lengths, [...strides, ...after.map(() => 0)]);
+}
+
+export function checkReal(caller: string, name: string, { element }: Numbers): void {
+  if (element.kind === "complex")
+    fail("UNSUPPORTED", caller, `\`${name}\` must have a real dtype, got ${element.name}`);
+}
+
+function checkClamp(caller: string, name: string, value: unknown): number[] {
+  const list = checkList(caller, name, value);
+  const [low, high] = [list[0], list[1]];
+  if (list.length === 2 && typeof low === "number" && typeof high === "number" && low <= high) return [low, high];
+  return invalid(caller, name, "[low, high], two numbers in order", value);
+}
+
+/** A copy of the table. Entries of fewer than 4 bytes become float32, which holds them. */
+function checkTable(
+  caller: string,
+  name: string,
+  value: unknown,
+  { element, bits = 8 * element.bytes }: Numbers,
+): Backing {
+  if (!ArrayBuffer.isView(value)) invalid(caller, name, "a typed array", value);
+  if (element.kind !== "unsigned" || bits > 16)
+    invalid(caller, name, `absent, since the source is not unsigned with up to 16 bits but ${element.name}`, value);
+  const { dtype, bytes } = backingOf(caller, name, value);
+  const length = bytes.length / dtype.bytes;
+  if (length !== 2 ** bits) fail("SIZE_MISMATCH", caller, `\`${name}\` must have ${2 ** bits} entries, got ${length}`);
+  const kept = dtype.bytes < 4 ? DTYPES.float32 : dtype;
+  const copy = freshArray(caller, kept.name, length) as Float32Array;
+  copy.set(dtype === DTYPES.uint8 ? bytes : (value as Float32Array));
+  return new Backing(copy.buffer, 0, copy.byteLength, kept);
+}
