@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { buildFolds } from "./build-folds.mjs";
 import { buildLoops } from "./build-loops.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWasm } from "./build-wasm.mjs";
@@ -21,6 +22,7 @@ const entries = Object.values(exports).flatMap((to) => (typeof to === "string" ?
 
 if (!process.argv.includes("--no-wasm")) await buildWasm();
 await buildLoops();
+await buildFolds();
 await buildWorker();
 
 await rm("dist", { recursive: true, force: true });

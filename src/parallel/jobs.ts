@@ -12,10 +12,12 @@ import { INDEXED } from "../kernels/indexed/family.js";
 import { RAGGED } from "../kernels/indexed/ragged.js";
 import { INDEXED_WASM } from "../kernels/indexed/wasm.generated.js";
 import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
+import { REDUCE_WASM } from "../kernels/reduce/wasm.generated.js";
 import { SPARSE_WASM } from "../kernels/sparse/wasm.generated.js";
 import { Backing } from "../memory/backing.js";
 import type { Binary } from "../memory/wasm.js";
 import type { Family } from "../nest/nest.js";
+import { REDUCE_SHARE } from "../ops/reduce/shares.js";
 import { DENSIFY } from "../ops/sparse/densify.js";
 import { CLOSE_UP, FILL, SURVEY } from "../ops/sparse/scans.js";
 import { BITS } from "../plan/bits.js";
@@ -31,7 +33,7 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
     }),
 };
 
-export const JOBS: readonly Job[] = [TASK_JOB, SURVEY, CLOSE_UP, FILL, DENSIFY];
+export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SURVEY, CLOSE_UP, FILL, DENSIFY];
 export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, CONVERT, BITS, ACCUMULATE];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,
@@ -39,6 +41,7 @@ export const BINARIES: readonly Binary[] = [
   CONVERT_WASM,
   BITS_WASM,
   ACCUMULATE_WASM,
+  REDUCE_WASM,
   SPARSE_WASM,
   LISTS_WASM,
 ];

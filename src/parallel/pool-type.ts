@@ -10,6 +10,7 @@ import type { BitOptions } from "../ops/bits-checks.js";
 import type { MoveList } from "../ops/convert-all.js";
 import type { ConvertOptions } from "../ops/convert-options.js";
 import type { PackOptions } from "../ops/pack.js";
+import type { ReduceOptions } from "../ops/reduce/checks.js";
 import type { OutOfRange } from "../ops/slices/out-of-range.js";
 import type { SliceOptions } from "../ops/slices/windows.js";
 import type {
@@ -76,6 +77,17 @@ export interface Pool extends AsyncDisposable {
   ): Promise<void>;
   /** As `accumulate`. */
   accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): Promise<void>;
+  /** As `minMax`. It is split where the result is small beside the source. */
+  minMax<D extends DType>(source: Shaped<D>, options?: ReduceOptions): Promise<{ min: View<D>; max: View<D> }>;
+  minMax<A extends ArrayBufferView>(
+    source: A,
+    options?: ReduceOptions,
+  ): Promise<{ min: View<DTypeOf<A>>; max: View<DTypeOf<A>> }>;
+  /** As `reduce`. It is split where the result is small beside the source, and for a view also with `into`. */
+  reduce(
+    source: Shaped | PlainArray,
+    options: ReduceOptions & { op: "add" | "min" | "max"; into?: View | ArrayBufferView },
+  ): Promise<View>;
   /** As `countNonzeros`. */
   countNonzeros(dense: View, options?: CountOptions): Promise<Counts>;
   /** As `toSparse`. It is split only from a dense source, and with `into`. */

@@ -11,6 +11,7 @@ import { copyOn } from "../ops/copy.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
 import { accumulateOn } from "../ops/reduce/accumulate.js";
+import { minMaxPhases, reducePhases } from "../ops/reduce/reduce.js";
 import { gatherOn, scatterOn } from "../ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../ops/slices/windows.js";
 import { toDensePhases } from "../ops/sparse/to-dense.js";
@@ -41,6 +42,8 @@ export class ThreadPool implements Pool {
   readonly gather = this.#plain("gather", gatherOn) as Pool["gather"];
   readonly scatter: Pool["scatter"] = this.#plain("scatter", scatterOn);
   readonly accumulate: Pool["accumulate"] = this.#plain("accumulate", accumulateOn);
+  readonly minMax = this.#phased("minMax", minMaxPhases) as Pool["minMax"];
+  readonly reduce: Pool["reduce"] = this.#phased("reduce", reducePhases);
   readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);
   readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
   readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];

@@ -4,7 +4,7 @@ import { noise } from "./bytes.js";
 // prettier-ignore
 export const ITEM_SIZE = {
   int8: 1, uint8: 1, int16: 2, uint16: 2, int32: 4, uint32: 4, int64: 8, uint64: 8,
-  float16: 2, float32: 4, float64: 8, complex64: 8, complex128: 16,
+  float8_e4m3fn: 1, float8_e5m2: 1, bfloat16: 2, float16: 2, float32: 4, float64: 8, complex64: 8, complex128: 16,
 };
 
 export const product = (list: number[]) => list.reduce((a, b) => a * b, 1);
@@ -38,3 +38,18 @@ export function layoutRegion({ api, given, place }) {
   const { count, byteOffset } = given;
   return { memory, region: api.region(memory, api.layoutFromJSON(given.layout), { count, byteOffset }) };
 }
+
+/** A small float's dtype, and the lowest bit of its exponent: with that cleared it is finite. */
+const EXPONENT_BIT = { float16: 0x400, bfloat16: 0x80, float8_e4m3fn: 0x08, float8_e5m2: 0x04 };
+
+/** The bytes of `count` finite values. As `numbers` in oracle/computed.py. */
+export function finiteBytes(dtype: string, count: number, seed: number) {
+  const Floats = { float32: Float32Array, float64: Float64Array }[dtype];
+  if (Floats) return new Uint8Array(new Floats(new Int16Array(noise(2 * count, seed).buffer)).map((x) => x / 8).buffer);
+  const bytes = noise(count * ITEM_SIZE[dtype], seed);
+  const words = ITEM_SIZE[dtype] === 2 ? new Uint16Array(bytes.buffer) : bytes;
+  return dtype in EXPONENT_BIT ? new Uint8Array(words.map((x) => x & ~EXPONENT_BIT[dtype]).buffer) : bytes;
+}
+
+export const finiteArray = ({ api, place }, dtype: string, shape: number[], seed: number, order = "C") =>
+  api.view(place(finiteBytes(dtype, product(shape), seed)), { dtype, shape, order });

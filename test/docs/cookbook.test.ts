@@ -116,6 +116,19 @@ recipe(
   }`,
 );
 
+recipe("nodata", ({ stretch }) => {
+  const samples = Int16Array.from([100, -32768, 610, 202].flatMap((height) => [9999, height]));
+  expect([...stretch(samples, [2, 2, 2], 1, -32768)]).toEqual([0, 0, 255, 51]);
+});
+
+recipe("projection", ({ project }) => {
+  expect(project(counting(Int16Array, 12), [2, 2, 3], 1)).toEqual({
+    shape: [2, 3],
+    brightest: Int16Array.of(3, 4, 5, 9, 10, 11),
+    mean: Float32Array.of(1.5, 2.5, 3.5, 7.5, 8.5, 9.5),
+  });
+});
+
 recipe("SciPy", ({ column }) => {
   const matrix = {
     shape: BigInt64Array.of(3n, 3n),

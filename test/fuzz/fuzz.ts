@@ -4,7 +4,7 @@ import { addPackBits, addUnpackBits } from "./generate/bits.js";
 import { addConvert } from "./generate/convert.js";
 import { addDerivedView } from "./generate/derived.js";
 import { addCopy, addCursor, addPack, addPackStream, addPrepared, addUnpack } from "./generate/moves.js";
-import { addAccumulate } from "./generate/reductions.js";
+import { addAccumulate, addReduce } from "./generate/reductions.js";
 import { addDynamicSlice, addDynamicUpdate, addGather, addScatter } from "./generate/slices.js";
 import { addCountNonzeros, addToDense, addToSparse } from "./generate/sparse.js";
 import { Random, shrink } from "./random.js";
@@ -19,7 +19,7 @@ export const FAMILIES = {
   convert: [addConvert, addConvert],
   bits: [addUnpackBits, addPackBits],
   slices: [addDynamicSlice, addDynamicUpdate, addGather, addScatter],
-  reductions: [addAccumulate],
+  reductions: [addAccumulate, addReduce, addReduce],
   sparse: [addCountNonzeros, addToSparse, addToSparse, addToDense],
 };
 

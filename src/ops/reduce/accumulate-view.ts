@@ -5,7 +5,7 @@ import { accumulateNest } from "../../kernels/accumulate/family.js";
 import { axis } from "../../nest/axis.js";
 import { KEYS, cachedNest } from "../../plan/cache.js";
 
-/** The views are not empty and do not overlap. `combination` is a place in COMBINATIONS. */
+/** The views are not empty, and are the same or do not overlap. `combination` is a place in COMBINATIONS. */
 export function accumulateView(executor: Executor, source: Strided, target: Strided, combination: number): void {
   const { element, lengths } = source;
   const key = [KEYS.accumulateViews, combination, element.code, Number(source.bigEndian), Number(target.bigEndian)];

@@ -1,0 +1,160 @@
+// Reduces rows to one row of totals, a column of vectors at a time. The planner brings every reduction into this form.
+import { Combination, flipFor, lanesOf, least, repeated, sum } from "../combine";
+import { Type, widthOf } from "../dtypes";
+import { addWide, equal, greatest, quickLeast, wideLanes, widened } from "./lanes";
+
+/**
+ * A vector as it takes part. In a sum, `mask` has the lanes that an earlier column took; in a bound it is `flipFor`'s.
+ * `nans` has every bit set if NaN is skipped.
+ */
+@inline
+function taken(at: usize, mask: v128, ignored: v128, nans: v128, filters: bool, adds: bool, type: Type): v128 {
+  const values = v128.load(at);
+  const lanes = lanesOf(type);
+  const masked = adds ? v128.andnot(values, mask) : v128.xor(values, mask);
+  if (!filters) return masked;
+  let dropped = equal(values, ignored, lanes);
+  if (type >= Type.Float32) dropped = v128.or(dropped, v128.andnot(nans, equal(values, values, lanes)));
+  return adds ? v128.andnot(masked, dropped) : v128.bitselect(greatest(lanes), masked, dropped);
+}
+
+
+@inline
+function sumOfFour(a: v128, b: v128, c: v128, d: v128, half: i32, type: Type): v128 {
+  const lanes = wideLanes(type);
+  const first = sum(widened(a, half, type), widened(b, half, type), lanes);
+  return sum(first, sum(widened(c, half, type), widened(d, half, type), lanes), lanes);
+}
+
+
+@inline
+function foldColumn(
+  from: usize,
+  to: usize,
+  rows: u32,
+  pitch: isize,
+  mask: v128,
+  ignored: v128,
+  nans: v128,
+  filters: bool,
+  adds: bool,
+  type: Type,
+): void {
+  const lanes = adds ? wideLanes(type) : type;
+  const hasHalves = adds && widthOf(type) < 8;
+  let low = adds ? i32x4.splat(0) : greatest(type);
+  let high = low;
+  for (; rows >= 4; rows -= 4, from += 4 * pitch) {
+    const a = taken(from, mask, ignored, nans, filters, adds, type);
+    const b = taken(from + pitch, mask, ignored, nans, filters, adds, type);
+    const c = taken(from + 2 * pitch, mask, ignored, nans, filters, adds, type);
+    const d = taken(from + 3 * pitch, mask, ignored, nans, filters, adds, type);
+    if (adds) low = sum(low, sumOfFour(a, b, c, d, 0, type), lanes);
+    else low = quickLeast(low, quickLeast(quickLeast(a, b, type), quickLeast(c, d, type), type), type);
+    if (hasHalves) high = sum(high, sumOfFour(a, b, c, d, 1, type), lanes);
+  }
+  for (; rows; rows--, from += pitch) {
+    const a = taken(from, mask, ignored, nans, filters, adds, type);
+    low = adds ? sum(low, widened(a, 0, type), lanes) : quickLeast(low, a, type);
+    if (hasHalves) high = sum(high, widened(a, 1, type), lanes);
+  }
+  if (adds) addWide(to, low, type);
+  else v128.store(to, v128.xor(least(v128.xor(v128.load(to), mask), low, type), mask));
+  if (hasHalves) addWide(to + 64 / widthOf(type), high, type);
+}
+
+/** The last column ends with the row, and so may overlap the one before. */
+@inline
+function foldBand(
+  source: usize,
+  target: usize,
+  bytes: usize,
+  rows: u32,
+  pitch: isize,
+  flip: v128,
+  ignored: v128,
+  nans: v128,
+  filters: bool,
+  adds: bool,
+  type: Type,
+): void {
+  let mask = adds ? i32x4.splat(0) : flip;
+  let at: usize = 0;
+  do {
+    if (at + 16 > bytes) {
+      const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+      if (adds) mask = i8x16.lt_s(lanes, i8x16.splat(<i8>(at + 16 - bytes)));
+      at = bytes - 16;
+    }
+    const to = target + (adds ? at * (8 / widthOf(type)) : at);
+    if (filters) foldColumn(source + at, to, rows, pitch, mask, ignored, nans, true, adds, type);
+    else foldColumn(source + at, to, rows, pitch, mask, ignored, nans, false, adds, type);
+  } while ((at += 16) < bytes);
+}
+
+/**
+ * In each of `planes` planes, combines `rows` rows of `bytes` bytes, at least 16, into the target's one row. Its totals
+ * have the source's type for a bound. For a sum they are float64, or int64 for 64-bit integers.
+ *
+ * It takes `band` rows at a time: at most 256, so that no widened lane overflows. With `filters`, it ignores the
+ * float `low`, which is NaN for none, or the integer whose words are `low` (unsigned) and `high`.
+ */
+export function fold(
+  source: usize,
+  target: usize,
+  bytes: usize,
+  rows: u32,
+  pitch: isize,
+  band: u32,
+  planes: u32,
+  sourceStep: isize,
+  targetStep: isize,
+  combination: Combination,
+  type: Type,
+  filters: bool,
+  skipsNaN: bool,
+  low: f64,
+  high: i32,
+): void {
+  const flip = flipFor(combination, type);
+  const nans = i32x4.splat(-(<i32>skipsNaN));
+  let ignored = repeated(((<i64>high) << 32) | (<i64>low), type);
+  if (type == Type.Float32) ignored = f32x4.splat(<f32>low);
+  if (type == Type.Float64) ignored = f64x2.splat(low);
+  const lanes = lanesOf(type);
+  do {
+    for (let first: u32 = 0; first < rows; first += band) {
+      const s = source + first * pitch;
+      const n = min(band, rows - first);
+      if (combination == Combination.Add) {
+        if (type == Type.Float32)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Float32);
+        else if (type == Type.Float64)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Float64);
+        else if (type == Type.Int8) foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int8);
+        else if (type == Type.Uint8)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Uint8);
+        else if (type == Type.Int16)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int16);
+        else if (type == Type.Uint16)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Uint16);
+        else if (type == Type.Int32)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int32);
+        else if (type == Type.Uint32)
+          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Uint32);
+        else foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int64);
+      } else if (lanes == Type.Float32)
+        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Float32);
+      else if (lanes == Type.Float64)
+        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Float64);
+      else if (lanes == Type.Int8) foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int8);
+      else if (lanes == Type.Int16)
+        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int16);
+      else if (lanes == Type.Int32)
+        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int32);
+      else foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int64);
+    }
+    source += sourceStep;
+    target += targetStep;
+  } while (--planes);
+}

@@ -1,0 +1,170 @@
+// The reduce family: a nest whose target has stride 0 on the reduced axes. The wasm kernel wants kept axes innermost, so
+// a tile that has none there is first reduced to a wider row of partial totals, or is rearranged in scratch.
+import { DTYPES } from "../../core/dtypes.js";
+import { gcd } from "../../form/form.js";
+import { stackBytes } from "../../memory/scratch.js";
+import { type Axis, SOURCE, TARGET, axis, partOf } from "../../nest/axis.js";
+import { type Cell, type Family, type Nest, type Op, cell } from "../../nest/nest.js";
+import { simplified } from "../../nest/simplify.js";
+import { type Kernel, SCRATCH, type Step, call, cheaper, part, series, shifted } from "../../nest/steps.js";
+import { type TileGoal, tiled } from "../../nest/tiles.js";
+import type { NativeDType } from "../accumulate/js.js";
+import { planCopy } from "../copy/family.js";
+import { field } from "../copy/fields.js";
+import { VECTOR, planColumns } from "./columns.js";
+import { type Folding, MAX, MIN, RANGE, identityOf, totalType } from "./folding.js";
+import { fillTotals, planRows } from "./js.js";
+
+interface ReduceOp extends Op, Folding {}
+
+const TILE: TileGoal = { runs: [4096], least: 128 * 1024, most: 256 * 1024 };
+/** The JavaScript loops pass over a tile once for each index of its kept axes, so it should stay in the first-level cache. */
+const SMALL_TILE: TileGoal = { runs: [1024], least: 16 * 1024, most: 16 * 1024 };
+
+export const REDUCE: Family<ReduceOp> = {
+  name: "reduce",
+  simd: ({ axes, op }, { forced }) => tiled(axes, op.cells, TILE, (tile) => planTile(tile, op, forced !== undefined)),
+  js: ({ axes, op }) => tiled(axes, op.cells, goalFor(axes), (tile) => planRows(tile, op)),
+};
+
+function goalFor(axes: readonly Axis[]): TileGoal {
+  return axes.length === 1 || axes.at(-1)?.target === 0 ? TILE : SMALL_TILE;
+}
+
+/** The target holds the totals so far, of `totalType`. */
+export function reduceNest(axes: readonly Axis[], folding: Folding): Nest<ReduceOp> {
+  return { axes, op: { family: REDUCE, cells: cellsOf(folding), ...folding } };
+}
+
+function cellsOf({ kind, dtype, apart }: Folding): Cell[] {
+  const total = cell("update", DTYPES[totalType(kind, dtype)].bytes);
+  return [
+    cell("read", DTYPES[dtype].bytes),
+    kind === RANGE ? { ...total, high: apart + total.high, hasGaps: true } : total,
+  ];
+}
+
+/** Setting the kernel to work takes about this many nanoseconds. */
+const LEAST_SIMD_COST = 120;
+
+/** With `insists` it calls the kernel wherever it can. */
+function planTile(given: readonly Axis[], folding: Folding, insists = false): Step {
+  return planSimplified(given, folding, (axes) => {
+    const loops = planRows(axes, folding);
+    if (loops.cost < LEAST_SIMD_COST && !insists) return loops;
+    const simd = cheaper(planInPlace(axes, folding), planRearranged(axes, folding));
+    return insists ? (simd ?? loops) : cheaper(simd, loops);
+  });
+}
+
+function planSimplified<S extends Step | undefined>(
+  given: readonly Axis[],
+  folding: Folding,
+  plan: (axes: Axis[]) => S,
+): S {
+  const { axes, offsets } = simplified(given, cellsOf(folding));
+  // An axis on which the source is broadcast is no part of any row.
+  const step = plan([...axes.filter((each) => !each.source), ...axes.filter((each) => each.source)]);
+  return (step && shifted(step, offsets)) as S;
+}
+
+/** A range takes two passes over the tile. */
+function planInPlace(axes: readonly Axis[], folding: Folding): Step | undefined {
+  if (folding.kind !== RANGE) return cheaper(planColumns(axes, folding), planPartials(axes, folding));
+  const [least, most] = [MIN, MAX].map((kind) => planInPlace(axes, { ...folding, kind }));
+  return least && most && series([part(least, [0, 0]), part(most, [0, folding.apart])]);
+}
+
+/** Rows this far apart lose little to a last vector that is not full, and need not be joined. */
+const LONGEST_JOINED_ROW = 128;
+const MOST_PARTIAL_BYTES = 256 * 1024;
+
+/** Takes the innermost reduced axis whose steps make at least two rows of whole vectors. */
+function planPartials(axes: readonly Axis[], folding: Folding): Step | undefined {
+  let span = DTYPES[folding.dtype].bytes;
+  for (let index = axes.length - 1; index >= 0 && axes[index].source >= span; index--) {
+    const { count, source: stride, target } = axes[index];
+    let joined = stride > LONGEST_JOINED_ROW ? 1 : VECTOR / gcd(stride, VECTOR);
+    while ((joined - 1) * stride + span < VECTOR) joined *= 2;
+    if (target === 0 && count >= 2 * joined) return planJoined(axes, index, joined, span, folding);
+    span += (count - 1) * stride;
+  }
+  return undefined;
+}
+
+const START: Kernel<{ count: number; dtype: NativeDType; value: number | bigint }> = {
+  engine: "js",
+  run: ({ count, dtype, value }, _source, _from, target, to) => fillTotals(target, to, count, dtype, value),
+};
+
+/**
+ * Each `joined` steps of one reduced axis are a row, with all that lies inside them, gaps too. The rows are reduced to
+ * partial totals in scratch, and those that are not of gaps are then reduced to the target. One step reaches `span` bytes.
+ */
+function planJoined(
+  axes: readonly Axis[],
+  index: number,
+  joined: number,
+  span: number,
+  folding: Folding,
+): Step | undefined {
+  const { kind, dtype } = folding;
+  const total = totalType(kind, dtype);
+  const [width, totalWidth] = [DTYPES[dtype].bytes, DTYPES[total].bytes];
+  const along = axes[index];
+  const rows = Math.floor(along.count / joined);
+  const length = ((joined - 1) * along.source + span) / width;
+
+  const first = [axis(rows, joined * along.source, 0), axis(length, width, totalWidth)];
+  const second = [partOf(along, 0, joined), ...axes.slice(index + 1)].map(({ count, source, target }) =>
+    axis(count, (source / width) * totalWidth, target),
+  );
+  let bytes = length * totalWidth;
+  for (const { count, source, target } of axes.slice(0, index).reverse()) {
+    first.unshift(axis(count, source, target && bytes));
+    if (target === 0) continue;
+    second.unshift(axis(count, bytes, target));
+    bytes *= count;
+  }
+  const columns = bytes <= MOST_PARTIAL_BYTES && planColumns(first, folding);
+  if (!columns) return undefined;
+
+  const start = { count: bytes / totalWidth, dtype: total, value: identityOf(kind, total) };
+  const parts = [
+    part(call(START, start, 30 + bytes / 30, `start of ${start.count} totals`, []), [0, 0], [SOURCE, SCRATCH]),
+    part(columns, [0, 0], [SOURCE, SCRATCH]),
+    part(planTile(second, { ...folding, dtype: total, filters: false }), [0, 0], [SCRATCH, TARGET]),
+  ];
+  const done = rows * joined;
+  if (done < along.count)
+    parts.push(
+      part(planTile(axes.with(index, partOf(along, 0, along.count - done)), folding), [done * along.source, 0]),
+    );
+  return series(parts, stackBytes(bytes));
+}
+
+/** Rows of scratch that are longer than this lie a cache line further apart, so that they do not evict each other. */
+const LONGEST_UNPADDED_ROW = 1000;
+const CACHE_LINE = 64;
+
+/** The tile is copied to scratch, without gaps, with the kept axes innermost and in the target's order. */
+function planRearranged(axes: readonly Axis[], folding: Folding): Step | undefined {
+  const width = DTYPES[folding.dtype].bytes;
+  const kept = axes.filter((each) => each.target).sort((a, b) => Math.abs(a.target) - Math.abs(b.target));
+  const reduced = axes.filter((each) => !each.target).reverse();
+  const copied: Axis[] = [];
+  const folded: Axis[] = [];
+  let [stride, at] = [width, 0];
+  for (const along of [...kept, ...reduced]) {
+    const { count, source, target } = along;
+    if (along === reduced[0] && stride > LONGEST_UNPADDED_ROW) stride += CACHE_LINE;
+    if (target < 0) at += (count - 1) * stride;
+    copied.unshift(axis(count, source, target < 0 ? -stride : stride));
+    folded.unshift(axis(count, target < 0 ? -stride : stride, target));
+    stride *= count;
+  }
+  const fold = planSimplified(folded, folding, (dense) => planInPlace(dense, folding));
+  if (!fold) return undefined;
+  const copy = planCopy(copied, [field(0, 0, width)], "simd");
+  return series([part(copy, [0, at], [SOURCE, SCRATCH]), part(fold, [at, 0], [SCRATCH, TARGET])], stackBytes(stride));
+}

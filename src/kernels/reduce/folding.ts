@@ -1,0 +1,41 @@
+// What a reduction is to the planner and the kernels. Its elements are aligned and little-endian.
+import { DTYPES } from "../../core/dtypes.js";
+import type { NativeDType } from "../accumulate/js.js";
+
+/** What is found. The first three are the places in COMBINATIONS. A range is a minimum and a maximum. */
+export const SUM = 0;
+export const MIN = 1;
+export const MAX = 2;
+export const RANGE = 3;
+
+export interface Folding {
+  readonly kind: number;
+  readonly dtype: NativeDType;
+  /** Whether the task's argument is a `Filter` that applies. */
+  readonly filters: boolean;
+  /** For a range, the bytes from a minimum to its maximum. */
+  readonly apart: number;
+}
+
+/** The elements that take no part. */
+export interface Filter {
+  /** A value of the dtype. For floats it may be NaN, which matches nothing. */
+  readonly ignored: number | bigint;
+  readonly skipsNaN: boolean;
+}
+
+/** The dtype of the running totals. The caller sees to it that sums of integers stay within 2^53, unless they wrap. */
+export function totalType(kind: number, dtype: NativeDType): NativeDType {
+  return kind !== SUM || dtype === "int64" || dtype === "uint64" ? dtype : "float64";
+}
+
+/** The total of no elements, for a sum, a minimum or a maximum. */
+export function identityOf(kind: number, dtype: NativeDType): number | bigint {
+  const { kind: family, bytes } = DTYPES[dtype];
+  if (family === "float") return kind === SUM ? 0 : kind === MIN ? Infinity : -Infinity;
+  const bits = 8 * bytes - Number(family === "signed");
+  const isZero = kind === SUM || (kind === MAX && family === "unsigned");
+  if (bytes === 8) return isZero ? 0n : kind === MIN ? (1n << BigInt(bits)) - 1n : -1n << BigInt(bits);
+  const end = 2 ** bits;
+  return isZero ? 0 : kind === MIN ? end - 1 : -end;
+}

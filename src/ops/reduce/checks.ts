@@ -1,0 +1,76 @@
+// The arguments of `minMax` and `reduce`.
+import { type Options, checkAxes, checkAxis, checkFlag } from "../../core/checks.js";
+import type { DTypeInfo } from "../../core/dtypes.js";
+import { invalid } from "../../core/errors.js";
+import type { Integers } from "../../core/types.js";
+import { constantView } from "../../describe/constant.js";
+import type { AnyShaped } from "../../describe/shaped.js";
+import type { Filter } from "../../kernels/reduce/folding.js";
+
+/** Which elements of a reduction go together, and which take no part. */
+export interface ReduceOptions {
+  /** The axes that leave the shape: by default all, and none for an empty list. */
+  axis?: number | Integers;
+  /**
+   * Elements equal to it take no part. It is rounded to a float dtype first, matches nothing if an integer dtype cannot
+   * hold it, and as NaN means `skipNaN`.
+   */
+  ignore?: number | bigint;
+  /** Without it, a NaN gives NaN. */
+  skipNaN?: boolean;
+}
+
+export const REDUCE_OPTIONS = ["axis", "ignore", "skipNaN"] as const;
+
+/** A reduction whose options are in order. It is plain data. */
+export interface Reduction {
+  /** SUM, MIN, MAX or RANGE. */
+  readonly kind: number;
+  /** One for each axis of the source. */
+  readonly reduced: readonly boolean[];
+  readonly filter: Filter | undefined;
+}
+
+export function checkReduction(
+  caller: string,
+  kind: number,
+  { lengths, element }: AnyShaped,
+  { axis, ignore, skipNaN }: Options<(typeof REDUCE_OPTIONS)[number]>,
+): Reduction {
+  const rank = lengths.length;
+  const axes =
+    axis === undefined
+      ? undefined
+      : typeof axis === "object"
+        ? checkAxes(caller, "axis", axis, rank)
+        : [checkAxis(caller, "axis", axis, rank)];
+  if (ignore !== undefined && typeof ignore !== "number" && typeof ignore !== "bigint")
+    invalid(caller, "ignore", "a number or a bigint", ignore);
+  const filter = filterFor(caller, element, ignore, checkFlag(caller, "skipNaN", skipNaN));
+  return { kind, reduced: lengths.map((_, i) => axes?.includes(i) ?? true), filter };
+}
+
+function filterFor(
+  caller: string,
+  element: DTypeInfo,
+  ignore: number | bigint | undefined,
+  skipsNaN: boolean,
+): Filter | undefined {
+  const { kind, bytes } = element;
+  if (kind === "float") {
+    if (ignore === undefined) return skipsNaN ? { ignored: NaN, skipsNaN } : undefined;
+    const value = Number(ignore);
+    const ignored =
+      bytes === 8
+        ? value
+        : bytes === 4
+          ? Math.fround(value)
+          : Number(constantView(caller, "ignore", value, element, []).get());
+    return { ignored, skipsNaN: skipsNaN || Number.isNaN(value) };
+  }
+  if (ignore === undefined || (typeof ignore === "number" && !Number.isInteger(ignore))) return undefined;
+  const bits = kind === "bool" ? 1 : 8 * bytes;
+  const [least, end] = kind === "signed" ? [-(2 ** (bits - 1)), 2 ** (bits - 1)] : [0, 2 ** bits];
+  if (ignore < least || ignore >= end) return undefined;
+  return { ignored: bytes === 8 ? BigInt(ignore) : Number(ignore) || 0, skipsNaN: false };
+}

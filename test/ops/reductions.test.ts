@@ -1,0 +1,163 @@
+import { afterAll, describe, expect, test } from "vitest";
+import * as restride from "../../src/index.js";
+import { onPath, splittingPool } from "../executors.js";
+import { counting, detach, expectRefusal, range } from "../helpers.js";
+
+const { accumulate, concat, iovec, minMax, pad, reduce, region, scatter, stack, struct, view } = restride;
+const list = (result) => [...result.toTypedArray()];
+const bounds = ({ min, max }) => [min.get(), max.get()];
+
+describe.for([undefined, "staged", "js"] as const)("on the path %s", (path) => {
+  const api = onPath(path);
+
+  test.for([
+    [Int8Array, -128],
+    [Uint8Array, 255],
+    [Int16Array, -32768],
+    [Uint16Array, 65535],
+    [Int32Array, -(2 ** 31)],
+    [Uint32Array, 2 ** 32 - 1],
+  ] as const)("no lane overflows in a sum of %o", ([Type, value]) => {
+    // So many 32-bit values pass 2^53.
+    const count = Type.BYTES_PER_ELEMENT === 4 ? 2 ** 22 + 3 : 2 ** 19 + 3;
+    const data = new Type(count).fill(value);
+    expect(api.reduce(view(data), { op: "add" }).get()).toBe(BigInt(value) * BigInt(count));
+  });
+
+  test("every length of row has its tail counted once", () => {
+    for (const Type of [Uint8Array, Int16Array, Float32Array])
+      for (const length of range(70, 1)) {
+        const data = Type.from(range(9 * length), (x) => (x * 37) % 101);
+        const rows = view(data, { shape: [9, length] });
+        const total = (count: number, at) => range(count).reduce((sum, i) => sum + data[at(i)], 0);
+        const sums = (axis: number) => list(api.reduce(rows, { op: "add", axis })).map(Number);
+        expect(sums(0)).toEqual(range(length).map((column) => total(9, (i) => i * length + column)));
+        expect(sums(1)).toEqual(range(9).map((row) => total(length, (i) => row * length + i)));
+      }
+  });
+
+  test("one NaN or -0 is found wherever it lies", () => {
+    for (const Type of [Float32Array, Float64Array])
+      for (const at of range(150)) {
+        const withOne = (rest: number, one: number) => view(new Type(150).fill(rest).with(at, one));
+        expect(bounds(api.minMax(withOne(0, -0)))).toEqual([-0, 0]);
+        expect(bounds(api.minMax(withOne(-0, 0)))).toEqual([-0, 0]);
+        expect(bounds(api.minMax(withOne(-2.5, NaN)))).toEqual([NaN, NaN]);
+        expect(bounds(api.minMax(withOne(-2.5, NaN), { skipNaN: true }))).toEqual([-2.5, -2.5]);
+      }
+  });
+});
+
+test("nodata takes no part", () => {
+  expect(bounds(minMax(Int16Array.of(12, -32768, 340, -7), { ignore: -32768 }))).toEqual([-7, 340]);
+});
+
+test("`ignore` is rounded to a float dtype, and matches no integer that it is not", () => {
+  const halves = view(Uint16Array.of(0x2e66, 0x3c00), { dtype: "float16" });
+  expect(bounds(minMax(halves, { ignore: 0.1 }))).toEqual([1, 1]);
+  for (const ignore of [-1, 256, 0.5, 2n ** 64n, Infinity])
+    expect(bounds(minMax(Uint8Array.of(0, 255), { ignore }))).toEqual([0, 255]);
+  const longs = BigInt64Array.from(range(999), (i) => 2n ** 60n + BigInt(i));
+  expect(bounds(minMax(longs, { ignore: 2n ** 60n + 998n }))).toEqual([2n ** 60n, 2n ** 60n + 997n]);
+  expect(bounds(minMax(longs, { ignore: 2 ** 60 }))).toEqual([2n ** 60n + 1n, 2n ** 60n + 998n]);
+});
+
+test.for([
+  ["bool", 1, 0],
+  ["int8", 127, -128],
+  ["uint32", 2 ** 32 - 1, 0],
+  ["int64", 2 ** 63, -(2 ** 63)],
+  ["float16", Infinity, -Infinity],
+  ["float8_e4m3fn", 448, -448],
+] as const)("with nothing left, the bounds of %s are its own ends", ([dtype, min, max]) => {
+  const nothing = view(new Uint8Array(0), { dtype, shape: [0] });
+  const got = (["min", "max", "add"] as const).map((op) => reduce(nothing, { op, into: new Float64Array(1) }).get());
+  expect(got).toEqual([min, max, 0]);
+});
+
+test("a broadcast axis costs nothing, and its sum wraps", () => {
+  const repeated = view(Int16Array.of(-32768, 3)).broadcastTo([2 ** 50 + 1, 2]);
+  const sums = [-32768n, 3n].map((value) => BigInt.asIntN(64, value * (2n ** 50n + 1n)));
+  expect(list(reduce(repeated, { op: "add", axis: 0 }))).toEqual(sums);
+  expect(bounds(minMax(repeated))).toEqual([-32768, 3]);
+});
+
+test("a mosaic's constants and padding take part", () => {
+  const tile = view(counting(Uint8Array, 6), { shape: [2, 3] });
+  expect(list(reduce(pad(tile, 1, { value: 9 }), { op: "add", axis: 1 }))).toEqual([45n, 21n, 30n, 45n]);
+  expect(list(reduce(pad(tile, 1, { mode: "reflect" }), { op: "add", axis: 0 }))).toEqual([10n, 6n, 10n, 14n, 10n]);
+  expect(list(reduce(stack([tile, 2, tile.flip()]), { op: "min", axis: 0 }))).toEqual([0, 1, 2, 2, 1, 0]);
+  expect(reduce(pad(tile, 1e6, { value: 2 }), { op: "add" }).get()).toBe(2n * (2000002n * 2000003n - 6n) + 15n);
+  expect(bounds(minMax(pad(tile, 1e6, { value: 7 }), { ignore: 7 }))).toEqual([0, 5]);
+});
+
+test("a result of several blocks may lie over its source", () => {
+  const data = counting(Float32Array, 200_000);
+  reduce(view(data, { shape: [100_000, 2] }), { op: "max", axis: 1, into: data.subarray(100_000) });
+  expect(data.subarray(100_000).every((value, i) => value === 2 * i + 1)).toBe(true);
+});
+
+test("accumulate takes mosaics, and bare bytes that are cut inside an element", () => {
+  const [a, b] = [Int16Array.of(1, 2), Int16Array.of(3, 4)];
+  accumulate(pad(view(Int16Array.of(10, 20)), 1, { value: 100 }), concat([view(a), view(b)]), { op: "add" });
+  expect([...a, ...b]).toEqual([101, 12, 23, 104]);
+  accumulate(concat([view(b), view(a)]), concat([view(a), view(b)]), { op: "add" });
+  expect([...a, ...b]).toEqual([124, 116, 124, 116]);
+  const bytes = new Uint8Array(Int16Array.of(255, 255).buffer);
+  accumulate(a, iovec([bytes.subarray(0, 1), bytes.subarray(1)]), { op: "add" });
+  expect([...new Int16Array(bytes.buffer)]).toEqual([379, 371]);
+});
+
+test("bad arguments are refused by name", () => {
+  const grid = view(new Float32Array(6), { shape: [2, 3] });
+  const op = "add";
+  expectRefusal(() => reduce(grid, {}), "INVALID_ARGUMENT", "`op`");
+  expectRefusal(() => reduce(grid, { op, axis: 2 }), "INVALID_ARGUMENT", "`axis`");
+  expectRefusal(() => minMax(grid, { axis: [0, -2] }), "INVALID_ARGUMENT", "without repeats");
+  expectRefusal(() => minMax(grid, { ignore: "0" }), "INVALID_ARGUMENT", "`ignore`");
+  expectRefusal(() => minMax(grid, { op }), "INVALID_ARGUMENT", "unknown key");
+  expectRefusal(() => minMax(view(new Float32Array(2), { dtype: "complex64" })), "UNSUPPORTED", "`source`");
+  expectRefusal(() => reduce(grid, { op, axis: 0, into: new Float32Array(2) }), "SIZE_MISMATCH", "`into`");
+  expectRefusal(() => minMax(grid.broadcastTo([2 ** 40, 2, 3]), { axis: [] }), "LIMIT");
+
+  const mixed = region(new Uint8Array(24), struct([{ type: "int32" }, { type: "float32" }]), { count: 3 });
+  expectRefusal(() => accumulate(grid, mixed, { op }), "TYPE_MISMATCH", "`target` must have one dtype");
+  expectRefusal(() => accumulate(grid, new Int32Array(6), { op }), "TYPE_MISMATCH");
+  expectRefusal(() => accumulate(grid, grid.transpose(), { op }), "SIZE_MISMATCH");
+  expectRefusal(() => accumulate(grid, pad(grid, 0), { op }), "INVALID_ARGUMENT", "`target`");
+  expectRefusal(() => accumulate(grid, grid, { op: "replace" }), "INVALID_ARGUMENT", "`op`");
+  for (const dtype of ["bool", "float16", "float8_e4m3fn", "float8_e5m2", "complex64"] as const) {
+    const values = view(new Uint8Array(8), { dtype }).slice({ stop: 1 });
+    expectRefusal(() => accumulate(values, new Uint8Array(values.byteLength), { op }), "UNSUPPORTED", dtype);
+    expectRefusal(() => scatter(values, [0], values, { op }), "UNSUPPORTED", dtype);
+  }
+});
+
+test("a getter that detaches an array is noticed", () => {
+  for (const lost of [0, 1]) {
+    const arrays = () => [new Float32Array(1), new Float32Array(1)];
+    const detaching = (array, options) => Object.defineProperty(options, "op", { get: () => (detach(array), "add") });
+    const [a, b] = [arrays(), arrays()];
+    expectRefusal(() => reduce(view(a[0]), detaching(a[lost], { axis: [], into: view(a[1]) })), "DETACHED");
+    expectRefusal(() => accumulate(view(b[0]), view(b[1]), detaching(b[lost], {})), "DETACHED");
+  }
+});
+
+describe("a pool", async () => {
+  const pool = await splittingPool(2);
+  afterAll(() => pool.close());
+  const data = pool.arena.alloc("int32", 60_000);
+  data.set(range(data.length));
+
+  test("combines the shares of a full reduction, also with parts that only the caller reaches", async () => {
+    const mosaic = concat([view(data), -5, view(Int32Array.of(70_000))]);
+    expect((await pool.reduce(mosaic, { op: "add" })).get()).toBe(30_000n * 59_999n + 69_995n);
+    expect(bounds(await pool.minMax(mosaic))).toEqual([-5, 70_000]);
+  });
+
+  test("writes a large result where it lies", async () => {
+    const into = pool.arena.alloc("float32", 20_000);
+    await pool.reduce(view(data, { shape: [20_000, 3] }), { op: "add", axis: 1, into });
+    expect(into.every((sum, i) => sum === 9 * i + 3)).toBe(true);
+  });
+});
