@@ -12,7 +12,7 @@ import { fillTotals } from "../../kernels/reduce/js.js";
 import type { Scratch } from "../../memory/scratch.js";
 import { axis } from "../../nest/axis.js";
 import { KEYS, cachedNest } from "../../plan/cache.js";
-import { checkRecipe } from "../convert-checks.js";
+import { checkRecipe } from "../convert-options.js";
 import { runConversion } from "../convert-task.js";
 import { accumulateView } from "./accumulate-view.js";
 import { denseAs, forEachBox } from "./boxes.js";

@@ -9,7 +9,7 @@ import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Phases, finish } from "../../exec/jobs.js";
 import { COMBINATIONS } from "../../kernels/accumulate/family.js";
 import { RANGE, SUM } from "../../kernels/reduce/folding.js";
-import { checkReal } from "../convert-checks.js";
+import { checkReal } from "../convert-options.js";
 import { REDUCE_OPTIONS, type ReduceOptions, type Reduction, checkReduction } from "./checks.js";
 import { convertView } from "./fold.js";
 import { mayOverlap } from "./overlap.js";
