@@ -1,2 +1,4 @@
-export { sortByColumn, widen } from "./entries";
+export { widen } from "./compact";
+export { find } from "./find";
 export { scan } from "./scan";
+export { sortByColumn } from "./sort";

@@ -6,7 +6,7 @@ export const BLOCK: u32 = 64;
 
 /** Without a tolerance the limit is the bias, and only `x & mask` matters. */
 @inline
-export function isExact(test: usize): bool {
+function isExact(test: usize): bool {
   return !v128.any_true(v128.xor(v128.load(test, 16), v128.load(test, 32)));
 }
 
@@ -36,7 +36,7 @@ function eightMarked<T>(at: usize, exact: bool, mask: v128, bias: v128, limit: v
 
 /** A byte for each of sixteen elements of up to 8 bytes. Unless `exact`, each is all ones or zero. */
 @inline
-export function sixteenMarked<T>(at: usize, exact: bool, mask: v128, bias: v128, limit: v128): v128 {
+function sixteenMarked<T>(at: usize, exact: bool, mask: v128, bias: v128, limit: v128): v128 {
   if (sizeof<T>() == 1) return marked<T>(v128.load(at), exact, mask, bias, limit);
   else if (sizeof<T>() == 2) return twoMarked<T>(at, exact, mask, bias, limit);
   else
@@ -47,7 +47,7 @@ export function sixteenMarked<T>(at: usize, exact: bool, mask: v128, bias: v128,
 }
 
 /** As `keptSet`, for any test and count. */
-export function anyKeptSet<T>(at: usize, count: u32, test: usize): u64 {
+function anyKeptSet<T>(at: usize, count: u32, test: usize): u64 {
   const mask = v128.load(test);
   const bias = v128.load(test, 16);
   const limit = v128.load(test, 32);
@@ -75,7 +75,7 @@ function sixteenZeros<T>(at: usize, group: usize, mask: v128): u64 {
 
 /** Bit i is set if element i of `count`, at most BLOCK, is kept. It reads those elements only. */
 @inline
-export function keptSet<T>(at: usize, count: u32, test: usize, exact: bool): u64 {
+function keptSet<T>(at: usize, count: u32, test: usize, exact: bool): u64 {
   if (sizeof<T>() < 16)
     if (exact && count == BLOCK) {
       const mask = v128.load(test);
@@ -87,4 +87,23 @@ export function keptSet<T>(at: usize, count: u32, test: usize, exact: bool): u64
       );
     }
   return anyKeptSet<T>(at, count, test);
+}
+
+/** One stream of reads leaves the processor's prefetcher a third short of what memory can give. */
+const STREAMS: u32 = 4;
+
+/** Writes the set of each block of each row. It takes turns among rows that lie far apart, or parts of a row. */
+export function markRows<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, marks: usize): void {
+  const exact = isExact(test);
+  const blocks = (length + BLOCK - 1) / BLOCK;
+  const rowStep = (rows + STREAMS - 1) / STREAMS;
+  const blockStep = rows > 1 ? blocks : (blocks + STREAMS - 1) / STREAMS;
+  for (let firstRow: u32 = 0; firstRow < rowStep; firstRow++)
+    for (let firstBlock: u32 = 0; firstBlock < blockStep; firstBlock++)
+      for (let row = firstRow, block = firstBlock; row < rows && block < blocks;) {
+        const at = source + row * pitch + block * BLOCK * sizeof<T>();
+        store<u64>(marks + 8 * (row * blocks + block), keptSet<T>(at, min(length - block * BLOCK, BLOCK), test, exact));
+        if (rows > 1) row += rowStep;
+        else block += blockStep;
+      }
 }

@@ -22,6 +22,8 @@ export interface Op {
   readonly family: Family;
   /** One for each operand. */
   readonly cells: readonly Cell[];
+  /** Whether its work depends on what came before, so that its axes are not reordered, flipped or merged. */
+  readonly isOrdered?: boolean;
 }
 
 /** Axes go from the outermost in. None is empty, and at most one has a lookup. */

@@ -18,8 +18,8 @@ import { Backing } from "../memory/backing.js";
 import type { Binary } from "../memory/wasm.js";
 import type { Family } from "../nest/nest.js";
 import { REDUCE_SHARE } from "../ops/reduce/shares.js";
-import { DENSIFY } from "../ops/sparse/densify.js";
-import { CLOSE_UP, FILL, SURVEY } from "../ops/sparse/scans.js";
+import { SCAN_JOB } from "../ops/sparse/from-dense.js";
+import { DENSIFY } from "../ops/sparse/to-dense.js";
 import { BITS } from "../plan/bits.js";
 import { GROUP } from "../plan/group.js";
 
@@ -33,7 +33,7 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
     }),
 };
 
-export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SURVEY, CLOSE_UP, FILL, DENSIFY];
+export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SCAN_JOB, DENSIFY];
 export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, CONVERT, BITS, ACCUMULATE];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,

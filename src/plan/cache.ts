@@ -14,6 +14,7 @@ export const KEYS = {
   convert: 1,
   rows: 2,
   bits: 8,
+  scan: 9,
   accumulateViews: 20,
   accumulateForms: 21,
   reduce: 22,

@@ -10,6 +10,7 @@ const LEAST_PADDED_BYTES = 64 * 1024;
 const CACHE_WAYS = 8;
 
 export function planNest({ axes: given, op }: Nest, placement: Placement): Step {
+  if (op.isOrdered) return choosePath({ axes: given, op }, placement);
   const { axes, offsets } = simplified(given, op.cells);
   return shifted(choosePath({ axes, op }, placement), offsets);
 }

@@ -5,14 +5,25 @@ import { descriptors } from "./suites/descriptors.js";
 import { layouts } from "./suites/layouts.js";
 import { reductions } from "./suites/reductions.js";
 import { gathers, slices } from "./suites/slices.js";
-import { sparse } from "./suites/sparse.js";
+import { selections, sparse } from "./suites/sparse.js";
 import { overlaps, views } from "./suites/views.js";
 
 /**
  * A suite has the name of its `file` in cases/, a `check` for one line of it, and `rules` that no case reaches.
  * A check takes a trial: the `api`, the `given` case, and `place` from placement.ts.
  */
-export const SUITES = { layouts, views, overlaps, cursors, descriptors, slices, gathers, reductions, sparse };
+export const SUITES = {
+  layouts,
+  views,
+  overlaps,
+  cursors,
+  descriptors,
+  slices,
+  gathers,
+  reductions,
+  sparse,
+  selections,
+};
 
 const FAILURES_SHOWN = 10;
 

@@ -139,6 +139,19 @@ recipe("SciPy", ({ column }) => {
   expect([...column(matrix, 0)]).toEqual([1, 0, 4]);
 });
 
+recipe("AnnData", ({ genes }) => {
+  const X = {
+    indptr: BigInt64Array.of(0n, 2n, 3n, 6n),
+    indices: Int32Array.of(0, 2, 2, 0, 1, 2),
+    data: Float32Array.of(1, 2, 3, 4, 5, 6),
+  };
+  const given = [X, { "encoding-type": "csr_matrix", shape: [3, 3] }, ["CD4", "CD8A", "MS4A1"]];
+  const arrays = ({ indptr, indices, data }) => [indptr, indices, data].map((each) => each.join(" "));
+  expect(arrays(genes(...given, ["MS4A1", "CD4"]))).toEqual(["0 3 5", "0 1 2 0 2", "2 3 6 1 4"]);
+  expect(arrays(genes(...given, ["CD4"], [2, 1]))).toEqual(["0 1", "0", "4"]);
+  expect(() => genes(...given, ["CD3"])).toThrow("`columns[0]` must lie from 0 to 2, got -1");
+});
+
 recipe("Pyodide", async ({ attach, transpose }) => {
   const pyodide = await loadPyodide();
   using arena = attach(pyodide);

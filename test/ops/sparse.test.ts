@@ -121,7 +121,9 @@ test.for([
   [900, 900, 0.9, 0.9],
   [1100, 1300, 0.01, 0.01],
   [3, 100_000, 0.02, 0.02],
-  // The density that a sample promises is wrong for the rest.
+  [200_000, 3, 0.6, 0.6],
+  [300_000, 1, 0.5, 0.5],
+  // The density of the start is wrong for the rest.
   [3000, 900, 0.02, 0.4],
   [1500, 1500, 0.5, 0],
 ])("%i × %i, with a share kept from %f to %f, matches a plain loop", ([rows, columns, firstShare, lastShare]) => {
@@ -160,4 +162,36 @@ test.for([
       sameBytes("the dense matrix", toDense(matrix).toTypedArray(), values);
     }
   }
+});
+
+test("a strip of columns with gaps, which is read in parts of rows, matches its packed copy", () => {
+  const values = Uint8Array.from({ length: 4 * 3000 * 90 }, (_, i) => (i % 7 < 3 ? i : 0));
+  const spaced = view(values, { shape: [4, 3000], strides: [3000 * 90, 90] });
+  const packed = view(spaced.toTypedArray(), { shape: [4, 3000] });
+  for (const format of ["csr", "csc"]) expect(toSparse(spaced, { format })).toEqual(toSparse(packed, { format }));
+});
+
+test("wrong counts of long columns are refused, and lead nowhere outside `into`", () => {
+  const dense = view(new Uint8Array(2000 * 400).fill(1), { shape: [2000, 400] });
+  for (const line of [0, 399]) {
+    const counts = Array(400).fill(2000).with(line, 5);
+    const [total, indptr] = [399 * 2000 + 5, new Int32Array(401)];
+    const [indices, data] = [new BigInt64Array(total + 9), new Uint8Array(total + 9)];
+    const options = { format: "csc", indexType: "int64", indptrType: "int32", counts, into: { indptr, indices, data } };
+    expectRefusal(() => toSparse(dense, options), "INVALID_ARGUMENT", `counts[${line}]`);
+    expect([...data.subarray(total), ...indices.subarray(total)].some(Boolean)).toBe(false);
+  }
+});
+
+test.for(["float8_e4m3fn", "float8_e5m2", "float16", "bfloat16"])("every %s is held against a tolerance", (dtype) => {
+  const Bits = dtype.includes("8") ? Uint8Array : Uint16Array;
+  const bits = Bits.from(range(256 ** Bits.BYTES_PER_ELEMENT));
+  const all = view(bits, { dtype, shape: [1, bits.length] });
+  const magnitudes = range(bits.length).map((i) => Math.abs(all.get(0, i)));
+  for (const tolerance of [0, 1e-9, 2 ** -9, 1, 1.1, 448, 450, 1e6, Infinity])
+    sameBytes(
+      `over ${tolerance}`,
+      toSparse(all, { tolerance }).data,
+      bits.filter((i) => !(magnitudes[i] <= tolerance)),
+    );
 });

@@ -1,5 +1,8 @@
 // Puts entries into dense lines. The stores are scattered, so wasm would gain nothing.
 
+/** For an entry whose cell is not all zeros. `cell` counts words of the dtype. */
+export type Adder = (cell: number, entry: number) => void;
+
 /** A compressed matrix of 4- or 8-byte elements, and the dense lines that it goes to. Each array is under 2 GiB. */
 export interface Densified {
   readonly cells: Int32Array;
@@ -16,8 +19,7 @@ export interface Densified {
   readonly indices: Int32Array;
   readonly indexStep: number;
   readonly base: number;
-  /** For an entry whose cell is not all zeros. */
-  readonly add: (cell: number, entry: number) => void;
+  readonly add: Adder;
 }
 
 /**

@@ -1,26 +1,28 @@
-// From a dense matrix to the entries of a sparse one.
+// From a dense matrix to the entries of a sparse one, in shares of lines that a pool can give to its threads.
 import { checkIntegers } from "../../core/checks.js";
-import { freshArray } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
+import { copyRun } from "../../kernels/copy/runs.js";
+import { type Entries, sumOf } from "../../kernels/sparse/entries.js";
+import type { Lines } from "../../kernels/sparse/family.js";
+import { type Scan, scanLines, someLines } from "./scanner.js";
 import type { Backing } from "../../memory/backing.js";
 import type { Result } from "./result.js";
-import type { Entries, Lines } from "./scanner.js";
-import { CLOSE_UP, FILL, SURVEY, miscounted, sampledShare } from "./scans.js";
 import { checkTolerance } from "./threshold.js";
 
-/** The kernels' indices are unsigned 32-bit numbers. */
+/** The kernels' indices and counts are unsigned 32-bit numbers. */
 const LONGEST_LINE = 2 ** 32 - 1;
-/** Nanoseconds to scan a byte, and to move one. */
+/** Nanoseconds to scan a byte. */
 const BYTE_COST = 0.05;
-const MOVED_BYTE_COST = 0.1;
 /** Without `into`, a matrix that has no more entries than this is read only once. */
 const MOST_UNCOUNTED_ENTRIES = 2 ** 18;
-/** Threads store their entries apart, and then close the gaps. With more to move, counting first is quicker. */
-const MOST_MOVED_SHARE = 0.2;
+
+export interface Dense extends Pick<Scan, "lines" | "test" | "base" | "forced"> {
+  readonly backing: Backing;
+}
 
 export function checkMatrix(caller: string, name: string, value: View): StridedView {
   const matrix = checkView(caller, name, value);
@@ -29,96 +31,21 @@ export function checkMatrix(caller: string, name: string, value: View): StridedV
   return matrix;
 }
 
-/** Its rows if `axis` is 0, and else its columns. */
-export function linesOf(
-  executor: Executor,
+/** The lines are its rows if `axis` is 0, and else its columns. */
+export function checkDense(
+  { forced }: Executor,
   caller: string,
-  matrix: StridedView,
+  { backing, at, lengths, strides, element, bigEndian }: StridedView,
   axis: number,
   tolerance: unknown,
-): Lines {
-  const { at, lengths, strides, element, bigEndian } = matrix;
+  base: number,
+): Dense {
   const [count, length] = [lengths[axis], lengths[1 - axis]];
   if (length > LONGEST_LINE && count > 0)
     fail("LIMIT", caller, `a row or a column may have at most 2^32 - 1 elements, got the shape ${show(lengths)}`);
-  const [width, swap] = [element.bytes, bigEndian ? element.wordBytes : 1];
-  const test = checkTolerance(caller, tolerance, element);
-  return {
-    at,
-    count,
-    length,
-    pitch: strides[axis],
-    stride: strides[1 - axis],
-    width,
-    swap,
-    test,
-    jsOnly: executor.forced === "js",
-  };
-}
-
-/** Lines [first, end), of which those before `stored` have their entries from `zone` on in the survey's room. */
-interface Share {
-  readonly first: number;
-  readonly end: number;
-  readonly stored: number;
-  readonly zone: number;
-}
-
-function someLines(lines: Lines, first: number, end: number): Lines {
-  return { ...lines, at: lines.at + first * lines.pitch, count: end - first };
-}
-
-function evenShares(executor: Executor, lines: Lines, arrays: Backing[], room = 0): Share[] {
-  const count = Math.min(
-    lines.count,
-    executor.shareCount(lines.count * lines.length * lines.width * BYTE_COST, arrays),
-  );
-  const firstOf = (share: number): number => Math.floor((lines.count * share) / count);
-  return Array.from({ length: count }, (_, share) => {
-    const first = firstOf(share);
-    return { first, end: firstOf(share + 1), stored: first, zone: Math.floor((room * first) / lines.count) };
-  });
-}
-
-/** Line i has the entries from `pointers[i]` to `pointers[i + 1]`. With `room`, the first lines of each share are stored. */
-export function* survey(
-  caller: string,
-  executor: Executor,
-  lines: Lines,
-  dense: Backing,
-  room?: Entries & { capacity: number; base: number },
-): Phases<{ pointers: Float64Array; shares: Share[] }> {
-  const pointers = freshArray(caller, "float64", lines.count + 1);
-  if (lines.count === 0 || lines.length === 0) return { pointers, shares: [] };
-  // A broadcast matrix may be far larger than memory, so only what lies in memory is counted.
-  const [repeatsLines, repeatsElements] = [
-    lines.pitch === 0 && lines.count > 1,
-    lines.stride === 0 && lines.length > 1,
-  ];
-  if (repeatsLines || repeatsElements) {
-    const distinct = { ...lines, count: repeatsLines ? 1 : lines.count, length: repeatsElements ? 1 : lines.length };
-    const { pointers: few } = yield* survey(caller, executor, distinct, dense);
-    for (let i = 1; i <= lines.count; i++)
-      pointers[i] = (repeatsLines ? i * few[1] : few[i]) * (lines.length / distinct.length);
-    return { pointers, shares: evenShares(executor, lines, [dense]) };
-  }
-
-  const arrays = room ? [dense, room.data, room.indices] : [dense];
-  const isCrowded =
-    room && evenShares(executor, lines, arrays).length > 1 && sampledShare(lines, dense) > MOST_MOVED_SHARE;
-  const capacity = room && !isCrowded ? room.capacity : 0;
-  const shares = evenShares(executor, lines, arrays, capacity);
-  const inputs = shares.map(({ first, end, zone }, i) => ({
-    lines: someLines(lines, first, end),
-    base: room?.base ?? 0,
-    start: zone,
-    end: shares[i + 1]?.zone ?? capacity,
-  }));
-  const outputs = yield* phase(SURVEY, arrays, inputs);
-  let line = 0;
-  for (const { counts } of outputs)
-    for (let i = 0; i < counts.length; i++, line++) pointers[line + 1] = pointers[line] + counts[i];
-  return { pointers, shares: shares.map((share, i) => ({ ...share, stored: share.first + outputs[i].storedLines })) };
+  const [pitch, stride, swap] = [strides[axis], strides[1 - axis], bigEndian ? element.wordBytes : 1];
+  const lines = { at, count, length, pitch, stride, width: element.bytes, swap };
+  return { backing, lines, test: checkTolerance(caller, tolerance, element), base, forced };
 }
 
 export function checkCounts(caller: string, counts: unknown, { count, length }: Lines): Float64Array {
@@ -129,58 +56,127 @@ export function checkCounts(caller: string, counts: unknown, { count, length }: 
       caller,
       `\`counts\` must have one entry for each of ${count} rows or columns, got ${list.length}`,
     );
-  const pointers = freshArray(caller, "float64", count + 1);
-  for (let i = 0; i < count; i++) pointers[i + 1] = pointers[i] + (list[i] > length ? miscounted(i, list[i]) : list[i]);
-  return pointers;
+  for (let i = 0; i < count; i++) if (list[i] > length) miscounted(i, list[i]);
+  return list;
 }
 
-/** `counted` has the pointers that the caller's counts make, if there are any. */
+function miscounted(line: number, count: number): never {
+  fail("INVALID_ARGUMENT", "toSparse", `\`counts[${line}]\` must be what \`countNonzeros\` gives, got ${count}`);
+}
+
+/** The arrays are the matrix, the data and the indices. A worker counts in a copy, so the counts are an output too. */
+export const SCAN_JOB: Job<Scan, { counts: Uint32Array; stored: number }> = {
+  name: "scan",
+  run: (scan, [dense, data, indices]) => ({ counts: scan.counts, stored: scanLines(scan, dense, { data, indices }) }),
+};
+
+/** Of lines [first, last). `counts` are those of the whole matrix: to be found, or else `isCounted` already. */
+function scanOf(
+  { lines, test, base, forced }: Dense,
+  counts: Uint32Array,
+  isCounted: boolean,
+  first: number,
+  last: number,
+  start: number,
+  end: number,
+): Scan {
+  const own = last - first < counts.length ? counts.subarray(first, last) : counts;
+  const [found, expected] = isCounted ? [new Uint32Array(own.length), own] : [own];
+  return { lines: someLines(lines, first, last), test, base, forced, start, end, counts: found, expected };
+}
+
+/** Returns how many lines of each scan are stored. */
+function* runScans(scans: Scan[], arrays: Backing[]): Phases<number[]> {
+  return (yield* phase(SCAN_JOB, arrays, scans)).map(({ counts, stored }, i) => {
+    if (counts !== scans[i].counts) scans[i].counts.set(counts);
+    return stored;
+  });
+}
+
+function shareCount(executor: Executor, { count, length, width }: Lines, arrays: Backing[]): number {
+  return Math.min(length && count, executor.shareCount(count * length * width * BYTE_COST, arrays));
+}
+
+/** One for each share, with an even part of the lines and of `room` entries. */
+function evenScans(executor: Executor, dense: Dense, counts: Uint32Array, arrays: Backing[], room: number): Scan[] {
+  const shares = shareCount(executor, dense.lines, arrays);
+  const cut = (whole: number, i: number): number => Math.floor((whole * i) / shares);
+  const [scans, { count }]: [Scan[], Lines] = [[], dense.lines];
+  for (let i = 0; i < shares; i++)
+    scans.push(scanOf(dense, counts, false, cut(count, i), cut(count, i + 1), cut(room, i), cut(room, i + 1)));
+  return scans;
+}
+
+/** The counts start as zeros. A broadcast matrix may be far larger than memory, so only what lies in memory is read. */
+export function* countLines(executor: Executor, dense: Dense, counts: Uint32Array): Phases<void> {
+  const { lines, backing } = dense;
+  const count = Math.min(lines.count, lines.pitch ? Infinity : 1);
+  const length = Math.min(lines.length, lines.stride ? Infinity : 1);
+  const arrays = [backing, backing, backing];
+  yield* runScans(evenScans(executor, { ...dense, lines: { ...lines, count, length } }, counts, arrays, 0), arrays);
+  if (length < lines.length) for (let i = 0; i < count; i++) counts[i] *= lines.length;
+  counts.fill(counts[0], count);
+}
+
+/**
+ * A first pass counts, and meanwhile stores what it has room for, which is often all. A second stores the rest. `given`
+ * has the caller's counts, if there are any.
+ */
 export function* fromDense(
-  caller: string,
   executor: Executor,
-  lines: Lines,
-  dense: Backing,
-  counted: Float64Array | undefined,
+  dense: Dense,
+  given: Float64Array | undefined,
   result: Result,
 ): Phases<void> {
-  const { base } = result;
-  const room = counted ? undefined : result.room(Math.min(lines.count * lines.length, MOST_UNCOUNTED_ENTRIES));
-  const { pointers, shares } = counted
-    ? { pointers: counted, shares: evenShares(executor, lines, [dense]) }
-    : yield* survey(caller, executor, lines, dense, room && { ...room, base });
-  const entries = result.allocate(pointers);
+  const { lines, backing } = dense;
+  // The caller's code may run while threads work, and must not reach their counts.
+  const counts = result.counts(shareCount(executor, lines, [backing]) > 1 ? lines.count : undefined);
+  const isBroadcast = (!lines.pitch && lines.count > 1) || (!lines.stride && lines.length > 1);
+  const room = result.room(given ? 0 : Math.min(lines.count * lines.length, MOST_UNCOUNTED_ENTRIES));
+  const arrays = [backing, room.data, room.indices];
+  const scans = evenScans(executor, dense, counts, arrays, room.capacity);
+  const stored = given || isBroadcast ? [] : yield* runScans(scans, arrays);
+  if (given) counts.set(given);
+  else if (isBroadcast) yield* countLines(executor, dense, counts);
 
-  // Within one room, those that move down go first and in order, and then those that move up, in reverse.
-  const movesDown = ({ first, zone }: Share): boolean => pointers[first] <= zone;
-  const moves = [...shares.filter(movesDown), ...shares.filter((each) => !movesDown(each)).reverse()]
-    .filter(({ first, zone }) => room?.data !== entries.data || zone !== pointers[first])
-    .map(({ first, stored, zone }) => ({ from: zone, to: pointers[first], count: pointers[stored] - pointers[first] }));
-  if (room) {
-    const parts = [room.data, entries.data, room.indices, entries.indices];
-    const inputs = [lines.width, entries.indices.dtype.bytes].map((bytes, part) => ({ part, bytes, moves }));
-    const moved = moves.reduce((sum, { count }) => sum + count, 0);
-    yield* inPhase(
-      executor.shareCount(moved * (lines.width + 4) * MOVED_BYTE_COST, parts) > 1,
-      CLOSE_UP,
-      parts,
-      inputs,
-    );
+  const moves: Move[] = [];
+  const rest: Scan[] = [];
+  const firsts: number[] = [];
+  let total = 0;
+  for (let i = 0, first = 0; i < scans.length; first += scans[i++].lines.count) {
+    const [middle, last] = [first + (stored[i] ?? 0), first + scans[i].lines.count];
+    const [count, left] = [sumOf(counts, first, middle), sumOf(counts, middle, last)];
+    moves.push({ from: scans[i].start, to: total, count });
+    total += count + left;
+    // Lines that were found empty need no second look.
+    if (!given && left === 0) continue;
+    rest.push(scanOf(dense, counts, true, middle, last, total - left, total));
+    firsts.push(middle);
   }
-
-  // Lines that were found empty need no second look.
-  const inputs = shares
-    .filter(({ stored, end }) => (counted ? lines.length > 0 : pointers[end] > pointers[stored]))
-    .map(({ stored, end }) => ({
-      lines: someLines(lines, stored, end),
-      base,
-      pointers: pointers.subarray(stored, end + 1),
-      firstLine: stored,
-    }));
-  const arrays = [dense, entries.data, entries.indices];
-  yield* inPhase(executor.shareCount(Infinity, arrays) > 1, FILL, arrays, inputs);
+  const entries = result.allocate(total);
+  closeUp(moves, room, entries);
+  if (rest.length) yield* runScans(rest, [backing, entries.data, entries.indices]);
+  rest.forEach(({ counts: found }, i) => {
+    for (let line = firsts[i], k = 0; k < found.length; line++, k++)
+      if (found[k] !== counts[line]) miscounted(line, counts[line]);
+  });
+  result.finish(counts);
 }
 
-function* inPhase<Input>(spreads: boolean, job: Job<Input, void>, arrays: Backing[], inputs: Input[]): Phases<void> {
-  if (spreads) yield* phase(job, arrays, inputs);
-  else for (const input of inputs) job.run(input, arrays);
+interface Move {
+  readonly from: number;
+  readonly to: number;
+  readonly count: number;
+}
+
+/** Moves what each share stored in the room to its place. Those that move down go first, and then the rest in reverse. */
+function closeUp(moves: Move[], room: Entries, entries: Entries): void {
+  const order = [...moves.filter(({ from, to }) => to <= from), ...moves.filter(({ from, to }) => to > from).reverse()];
+  for (const part of ["data", "indices"] as const) {
+    const [source, target] = [room[part], entries[part]];
+    const { bytes } = target.dtype;
+    for (const { from, to, count } of order)
+      if (count > 0 && (from !== to || source.buffer !== target.buffer))
+        copyRun(source, from * bytes, target, to * bytes, count * bytes);
+  }
 }

@@ -1,36 +1,52 @@
-// A sparse matrix that the caller gave. It is not trusted, and is checked whole before any of it is used.
-import { checkChoice, checkIntegers, checkPerAxis } from "../../core/checks.js";
+// A sparse matrix that the caller gave. Here its arrays are checked; reader.ts checks what it reads of them.
+import { checkChoice, checkIntegers, checkList, checkPerAxis } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, checkDType, holdsDType } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { boundsOf } from "../../kernels/lists/bounds.js";
+import { IntegerList } from "../../kernels/sparse/entries.js";
+import type { Selection } from "../../kernels/sparse/find.js";
 import { Backing, backingOf } from "../../memory/backing.js";
-import { IntegerReader } from "./integers.js";
+import type { Path } from "../../nest/nest.js";
+import { checkSelection } from "./selection.js";
 import { FORMATS } from "./types.js";
 
-/** The lists may be the caller's own, which another thread can still change: what is read must be safe whatever it is. */
+/**
+ * A matrix, and what is selected of it. A line is a column of "csc", and else a row. Pairs have the lines' axis first, and
+ * a `side` is a place in them. The arrays may be the caller's own, which another thread can change at any time.
+ */
 export interface Input {
-  readonly shape: readonly number[];
+  readonly caller: string;
+  readonly name: string;
+  readonly forced: Path | undefined;
   readonly element: DTypeInfo;
   readonly base: number;
   /** The number of stored values. */
   readonly count: number;
-  /** Whether `major` has pointers, and not an index for each entry. */
+  /** Whether the first list has a pointer for each line, and not a line for each entry. */
   readonly compressed: boolean;
-  /** The axis of `major`; `minor` has the indices on the other. */
+  /** That of the lines. */
   readonly axis: number;
-  readonly major: Backing;
-  readonly minor: Backing;
+  readonly lengths: readonly number[];
+  readonly selections: readonly Selection[];
+  readonly lists: readonly IntegerList[];
   /** Aligned for its elements. */
   readonly data: Backing;
 }
 
-/** `checkRest` reads the other arguments. That may run the caller's code, so it comes before the lists are checked. */
+/** The fields that have the lists. */
+export function listNames(compressed: boolean): string[] {
+  return compressed ? ["indptr", "indices"] : ["row", "col"];
+}
+
+/** `checkRest` reads the other arguments, given the result's shape. That may run the caller's code. */
 export function checkInput<Rest>(
   caller: string,
   name: string,
   value: unknown,
+  rows: unknown,
+  columns: unknown,
+  forced: Path | undefined,
   checkRest: (element: DTypeInfo, shape: readonly number[]) => Rest,
-): [Input, Rest] {
+): { input: Input; rest: Rest } {
   if (typeof value !== "object" || value === null || !("format" in value))
     invalid(
       caller,
@@ -39,84 +55,55 @@ export function checkInput<Rest>(
       value,
     );
   const given = value as Record<string, unknown>;
-  const field = (key: string): string => `${name}.${key}`;
-  const format = checkChoice(caller, field("format"), given.format, FORMATS);
-  const shape = checkPerAxis(caller, field("shape"), given.shape, 0, 2);
-  const base = checkChoice(caller, field("indexBase"), given.indexBase, [0, 1], 0);
-  const [compressed, axis] = [format !== "coo", format === "csc" ? 1 : 0];
-  const [majorKey, minorKey] = compressed ? ["indptr", "indices"] : ["row", "col"];
-  const [major, minor] = [majorKey, minorKey].map((key) => checkList(caller, field(key), given[key]));
-  const [stored, { dtype }] = [backingOf(caller, field("data"), given.data), given];
-  const element = dtype === undefined ? stored.dtype : checkDType(caller, field("dtype"), dtype);
+  const format = checkChoice(caller, `${name}.format`, given.format, FORMATS);
+  const shape = checkPerAxis(caller, `${name}.shape`, given.shape, 0, 2);
+  const base = checkChoice(caller, `${name}.indexBase`, given.indexBase, [0, 1], 0);
+  const compressed = format !== "coo";
+  const axis = format === "csc" ? 1 : 0;
+  const keys = listNames(compressed);
+  const [majorName, minorName, dataName] = [`${name}.${keys[0]}`, `${name}.${keys[1]}`, `${name}.data`];
+  const major = checkIndexList(caller, majorName, given[keys[0]]);
+  const minor = checkIndexList(caller, minorName, given[keys[1]]);
+  const stored = backingOf(caller, dataName, given.data);
+  const { dtype } = given;
+  const element = dtype === undefined ? stored.dtype : checkDType(caller, `${name}.dtype`, dtype);
   if (stored.dtype !== DTYPES.uint8 && !holdsDType(stored.dtype, element))
     fail(
       "TYPE_MISMATCH",
       caller,
-      `\`${field("data")}\` must be an array for ${element.name}, got one of ${stored.dtype.name}`,
+      `\`${dataName}\` must be an array for ${element.name}, got one of ${stored.dtype.name}`,
     );
-  const rest = checkRest(element, shape);
+  const down = checkSelection(caller, "rows", rows, shape[0]);
+  const across = checkSelection(caller, "columns", columns, shape[1]);
+  const rest = checkRest(element, [down.length, across.length]);
 
   const count = minor.length / minor.dtype.bytes;
-  for (const [key, backing, length, wanted] of [
-    [minorKey, minor, count, count],
-    ["data", stored, stored.length / element.bytes, count],
-    [majorKey, major, major.length / major.dtype.bytes, compressed ? shape[axis] + 1 : count],
-  ] as const) {
-    backing.checkAttached(caller, field(key));
-    if (length !== wanted)
-      fail("SIZE_MISMATCH", caller, `\`${field(key)}\` must have ${wanted} entries, got ${length}`);
-  }
-  if (compressed) checkPointers(caller, field(majorKey), major, base, count);
-  else checkIndices(caller, field(majorKey), major, base, shape[0]);
-  checkIndices(caller, field(minorKey), minor, base, shape[1 - axis]);
+  minor.checkAttached(caller, minorName);
+  checkLength(caller, dataName, stored, element, count);
+  checkLength(caller, majorName, major, major.dtype, compressed ? shape[axis] + 1 : count);
   const data = stored.origin % element.wordBytes === 0 ? stored : Backing.over(new Uint8Array(stored.bytes));
-  return [{ shape, element, base, count, compressed, axis, major, minor, data }, rest];
+  const selections = axis ? [across, down] : [down, across];
+  const lengths = axis ? [shape[1], shape[0]] : shape;
+  const lists = [new IntegerList(major), new IntegerList(minor)];
+  return {
+    input: { caller, name, forced, element, base, count, compressed, axis, lengths, selections, lists, data },
+    rest,
+  };
 }
 
 /** A typed array stays where it is, since a copy could be far larger than the result. */
-function checkList(caller: string, name: string, value: unknown): Backing {
-  if (ArrayBuffer.isView(value) && Symbol.iterator in value) {
-    const backing = backingOf(caller, name, value);
+function checkIndexList(caller: string, name: string, value: unknown): Backing {
+  const list = ArrayBuffer.isView(value) ? value : checkList(caller, name, value);
+  if (ArrayBuffer.isView(list) && Symbol.iterator in list) {
+    const backing = backingOf(caller, name, list);
     if (backing.dtype !== DTYPES.float16) return backing;
   }
-  const { buffer, byteLength } = checkIntegers(caller, name, value);
+  const { buffer, byteLength } = checkIntegers(caller, name, list);
   return new Backing(buffer, 0, byteLength, DTYPES.float64);
 }
 
-function checkPointers(caller: string, name: string, list: Backing, base: number, count: number): void {
-  const pointers = new IntegerReader(list);
-  let before = base;
-  for (let i = 0; i < pointers.length; i++) {
-    const pointer = pointers.get(i);
-    if (!Number.isInteger(pointer) || pointer < before || (i === 0 && pointer !== base))
-      invalid(
-        caller,
-        `${name}[${i}]`,
-        i ? `an integer of at least the ${before} before it` : `the index base, ${base}`,
-        pointer,
-      );
-    before = pointer;
-  }
-  if (before !== count + base)
-    fail(
-      "SIZE_MISMATCH",
-      caller,
-      `\`${name}[${pointers.length - 1}]\` must be ${count + base} for ${count} stored values, got ${before}`,
-    );
-}
-
-function checkIndices(caller: string, name: string, list: Backing, base: number, length: number): void {
-  if (list.dtype === DTYPES.int32) {
-    const [least, most] = boundsOf(list.int32);
-    if (least >= base && most < length + base) return;
-  }
-  const indices = new IntegerReader(list);
-  for (let i = 0; i < indices.length; i++) {
-    const index = indices.get(i);
-    if (!Number.isInteger(index)) invalid(caller, `${name}[${i}]`, "an integer", index);
-    if (index < base || index >= length + base) {
-      const range = length ? `from ${base} to ${length + base - 1}` : "on its axis, which is empty";
-      fail("OUT_OF_BOUNDS", caller, `\`${name}[${i}]\` must lie ${range}, got ${index}`);
-    }
-  }
+function checkLength(caller: string, name: string, list: Backing, { bytes }: DTypeInfo, wanted: number): void {
+  list.checkAttached(caller, name);
+  if (list.length !== wanted * bytes)
+    fail("SIZE_MISMATCH", caller, `\`${name}\` must have ${wanted} entries, got ${list.length / bytes}`);
 }

@@ -1,74 +1,112 @@
-// From one sparse format to another: a stable counting sort of the entries.
+// From the selected entries of one sparse matrix to another: a copy if they are in order, and else a counting sort.
 import { DTYPES, freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
-import { StridedView } from "../../describe/view.js";
-import type { Executor } from "../../exec/executor.js";
-import type { Offsets } from "../../form/form.js";
-import { copyRun } from "../../kernels/copy/runs.js";
-import type { Backing } from "../../memory/backing.js";
-import { writeRows } from "../slices/rows.js";
+import { moveRun } from "../../kernels/copy/runs.js";
+import { type Entries, IntegerList, freshBacking, sumOf, unitsOf } from "../../kernels/sparse/entries.js";
+import { indexAt } from "../../kernels/sparse/find.js";
+import { countKeys, sortEntries } from "../../kernels/sparse/sort.js";
 import type { Input } from "./input.js";
-import { IntegerReader } from "./integers.js";
-import { type Result, storeIndex } from "./result.js";
+import { changed, checkLines, collect, forEachSpan, isDirect } from "./reader.js";
+import type { Result } from "./result.js";
 
-export function reformat(executor: Executor, caller: string, input: Input, result: Result): void {
-  const { count, shape, element, data } = input;
-  const keys = indicesOn(caller, input, result.axis);
-  const others = indicesOn(caller, input, 1 - result.axis);
-  const pointers = freshArray(caller, "float64", shape[result.axis] + 1);
-  const isSorted = countKeys(keys, pointers);
-  if (pointers[pointers.length - 1] !== count) fail("INVALID_ARGUMENT", caller, "`source` changed during the call");
+/** With more rows than this for each entry, those of "coo" are sorted by comparing, and get no count each. */
+const MOST_ROWS_PER_ENTRY = 16;
+/** The ends of so many lines stay in the cache while they are written. */
+const CACHED_LINES = 2048;
+/** A shorter piece of a line does not repay the jump to it. */
+const SHORTEST_PIECE = 96;
 
-  const entries = result.allocate(pointers);
-  const { int32, dtype } = entries.indices;
-  if (isSorted) {
-    copyRun(data, 0, entries.data, 0, data.length);
-    if (dtype.bytes === 4 && result.base === 0) int32.set(others);
-    else for (let k = 0; k < count; k++) storeIndex(int32, dtype.bytes, k, others[k] + result.base);
-    return;
+export function reformat(given: Input, result: Result): void {
+  // The entries are sorted by their index on this side, which is their key.
+  const side = Number(given.axis !== result.axis);
+  if (given.compressed && side === 0 && isDirect(given, 1)) {
+    const counts = result.counts();
+    copyEntries(given, given.lists[1], result, checkLines(given, counts));
+    return result.finish(counts);
   }
-  // Each key gives way to its entry's place.
-  const places = count < 2 ** 31 && keys instanceof Int32Array ? keys : freshArray(caller, "float64", count);
-  placeIndices(keys, others, pointers, places, entries.indices, result.base);
-  const [sorted, given] = [entries.data, data].map(
-    (backing) => new StridedView({ backing, element, bigEndian: false, readOnly: false }, 0, [count], [element.bytes]),
-  );
-  writeRows(executor.now, caller, sorted, 0, { entries: places, least: 0, most: count - 1, places: undefined }, given);
-}
 
-/** Makes `pointers[i]` the number of keys below i, and returns whether the keys never fall. */
-function countKeys(keys: Offsets, pointers: Float64Array): boolean {
-  let isSorted = true;
-  for (let k = 0, before = 0; k < keys.length; before = keys[k++]) {
-    if (keys[k] < before) isSorted = false;
-    pointers[keys[k] + 1]++;
+  let input = isDirect(given, 1) ? given : collect(given);
+  const total = input === given ? checkLines(given) : input.count;
+  const isThin = result.format === "coo" && input.selections[side].length > MOST_ROWS_PER_ENTRY * total;
+  if (isThin && input.compressed) input = collect(input);
+  const { caller, compressed, element, selections, lists } = input;
+  const { rows, keys, base } = isThin ? ranksOf(input, side) : { rows: undefined, keys: lists[side], base: input.base };
+
+  // The spans to sort are the selected lines, or all of "coo".
+  const spans = compressed ? selections[0].length : 1;
+  const [nexts, ends] = [freshArray(caller, "uint32", spans), freshArray(caller, "uint32", spans)];
+  const counts = result.counts(rows?.length);
+  let ascends = true;
+  for (let span = 0; span < spans; span++) {
+    const line = compressed ? indexAt(selections[0], span) : 0;
+    nexts[span] = compressed ? lists[0].get(line) - base : 0;
+    ends[span] = compressed ? Math.min((lists[0].get(line + 1) - base) >>> 0, input.count) : total;
+    ascends = countKeys(keys, base, nexts[span], ends[span], counts) && ascends;
   }
-  for (let i = 1; i < pointers.length; i++) pointers[i] += pointers[i - 1];
-  return isSorted;
+  if (sumOf(counts, 0, counts.length) !== total) changed(input);
+
+  if (ascends && !compressed) copyEntries(input, lists[1 - side], result, total);
+  else {
+    const { data, indices } = allocate(result, total);
+    const cursors = freshArray(caller, "uint32", counts.length);
+    for (let i = 1; i < cursors.length; i++) cursors[i] = cursors[i - 1] + counts[i - 1];
+    const sorting = {
+      keys,
+      base,
+      others: compressed ? undefined : lists[1 - side],
+      shift: result.base - (compressed ? 0 : input.base),
+      values: unitsOf(input.data, element.bytes),
+      units: element.bytes >> 2 || 1,
+      indices: new IntegerList(indices),
+      sorted: unitsOf(data, element.bytes),
+      cursors,
+    };
+    // Long lines whose keys ascend go in bands of keys, so that few lines of the result are written at a time.
+    const bands = ascends ? Math.ceil(Math.min(counts.length / CACHED_LINES, total / spans / SHORTEST_PIECE)) : 1;
+    for (let band = 1; band <= bands; band++)
+      for (let span = 0, end = Math.ceil((counts.length * band) / bands); span < spans; span++)
+        nexts[span] = sortEntries(sorting, nexts[span], ends[span], span, end);
+  }
+  result.finish(counts, rows);
 }
 
-/** Gives each entry the next place of its key, and stores its other index there. */
-function placeIndices(
-  keys: Offsets,
-  others: Offsets,
-  next: Float64Array,
-  places: Offsets,
-  { int32, dtype }: Backing,
-  base: number,
-): void {
-  for (let k = 0; k < keys.length; k++) storeIndex(int32, dtype.bytes, (places[k] = next[keys[k]]++), others[k] + base);
+function allocate(result: Result, total: number): Entries {
+  if (total >= 2 ** 32) fail("LIMIT", "toSparse", `at most 2^32 - 1 stored values can be selected, got ${total}`);
+  return result.allocate(total);
 }
 
-/** Each entry's index on one axis, from 0, in a list that nobody else can change. */
-function indicesOn(caller: string, input: Input, axis: number): Offsets {
-  const { count, base, shape, compressed } = input;
-  const indices = freshArray(caller, shape[axis] < 2 ** 31 ? "int32" : "float64", count);
-  const given = axis === input.axis ? input.major : input.minor;
-  const list = new IntegerReader(given);
-  if (compressed && axis === input.axis)
-    for (let line = 0, k = 0; line < shape[axis]; line++)
-      for (const end = Math.min(list.get(line + 1) - base, count); k < end; k++) indices[k] = line;
-  else if (given.dtype === DTYPES.int32 && base === 0) indices.set(given.int32);
-  else for (let k = 0; k < count; k++) indices[k] = list.get(k) - base;
-  return indices;
+/** Copies the selected entries in their order, with `given` as their indices. */
+function copyEntries(input: Input, given: IntegerList, result: Result, total: number): void {
+  const { data, indices } = allocate(result, total);
+  const [width, { bytes }] = [input.element.bytes, indices.dtype];
+  const [list, shift] = [new IntegerList(indices), result.base - input.base];
+  let next = 0;
+  forEachSpan(input, (from, to) => {
+    const count = to - from;
+    if (next + count > total) changed(input);
+    moveRun(input.data, from * width, data, next * width, count * width, 1);
+    if (given.step === list.step && !shift)
+      moveRun(given.backing, from * bytes, indices, next * bytes, count * bytes, 1);
+    else for (let i = 0; i < count; i++) list.set(next + i, given.get(from + i) + shift);
+    next += count;
+  });
+}
+
+/** The rows of the entries in order, and as each entry's key the first position of its row there. */
+function ranksOf({ caller, base, count, lists }: Input, side: number) {
+  const rows = freshArray(caller, "float64", count);
+  for (let k = 0; k < count; k++) rows[k] = lists[side].get(k) - base;
+  rows.sort();
+  const keys = new IntegerList(freshBacking(caller, DTYPES.int32, count));
+  for (let k = 0; k < count; k++) {
+    const row = lists[side].get(k) - base;
+    let low = 0;
+    for (let high = count; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (rows[middle] < row) low = middle + 1;
+      else high = middle;
+    }
+    keys.set(k, low);
+  }
+  return { rows, keys, base: 0 };
 }

@@ -1,9 +1,9 @@
 // The arrays that `toSparse` returns: the caller's `into`, or fresh ones.
 import { type Options, checkChoice, checkOptions } from "../../core/checks.js";
-import { DTYPES, type DType, type DTypeInfo, arrayOver, freshArray, holdsDType } from "../../core/dtypes.js";
+import { DTYPES, type DTypeInfo, arrayOver, freshArray, holdsDType } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
+import { type Entries, IntegerList, freshBacking } from "../../kernels/sparse/entries.js";
 import { Backing, backingOf } from "../../memory/backing.js";
-import type { Entries } from "./scanner.js";
 import { FORMATS, type SparseFormat, type SparseMatrix } from "./types.js";
 
 const caller = "toSparse";
@@ -29,6 +29,7 @@ export class Result {
   readonly #names: Record<keyof SparseArrays, (typeof INTO_KEYS)[number]>;
   readonly #types: Record<keyof SparseArrays, DTypeInfo>;
   readonly #into: SparseArrays | undefined;
+  #major: Backing | undefined;
 
   constructor(
     {
@@ -56,17 +57,18 @@ export class Result {
     this.#types = { data: element, indices: DTYPES[index], major: DTYPES[isCoo ? index : pointer] };
 
     const given = checkOptions(caller, into, INTO_KEYS, "into");
-    if (into !== undefined)
-      this.#into = this.#each((name, type) => {
-        const backing = backingOf(caller, `into.${name}`, given[name]);
-        if (!holdsDType(backing.dtype, type))
-          fail(
-            "TYPE_MISMATCH",
-            caller,
-            `\`into.${name}\` must be an array for ${type.name}, got one of ${backing.dtype.name}`,
-          );
-        return backing;
-      });
+    const check = (part: keyof SparseArrays): Backing => {
+      const [name, type] = [`into.${this.#names[part]}`, this.#types[part]];
+      const backing = backingOf(caller, name, given[this.#names[part]]);
+      if (!holdsDType(backing.dtype, type))
+        fail(
+          "TYPE_MISMATCH",
+          caller,
+          `\`${name}\` must be an array for ${type.name}, got one of ${backing.dtype.name}`,
+        );
+      return backing;
+    };
+    if (into !== undefined) this.#into = { major: check("major"), indices: check("indices"), data: check("data") };
   }
 
   checkAttached(): void {
@@ -77,8 +79,8 @@ export class Result {
   room(capacity: number): Entries & { capacity: number } {
     const types = this.#types;
     const { data, indices } = this.#into ?? {
-      data: fresh(types.data, capacity),
-      indices: fresh(types.indices, capacity),
+      data: freshBacking(caller, types.data, capacity),
+      indices: freshBacking(caller, types.indices, capacity),
     };
     return {
       data,
@@ -87,64 +89,52 @@ export class Result {
     };
   }
 
-  /** Line i is to have the entries from `pointers[i]` to `pointers[i + 1]`. Writes the pointers or the rows. */
-  allocate(pointers: Float64Array): Entries {
-    const [total, into] = [pointers[pointers.length - 1], this.#into];
+  /** A zero for each line. Unless their `length` is given, they may lie where `finish` makes the pointers of them. */
+  counts(length?: number): Uint32Array {
+    const lines = this.matrix.shape[this.axis];
+    if (length !== undefined || this.format === "coo" || this.#types.major.bytes === 8)
+      return freshArray(caller, "uint32", length ?? lines);
+    const { buffer, origin } = (this.#major = this.#array("major", lines + 1));
+    return new Uint32Array(buffer, origin + 4, lines).fill(0);
+  }
+
+  allocate(total: number): Entries {
     const isCoo = this.format === "coo";
+    this.checkAttached();
     if (this.#types.major === DTYPES.int32 && total + (isCoo ? 0 : this.base) > MOST_INT32)
       fail(
         "LIMIT",
         caller,
         `\`${isCoo ? "indexType" : "indptrType"}\` must be "int64" for ${total} stored values, got "int32"`,
       );
-    const parts = this.#each((name, type, part) => {
-      const length = part === "major" && !isCoo ? pointers.length : total;
-      const backing = into?.[part] ?? fresh(type, length);
-      if (backing.length < length * type.bytes)
-        fail(
-          "SIZE_MISMATCH",
-          caller,
-          `\`into.${name}\` needs ${length} entries, got ${Math.floor(backing.length / type.bytes)}`,
-        );
-      (this.matrix as Record<string, unknown>)[name] = arrayOver(type.name, backing.buffer, backing.origin, length);
-      return backing;
-    });
+    this.#major ??= this.#array("major", isCoo ? total : this.matrix.shape[this.axis] + 1);
+    return { indices: this.#array("indices", total), data: this.#array("data", total) };
+  }
 
-    const [
-      {
-        int32: words,
-        dtype: { bytes },
-      },
-      { base },
-    ] = [parts.major, this];
-    if (!isCoo) for (let i = 0; i < pointers.length; i++) storeIndex(words, bytes, i, pointers[i] + base);
-    else
-      for (let row = 0, k = 0; row + 1 < pointers.length; row++) {
-        const end = pointers[row + 1];
-        if (end - k >= LONG_LINE && bytes === 4) words.fill(row + base, k, (k = end));
-        for (; k < end; k++) storeIndex(words, bytes, k, row + base);
+  /** Writes the pointers, or the rows: count i is then of row `rows[i]`, or else of row i. */
+  finish(counts: Uint32Array, rows?: Float64Array): void {
+    const [list, { base }] = [new IntegerList(this.#major as Backing), this];
+    this.checkAttached();
+    if (this.format === "coo")
+      for (let i = 0, k = 0; i < counts.length; i++) {
+        const end = k + counts[i];
+        const row = (rows ? rows[i] : i) + base;
+        if (end - k >= LONG_LINE && list.step === 1) list.words.fill(row, k, (k = end));
+        for (; k < end; k++) list.set(k, row);
       }
-    return parts;
+    else {
+      list.set(0, base);
+      for (let i = 0, pointer = base as number; i < counts.length; i++) list.set(i + 1, (pointer += counts[i]));
+    }
   }
 
-  #each(make: (name: (typeof INTO_KEYS)[number], type: DTypeInfo, part: keyof SparseArrays) => Backing): SparseArrays {
-    const [major, indices, data] = (["major", "indices", "data"] as const).map((part) =>
-      make(this.#names[part], this.#types[part], part),
-    );
-    return { major, indices, data };
-  }
-}
-
-function fresh(type: DTypeInfo, length: number): Backing {
-  const { buffer, byteLength } = freshArray<DType>(caller, type.name, length);
-  return new Backing(buffer, 0, byteLength, type);
-}
-
-/** The list's entries have 4 or 8 `bytes`, and the value is not negative. */
-export function storeIndex(words: Int32Array, bytes: number, position: number, value: number): void {
-  if (bytes === 4) words[position] = value;
-  else {
-    words[2 * position] = value;
-    words[2 * position + 1] = value / 2 ** 32;
+  /** Gives the matrix one of its arrays. */
+  #array(part: keyof SparseArrays, length: number): Backing {
+    const [name, type] = [this.#names[part], this.#types[part]];
+    const { buffer, origin, length: bytes } = this.#into?.[part] ?? freshBacking(caller, type, length);
+    if (bytes < length * type.bytes)
+      fail("SIZE_MISMATCH", caller, `\`into.${name}\` needs ${length} entries, got ${Math.floor(bytes / type.bytes)}`);
+    (this.matrix as Record<string, unknown>)[name] = arrayOver(type.name, buffer, origin, length);
+    return new Backing(buffer, origin, length * type.bytes, type);
   }
 }

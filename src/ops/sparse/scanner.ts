@@ -1,234 +1,248 @@
-// Scans the tiles of a dense matrix for the elements that a sparse one keeps, on either engine.
-import { CALLING_THREAD } from "../../exec/executor.js";
-import { move, pieceOf } from "../../exec/move.js";
-import { loop, run } from "../../form/form.js";
-import { moveRun } from "../../kernels/copy/runs.js";
-import { compactRow } from "../../kernels/sparse/compact-js.js";
-import { SPARSE_WASM } from "../../kernels/sparse/wasm.generated.js";
+// Counts and stores the elements of a dense matrix that a sparse one keeps. It always reads in memory's order.
+import { planTask } from "../../exec/executor.js";
+import { runStep } from "../../exec/interpreter.js";
 import type { Backing } from "../../memory/backing.js";
 import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
 import type { Workspace } from "../../memory/workspace.js";
+import type { Path } from "../../nest/nest.js";
+import { KEYS, cachedNest } from "../../plan/cache.js";
+import { moveRun } from "../../kernels/copy/runs.js";
+import type { Entries } from "../../kernels/sparse/entries.js";
+import { type Lines, type ScannedTile, TILE_BYTES, type TileVisitor, scanNest } from "../../kernels/sparse/family.js";
+import {
+  COLUMN_BITS,
+  COMPACT_ROWS,
+  COMPACT_STRIP,
+  COUNT_COLUMNS,
+  COUNT_ROWS,
+  type KeepTest,
+  scanByLoop,
+  sortByLoop,
+} from "../../kernels/sparse/scan-js.js";
+import { SPARSE_WASM } from "../../kernels/sparse/wasm.generated.js";
 
-/** The mask, the bias and the limit of assembly/sparse/nonzeros.ts, as four words each. */
-export type KeepTest = readonly number[];
-
-/** The rows or the columns of a dense matrix, as plain data. `at`, `pitch` and `stride` are bytes. */
-export interface Lines {
-  readonly at: number;
-  readonly count: number;
-  readonly length: number;
-  /** From line to line, and within one. */
-  readonly pitch: number;
-  readonly stride: number;
-  readonly width: number;
-  readonly swap: number;
+/** Some lines of a matrix, and the entries [start, end) that they may fill, as plain data. */
+export interface Scan {
+  readonly lines: Lines;
   readonly test: KeepTest;
-  /** For tests: whether to leave the wasm kernels out. */
-  readonly jsOnly: boolean;
+  /** Of the indices. */
+  readonly base: number;
+  readonly forced: Path | undefined;
+  readonly start: number;
+  readonly end: number;
+  /** Zeros, which become the count of each line. */
+  readonly counts: Uint32Array;
+  /** The counts, if they are known. They may be wrong. */
+  readonly expected: Uint32Array | undefined;
 }
 
-/** Elements [first, first + length) of lines [line, line + count). */
-export interface LineTile {
-  readonly line: number;
-  readonly count: number;
-  readonly first: number;
-  readonly length: number;
-}
-
-/** Where the entries of a sparse matrix go. */
-export interface Entries {
-  readonly data: Backing;
-  /** Of int32 or int64. */
-  readonly indices: Backing;
-}
-
-const KiB = 1024;
-export const MOST_TILE_LINES = 8 * KiB;
-/** What one call of a kernel takes: it stays in the second-level cache, with its entries. */
-export const TILE_BYTES = 128 * KiB;
+// The places in a scanner's block, after the test and the swizzle table. The twin lists a row where the marks lie.
+const MARKS_AT = 17 * 1024;
+const COUNTS_AT = 530 * 1024;
+const DATA_AT = 1044 * 1024;
+const INDICES_AT = 2069 * 1024;
+/** Sorted entries lie this much further on. */
+const SORTED = 2050 * 1024;
+const BLOCK_BYTES = 5144 * 1024;
+/** Of data, and of indices. */
+const LISTED_BYTES = 1024 * 1024;
 /** A compaction may write this many entries past its last. */
 const OVERRUN = 64;
-// The places in a scanner's block: results, and then a staged tile.
-const BLOCK_BYTES = 6656 * KiB;
-const STAGED_AT = 4608 * KiB + 320;
-/** The kernel's own room, which it holds only during a call. */
-const ROOM_BYTES = 1152 * KiB;
-const TEST_AT = 0;
-const COUNTS_AT = TEST_AT + 17 * KiB;
-const DATA_AT = COUNTS_AT + 8 * MOST_TILE_LINES;
-const INDICES_AT = DATA_AT + 1600 * KiB;
-// Entries that wait to be sorted lie behind the staged tile, with a count for each of their rows.
-export const BAND_ROWS = 16 * KiB;
-const BAND_COUNTS_AT = STAGED_AT + TILE_BYTES;
-const BAND_AT = BAND_COUNTS_AT + 4 * BAND_ROWS;
-const BAND_BYTES = BLOCK_BYTES - BAND_AT;
-/** In the order of `Scan` in assembly/sparse/scan.ts. */
-const [COUNT_ROWS, COUNT_COLUMNS, COMPACT_ROWS] = [0, 1, 2];
-
-/** How many entries can wait to be sorted. */
-export function bandCapacity(width: number): number {
-  return 16 * Math.floor(BAND_BYTES / (width + 4) / 16);
-}
-
-/** Lends `work` a scanner, which keeps its state in scratch. */
-export function scanning<T>(
-  lines: Lines,
-  dense: Backing,
-  entries: Entries | undefined,
-  work: (scanner: Scanner) => T,
-): T {
-  const workspace = workspaceFor([entries?.data ?? dense, dense], lines.count * lines.length * lines.width);
-  return scratchOf(workspace).borrow(BLOCK_BYTES, (scratch, at) =>
-    work(new Scanner(lines, dense, entries, workspace, scratch.part(at, BLOCK_BYTES))),
-  );
-}
-
-export class Scanner {
-  /** Whether it has the kernels, which alone can scan across the lines. */
-  readonly simd: boolean;
-  /** Of each line of the last tile. */
-  readonly counts: Int32Array;
-  readonly #lines: Lines;
-  readonly #dense: Backing;
-  readonly #workspace: Workspace;
-  readonly #scratch: Backing;
-
-  constructor(lines: Lines, dense: Backing, entries: Entries | undefined, workspace: Workspace, scratch: Backing) {
-    this.simd = !lines.jsOnly && workspace.canRun(SPARSE_WASM);
-    this.counts = scratch.int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + MOST_TILE_LINES);
-    this.#lines = lines;
-    this.#dense = dense;
-    this.#workspace = workspace;
-    this.#scratch = scratch;
-    scratch.int32.set(lines.test, TEST_AT / 4);
-    if (entries && this.simd) scratch.bytes.set(swizzleTable(lines.width), TEST_AT + TABLE_ENTRY);
-  }
-
-  /** A tile that is scanned `across` has at most 255 elements of each line. */
-  count(tile: LineTile, across: boolean): void {
-    this.#scan(across ? COUNT_COLUMNS : COUNT_ROWS, tile, across, 0);
-  }
-
-  /** Lists the tile's entries in scratch, line by line, for `store`. Indices count from `base`. */
-  compact(tile: LineTile, base: number): void {
-    this.#scan(COMPACT_ROWS, tile, false, base + tile.first);
-  }
-
-  /** As `compact`, but straight to entry `first`. It declines unless any such tile would end before `end`. */
-  compactInto(tile: LineTile, base: number, { data, indices }: Entries, first: number, end: number): boolean {
-    const reaches = this.simd && data.workspace === this.#workspace && indices.workspace === this.#workspace;
-    if (!reaches || indices.dtype.bytes !== 4 || first + tile.count * tile.length + OVERRUN > end) return false;
-    const [dataAt, indicesAt] = [data.origin + first * this.#lines.width, indices.origin + 4 * first];
-    this.#scan(COMPACT_ROWS, tile, false, base + tile.first, dataAt, indicesAt);
-    return true;
-  }
-
-  /**
-   * As `compact`, for lines that lie across memory: it compacts in memory's order, and sorts the entries. It takes as
-   * much of the tile's length as scratch has room for, and returns that part.
-   */
-  compactAcross(tile: LineTile, base: number): LineTile {
-    const [{ width }, { origin, int32 }] = [this.#lines, this.#scratch];
-    const capacity = bandCapacity(width);
-    const [data, indices] = [origin + BAND_AT, origin + BAND_AT + capacity * width];
-    const [most, step] = [Math.min(tile.length, BAND_ROWS), Math.floor(TILE_BYTES / width / tile.count)];
-    let [rows, total] = [0, 0];
-    while (rows < most && total + step * tile.count + OVERRUN <= capacity) {
-      const part = { ...tile, first: tile.first + rows, length: Math.min(step, most - rows) };
-      const counts = BAND_COUNTS_AT + 4 * rows;
-      this.#scan(COMPACT_ROWS, part, true, 0, data + total * width, indices + 4 * total, counts);
-      for (let i = 0; i < part.length; i++) total += int32[counts / 4 + i];
-      rows += part.length;
-    }
-    this.#workspace
-      .kernels(SPARSE_WASM)
-      .sortByColumn(
-        width,
-        data,
-        indices,
-        total,
-        origin + BAND_COUNTS_AT,
-        rows,
-        base + tile.first,
-        tile.count,
-        origin + COUNTS_AT,
-        origin + DATA_AT,
-        origin + INDICES_AT,
-      );
-    return { ...tile, length: rows };
-  }
-
-  /** Makes the `total` indices in scratch int64, if that is what `entries` takes. */
-  widen({ indices }: Entries, total: number): void {
-    if (indices.dtype.bytes === 4) return;
-    const { origin, int32 } = this.#scratch;
-    if (this.simd) this.#workspace.kernels(SPARSE_WASM).widen(origin + INDICES_AT, total);
-    else
-      for (let i = total - 1, at = INDICES_AT / 4; i >= 0; i--) {
-        int32[at + 2 * i] = int32[at + i];
-        int32[at + 2 * i + 1] = 0;
-      }
-  }
-
-  /** Copies `count` entries from entry `from` of scratch to entry `to`. */
-  store({ data, indices }: Entries, from: number, to: number, count: number): void {
-    const [{ width }, { bytes }] = [this.#lines, indices.dtype];
-    moveRun(this.#scratch, DATA_AT + from * width, data, to * width, count * width, 1);
-    moveRun(this.#scratch, INDICES_AT + from * bytes, indices, to * bytes, count * bytes, 1);
-  }
-
-  #scan(
-    kind: number,
-    tile: LineTile,
-    across: boolean,
-    firstIndex: number,
-    data?: number,
-    indices?: number,
-    counts = COUNTS_AT,
-  ): void {
-    const lines = this.#lines;
-    const { width, swap, test } = lines;
-    const [dense, scratch] = [this.#dense, this.#scratch];
-    // A kernel's rows are the lines, unless it scans across them.
-    const [rows, length] = across ? [tile.length, tile.count] : [tile.count, tile.length];
-    const [pitch, stride] = across ? [lines.stride, lines.pitch] : [lines.pitch, lines.stride];
-    const at = lines.at + tile.line * lines.pitch + tile.first * lines.stride;
-    const inPlace = this.simd && dense.workspace === this.#workspace && stride === width && swap === 1;
-    if (!inPlace) {
-      const form = loop(rows, pitch, loop(length, stride, run(width, swap)));
-      move(CALLING_THREAD, pieceOf(dense, at, form), pieceOf(scratch, STAGED_AT, run(form.size)));
-    }
-
-    if (this.simd)
-      scratchOf(this.#workspace).borrow(ROOM_BYTES, ({ origin }, room) =>
-        this.#workspace
-          .kernels(SPARSE_WASM)
-          .scan(
-            kind,
-            width,
-            inPlace ? dense.origin + at : scratch.origin + STAGED_AT,
-            rows,
-            length,
-            inPlace ? pitch : length * width,
-            scratch.origin + TEST_AT,
-            scratch.origin + counts,
-            firstIndex,
-            data ?? scratch.origin + DATA_AT,
-            indices ?? scratch.origin + INDICES_AT,
-            origin + room,
-          ),
-      );
-    else
-      for (let row = 0, total = 0; row < rows; total += this.counts[row++]) {
-        const from = STAGED_AT + row * length * width;
-        const to = kind === COMPACT_ROWS ? DATA_AT + total * width : -1;
-        this.counts[row] = compactRow(scratch, width, test, from, length, firstIndex, to, INDICES_AT + 4 * total);
-      }
-  }
-}
-
+/** In bytes. Narrower strips are slow to read. */
+const NARROWEST_STRIP = 512;
+/** A strip is planned to fill this much of the block, since its density is only a guess. */
+const STRIP_FILL = 0.7;
 const TABLE_ENTRY = 64;
+
+/** Lines [first, end). */
+export function someLines({ at, length, pitch, stride, width, swap }: Lines, first: number, end: number): Lines {
+  return { at: at + first * pitch, count: end - first, length, pitch, stride, width, swap };
+}
+
+/**
+ * Counts lines that are not empty, and meanwhile stores as many as it can. Returns how many that is: all, if the
+ * `expected` counts are right.
+ */
+export function scanLines(scan: Scan, dense: Backing, entries: Entries): number {
+  const { count, length, pitch, stride, width } = scan.lines;
+  const workspace = workspaceFor([entries.data, dense], count * length * width);
+  const liesAcross = count > 1 && length > 1 && Math.abs(pitch || Infinity) < Math.abs(stride || Infinity);
+  return scratchOf(workspace).borrow(BLOCK_BYTES, (scratch, at) => {
+    const scanner = new Scanner(scan, dense, entries, workspace, scratch.part(at, BLOCK_BYTES));
+    return liesAcross ? scanner.across() : scanner.along();
+  });
+}
+
+class Scanner {
+  readonly #scan: Scan;
+  readonly #dense: Backing;
+  readonly #entries: Entries;
+  /** Undefined where the kernels do not run. */
+  readonly #workspace: Workspace | undefined;
+  readonly #block: Backing;
+  /** Until a line does not fit. */
+  #isStoring: boolean;
+  /** The entry after those of the lines so far. */
+  #next: number;
+
+  constructor(scan: Scan, dense: Backing, entries: Entries, workspace: Workspace, block: Backing) {
+    this.#scan = scan;
+    this.#dense = dense;
+    this.#entries = entries;
+    this.#workspace = scan.forced !== "js" && workspace.canRun(SPARSE_WASM) ? workspace : undefined;
+    this.#block = block;
+    this.#isStoring = scan.start < scan.end;
+    this.#next = scan.start;
+    block.int32.set(scan.test);
+    if (this.#isStoring && this.#workspace) block.bytes.set(swizzleTable(scan.lines.width), TABLE_ENTRY);
+  }
+
+  /** For lines that lie along memory, whose entries are found in their order. */
+  along(): number {
+    const { lines, base, counts, end } = this.#scan;
+    const { data, indices } = this.#entries;
+    const { origin, workspace, int32 } = this.#block;
+    const isInReach =
+      this.#isStoring && indices.dtype.bytes === 4 && data.workspace === workspace && indices.workspace === workspace;
+    let stored = 0;
+    this.#forEachTile(lines, (tile) => {
+      const { shape, row, column } = tile;
+      const next = this.#next;
+      if (!this.#isStoring) this.#call(COUNT_ROWS, tile);
+      else if (isInReach && shape.simd && next + shape.rows * shape.length + OVERRUN <= end) {
+        const [dataAt, indicesAt] = [data.origin + next * lines.width, indices.origin + 4 * next];
+        this.#next += this.#call(COMPACT_ROWS, tile, base + column, dataAt - origin, indicesAt - origin);
+      } else this.#append(0, this.#call(COMPACT_ROWS, tile, base + column, DATA_AT, INDICES_AT));
+      if (column > 0) counts[row] += int32[COUNTS_AT / 4];
+      else counts.set(int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + shape.rows), row);
+      if (this.#isStoring && column + shape.length === lines.length) stored = row + shape.rows;
+    });
+    return stored;
+  }
+
+  /** For lines that lie across memory. They go in strips, each as wide as those before it suggest will fit the block. */
+  across(): number {
+    const { lines, start, expected } = this.#scan;
+    const capacity = LISTED_BYTES / Math.max(lines.width, 4);
+    let stored = 0;
+    for (let first = 0, end; first < lines.count; first = end) {
+      const perLine = first ? (this.#next - start) / first : (expected?.[0] ?? lines.length);
+      const fitting = Math.max(64 * Math.floor((STRIP_FILL * capacity) / perLine / 64), NARROWEST_STRIP / lines.width);
+      end = Math.min(first + (this.#isStoring ? Math.min(fitting, 1 << COLUMN_BITS) : TILE_BYTES), lines.count);
+      this.#strip(first, end, capacity);
+      if (this.#isStoring) stored = end;
+    }
+    return stored;
+  }
+
+  /** Lists the entries of lines [first, end) in memory's order, and sorts them whenever the block is full. */
+  #strip(first: number, end: number, capacity: number): void {
+    const { lines, base, counts, expected } = this.#scan;
+    const { at, count, length, pitch, stride, width, swap } = someLines(lines, first, end);
+    const block = this.#block;
+    const sums = block.int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + count).fill(0);
+    let [total, firstRow] = [0, 0];
+
+    const flush = (endRow: number): void => {
+      const kernels = this.#workspace?.kernels(SPARSE_WASM);
+      const { origin } = block;
+      if (total && kernels)
+        kernels.sortByColumn(
+          width,
+          origin + DATA_AT,
+          origin + INDICES_AT,
+          total,
+          base + firstRow,
+          count,
+          origin + COUNTS_AT,
+          SORTED,
+        );
+      else if (total) sortByLoop(block, width, DATA_AT, INDICES_AT, total, base + firstRow, count, COUNTS_AT, SORTED);
+      const isWhole = firstRow === 0 && endRow === length;
+      if (isWhole) this.#append(SORTED, total);
+      else if (!expected) this.#isStoring = false;
+      // A piece of each line can be stored only where the counts say.
+      let next = this.#next;
+      for (let i = 0, line = first, from = 0; i < count; from += sums[i++], line++) {
+        if (!isWhole && expected) {
+          if (counts[line] + sums[i] <= expected[line]) this.#store(SORTED, from, next + counts[line], sums[i]);
+          next += expected[line];
+        }
+        counts[line] += sums[i] >>> 0;
+      }
+      if (endRow === length) this.#next = next;
+      sums.fill(0);
+      [total, firstRow] = [0, endRow];
+    };
+
+    this.#forEachTile({ at, count: length, length: count, pitch: stride, stride: pitch, width, swap }, (tile) => {
+      const { shape, row } = tile;
+      const isFull = total + shape.rows * count > capacity || row + shape.rows - firstRow > 2 ** (31 - COLUMN_BITS);
+      if (this.#isStoring && isFull) flush(row);
+      if (!this.#isStoring) this.#call(COUNT_COLUMNS, tile);
+      else
+        total += this.#call(
+          COMPACT_STRIP,
+          tile,
+          ((row - firstRow) << COLUMN_BITS) + tile.column,
+          DATA_AT + total * width,
+          INDICES_AT + 4 * total,
+        );
+    });
+    flush(length);
+  }
+
+  #forEachTile(lines: Lines, argument: TileVisitor): void {
+    const backings = [this.#dense, this.#block, this.#block];
+    const { at, count, length, pitch, stride, width, swap } = lines;
+    const nest = cachedNest([KEYS.scan, count, length, pitch, stride, width, swap], () => scanNest(lines));
+    const task = { nest, backings, addresses: [at, 0, 0], argument };
+    const { plan, frame } = planTask(task, this.#workspace ? this.#scan.forced : "js");
+    runStep(plan, frame);
+  }
+
+  /** Returns the number of entries that it listed. `data` and `indices` count from the block's start. */
+  #call(kind: number, tile: ScannedTile, first = 0, data = 0, indices = 0): number {
+    const {
+      lines: { width },
+      test,
+    } = this.#scan;
+    const { rows, length, pitch, simd } = tile.shape;
+    const block = this.#block;
+    const counts = COUNTS_AT + (kind === COUNT_COLUMNS ? 4 * tile.column : 0);
+    const rowStep = kind === COMPACT_STRIP ? 1 << COLUMN_BITS : 0;
+    const kernels = simd && this.#workspace?.kernels(SPARSE_WASM);
+    if (!kernels) return scanByLoop(kind, width, tile, test, block, MARKS_AT, counts, first, rowStep, data, indices);
+    const [source, at] = [tile.source.origin + tile.at, block.origin];
+    // prettier-ignore
+    return kernels.scan(
+      kind, width, source, rows, length, pitch, at, at + MARKS_AT, at + counts, first, rowStep, at + data, at + indices,
+    );
+  }
+
+  #append(offset: number, total: number): void {
+    this.#store(offset, 0, this.#next, total);
+    this.#next += total;
+  }
+
+  /** Copies `count` entries from entry `from` of the block's lists, which lie `offset` bytes on, to entry `to`, if they fit. */
+  #store(offset: number, from: number, to: number, count: number): void {
+    this.#isStoring &&= to + count <= this.#scan.end;
+    if (!this.#isStoring) return;
+    const { data, indices } = this.#entries;
+    const [{ width }, block, at] = [this.#scan.lines, this.#block, offset + INDICES_AT + 4 * from];
+    moveRun(block, offset + DATA_AT + from * width, data, to * width, count * width, 1);
+    if (indices.dtype.bytes === 4) return moveRun(block, at, indices, 4 * to, 4 * count, 1);
+    const { int32, origin } = block;
+    // The other pair of lists is not in use.
+    const wide = DATA_AT + SORTED - offset;
+    if (this.#workspace) this.#workspace.kernels(SPARSE_WASM).widen(origin + at, count, origin + wide);
+    else for (let i = 0; i < 2 * count; i++) int32[wide / 4 + i] = i & 1 ? 0 : int32[(at + 2 * i) >> 2];
+    moveRun(block, wide, indices, 8 * to, 8 * count, 1);
+  }
+}
+
 const swizzleTables: Uint8Array[] = [];
 
 /** For each set of a group's elements: the swizzle that closes them up, and then their positions as int32. */

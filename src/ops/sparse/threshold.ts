@@ -1,10 +1,8 @@
 // Turns |x| > tolerance, for any dtype, into the one test on integers that the kernels make.
 import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "../../core/floats.js";
-import type { KeepTest } from "./scanner.js";
-
-const scratch = new DataView(new ArrayBuffer(8));
+import { readScalar } from "../../describe/scalars.js";
+import type { KeepTest } from "../../kernels/sparse/scan-js.js";
 
 export function checkTolerance(caller: string, given: unknown, element: DTypeInfo): KeepTest {
   const tolerance = given === undefined ? 0 : given;
@@ -31,7 +29,7 @@ function testFor(element: DTypeInfo, tolerance: number): KeepTest {
 
 /** An element is dropped if `x & mask`, as an integer, lies from `-below` to `above`. */
 function droppedRange(
-  { name }: DTypeInfo,
+  { name, kind }: DTypeInfo,
   tolerance: number,
   sign: bigint,
 ): [mask: bigint, below: bigint, above: bigint] {
@@ -39,18 +37,15 @@ function droppedRange(
   const atMost = (most: bigint): bigint => (tolerance < most ? BigInt(Math.floor(tolerance)) : most);
   if (name === "bool") return [all, 0n, tolerance < 1 ? 0n : all];
   if (name === "complex64") return [0x7fffffff7fffffffn, 0n, 0n];
-  if (name.startsWith("uint")) return [all, 0n, atMost(all)];
-  if (name.startsWith("int")) return [all, atMost(sign), atMost(sign - 1n)];
+  if (kind === "unsigned") return [all, 0n, atMost(all)];
+  if (kind === "signed") return [all, atMost(sign), atMost(sign - 1n)];
 
-  // Floats without their sign are in the order of their bits, with NaN last.
-  if (isShortFloat(name)) {
-    const nearest = shortFloatBits(tolerance, FRACTION_BITS[name]);
-    return [sign - 1n, 0n, BigInt(nearest - Number(shortFloatValue(nearest, FRACTION_BITS[name]) > tolerance))];
+  // Floats without their sign are in the order of their bits, with NaN last. So the last to drop is found bit by bit.
+  const tried = new BigUint64Array(1);
+  const bytes = new Uint8Array(tried.buffer);
+  for (let bit = sign >> 1n; bit && tolerance > 0; bit >>= 1n) {
+    tried[0] += bit;
+    if (!(Number(readScalar(bytes, 0, name, false)) <= tolerance)) tried[0] -= bit;
   }
-  if (name === "float32") {
-    scratch.setFloat32(0, tolerance);
-    return [sign - 1n, 0n, BigInt(scratch.getInt32(0) - Number(Math.fround(tolerance) > tolerance))];
-  }
-  scratch.setFloat64(0, tolerance);
-  return [sign - 1n, 0n, scratch.getBigInt64(0)];
+  return [sign - 1n, 0n, tried[0]];
 }

@@ -5,8 +5,9 @@ import type { View } from "../../describe/view-type.js";
 import { StridedView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Phases, finish } from "../../exec/jobs.js";
-import { checkCounts, checkMatrix, fromDense, linesOf, survey } from "./from-dense.js";
+import { checkCounts, checkDense, checkMatrix, countLines, fromDense } from "./from-dense.js";
 import { checkInput } from "./input.js";
+import { sumOf } from "../../kernels/sparse/entries.js";
 import { reformat } from "./reformat.js";
 import { Result } from "./result.js";
 import type {
@@ -19,7 +20,17 @@ import type {
   SparseOptions,
 } from "./types.js";
 
-const SPARSE_OPTIONS = ["format", "indexBase", "indexType", "indptrType", "tolerance", "counts", "into"] as const;
+const SPARSE_OPTIONS = [
+  "format",
+  "indexBase",
+  "indexType",
+  "indptrType",
+  "tolerance",
+  "counts",
+  "rows",
+  "columns",
+  "into",
+] as const;
 
 /**
  * Reads a 2-D view, and counts the elements that `toSparse` would keep, in all and `per` row (the default) or column.
@@ -35,22 +46,20 @@ export function* countPhases(executor: Executor, dense: View, options?: CountOpt
   const matrix = checkMatrix(caller, "dense", dense);
   const { per, tolerance } = checkOptions(caller, options, ["per", "tolerance"]);
   const axis = checkChoice(caller, "per", per, ["row", "column"], "row") === "row" ? 0 : 1;
-  const lines = linesOf(executor, caller, matrix, axis, tolerance);
+  const checked = checkDense(executor, caller, matrix, axis, tolerance, 0);
   matrix.checkAttached(caller, "dense");
-  const { pointers } = yield* survey(caller, executor, lines, matrix.backing);
-  const counts = freshArray(caller, "int32", lines.count);
-  for (let i = 0; i < counts.length; i++) {
-    const count = pointers[i + 1] - pointers[i];
-    if (count >= 2 ** 31) fail("LIMIT", caller, `\`counts[${i}]\` must fit int32, got ${count}`);
-    counts[i] = count;
-  }
-  return { total: pointers[lines.count], counts };
+  const counts = freshArray(caller, "uint32", checked.lines.count);
+  yield* countLines(executor, checked, counts);
+  const over = checked.lines.length < 2 ** 31 ? -1 : counts.findIndex((count) => count >= 2 ** 31);
+  if (over >= 0) fail("LIMIT", caller, `\`counts[${over}]\` must fit int32, got ${counts[over]}`);
+  return { total: sumOf(counts, 0, counts.length), counts: new Int32Array(counts.buffer) };
 }
 
 /**
  * Copies the stored values of `source` to `into`, or else to fresh arrays. From a 2-D view with any strides, indices
  * ascend, and "coo" is in row order. From a sparse matrix, it is a stable sort by row (by column for "csc"), which
- * keeps duplicates and stored zeros; that input is checked as by `toDense`. LIMIT if int32 is too small.
+ * keeps duplicates and stored zeros; `rows` and `columns` select from it, and it is checked, as by `toDense`. LIMIT if
+ * int32 is too small.
  */
 export function toSparse<
   A extends ArrayBufferView,
@@ -64,22 +73,31 @@ export function toSparse<
 
 export function* toSparsePhases(executor: Executor, source: unknown, options?: unknown): Phases<SparseMatrix> {
   const caller = "toSparse";
-  const { tolerance, counts, ...rest } = { ...checkOptions(caller, options, SPARSE_OPTIONS) };
-  if (!(source instanceof StridedView)) {
-    const [input, result] = checkInput(caller, "source", source, (element, shape) => new Result(rest, element, shape));
-    if (tolerance !== undefined) invalid(caller, "tolerance", "absent for a sparse source", tolerance);
-    if (counts !== undefined) invalid(caller, "counts", "absent for a sparse source", counts);
+  const { tolerance, counts, rows, columns, ...rest } = { ...checkOptions(caller, options, SPARSE_OPTIONS) };
+  const isDense = source instanceof StridedView;
+  for (const [name, value] of Object.entries(isDense ? { rows, columns } : { tolerance, counts }))
+    if (value !== undefined) invalid(caller, name, `absent for a ${isDense ? "dense" : "sparse"} source`, value);
+  if (!isDense) {
+    const { input, rest: result } = checkInput(
+      caller,
+      "source",
+      source,
+      rows,
+      columns,
+      executor.forced,
+      (element, shape) => new Result(rest, element, shape),
+    );
     result.checkAttached();
-    reformat(executor, caller, input, result);
+    reformat(input, result);
     return result.matrix;
   }
 
   const matrix = checkMatrix(caller, "source", source as View);
   const result = new Result(rest, matrix.element, matrix.lengths);
-  const lines = linesOf(executor, caller, matrix, result.axis, tolerance);
-  const counted = counts === undefined ? undefined : checkCounts(caller, counts, lines);
+  const dense = checkDense(executor, caller, matrix, result.axis, tolerance, result.base);
+  const given = counts === undefined ? undefined : checkCounts(caller, counts, dense.lines);
   matrix.checkAttached(caller, "source");
   result.checkAttached();
-  yield* fromDense(caller, executor, lines, matrix.backing, counted, result);
+  yield* fromDense(executor, dense, given, result);
   return result.matrix;
 }

@@ -40,6 +40,10 @@ export interface SparseOptions<F, I, P> {
   tolerance?: number;
   /** For a dense source, per column for "csc" and else per row. They save a pass; wrong ones are INVALID_ARGUMENT. */
   counts?: Integers;
+  /** For a sparse source: the rows to keep, in the result's order. A list counts from 0, and may repeat. */
+  rows?: Range | Integers | View;
+  /** As `rows`. */
+  columns?: Range | Integers | View;
   /**
    * Typed arrays of the result's types, one for each array of the format; the result is their start. All of them is
    * working space, also after an error. SIZE_MISMATCH says how many entries are needed.

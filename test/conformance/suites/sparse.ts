@@ -80,3 +80,33 @@ const rules = {
 };
 
 export const sparse = { file: "sparse", check, rules };
+
+/** Selecting from a sparse matrix gives what selecting from the dense one does, whatever the two formats. */
+async function checkSelections({ api, given: { shape, seed, density }, place }) {
+  const [height, width] = shape;
+  if (height * width === 0) return;
+  const keep = noise(height * width, seed + 1);
+  const values = noise(height * width, seed).map((x, i) => (keep[i] < density ? x | 1 : 0));
+  const dense = api.view(place(values), { shape });
+  const listed = (length, from) => Array.from(noise(1 + (from % 9), from), (x) => Math.floor((x * length) / 256));
+  const pick = (matrix, given, axis) =>
+    Array.isArray(given) ? api.gather(matrix, given, { axis }) : matrix.slice(...(axis ? [null, given] : [given]));
+  const choices = [
+    { rows: listed(height, seed), columns: {} },
+    { rows: {}, columns: listed(width, seed) },
+    { rows: { start: 1, step: 2 }, columns: listed(width, 5) },
+    { rows: {}, columns: { step: -3 } },
+  ];
+  for (const [k, { format }] of CONVERSIONS.entries()) {
+    const matrix = await api.toSparse(dense, { format, indexBase: seed & 1 });
+    for (const choice of choices) {
+      const wanted = (await pick(await pick(dense, choice.rows, 0), choice.columns, 1)).toTypedArray();
+      const chosen = await api.toSparse(matrix, { ...choice, format: CONVERSIONS[(k + seed) % 3].format });
+      same(`${format} values`, chosen.data.length, wanted.filter(Boolean).length);
+      same(`${format} to sparse`, crc((await api.toDense(chosen)).toTypedArray()), crc(wanted));
+      same(`${format} to dense`, crc((await api.toDense(matrix, choice)).toTypedArray()), crc(wanted));
+    }
+  }
+}
+
+export const selections = { file: "sparse", check: checkSelections, rules: {} };

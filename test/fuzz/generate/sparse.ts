@@ -99,9 +99,27 @@ function miscounted({ random }: Trial, counts: number[]) {
   return counts[fewer] > 0 && wrong[more] > counts[more] ? wrong.with(fewer, counts[fewer] - 1) : wrong;
 }
 
+/** Some rows and columns of a sparse matrix. The entries are in the order of the selected lines, and else as stored. */
+function anySelected(trial: Trial) {
+  const { input, entries: all } = anySparse(trial);
+  const [rows, columns] = all.shape.map((length) => anySelection(trial, length));
+  const [rowPlaces, columnPlaces] = [rows, columns].map(({ indices }) => {
+    const places = [];
+    indices.forEach((index, place) => (places[index] ??= []).push(place));
+    return places;
+  });
+  const picked = all.source.flatMap((k) =>
+    (rowPlaces[all.row[k]] ?? []).flatMap((row) => (columnPlaces[all.col[k]] ?? []).map((col) => ({ row, col, k }))),
+  );
+  if (input.format !== "coo") picked.sort((a, b) => (input.format === "csr" ? a.row - b.row : a.col - b.col));
+  const [row, col, source] = ["row", "col", "k"].map((key) => picked.map((each) => each[key]));
+  const shape = [rows.indices.length, columns.indices.length];
+  return { input, entries: { ...all, shape, row, col, source }, rows: rows.given, columns: columns.given };
+}
+
 export function addToSparse(trial: Trial) {
   const { random } = trial;
-  const { view, tolerance, input, entries } = (random.chance(0.7) ? anyDense : anySparse)(trial);
+  const { view, tolerance, input, entries, rows, columns } = (random.chance(0.6) ? anyDense : anySelected)(trial);
   const [format, indexBase] = [random.maybe(...FORMATS), random.maybe(0, 1)];
   const [indexType, indptrType] = [
     random.maybe("int32", "int64"),
@@ -143,7 +161,7 @@ export function addToSparse(trial: Trial) {
       if (into && array.length) same(`the place of ${name}`, run.addressOf(result[name]), into[name].at);
     }
   }
-  const options = { format, indexBase, indexType, indptrType, tolerance, counts, into };
+  const options = { format, indexBase, indexType, indptrType, tolerance, counts, rows, columns, into };
   trial.steps.push({ call: call("toSparse", view?.call ?? input, options), refusal, check });
 }
 

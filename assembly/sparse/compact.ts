@@ -1,0 +1,93 @@
+// Moves the marked elements of a tile to the entries of a sparse matrix. Indices are unsigned 32-bit numbers.
+import { BLOCK } from "./nonzeros";
+
+/** With more kept elements in a block, swizzles beat picking them one by one. */
+const MOST_PICKED: u32 = 16;
+/** Each entry of the swizzle table has a mask, and then the indices of up to eight elements. */
+export const TABLE_ENTRY: u32 = 64;
+
+/** Moves the first element of `set` to entry `slot`, and returns the rest. For an empty set it moves element 0. */
+@inline
+function pick<T>(set: u64, block: usize, index: u32, data: usize, indices: usize, slot: usize): u64 {
+  const i = (<u32>ctz(set)) & (BLOCK - 1);
+  store<T>(data + slot * sizeof<T>(), load<T>(block + i * sizeof<T>()));
+  store<u32>(indices + 4 * slot, index + i);
+  return set & (set - 1);
+}
+
+/** Compacts a whole block, one vector or eight elements at a time. */
+@inline
+function swizzleBlock<T>(set: u64, block: usize, index: u32, data: usize, indices: usize, table: usize): void {
+  const group = min<u32>(8, 16 / <u32>sizeof<T>());
+  const step = i32x4.splat(group);
+  let first = i32x4.splat(index);
+  for (const end = block + BLOCK * sizeof<T>(); block != end; block += group * sizeof<T>(), set >>= group) {
+    const bits = (<u32>set) & ((1 << group) - 1);
+    const entry = table + bits * TABLE_ENTRY;
+    v128.store(data, i8x16.swizzle(sizeof<T>() == 1 ? v128.load64_zero(block) : v128.load(block), v128.load(entry)));
+    v128.store(indices, i32x4.add(first, v128.load(entry, 16)));
+    if (sizeof<T>() <= 2) v128.store(indices, i32x4.add(first, v128.load(entry, 32)), 16);
+    first = i32x4.add(first, step);
+    data += popcnt(bits) * sizeof<T>();
+    indices += 4 * popcnt(bits);
+  }
+}
+
+/**
+ * Lists them row by row, and returns the end of the indices. Those of each row start `rowStep` after the last one's. Each
+ * row's marks fill whole blocks. It may write up to BLOCK entries past the last.
+ */
+export function compactRows<T>(
+  source: usize,
+  rows: u32,
+  length: u32,
+  pitch: isize,
+  marks: usize,
+  firstIndex: u32,
+  rowStep: u32,
+  data: usize,
+  indices: usize,
+  table: usize,
+): usize {
+  // 256 times the running mean of a block's count. Picking a little more than the mean, whatever the block holds,
+  // keeps the branches predictable.
+  let usual: u32 = 0;
+  for (; rows; rows--, source += pitch, firstIndex += rowStep)
+    for (let i: u32 = 0; i < length; i += BLOCK, marks += 8) {
+      const block = source + i * sizeof<T>();
+      let set = load<u64>(marks);
+      const count = <u32>popcnt(set);
+      const picks = max(count, (3 * usual + 400) >> 9);
+      usual = ((15 * usual) >> 4) + 16 * count;
+      if (sizeof<T>() < 16 && picks > MOST_PICKED && length - i >= BLOCK)
+        swizzleBlock<T>(set, block, firstIndex + i, data, indices, table);
+      else
+        for (let done: u32 = 0, most = min(picks, BLOCK); done < most; done += 2) {
+          const to = data + done * sizeof<T>();
+          const list = indices + 4 * done;
+          set = pick<T>(set, block, firstIndex + i, to, list, 0);
+          set = pick<T>(set, block, firstIndex + i, to, list, 1);
+        }
+      data += count * sizeof<T>();
+      indices += 4 * count;
+    }
+  return indices;
+}
+
+/** Turns positions under 2^20 in a run of rows into the indices of `compactRows`. It takes four at a time. */
+export function wrap(indices: usize, end: usize, length: u32, firstIndex: u32, rowStep: u32): void {
+  const inverse = f32x4.splat(1 / <f32>length);
+  const half = f32x4.splat(0.5);
+  const jumps = i32x4.splat(rowStep - length);
+  const firsts = i32x4.splat(firstIndex);
+  for (; indices < end; indices += 16) {
+    const flat = v128.load(indices);
+    const rows = i32x4.trunc_sat_f32x4_s(f32x4.mul(f32x4.add(f32x4.convert_i32x4_s(flat), half), inverse));
+    v128.store(indices, i32x4.add(i32x4.add(flat, i32x4.mul(rows, jumps)), firsts));
+  }
+}
+
+/** Widens `count` indices to 64 bits, two at a time. */
+export function widen(indices: usize, count: u32, wide: usize): void {
+  for (let i: u32 = 0; i < count; i += 2) v128.store(wide + 8 * i, v128.load32x2_u(indices + 4 * i));
+}

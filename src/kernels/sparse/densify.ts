@@ -1,0 +1,125 @@
+// Puts the entries of a sparse matrix into a dense one.
+// A value that lands on all-zero bits keeps its own, and any other is added.
+import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
+import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "../../core/floats.js";
+import type { Backing } from "../../memory/backing.js";
+import { clearRun } from "../copy/runs.js";
+import { IntegerList, unitsOf } from "./entries.js";
+import { type Selection, indexAt, isRange } from "./find.js";
+import { type Adder, type Densified, placeAscending, placeLongs, placeWords } from "./place.js";
+
+export interface Densifying {
+  readonly dtype: DType;
+  readonly base: number;
+  /** Whether the first list has pointers. Then the share is the result's lines [first, end), and else those entries. */
+  readonly compressed: boolean;
+  readonly first: number;
+  readonly end: number;
+  /** Of the lines, and within one. Each is a range, unless it is of lines that have pointers. */
+  readonly selections: readonly Selection[];
+  /** The target's first element, and its steps from line to line and within one, in words of its dtype. */
+  readonly at: number;
+  readonly pitch: number;
+  readonly stride: number;
+  /** Whether each line, which then is contiguous, is to be zeroed just before it is filled, while it is in the cache. */
+  readonly clears: boolean;
+}
+
+/** A line with fewer does not repay a call of its own. */
+const FEWEST_ASCENDING_ENTRIES = 8;
+
+/** The arrays are the two lists, of 32 or 64 bits, the data and the target. All are aligned and little-endian. */
+export function densify(share: Densifying, arrays: readonly Backing[]): void {
+  const { base, first, end, selections, at, pitch, stride, clears } = share;
+  const element = DTYPES[share.dtype];
+  const { bytes, wordBytes } = element;
+  const pointers = new IntegerList(arrays[0]);
+  const indices = new IntegerList(arrays[1]);
+  const data = arrays[2];
+  const target = arrays[3];
+  const add = adderFor(element, data, target);
+  if (!share.compressed) return placeAny(share, element, pointers, indices, data, target, add, -1, first, end);
+
+  const lines = selections[0];
+  const { count } = selections[1];
+  const hasWords =
+    bytes >= 4 && bytes === wordBytes && Math.max(target.length, data.length, arrays[1].length) < 2 ** 31;
+  const matrix: Densified = {
+    cells: target.int32,
+    pitch: pitch | 0,
+    stride: stride | 0,
+    least: (base + selections[1].first) | 0,
+    count: count | 0,
+    values: data.int32,
+    pointers: pointers.words,
+    pointerStep: pointers.step,
+    indices: indices.words,
+    indexStep: indices.step,
+    base,
+    add,
+  };
+  const stored = Math.floor(data.length / bytes);
+  const hasShortLines = stored < 2 * FEWEST_ASCENDING_ENTRIES * lines.length;
+  const step = hasWords && hasShortLines && !clears && isRange(lines) ? end - first : 1;
+  for (let place = first; place < end; place += step) {
+    const line = indexAt(lines, place);
+    const start = at + place * pitch;
+    let from = Math.max(pointers.get(line) - base, 0);
+    const to = Math.min(pointers.get(line + 1) - base, stored);
+    if (clears) clearRun(target, start * wordBytes, count * bytes);
+    if (!hasWords) placeAny(share, element, pointers, indices, data, target, add, place, from, to);
+    else {
+      if (to - from >= FEWEST_ASCENDING_ENTRIES) from = placeAscending(matrix, bytes === 8, start, from, to);
+      (bytes === 4 ? placeWords : placeLongs)(matrix, line, line + step, start, from);
+    }
+  }
+}
+
+/** Puts the entries [from, to) of any dtype into one line of the result or, if that is -1, each into its own. */
+function placeAny(
+  { base, selections, at, pitch, stride }: Densifying,
+  { bytes, wordBytes }: DTypeInfo,
+  lines: IntegerList,
+  indices: IntegerList,
+  data: Backing,
+  target: Backing,
+  add: Adder,
+  line: number,
+  from: number,
+  to: number,
+): void {
+  const cells = unitsOf(target, bytes);
+  const values = unitsOf(data, bytes);
+  const units = bytes >> 2 || 1;
+  const scale = wordBytes >> 2 || 1;
+  const { first: firstLine, length: lineCount } = selections[0];
+  const { first, length } = selections[1];
+  for (let k = from; k < to; k++) {
+    const place = line < 0 ? lines.get(k) - base - firstLine : line;
+    const index = indices.get(k) - base - first;
+    if (!(place >= 0 && place < lineCount && index >= 0 && index < length)) continue;
+    const cell = at + place * pitch + index * stride;
+    let bits = cells[cell * scale];
+    for (let i = 1; i < units; i++) bits |= cells[cell * scale + i];
+    if (bits !== 0) add(cell, k);
+    else if (units === 1) cells[cell] = values[k];
+    else for (let i = 0; i < units; i++) cells[cell * scale + i] = values[k * units + i];
+  }
+}
+
+function adderFor({ name, bytes, wordBytes }: DTypeInfo, data: Backing, target: Backing): Adder {
+  let arrays: Float64Array[] | undefined;
+  return (cell, entry) => {
+    const words = bytes / wordBytes;
+    // Few matrices need these arrays. Bigints add as numbers do.
+    const [cells, values] = (arrays ??= [target, data].map(
+      ({ buffer, origin, length }) =>
+        arrayOver(name, buffer, origin, Math.floor(length / wordBytes) / words) as Float64Array,
+    ));
+    if (name === "bool") cells[cell] |= values[entry];
+    else if (isShortFloat(name)) {
+      const bits = FRACTION_BITS[name];
+      cells[cell] = shortFloatBits(shortFloatValue(cells[cell], bits) + shortFloatValue(values[entry], bits), bits);
+    } else for (let i = 0; i < words; i++) cells[cell + i] += values[entry * words + i];
+  };
+}

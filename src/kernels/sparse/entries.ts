@@ -1,0 +1,66 @@
+// Single entries of a sparse matrix, for the JavaScript loops.
+import { type DType, type DTypeInfo, arrayOver, freshArray } from "../../core/dtypes.js";
+import { Backing } from "../../memory/backing.js";
+
+/** Where the entries of a sparse matrix go. Both arrays are aligned. */
+export interface Entries {
+  readonly data: Backing;
+  /** Of int32 or int64. */
+  readonly indices: Backing;
+}
+
+export function freshBacking(caller: string, type: DTypeInfo, length: number): Backing {
+  const { buffer, byteLength } = freshArray<DType>(caller, type.name, length);
+  return new Backing(buffer, 0, byteLength, type);
+}
+
+/** Reads a typed array of any type as numbers, so that the loops over it need not know its type. */
+export class IntegerList {
+  readonly backing: Backing;
+  /** How many of the `words` each item has, in a list of integers of 32 or 64 bits; else 0. */
+  readonly step: number;
+  readonly words: Int32Array;
+  #items: ArrayLike<number | bigint> | undefined;
+
+  constructor(backing: Backing) {
+    const { dtype } = backing;
+    this.backing = backing;
+    this.step = dtype.kind === "float" ? 0 : dtype.bytes >> 2;
+    this.words = backing.int32;
+  }
+
+  /** It rounds past 2^53, where no valid index lies. */
+  get(position: number): number {
+    const { words, step } = this;
+    const low = step ? words[step * position] : -1;
+    return low >= 0 && (step === 1 || words[2 * position + 1] === 0) ? low : this.#item(position);
+  }
+
+  #item(position: number): number {
+    const { dtype, buffer, origin, length } = this.backing;
+    return Number((this.#items ??= arrayOver(dtype.name, buffer, origin, length / dtype.bytes))[position]);
+  }
+
+  /** The list is of int32 or int64, and the value is not negative. */
+  set(position: number, value: number): void {
+    const { words } = this;
+    if (this.step === 1) words[position] = value;
+    else {
+      words[2 * position] = value;
+      words[2 * position + 1] = value < 2 ** 32 ? 0 : value / 2 ** 32;
+    }
+  }
+}
+
+export type Units = Uint8Array | Int16Array | Int32Array;
+
+/** The widest integers that make up aligned elements of `width` bytes. An element has `width >> 2 || 1` of them. */
+export function unitsOf(backing: Backing, width: number): Units {
+  return width === 1 ? backing.bytes : width === 2 ? backing.int16 : backing.int32;
+}
+
+export function sumOf(counts: Uint32Array, first: number, end: number): number {
+  let sum = 0;
+  for (let i = first; i < end; i++) sum += counts[i];
+  return sum;
+}

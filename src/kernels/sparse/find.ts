@@ -1,0 +1,93 @@
+// Checks the indices of a sparse matrix with SIMD, and meanwhile finds those that may be selected. Where the kernel
+// cannot say, every index may be, and the caller's own loop over them is the twin.
+import { workspaceFor } from "../../memory/home.js";
+import { scratchOf } from "../../memory/scratch.js";
+import type { Workspace } from "../../memory/workspace.js";
+import type { IntegerList } from "./entries.js";
+import { SPARSE_WASM } from "./wasm.generated.js";
+
+/** The indices that are kept of an axis, in the result's order. */
+export interface Selection {
+  /** `count` indices from `first`, `step` apart. They cover the `list`, if there is one. */
+  readonly first: number;
+  readonly count: number;
+  readonly step: number;
+  /** Of the result's axis. */
+  readonly length: number;
+  readonly list: Float64Array | number[] | undefined;
+}
+
+export function indexAt({ first, step, list }: Selection, place: number): number {
+  return list ? list[place] : first + place * step;
+}
+
+/** Whether it keeps neighbours, in their order. */
+export function isRange({ step, list }: Selection): boolean {
+  return step === 1 && !list;
+}
+
+/** So many indices of either width fit the list at the start of scratch. */
+export const MOST_FOUND = 8192;
+/** Fewer do not repay the way into the kernel's memory. */
+const FEWEST_FOUND = 64;
+/** So many indices are compared one by one. Of more, only the first and the last are, and a table has the rest. */
+const MOST_RANGES = 8;
+const TABLE_BYTES = 2 ** 16;
+const FOUND_BYTES = 33 * 1024;
+
+/**
+ * Reads indices [from, to), at most MOST_FOUND. Returns how many may be selected, whose positions from `from` on are then
+ * in `found`, or -1 if all need a look: also where one does not lie on its axis.
+ */
+export type Finder = (from: number, to: number) => number;
+
+/** Where the kernel can read about `count` of a list's indices, which are for an axis of `length`. */
+export function finderWorkspace({ backing, step }: IntegerList, length: number, count: number): Workspace | undefined {
+  if (!step || count < FEWEST_FOUND || length < 1 || length >= 2 ** 31) return undefined;
+  const workspace = workspaceFor([backing], 4 * count);
+  return workspace.canRun(SPARSE_WASM) ? workspace : undefined;
+}
+
+/** The kernel's answer. With no ranges it only checks. */
+export function find(
+  workspace: Workspace,
+  { words, step }: IntegerList,
+  from: number,
+  to: number,
+  base: number,
+  length: number,
+  table = 0,
+  rangeCount = 0,
+): number {
+  if (to - from < FEWEST_FOUND) return -1;
+  const list = workspace.loadList(new Int32Array(words.buffer, words.byteOffset + 4 * step * from, step * (to - from)));
+  const [found, ranges] = [table + TABLE_BYTES, table + TABLE_BYTES + FOUND_BYTES];
+  return workspace
+    .kernels(SPARSE_WASM)
+    .find(list, to - from, step + 1, base, length - 1, ranges, ranges + 8 * rangeCount, table, found);
+}
+
+/** Lends `work` a finder for a selection that is not empty. */
+export function withFinder(
+  workspace: Workspace,
+  list: IntegerList,
+  base: number,
+  length: number,
+  selection: Selection,
+  work: (finder: Finder, found: Int32Array) => void,
+): void {
+  scratchOf(workspace).borrow(TABLE_BYTES + FOUND_BYTES + 8 * MOST_RANGES, ({ bytes, int32, origin }, at) => {
+    const { first, count, step } = selection;
+    const reach = (count - 1) * step;
+    const ranges = selection.length > MOST_RANGES ? [base + first + Math.min(reach, 0), Math.abs(reach)] : [];
+    bytes.fill(0, at, at + TABLE_BYTES);
+    for (let place = 0; place < (selection.list?.length ?? Math.min(count, TABLE_BYTES)); place++) {
+      const index = base + indexAt(selection, place);
+      bytes[at + (index % TABLE_BYTES)] = 1;
+      if (selection.length <= MOST_RANGES) ranges.push(index, 0);
+    }
+    const found = int32.subarray((at + TABLE_BYTES) / 4);
+    found.set(ranges, FOUND_BYTES / 4);
+    work((from, to) => find(workspace, list, from, to, base, length, origin + at, ranges.length / 2), found);
+  });
+}

@@ -1,0 +1,56 @@
+// The loops of a stable counting sort of entries. The stores are scattered, so wasm would gain nothing.
+import type { IntegerList, Units } from "./entries.js";
+
+/** The entries come from `keys`, `others` and `values`, and go to `indices` and `sorted`. */
+export interface Sorting {
+  /** They count from `base`, and fit int32. */
+  readonly keys: IntegerList;
+  readonly base: number;
+  /** The index of each entry, unless the entries come line by line. */
+  readonly others: IntegerList | undefined;
+  /** What to add to an index. */
+  readonly shift: number;
+  readonly values: Units;
+  /** How many of `values` make an element. */
+  readonly units: number;
+  readonly indices: IntegerList;
+  readonly sorted: Units;
+  /** Where the next entry with each key goes. */
+  readonly cursors: Uint32Array;
+}
+
+/** Counts the keys [from, to). Returns whether they never fall. */
+export function countKeys(
+  { words, step }: IntegerList,
+  base: number,
+  from: number,
+  to: number,
+  counts: Uint32Array,
+): boolean {
+  let rises = 0;
+  for (let at = from * step, end = to * step, before = 0; at < end; at += step) {
+    const key = (words[at] - base) | 0;
+    counts[key]++;
+    rises |= key - before;
+    before = key;
+  }
+  return rises >= 0;
+}
+
+/** Moves the entries [from, to) of one `line`, or of any, up to the first whose key reaches `end`. Returns that one. */
+export function sortEntries(sorting: Sorting, from: number, to: number, line: number, end: number): number {
+  const { base, others, shift, values, units, indices, sorted, cursors } = sorting;
+  const { words: keys, step } = sorting.keys;
+  const { words, step: indexStep } = indices;
+  for (; from < to; from++) {
+    const key = (keys[from * step] - base) | 0;
+    if (key >= end) break;
+    const entry = cursors[key]++;
+    const index = (others ? others.get(from) : line) + shift;
+    if (indexStep === 1) words[entry] = index;
+    else indices.set(entry, index);
+    if (units === 1) sorted[entry] = values[from];
+    else for (let unit = 0; unit < units; unit++) sorted[entry * units + unit] = values[from * units + unit];
+  }
+  return from;
+}
