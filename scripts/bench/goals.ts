@@ -1,8 +1,9 @@
 // The project's goals for speed, and whether a run meets them.
 import { BUNDLE_LIMITS } from "./bundles.js";
 import type { Footprint } from "./footprint.js";
-import { duration, figure, speedUp, times } from "./format.js";
-import { LIBRARY, type Result, TUNED, fastest, msOf } from "./measure.js";
+import { duration, figure, geometricMean, speedUp, times } from "./format.js";
+import { JOB_GROUPS, selectJobs } from "./jobs/index.js";
+import { LIBRARY, type Result, TUNED, fastest, gainOf, msOf } from "./measure.js";
 import type { Workload } from "./workload.js";
 import { selectWorkloads } from "./workloads/index.js";
 
@@ -15,6 +16,7 @@ export interface Verdict {
 const TOLERANCE = 0.15;
 const MOST_OVER_NATIVE = 1.3;
 const MOST_START_MS = 15;
+export const FIRST_CALL_GOAL = { mean: 1, least: 0 };
 
 /** No check where either side was not measured. */
 function compare(
@@ -47,7 +49,7 @@ const GOALS: Record<string, (result: Result, workload: Workload) => Verdict["che
 };
 
 export function judge(results: Result[]): Verdict[] {
-  const workloads = selectWorkloads([]);
+  const workloads = [...selectJobs([]), ...selectWorkloads([])];
   const checksOf = (check: (typeof GOALS)[string]) =>
     workloads.flatMap((workload) =>
       results.flatMap((result) => (result.workload === workload.name ? check(result, workload) : [])),
@@ -55,6 +57,24 @@ export function judge(results: Result[]): Verdict[] {
   return Object.entries(GOALS)
     .map(([goal, check]) => ({ goal, checks: checksOf(check) }))
     .filter(({ checks }) => checks.length);
+}
+
+/** By each group's own goal, unless one is given. A job that failed has no speed. */
+export function judgeJobs(results: Result[], common?: typeof FIRST_CALL_GOAL): Verdict[] {
+  return Object.entries(JOB_GROUPS).flatMap(([group, { goal, jobs }]) => {
+    const own = results.filter(({ workload }) => jobs.some(({ name }) => name === workload));
+    if (!own.length) return [];
+    const { mean, least } = common ?? goal;
+    const gains = own.map((result) => gainOf(result) ?? 0);
+    const reached = geometricMean(gains);
+    const floor = least ? `, none under ${times(least)}` : "";
+    const figures = `mean ${times(reached)}, least ${times(Math.min(...gains))}`;
+    const checks = [
+      { isMet: reached >= mean, text: `the geometric mean, ${times(reached)}` },
+      ...(least ? gains : []).map((gain, k) => ({ isMet: gain >= least, text: `${own[k].workload}, ${times(gain)}` })),
+    ];
+    return [{ goal: `${group} at ${times(mean)} the obvious loop${floor} (${figures})`, checks }];
+  });
 }
 
 export function judgeFootprint({ startMs, bundles }: Footprint): Verdict[] {

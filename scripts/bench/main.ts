@@ -1,28 +1,44 @@
-// `npm run bench`: restride beside tuned JavaScript and a plain copy.
+// `npm run bench`: whole jobs beside the obvious loop, then kernels beside tuned JavaScript and a plain copy.
+import process from "node:process";
+import { forFirstCalls } from "./first-calls.js";
 import { measureFootprint } from "./footprint.js";
-import { judge, judgeFootprint, listVerdicts } from "./goals.js";
+import { FIRST_CALL_GOAL, judge, judgeFootprint, judgeJobs, listVerdicts } from "./goals.js";
 import type { Result } from "./measure.js";
+import { writeJobs } from "./page.js";
 import { RUNTIMES, type Runtime } from "./runtimes.js";
+import { SUITES, type Suite } from "./suite.js";
 import { readOptions, refuse, startTable, writeRows } from "./terminal.js";
 
 const NAMES = Object.keys(RUNTIMES);
-const USAGE = `npm run bench -- [GROUP or part of a name]... [--runtime ${NAMES.join("|")}] [--rounds N] [--json FILE]`;
+const USAGE = `npm run bench -- [jobs|kernels|GROUP|part of a name]... [--runtime ${NAMES.join("|")}]
+  [--first] [--rounds N] [--json FILE] [--docs]`;
 
 const options = readOptions(USAGE);
-const { runtime = "node" } = options;
+const { filters, first, docs } = options;
+const runtime = (options.runtime ?? "node") as Runtime;
 if (!NAMES.includes(runtime)) refuse(`there is no runtime "${runtime}"\nusage: ${USAGE}`);
+if (first && !SUITES.jobs(filters).length) refuse("--first times whole jobs only");
+if (docs && (filters.join() !== "jobs" || runtime !== "node" || first))
+  refuse("--docs writes the table of all whole jobs in Node: npm run bench -- jobs --docs");
 
-async function run(name: Runtime): Promise<Result[]> {
+async function run(suite: Suite, name: Runtime): Promise<Result[]> {
   const results: Result[] = [];
-  console.log(`Ran in ${await RUNTIMES[name](options, startTable(name, options, results))}.`);
+  if (!SUITES[suite](filters).length) return results;
+  const runner = first ? forFirstCalls(RUNTIMES[name]) : RUNTIMES[name];
+  const suiteOptions = options.forSuite(suite);
+  const report = startTable(first ? `${name}, first calls` : name, suiteOptions, results);
+  console.log(`Ran in ${await runner(suiteOptions, report)}.`);
   return results;
 }
 
-const results = await run(runtime as Runtime);
-writeRows(options.json, results);
-const verdicts = runtime === "no-wasm" ? [] : judge(results);
-if (!options.filters.length && !options.runtime) {
-  await run("no-wasm");
+const jobs = await run("jobs", runtime);
+const kernels = first ? [] : await run("kernels", runtime);
+writeRows(options.json, [...jobs, ...kernels]);
+const verdicts = judgeJobs(jobs, first ? FIRST_CALL_GOAL : undefined);
+if (runtime !== "no-wasm") verdicts.push(...judge(kernels));
+if (!filters.length && !options.runtime && !first) {
+  await run("kernels", "no-wasm");
   verdicts.push(...judgeFootprint(measureFootprint()));
 }
 console.log(`\n${listVerdicts(verdicts)}`);
+if (docs && !process.exitCode) await writeJobs(jobs);

@@ -1,8 +1,10 @@
 // Checks and times one workload. It runs in any runtime.
 import * as restride from "restride";
 import { crc } from "../../test/conformance/bytes.js";
+import { isClose } from "./compare.js";
+import { speedUp } from "./format.js";
 import { type Effort, type Timed, bestTimes } from "./timing.js";
-import { type Alloc, type Job, type Operations, type Workload, allocPlain, bytesOf } from "./workload.js";
+import { type Alloc, type Job, type Numbers, type Operations, type Workload, allocPlain, bytesOf } from "./workload.js";
 
 export type Placement = "plain" | "arena" | "threads";
 
@@ -14,6 +16,7 @@ export interface Row {
 }
 
 export const LIBRARY = "restride";
+export const OBVIOUS = "obvious loop";
 export const PLAIN_COPY = "plain copy";
 /** The tuned loop runs over the same arrays as the call that it is compared with. */
 export const TUNED = { plain: "tuned JS", arena: "tuned JS in an arena" };
@@ -34,8 +37,8 @@ export const PLAIN: Place = { kind: "plain", operations: restride as unknown as 
 /** Outputs hold this byte before a check, so that a byte left out shows, and so does a gap written. */
 export const POISON = 0x5a;
 
-function poison(outputs: ArrayBufferView[]): void {
-  for (const output of outputs) bytesOf(output).fill(POISON);
+function poison(outputs: ArrayBufferView[], byte = POISON): void {
+  for (const output of outputs) bytesOf(output).fill(byte);
 }
 
 /** CRC-32 of the arrays' bytes, one after another. */
@@ -54,28 +57,31 @@ export class Trial {
   readonly checksum: number;
   /** What the job writes, gaps left out. */
   readonly bytes: number;
+  /** The loop's outputs, kept only where a checksum cannot judge. */
+  readonly #wanted: Numbers[];
   readonly #frees: (() => void)[] = [];
 
   constructor(readonly workload: Workload) {
     this.job = workload.build(allocPlain, PLAIN.operations);
-    const { outputs, tuned, task } = this.job;
-    poison(outputs);
-    tuned();
+    const { outputs, loop, task, tolerance } = this.job;
+    poison(outputs, this.job.poison);
+    loop();
+    this.#wanted = tolerance ? (outputs as Numbers[]).map((output) => output.slice()) : [];
     this.checksum = checksum(outputs);
     this.bytes = task?.mpi?.packed.byteLength ?? outputs.reduce((sum, output) => sum + output.byteLength, 0);
+    const contender = workload.isWholeJob ? OBVIOUS : TUNED.plain;
+    this.contenders.push({ contender, kind: "baseline", run: loop, outputs: () => outputs });
+    if (workload.isWholeJob) return;
     const [from, to] = [1, 2].map((value) => new Uint8Array(this.bytes).fill(value));
-    this.contenders.push(
-      { contender: TUNED.plain, kind: "baseline", run: tuned, outputs: () => outputs },
-      { contender: PLAIN_COPY, kind: "baseline", run: () => to.set(from), outputs: () => [to] },
-    );
+    this.contenders.push({ contender: PLAIN_COPY, kind: "baseline", run: () => to.set(from), outputs: () => [to] });
   }
 
   /** Runs a contender once, and throws unless its output is right. */
   async check(contender: Contender): Promise<Contender> {
-    poison(contender.outputs());
+    poison(contender.outputs(), this.job.poison);
     const result = contender.run();
     await result;
-    if (checksum(contender.outputs()) !== this.checksum)
+    if (!this.#isRight(contender.outputs()))
       throw new Error(`the output of ${contender.contender} (${contender.kind}) is wrong`);
     return { ...contender, isAsync: result instanceof Promise };
   }
@@ -86,7 +92,7 @@ export class Trial {
     const library = await this.check({ contender: LIBRARY, kind, run: job.library, outputs });
     // A job that never calls the pool has no form for threads.
     if (kind !== "threads" || library.isAsync) this.contenders.push(library);
-    if (kind === "arena") this.contenders.push({ contender: TUNED.arena, kind: "baseline", run: job.tuned, outputs });
+    if (kind === "arena") this.contenders.push({ contender: TUNED.arena, kind: "baseline", run: job.loop, outputs });
   }
 
   async time(effort: Effort): Promise<Row[]> {
@@ -101,6 +107,12 @@ export class Trial {
 
   free(): void {
     for (const free of this.#frees.splice(0).reverse()) free();
+  }
+
+  #isRight(outputs: ArrayBufferView[]): boolean {
+    const { tolerance } = this.job;
+    if (!tolerance) return checksum(outputs) === this.checksum;
+    return this.#wanted.every((wanted, k) => isClose(wanted, outputs[k] as Numbers, tolerance));
   }
 
   #allocIn(arena: restride.Arena<ArrayBufferLike>): Alloc {
@@ -119,6 +131,20 @@ export interface Result {
   rows: Row[];
   /** Why there are no rows: a wrong output, or an error. */
   failure?: string;
+}
+
+/** Times a whole job's first call. Nothing of the library or the loop may have run before. */
+export async function measureFirst(workload: Workload, side: "library" | "loop"): Promise<Result> {
+  const job = workload.build(allocPlain, PLAIN.operations);
+  // Neither side pays for the outputs' first page faults.
+  poison(job.outputs, job.poison);
+  const start = performance.now();
+  job[side]();
+  const ms = performance.now() - start;
+  const { name } = workload;
+  if (side === "loop")
+    return { workload: name, bytes: 0, rows: [{ workload: name, contender: OBVIOUS, kind: "baseline", ms }] };
+  return measure(workload, [PLAIN], async () => [{ workload: name, contender: LIBRARY, kind: "plain", ms }]);
 }
 
 /** `time` may add contenders and rows of its own. */
@@ -142,6 +168,9 @@ export async function measure(
 export function msOf({ rows }: Result, contender: string, kind?: Row["kind"]): number | undefined {
   return rows.find((row) => row.contender === contender && (!kind || row.kind === kind))?.ms;
 }
+
+/** A whole job's speed, as a multiple of its loop's. */
+export const gainOf = (result: Result) => speedUp(msOf(result, LIBRARY), msOf(result, OBVIOUS));
 
 export function fastest({ rows }: Result, kind: Row["kind"]): Row | undefined {
   return rows.filter((row) => row.kind === kind).sort((a, b) => a.ms - b.ms)[0];

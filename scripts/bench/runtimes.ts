@@ -16,13 +16,22 @@ import type { SuiteOptions } from "./suite.js";
 export const DIST = join(PROJECT, "dist");
 
 /** Resolves to the runtime's name and version. */
-type Runner = (options: SuiteOptions, report: (result: Result) => void) => Promise<string>;
+export type Runner = (options: SuiteOptions, report: (result: Result) => void) => Promise<string>;
+
+/** By the package's URL. Timing first calls starts the same code hundreds of times. */
+const bundles = new Map<string, string>();
 
 /** A module that runs the suite and prints each result as a line of JSON. It finds the package at `distUrl`. */
 async function bundle(options: SuiteOptions, distUrl: string): Promise<string> {
+  const code = bundles.get(distUrl) ?? (await bundleSuite(distUrl));
+  bundles.set(distUrl, code);
+  return `const SUITE_OPTIONS = ${JSON.stringify(options)};\n${code}`;
+}
+
+async function bundleSuite(distUrl: string): Promise<string> {
   const contents = `
     import { runSuite } from "./scripts/bench/suite.ts";
-    await runSuite(${JSON.stringify(options)}, (result) => console.log(JSON.stringify(result)));`;
+    await runSuite(SUITE_OPTIONS, (result) => console.log(JSON.stringify(result)));`;
   const builtPackage: Plugin = {
     name: "built-package",
     setup: ({ onResolve }) =>
@@ -58,7 +67,7 @@ export const RUNTIMES = {
 
   async "no-wasm"(options, report) {
     await inProcess(COMMANDS.node(), { ...options, withoutWasm: true }, report);
-    return `${NODE_VERSION} without WebAssembly, after every dtype was used`;
+    return `${NODE_VERSION} without WebAssembly${options.first ? "" : ", after every dtype was used"}`;
   },
 
   async deno(options, report) {

@@ -1,16 +1,23 @@
 // Runs the chosen workloads in the current runtime.
 import { Arena, backend, copy, type DType, indexedBlock, pack, region, unpack, view } from "restride";
 import { createPool } from "restride/parallel";
-import { PLAIN, type Place, type Result, type Row, type Trial, measure } from "./measure.js";
+import { selectJobs } from "./jobs/index.js";
+import { PLAIN, type Place, type Result, type Row, type Trial, measure, measureFirst } from "./measure.js";
 import type { Effort } from "./timing.js";
 import { OPERATIONS, type Operations } from "./workload.js";
 import { selectWorkloads } from "./workloads/index.js";
 
+export const SUITES = { jobs: selectJobs, kernels: selectWorkloads };
+export type Suite = keyof typeof SUITES;
+
 export interface SuiteOptions {
+  suite: Suite;
   filters: string[];
   effort: Effort;
   /** Takes WebAssembly away, which lasts for the life of the process. */
   withoutWasm?: boolean;
+  /** Times only one side's first call of the job that has this name. */
+  first?: { name: string; side: "library" | "loop" };
 }
 
 const CAPACITY = 2 ** 30;
@@ -55,13 +62,13 @@ function useEveryDType(): void {
   }
 }
 
-async function withPlaces(withoutWasm: boolean | undefined, use: (places: Place[]) => Promise<void>): Promise<void> {
-  if (withoutWasm) Reflect.deleteProperty(globalThis, "WebAssembly");
+async function withPlaces(
+  { suite, withoutWasm }: SuiteOptions,
+  use: (places: Place[]) => Promise<void>,
+): Promise<void> {
   if (backend() !== (withoutWasm ? "js" : "simd")) throw new Error(`the backend is "${backend()}"`);
-  if (withoutWasm) {
-    useEveryDType();
-    return use([PLAIN]);
-  }
+  if (withoutWasm) useEveryDType();
+  if (withoutWasm || suite === "jobs") return use([PLAIN]);
   const arena = new Arena({ capacity: CAPACITY });
   const places: Place[] = [PLAIN, { ...PLAIN, kind: "arena", arena }];
   const pool = await createPool({ threads: THREADS, capacity: CAPACITY });
@@ -75,12 +82,16 @@ async function withPlaces(withoutWasm: boolean | undefined, use: (places: Place[
 }
 
 /** Reports each workload as it ends. */
-export function runSuite(
-  { filters, effort, withoutWasm }: SuiteOptions,
+export async function runSuite(
+  options: SuiteOptions,
   report: (result: Result) => unknown,
-  time = (trial: Trial): Promise<Row[]> => trial.time(effort),
+  time = (trial: Trial): Promise<Row[]> => trial.time(options.effort),
 ): Promise<void> {
-  return withPlaces(withoutWasm, async (places) => {
-    for (const workload of selectWorkloads(filters)) await report(await measure(workload, places, time));
+  const { suite, filters, withoutWasm, first } = options;
+  if (withoutWasm) Reflect.deleteProperty(globalThis, "WebAssembly");
+  const workloads = SUITES[suite](filters);
+  if (first) return void report(await measureFirst(workloads.filter(({ name }) => name === first.name)[0], first.side));
+  return withPlaces(options, async (places) => {
+    for (const workload of workloads) await report(await measure(workload, places, time));
   });
 }

@@ -1,5 +1,5 @@
 // A job as plain data, from which each other library builds its own best call.
-import type { Layout } from "restride";
+import type { ByteOrder, Layout } from "restride";
 import type { Numbers } from "./workload.js";
 
 /** The part of a row-major array of `shape` that begins at `start` and has `size`. */
@@ -38,10 +38,40 @@ export interface SparseCopy {
   data: Float32Array;
 }
 
+/** Arrays of `rows` rows each, side by side. */
+export interface Join {
+  kind: "join";
+  list: Numbers[];
+  rows: number;
+  target: Numbers;
+}
+
+/** A square with a border in NumPy's mode "reflect". */
+export interface Reflection {
+  kind: "reflect";
+  source: Float32Array;
+  side: number;
+  border: number;
+  target: Float32Array;
+}
+
+/** Each op reduces the rows to one. `target` gets the results one after another. */
+export interface Reduction {
+  kind: "reduce";
+  ops: ("add" | "min" | "max")[];
+  source: Numbers;
+  columns: number;
+  target: Numbers;
+}
+
 export type Part =
   | BoxCopy
   | RowCopy
   | SparseCopy
+  | Join
+  | Reflection
+  | Reduction
+  | { kind: "unpackBits" | "packBits"; source: Uint8Array; bitOrder: ByteOrder }
   | { kind: "swap16"; source: Int16Array; target: Int16Array }
   | { kind: "concatenate"; list: Uint8Array[]; target: Uint8Array };
 

@@ -1,6 +1,7 @@
 // What a workload is, and the data that workloads are made of.
 import type * as restride from "restride";
 import { noise } from "../../test/conformance/bytes.js";
+import type { Tolerance } from "./compare.js";
 import type { Task } from "./task.js";
 
 export const ARRAYS = {
@@ -44,9 +45,13 @@ export type Operations = {
 export interface Job {
   /** Returns what the operation returns. It makes its views and regions itself, as a user would. */
   library: () => unknown;
-  tuned: () => void;
+  loop: () => void;
   /** Both must fill these alike, whatever they held before. */
   outputs: ArrayBufferView[];
+  /** Without one they must be alike to the byte. */
+  tolerance?: Tolerance;
+  /** The byte that the outputs hold before a check, for a job that adds to them. */
+  poison?: number;
   /** The same job for other libraries. */
   task?: Task;
 }
@@ -59,6 +64,8 @@ export interface Targets {
 
 export interface Workload {
   name: string;
+  /** Its loop is the obvious one, not a tuned one, and it runs on plain arrays only. */
+  isWholeJob?: boolean;
   targets?: Targets;
   /** The least speed-up in an arena over a native library, by its name. */
   nativeTargets?: Record<string, number>;
@@ -81,6 +88,13 @@ export function workload<Sizes extends number[]>(
     nativeTargets,
     build: (alloc, operations) => builder(alloc, operations, ...sizes),
   };
+}
+
+/** All of them if there is no filter, or if one names a group that they are in; else those whose name contains one. */
+export function select(workloads: Workload[], groups: string[], filters: string[]): Workload[] {
+  const words = filters.map((filter) => filter.toLowerCase());
+  if (!words.length || words.some((word) => groups.includes(word))) return workloads;
+  return workloads.filter(({ name }) => words.some((word) => name.toLowerCase().includes(word)));
 }
 
 export const words = (array: ArrayBufferView) => new Int32Array(array.buffer, array.byteOffset, array.byteLength >> 2);

@@ -3,7 +3,7 @@ import process from "node:process";
 import { measureFootprint } from "../bench/footprint.js";
 import { judge, judgeFootprint, listVerdicts } from "../bench/goals.js";
 import type { Contender, Result, Trial } from "../bench/measure.js";
-import { runSuite } from "../bench/suite.js";
+import { SUITES, type SuiteOptions, runSuite } from "../bench/suite.js";
 import { readOptions, refuse, startTable, writeRows } from "../bench/terminal.js";
 import type { Numbers } from "../bench/workload.js";
 import { ndarrayOps, stdlib } from "./libraries/ndarrays.js";
@@ -16,11 +16,23 @@ import type { Call, Peer } from "./peer.js";
 import { writeReport } from "./report.js";
 
 const USAGE =
-  "[BENCH_PYTHON=PYTHON] npm run bench:peers -- [GROUP or part of a name]... [--rounds N] [--json FILE] [--docs]";
+  "[BENCH_PYTHON=PYTHON] npm run bench:peers -- [jobs|kernels|GROUP|part of a name]... [--rounds N] [--json FILE] [--docs]";
+
+/** The whole jobs that have a task for the peers. */
+const JOBS = [
+  "three bands",
+  "interleave vertices",
+  "reflect a border",
+  "pack a mask",
+  "range of int16",
+  "bounding box",
+  "brightest",
+  "sum each channel",
+];
 
 const options = readOptions(USAGE);
 const python = process.env.BENCH_PYTHON;
-if (options.runtime) refuse(`the peers run in Node only\nusage: ${USAGE}`);
+if (options.runtime || options.first) refuse(`the peers run in one Node process\nusage: ${USAGE}`);
 if (options.docs && (options.filters.length || !python)) refuse("--docs needs all the workloads, and BENCH_PYTHON");
 
 const peers = [await opencv(), onnx(), ndarrayOps(), stdlib(), await tfjs(), thingSparse(), nodeBuffer()];
@@ -34,6 +46,7 @@ async function contenderFor(peer: Peer, { job: { task, outputs } }: Trial): Prom
     if (!call) return undefined;
     calls.push(call);
   }
+  if (!calls.length) return undefined;
   let results: Awaited<ReturnType<Call>>[] = [];
   const first = calls[0]();
   await first;
@@ -54,17 +67,29 @@ async function contenderFor(peer: Peer, { job: { task, outputs } }: Trial): Prom
   return { contender: peer.name, kind: "npm", run, outputs: gathered };
 }
 
-const results: Result[] = [];
-await runSuite(options, startTable("With the peers", options, results), async (trial) => {
-  for (const peer of peers) {
-    const contender = await contenderFor(peer, trial);
-    if (contender) trial.contenders.push(await trial.check(contender));
-  }
-  return [...(await trial.time(options.effort)), ...((await natives?.time(trial, options.effort)) ?? [])];
-});
+async function run(suiteOptions: SuiteOptions): Promise<Result[]> {
+  const { suite, filters, effort } = suiteOptions;
+  const results: Result[] = [];
+  if (!SUITES[suite](filters).length) return results;
+  await runSuite(suiteOptions, startTable("With the peers", suiteOptions, results), async (trial) => {
+    for (const peer of peers) {
+      const contender = await contenderFor(peer, trial);
+      if (contender) trial.contenders.push(await trial.check(contender));
+    }
+    return [...(await trial.time(effort)), ...(natives && trial.job.task ? await natives.time(trial, effort) : [])];
+  });
+  return results;
+}
+
+const takesAllJobs = !options.filters.length || options.filters.includes("jobs");
+const jobs = await run({ ...options.forSuite("jobs"), filters: takesAllJobs ? JOBS : options.filters });
+const kernels = await run(options.forSuite("kernels"));
 natives?.close();
 
-writeRows(options.json, results);
-const verdicts = [...judge(results), ...(options.filters.length ? [] : judgeFootprint(measureFootprint()))];
+writeRows(options.json, [...jobs, ...kernels]);
+const verdicts = [
+  ...judge([...jobs, ...kernels]),
+  ...(options.filters.length ? [] : judgeFootprint(measureFootprint())),
+];
 console.log(`\n${listVerdicts(verdicts)}`);
-if (options.docs && natives && !process.exitCode) await writeReport(results, verdicts, natives.versions);
+if (options.docs && natives && !process.exitCode) await writeReport({ jobs, kernels }, verdicts, natives.versions);

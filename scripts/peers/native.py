@@ -1,6 +1,7 @@
 """Times NumPy, SciPy and MPI. Each line of input is a job from native.ts, and gets one line of rows."""
 
 import json
+import operator
 import pathlib
 import sys
 import time
@@ -15,6 +16,7 @@ sys.path.insert(0, str(pathlib.Path(__file__).parents[2] / "test/conformance/ora
 from mpi_answers import build  # noqa: E402
 
 LAYOUT_DEFAULTS = {"blockLength": 1, "count": 1, "lb": 0, "order": "C"}
+REDUCERS = {"add": np.sum, "min": np.min, "max": np.max}
 
 
 def box(part):
@@ -22,7 +24,16 @@ def box(part):
     return lambda: part["array"].reshape(part["shape"])[ranges]
 
 
-def numpy_call(part, is_prepared):
+def returning(outputs, make):
+    """For functions that cannot write into an array: what they return becomes the outputs."""
+
+    def call():
+        outputs[:] = make()
+
+    return call
+
+
+def numpy_call(part, is_prepared, outputs):
     match part["kind"]:
         case "box":
             source, target, axes = box(part["from"]), box(part["to"]), part["axes"]
@@ -46,6 +57,18 @@ def numpy_call(part, is_prepared):
             return lambda: np.copyto(part["target"].view(">i2"), part["source"])
         case "concatenate":
             return lambda: np.concatenate(part["list"], out=part["target"])
+        case "join":
+            *arrays, target = (array.reshape(part["rows"], -1) for array in (*part["list"], part["target"]))
+            return lambda: np.concatenate(arrays, axis=1, out=target)
+        case "reflect":
+            return returning(outputs, lambda: [np.pad(part["source"].reshape(part["side"], -1), part["border"], "reflect")])
+        case "reduce":
+            source, rows = (part[name].reshape(-1, part["columns"]) for name in ("source", "target"))
+            reducers = [REDUCERS[op] for op in part["ops"]]
+            return lambda: [np.copyto(row, reducer(source, axis=0)) for reducer, row in zip(reducers, rows)]
+        case "unpackBits" | "packBits":
+            function = getattr(np, part["kind"].lower())
+            return returning(outputs, lambda: [function(part["source"], bitorder=part["bitOrder"])])
     return None
 
 
@@ -55,12 +78,8 @@ def scipy_call(part, outputs):
     if part["kind"] == "toDense":
         matrix = kind((part["data"], part["indices"], part["indptr"]), shape=part["shape"])
         return lambda: matrix.toarray(out=dense)
-
-    def call():
-        matrix = kind(dense)
-        outputs[:] = matrix.indptr, matrix.indices, matrix.data
-
-    return call
+    arrays_of = operator.attrgetter("indptr", "indices", "data")
+    return returning(outputs, lambda: arrays_of(kind(dense)))
 
 
 def mpi_call(job):
@@ -76,7 +95,7 @@ def contenders(task, outputs):
     parts = task["parts"]
     if "mpi" in task:
         yield MPI.get_vendor()[0], [mpi_call(task["mpi"])]
-    calls = [numpy_call(part, task.get("isPrepared")) for part in parts]
+    calls = [numpy_call(part, task.get("isPrepared"), outputs) for part in parts]
     yield ("NumPy", calls) if all(calls) else ("SciPy", [scipy_call(part, outputs) for part in parts])
 
 

@@ -1,48 +1,52 @@
-// Rewrites the measured part of docs/performance.md, and its chart.
-import { readFileSync, writeFileSync } from "node:fs";
-import { cpus } from "node:os";
+// Writes the peers' part of docs/performance.md, and its chart.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { format, resolveConfig } from "prettier";
 import { PROJECT } from "../../test/runtimes/programs.js";
 import { duration, speedUp, times } from "../bench/format.js";
 import { type Verdict, listVerdicts } from "../bench/goals.js";
 import { LIBRARY, PLAIN_COPY, type Result, TUNED, fastest, msOf } from "../bench/measure.js";
-import { NODE_VERSION } from "../bench/runtimes.js";
+import { MACHINE, table, writeSection } from "../bench/page.js";
+import type { Suite } from "../bench/suite.js";
+import { jobCells } from "../bench/terminal.js";
 import { applications } from "../bench/workloads/applications.js";
 import { chartOf } from "./chart.js";
 
-const PAGE = join(PROJECT, "docs/performance.md");
-const MEASURED = /(?<=<!-- measured -->\n)[^]*(?=<!-- end -->)/;
-const COLUMNS = [
-  "Workload",
-  "Plain copy",
-  "Tuned JS",
-  "Plain arrays",
-  "Arena",
-  "Two threads",
-  "Fastest npm peer",
-  "Fastest native",
-];
+const RIVAL_COLUMNS = ["Fastest npm peer", "Fastest native"];
+const JOB_COLUMNS = ["Whole job", "Obvious loop", "restride", "Speed-up", ...RIVAL_COLUMNS];
+const KERNEL_COLUMNS = ["Workload", "Plain copy", "Tuned JS", "Plain arrays", "Arena", "Two threads", ...RIVAL_COLUMNS];
 
-function cellsOf(result: Result): string[] {
+function kernelCells(result: Result): string[] {
   const library = (["plain", "arena"] as const).map((kind) => {
     const ms = msOf(result, LIBRARY, kind);
     return `${duration(ms)} (${times(speedUp(ms, msOf(result, TUNED[kind])))})`;
   });
-  const rivals = (["npm", "native"] as const).map((kind) => {
-    const row = fastest(result, kind);
-    return row ? `${duration(row.ms)}, ${row.contender}` : "";
-  });
   const baselines = [PLAIN_COPY, TUNED.plain].map((name) => duration(msOf(result, name)));
-  return [result.workload, ...baselines, ...library, duration(msOf(result, LIBRARY, "threads")), ...rivals];
+  return [...baselines, ...library, duration(msOf(result, LIBRARY, "threads"))];
 }
 
-export async function writeReport(results: Result[], verdicts: Verdict[], nativeVersions: string): Promise<void> {
-  const table = [COLUMNS, COLUMNS.map(() => "---"), ...results.map(cellsOf)].map((cells) => `| ${cells.join(" | ")} |`);
-  const machine = `Measured on ${cpus().length} cores (${cpus()[0].model}), in ${NODE_VERSION}, with ${nativeVersions}.`;
-  const measured = `\n${machine}\n\n${table.join("\n")}\n\n### Goals\n\n${listVerdicts(verdicts)}\n\n`;
-  const page = readFileSync(PAGE, "utf8").replace(MEASURED, () => measured);
-  writeFileSync(PAGE, await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
-  const charted = results.filter(({ workload }) => !applications.some(({ name }) => name === workload));
+function rowsOf(results: Result[], cellsOf: (result: Result) => string[]): string[][] {
+  return results.map((result) => {
+    const rivals = (["npm", "native"] as const).map((kind) => fastest(result, kind));
+    return [
+      result.workload,
+      ...cellsOf(result),
+      ...rivals.map((row) => (row ? `${duration(row.ms)}, ${row.contender}` : "")),
+    ];
+  });
+}
+
+export async function writeReport(
+  { jobs, kernels }: Record<Suite, Result[]>,
+  verdicts: Verdict[],
+  nativeVersions: string,
+): Promise<void> {
+  await writeSection("measured", [
+    `${MACHINE}, with ${nativeVersions}.`,
+    table(JOB_COLUMNS, rowsOf(jobs, jobCells)),
+    table(KERNEL_COLUMNS, rowsOf(kernels, kernelCells)),
+    "### Goals",
+    listVerdicts(verdicts),
+  ]);
+  const charted = kernels.filter(({ workload }) => !applications.some(({ name }) => name === workload));
   writeFileSync(join(PROJECT, "docs/performance.svg"), chartOf(charted));
 }

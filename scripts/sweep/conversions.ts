@@ -1,8 +1,8 @@
 // Random conversions, with factors for the whole or along any axis.
-import { type ConvertOptions, prepareConvert } from "../../src/index.js";
+import { type ConvertOptions, prepareConvert, view } from "../../src/index.js";
 import { product } from "../bench/task.js";
 import { type ElementType, allocPlain } from "../bench/workload.js";
-import { type Maker, isFloat, limitsOf, randomSide, values, widthOf } from "./case.js";
+import { type Maker, denseStrides, isFloat, limitsOf, randomSide, values, widthOf } from "./case.js";
 import { type Operand, nestedLoop } from "./loops.js";
 import type { Random } from "./random.js";
 
@@ -28,7 +28,7 @@ const PAIRS: [from: ElementType, to: ElementType][] = [
 
 const OPERATORS = { subtract: "-", scale: "*", bias: "+" };
 type Step = keyof typeof OPERATORS;
-const STEPS: Step[][] = [[], ["scale"], ["scale"], ["scale", "bias"], ["scale", "bias"]];
+const STEPS: Step[][] = [[], ["scale"], ["scale"], ["scale", "bias"], ["subtract", "scale"]];
 
 /** The same arithmetic for the library and for a loop. */
 export interface Factors {
@@ -39,21 +39,33 @@ export interface Factors {
   code: string;
 }
 
-/** Factors that take values of up to `from` to about `to`. */
+/** Factors that take values of up to `from` to about `to`: numbers, lists along an axis, or views to broadcast. */
 export function randomFactors(random: Random, shape: number[], from: number, to: number): Factors {
   const steps = random.pick(STEPS);
-  const axis = steps.length && random.chance(0.6) ? random.below(shape.length) : undefined;
-  const factors: Factors = { name: "", options: { axis }, operands: {}, code: "x" };
+  const form = random.pick(["numbers", "numbers", "lists", "lists", "views"]);
+  const axis = random.below(shape.length);
+  const lengths = shape.map((length, each) =>
+    form !== "numbers" && (each === axis || (form === "views" && random.chance(0.3))) ? length : 1,
+  );
+  const strides = denseStrides(lengths).map((stride, each) => (lengths[each] > 1 ? stride : 0));
+  const factors: Factors = { name: "", options: {}, operands: {}, code: "x" };
+  if (!steps.length) return factors;
   for (const step of steps) {
     const size = { subtract: from / 4, scale: to / from, bias: to / 4 }[step];
-    const list = Float32Array.from(values(allocPlain, "float32", axis === undefined ? 1 : shape[axis]), (x) =>
+    const array = Float32Array.from(values(allocPlain, "float32", product(lengths)), (x) =>
       step === "subtract" && from > 1 ? Math.round(size * x) : size * (0.5 + x / 2),
     );
-    Object.assign(factors.options, { [step]: axis === undefined ? list[0] : list });
-    factors.operands[step] = { array: list, strides: shape.map((_, each) => Number(each === axis)) };
+    factors.options[step] = form === "numbers" ? array[0] : form === "lists" ? array : view(array, { shape: lengths });
+    factors.operands[step] = { array, strides };
     factors.code = `(${factors.code} ${OPERATORS[step]} ${step})`;
   }
-  if (steps.length) factors.name = `, ${steps.join(" and ")}${axis === undefined ? "" : ` on axis ${axis}`}`;
+  factors.name = `, ${steps.join(" and ")} as ${form}${form === "numbers" ? "" : ` of [${lengths.join(", ")}]`}`;
+  if (form === "lists") factors.options.axis = axis;
+  if (random.chance(0.15)) {
+    factors.options.clamp = [0, to / 2];
+    factors.code = `Math.max(0, Math.min(${to / 2}, ${factors.code}))`;
+    factors.name += ", clamped";
+  }
   return factors;
 }
 

@@ -13,12 +13,14 @@ import { randomConversion } from "./conversions.js";
 import { randomCopy } from "./copies.js";
 import { randomMosaic } from "./mosaics.js";
 import { Random } from "./random.js";
+import { randomReduction } from "./reductions.js";
 
 const KINDS: Record<string, Maker> = {
   copies: randomCopy,
   conversions: randomConversion,
   mosaics: randomMosaic,
   bits: randomBits,
+  reductions: randomReduction,
 };
 const USAGE = `usage: npm run bench:sweep -- [--kind ${Object.keys(KINDS).join("|")}] [--cases 100] [--first-seed 1]
   [--most-mib 16] [--arena] [--explain]`;

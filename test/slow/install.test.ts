@@ -28,5 +28,8 @@ test("the package installs from a git URL, and the oldest TypeScript that it sup
 
 test("`npm start` works alone in a fresh clone", () =>
   withFolder(async (folder) => {
-    expect(await execute(await copyProject(folder), ["npm", "start"])).toContain("GB/s");
+    const output = await execute(await copyProject(folder), ["npm", "start"]);
+    expect(output).toMatch(/obvious loop +restride +speed-up/);
+    for (const job of ["a model's input", "records, to columns", "4-bit weights", "voxels"])
+      expect(output).toMatch(new RegExp(`${job}.* [\\d.]+ [mµ]s +[\\d.]+ [mµ]s +[\\d.]+×`));
   }));

@@ -237,7 +237,7 @@ export const applications = Object.entries(EXCHANGES).flatMap(([name, exchange])
       const { data, packed, layout, parts, ...loops } = exchange(filledBy(alloc));
       return {
         library: () => pack(region(data, layout), { into: packed }),
-        tuned: loops.pack,
+        loop: loops.pack,
         outputs: [packed],
         task: { parts, mpi: { direction: "pack", layout, data, packed } },
       };
@@ -249,7 +249,7 @@ export const applications = Object.entries(EXCHANGES).flatMap(([name, exchange])
       const { data, packed, layout, parts, ...loops } = exchange(filledBy(alloc));
       return {
         library: () => unpack(packed, region(data, layout)),
-        tuned: loops.unpack,
+        loop: loops.unpack,
         outputs: [data],
         task: { parts: parts.map(reversed), mpi: { direction: "unpack", layout, data, packed } },
       };

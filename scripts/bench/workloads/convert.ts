@@ -13,7 +13,7 @@ const toFloatPlanes: Builder<[number, number]> = (alloc, { convert }, height, wi
       .transpose(2, 0, 1);
   return {
     library: () => convert(planes(), view(target, { shape: [3, height, width] }), { scale }),
-    tuned: () => planarFloats(words(source), target),
+    loop: () => planarFloats(words(source), target),
     outputs: [target],
     task: { parts: [{ ...packBox(box(source, [pixels, 4], [pixels, 3]), target, [1, 0]), scale }] },
   };

@@ -1,4 +1,4 @@
-import type { Workload } from "../workload.js";
+import { type Workload, select } from "../workload.js";
 import { applications } from "./applications.js";
 import { conversions } from "./convert.js";
 import { iovecs } from "./iovec.js";
@@ -18,12 +18,6 @@ const GROUPS: Record<string, Workload[]> = {
   applications,
 };
 
-/** Those whose group is one of `filters` or whose name contains one; all of them if there is no filter. */
 export function selectWorkloads(filters: string[]): Workload[] {
-  const words = filters.map((filter) => filter.toLowerCase());
-  return Object.entries(GROUPS).flatMap(([group, workloads]) =>
-    workloads.filter(
-      ({ name }) => !words.length || words.some((word) => word === group || name.toLowerCase().includes(word)),
-    ),
-  );
+  return Object.entries(GROUPS).flatMap(([group, workloads]) => select(workloads, ["kernels", group], filters));
 }

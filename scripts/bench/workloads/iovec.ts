@@ -8,7 +8,7 @@ const smallBuffers: Builder<[number, number]> = (alloc, { pack }, count, length)
   const all = iovec(list);
   return {
     library: () => pack(all, { into: target }),
-    tuned: () => concatenate(list, target),
+    loop: () => concatenate(list, target),
     outputs: [target],
     task: { parts: [{ kind: "concatenate", list, target }] },
   };

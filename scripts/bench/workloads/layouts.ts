@@ -8,7 +8,7 @@ const everyNth: Builder<[number, number]> = (alloc, { pack }, count, stride) => 
   const layout = vector("float32", { count, stride });
   return {
     library: () => pack(region(data, layout), { into: packed }),
-    tuned: () => loop.everyNth(words(data), words(packed), stride),
+    loop: () => loop.everyNth(words(data), words(packed), stride),
     outputs: [packed],
     task: {
       parts: [packBox(box(data, [count, stride], [count, 1]), packed)],
@@ -22,7 +22,7 @@ const packField: Builder<[number, number]> = (alloc, { pack }, count, stride) =>
   const layout = vector("float32", { count, blockLength: 3, stride });
   return {
     library: () => pack(region(data, layout), { into: packed }),
-    tuned: () => loop.packTriples(words(data), words(packed), stride),
+    loop: () => loop.packTriples(words(data), words(packed), stride),
     outputs: [packed],
     task: {
       parts: [packBox(box(data, [count, stride], [count, 3]), packed)],
@@ -36,7 +36,7 @@ const unpackField: Builder<[number, number]> = (alloc, { unpack }, count, stride
   const layout = vector("float32", { count, blockLength: 3, stride });
   return {
     library: () => unpack(packed, region(data, layout)),
-    tuned: () => loop.unpackTriples(words(packed), words(data), stride),
+    loop: () => loop.unpackTriples(words(packed), words(data), stride),
     outputs: [data],
     task: {
       parts: [reversed(packBox(box(data, [count, stride], [count, 3]), packed))],
@@ -52,7 +52,7 @@ const indexedBlocks: Builder<[number, number]> = (alloc, { pack }, count, among)
   const layout = indexedBlock("float32", { blockLength: 3, displacements });
   return {
     library: () => pack(region(data, layout), { into: packed }),
-    tuned: () => loop.gatherTriples(words(data), words(packed), displacements),
+    loop: () => loop.gatherTriples(words(data), words(packed), displacements),
     outputs: [packed],
     task: {
       parts: [{ kind: "gather", table: data, width: 3, indices, packed }],
@@ -65,7 +65,7 @@ const swap: Builder<[number]> = (alloc, { pack }, length) => {
   const [source, target] = [input(alloc, "int16", length), alloc("int16", length)];
   return {
     library: () => pack(source, { byteOrder: "big", into: target }),
-    tuned: () => loop.swap16(words(source), words(target)),
+    loop: () => loop.swap16(words(source), words(target)),
     outputs: [target],
     task: { parts: [{ kind: "swap16", source, target }] },
   };

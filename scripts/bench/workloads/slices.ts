@@ -22,7 +22,7 @@ const ringWindow: Builder<[number, number, number, number]> = (alloc, { dynamicS
         outOfRange: "wrap",
         into: view(window, { shape: [heads, size, width] }),
       }),
-    tuned: () => loop.ringWindow(ring, window, heads, n, width, start, size),
+    loop: () => loop.ringWindow(ring, window, heads, n, width, start, size),
     outputs: [window],
     task: { parts: [piece(start, 0, beforeEnd), piece(0, beforeEnd, size - beforeEnd)] },
   };
@@ -34,7 +34,7 @@ const embeddingRows: Builder<[number, number, number]> = (alloc, { gather }, cou
   return {
     library: () =>
       gather(view(table, { shape: [among, width] }), indices, { into: view(packed, { shape: [count, width] }) }),
-    tuned: () => loop.gatherRows(table, packed, indices, width),
+    loop: () => loop.gatherRows(table, packed, indices, width),
     outputs: [packed],
     task: { parts: [{ kind: "gather", table, width, indices, packed }] },
   };
@@ -48,7 +48,7 @@ const shortRows: Builder<[number, number, number]> = (alloc, { gather }, count, 
   return {
     library: () =>
       gather(view(table, { shape: [among, width] }), indices, { into: view(packed, { shape: [count, width] }) }),
-    tuned: () => tuned(words(table), words(packed), indices),
+    loop: () => tuned(words(table), words(packed), indices),
     outputs: [packed],
     task: { parts: [{ kind: "gather", table, width, indices, packed }] },
   };
@@ -60,7 +60,7 @@ const scatterAdd: Builder<[number, number, number]> = (alloc, { scatter }, count
   return {
     library: () =>
       scatter(view(table, { shape: [among, width] }), indices, view(values, { shape: [count, width] }), { op: "add" }),
-    tuned: () => loop.addRows(table, values, indices, width),
+    loop: () => loop.addRows(table, values, indices, width),
     outputs: [table],
     task: { parts: [{ kind: "add", table, width, indices, packed: values }] },
   };

@@ -35,7 +35,7 @@ function sparsifier(format: "csr" | "csc"): Builder<Sizes> {
     const tuned = format === "csc" ? loop.csc : percent < 3 ? loop.csrFew : loop.csrMany;
     return {
       library: () => toSparse(view(dense, { shape: [rows, columns] }), { format, into: room }),
-      tuned: () => tuned(words(dense), room.indptr, room.indices, words(room.data), rows, columns),
+      loop: () => tuned(words(dense), room.indptr, room.indices, words(room.data), rows, columns),
       outputs: [matrix.indptr, matrix.indices, matrix.data],
       task: { parts: [{ kind: "toSparse", dense, ...matrix }] },
     };
@@ -47,7 +47,7 @@ const densifier: Builder<Sizes> = (alloc, { toDense }, rows, columns, percent) =
   loop.csrMany(words(dense), room.indptr, room.indices, words(room.data), rows, columns);
   return {
     library: () => toDense(matrix, { into: view(dense, { shape: [rows, columns] }) }),
-    tuned: () => loop.densify(matrix.indptr, matrix.indices, words(matrix.data), words(dense), columns),
+    loop: () => loop.densify(matrix.indptr, matrix.indices, words(matrix.data), words(dense), columns),
     outputs: [dense],
     task: { parts: [{ kind: "toDense", dense, ...matrix }] },
   };

@@ -9,7 +9,7 @@ function transposer(dtype: ElementType, tuned: typeof loop.transpose32): Builder
     return {
       library: () =>
         copy(view(source, { shape: [rows, columns] }).transpose(), view(target, { shape: [columns, rows] })),
-      tuned: () => tuned(words(source), words(target), rows, columns),
+      loop: () => tuned(words(source), words(target), rows, columns),
       outputs: [target],
       task: { parts: [packBox(box(source, [rows, columns]), target, [1, 0])] },
     };
@@ -20,7 +20,7 @@ const permute: Builder<[number, number, number]> = (alloc, { copy }, a, b, c) =>
   const [source, target] = [input(alloc, "uint16", a * b * c), alloc("uint16", a * b * c)];
   return {
     library: () => copy(view(source, { shape: [a, b, c] }).transpose(2, 0, 1), target),
-    tuned: () => loop.transpose16(words(source), words(target), a * b, c),
+    loop: () => loop.transpose16(words(source), words(target), a * b, c),
     outputs: [target],
     task: { parts: [packBox(box(source, [a * b, c]), target, [1, 0])] },
   };
@@ -37,7 +37,7 @@ const toPlanes: Builder<[number, number]> = (alloc, { copy }, height, width) => 
           .transpose(2, 0, 1),
         target,
       ),
-    tuned: () => loop.planarRgb(words(source), words(target)),
+    loop: () => loop.planarRgb(words(source), words(target)),
     outputs: [target],
     task: { parts: [packBox(box(source, [pixels, 4], [pixels, 3]), target, [1, 0])] },
   };
@@ -48,7 +48,7 @@ const fromPlanes: Builder<[number, number]> = (alloc, { copy }, height, width) =
   const [source, target] = [input(alloc, "uint8", pixels * 3), alloc("uint8", pixels * 3)];
   return {
     library: () => copy(view(source, { shape: [3, height, width] }).transpose(1, 2, 0), target),
-    tuned: () => loop.interleaveRgb(words(source), words(target)),
+    loop: () => loop.interleaveRgb(words(source), words(target)),
     outputs: [target],
     task: { parts: [packBox(box(source, [3, pixels]), target, [1, 0])] },
   };
@@ -60,7 +60,7 @@ const cube: Builder<[number, number]> = (alloc, { copy }, n, side) => {
   const range = { start, stop: start + side };
   return {
     library: () => copy(view(source, { shape: [n, n, n] }).slice(range, range, range), target),
-    tuned: () => loop.cube(words(source), words(target), n, start, side),
+    loop: () => loop.cube(words(source), words(target), n, start, side),
     outputs: [target],
     task: { parts: [packBox(box(source, [n, n, n], [side, side, side], [start, start, start]), target)] },
   };
@@ -70,7 +70,7 @@ function tiny(alloc: Alloc, rows: number, columns: number) {
   const [source, target] = [input(alloc, "float32", rows * columns), alloc("float32", rows * columns)];
   const [from, to] = [words(source), words(target)];
   const job = {
-    tuned: () => loop.transpose32(from, to, rows, columns),
+    loop: () => loop.transpose32(from, to, rows, columns),
     outputs: [target],
     task: { parts: [packBox(box(source, [rows, columns]), target, [1, 0])] },
   };

@@ -27,28 +27,29 @@ function encode(message: Message): Buffer {
 }
 
 const ELEMENT_TYPES: Record<string, number> = { float32: 1, uint8: 2, uint16: 4, int16: 5, int32: 6, float64: 11 };
-const [INT, INTS] = [2, 7];
-/** Its Slice still takes attributes. */
+const [INT, STRING, INTS] = [2, 3, 7];
+/** Its Slice, Pad and reductions still take attributes. */
 const OPSET = 9;
+const REDUCERS = { add: "ReduceSum", min: "ReduceMin", max: "ReduceMax" };
 
-type Operator = [type: string, attributes: Record<string, number | number[]>, ...moreInputs: string[]];
+type Attribute = number | string | number[];
+/** The first one's output is "x1", and so on. Without `inputs`, each takes the output of the one before, or "x0". */
+type Operator = [type: string, attributes: Record<string, Attribute>, ...inputs: string[]];
 
-/** The operators in a chain from "x0", with one constant, "scale". */
+type Input = [name: string, data: Numbers, dims: number[]];
+
+/** The last operator gives the output. There is one constant, "scale". */
 function model(operators: Operator[], inputs: Record<string, Numbers>, output: Numbers, scale = 1): Buffer {
   const valueInfo = (name: string, array: Numbers): Message => [
     [1, name],
     [2, [[1, [[1, ELEMENT_TYPES[dtypeOf(array)]]]]]],
   ];
-  const attribute = ([name, value]: [string, number | number[]]): Message =>
-    typeof value === "number"
-      ? [
-          [1, name],
-          [20, INT],
-          [3, value],
-        ]
-      : [[1, name], [20, INTS], ...value.map((each): Message[0] => [8, each])];
-  const node = ([type, attributes, ...more]: Operator, i: number): Message => [
-    ...[`x${i}`, ...more].map((name): Message[0] => [1, name]),
+  const attribute = ([name, value]: [string, Attribute]): Message => {
+    const [type, field] = typeof value === "number" ? [INT, 3] : typeof value === "string" ? [STRING, 4] : [INTS, 8];
+    return [[1, name], [20, type], ...[value].flat().map((each): Message[0] => [field, each])];
+  };
+  const node = ([type, attributes, ...names]: Operator, i: number): Message => [
+    ...(names.length ? names : [`x${i}`]).map((name): Message[0] => [1, name]),
     [2, `x${i + 1}`],
     [4, type],
     ...Object.entries(attributes).map((each): Message[0] => [5, attribute(each)]),
@@ -76,12 +77,7 @@ export function onnx(): Peer {
   const ort = load("onnxruntime-web") as Ort;
   ort.env.wasm.numThreads = 1;
 
-  async function session(
-    operators: Operator[],
-    inputs: [string, Numbers, number[]][],
-    output: Numbers,
-    scale?: number,
-  ): Promise<Call> {
+  async function session(operators: Operator[], inputs: Input[], output: Numbers, scale?: number): Promise<Call> {
     const made = await ort.InferenceSession.create(model(operators, Object.fromEntries(inputs), output, scale));
     const tensors = Object.fromEntries(
       inputs.map(([name, data, dims]) => [name, new ort.Tensor(dtypeOf(data), data, dims)]),
@@ -92,10 +88,30 @@ export function onnx(): Peer {
   return {
     name: "onnxruntime-web",
     prepare(part) {
+      if (part.kind === "join") {
+        const inputs = part.list.map((array, k): Input => [`part${k}`, array, [part.rows, array.length / part.rows]]);
+        return session([["Concat", { axis: 1 }, ...inputs.map(([name]) => name)]], inputs, part.target);
+      }
+      if (part.kind === "reflect") {
+        const { source, side, border, target } = part;
+        const pads = [border, border, border, border];
+        return session([["Pad", { mode: "reflect", pads }]], [["x0", source, [side, side]]], target);
+      }
+      if (part.kind === "reduce") {
+        const { ops, source, columns } = part;
+        // It reduces no narrower integers than these.
+        const like = source instanceof Float32Array ? source : new Int32Array();
+        const operators: Operator[] = [
+          ["Cast", { to: ELEMENT_TYPES[dtypeOf(like)] }],
+          ...ops.map((op): Operator => [REDUCERS[op], { axes: [0] }, "x1"]),
+          ["Concat", { axis: 0 }, ...ops.map((_, k) => `x${k + 2}`)],
+        ];
+        return session(operators, [["x0", source, [source.length / columns, columns]]], like);
+      }
       if (part.kind === "gather") {
         const { table, width, indices, packed } = part;
         return session(
-          [["Gather", {}, "indices"]],
+          [["Gather", {}, "x0", "indices"]],
           [
             ["x0", table, [table.length / width, width]],
             ["indices", indices, [indices.length]],
@@ -112,7 +128,8 @@ export function onnx(): Peer {
           { starts: from.start, ends: from.start.map((start, axis) => start + from.size[axis]) },
         ]);
       if (axes.some((axis, i) => axis !== i)) operators.push(["Transpose", { perm: axes }]);
-      if (scale) operators.push(["Cast", { to: ELEMENT_TYPES.float32 }], ["Mul", {}, "scale"]);
+      if (scale)
+        operators.push(["Cast", { to: ELEMENT_TYPES.float32 }], ["Mul", {}, `x${operators.length + 1}`, "scale"]);
       return session(operators, [["x0", from.array, from.shape]], part.to.array, scale);
     },
   };

@@ -1,7 +1,7 @@
 // OpenCV.js. Its matrices are made once, and each call copies the data in and the result out.
-import type { BoxCopy } from "../../bench/task.js";
+import type { BoxCopy, Join, Reduction, Reflection } from "../../bench/task.js";
 import { type Numbers, bytesOf } from "../../bench/workload.js";
-import { type Peer, dtypeOf, isWhole, load } from "../peer.js";
+import { type Call, type Peer, dtypeOf, isWhole, load } from "../peer.js";
 
 interface Mat {
   data: Uint8Array;
@@ -21,10 +21,23 @@ interface Cv {
   transpose(source: Mat, target: Mat): void;
   split(source: Mat, planes: MatVector): void;
   merge(planes: MatVector, target: Mat): void;
+  copyMakeBorder(
+    source: Mat,
+    target: Mat,
+    top: number,
+    bottom: number,
+    left: number,
+    right: number,
+    mode: number,
+  ): void;
+  minMaxLoc(source: Mat): { minVal: number; maxVal: number };
+  reduce(source: Mat, target: Mat, axis: number, op: number, depth: number): void;
 }
 
 const DEPTHS: Record<string, number> = { uint8: 0, uint16: 2, int16: 3, int32: 4, float32: 5, float64: 6 };
 const MOST_CHANNELS = 4;
+const BORDER_REFLECT_101 = 4;
+const REDUCERS = { add: 0, max: 2, min: 3 };
 
 export async function opencv(): Promise<Peer> {
   const cv = load("@techstark/opencv-js") as Cv;
@@ -77,22 +90,58 @@ export async function opencv(): Promise<Peer> {
     return [source, target, () => cv.transpose(source, target)];
   }
 
+  /** Copies each array into its matrix, does the work, and copies `result` into `target`. */
+  function call(inputs: [Mat, Numbers][], work: () => void, result: Mat, target: Numbers): Call {
+    const [sources, output] = [inputs.map(([, array]) => bytesOf(array)), bytesOf(target)];
+    return () => {
+      inputs.forEach(([matrix], k) => matrix.data.set(sources[k]));
+      work();
+      return void output.set(result.data);
+    };
+  }
+
+  function join({ list, rows, target }: Join): Call {
+    const inputs = list.map((array): [Mat, Numbers] => [mat(1, rows, array, array.length / rows), array]);
+    const [planes, result] = [own(new cv.MatVector()), mat(1, rows, target, target.length / rows)];
+    for (const [plane] of inputs) planes.push_back(plane);
+    return call(inputs, () => cv.merge(planes, result), result, target);
+  }
+
+  function reflect({ source, side, border, target }: Reflection): Call {
+    const [square, result] = [side, side + 2 * border].map((length) => mat(length, length, source));
+    const work = () => cv.copyMakeBorder(square, result, border, border, border, border, BORDER_REFLECT_101);
+    return call([[square, source]], work, result, target);
+  }
+
+  function reduce({ ops, source, columns, target }: Reduction): Call {
+    if (columns === 1 && ops.join() === "min,max") {
+      const row = mat(1, source.length, source);
+      return () => {
+        row.data.set(bytesOf(source));
+        const { minVal, maxVal } = cv.minMaxLoc(row);
+        return [[minVal, maxVal]];
+      };
+    }
+    const [matrix, result] = [mat(source.length / columns, columns, source), mat(ops.length, columns, target)];
+    const rows = ops.map((_, k) => part(result, k, 0, 1, columns));
+    const work = () => ops.forEach((op, k) => cv.reduce(matrix, rows[k], 0, REDUCERS[op], DEPTHS[dtypeOf(target)]));
+    return call([[matrix, source]], work, result, target);
+  }
+
   let lastBuffer: ArrayBufferLike | undefined;
   return {
     name: "OpenCV.js",
     prepare(job) {
+      // Only boxes come in several parts, and those of one job share their buffer.
+      const buffer = job.kind === "box" ? job.from.array.buffer : undefined;
+      if (!buffer || buffer !== lastBuffer) for (const object of owned.splice(0)) object.delete();
+      lastBuffer = buffer;
+      if (job.kind === "join") return join(job);
+      if (job.kind === "reflect") return reflect(job);
+      if (job.kind === "reduce") return reduce(job);
       if (job.kind !== "box" || !isWhole(job.to)) return undefined;
-      // The parts of one job share their buffer.
-      if (job.from.array.buffer !== lastBuffer) for (const object of owned.splice(0)) object.delete();
-      lastBuffer = job.from.array.buffer;
-      const [input, output] = [bytesOf(job.from.array), bytesOf(job.to.array)];
       const [source, target, work] = plan(job) ?? [];
-      if (!source || !target || !work) return undefined;
-      return () => {
-        source.data.set(input);
-        work();
-        return void output.set(target.data);
-      };
+      return source && target && work && call([[source, job.from.array]], work, target, job.to.array);
     },
   };
 }

@@ -13,6 +13,11 @@ interface Tf {
   transpose(x: Tensor, axes: number[]): Tensor;
   gather(x: Tensor, indices: Tensor): Tensor;
   mul(x: Tensor, scale: number): Tensor;
+  concat(list: Tensor[], axis: number): Tensor;
+  mirrorPad(x: Tensor, widths: number[][], mode: string): Tensor;
+  sum(x: Tensor, axis: number): Tensor;
+  min(x: Tensor, axis: number): Tensor;
+  max(x: Tensor, axis: number): Tensor;
 }
 
 /** Its tensors hold float32 or int32, and take bytes as either. */
@@ -27,9 +32,35 @@ export async function tfjs(): Promise<Peer> {
     result.dispose();
     return [data];
   };
+  /** It takes no 16-bit array, so its user must widen one first. Sums of integers are exact only as int32. */
+  const matrix = (array: Numbers, rows: number) =>
+    tf.tensor(
+      takes(array) ? array : new Int32Array(array),
+      [rows, array.length / rows],
+      array instanceof Float32Array ? "float32" : "int32",
+    );
   return {
     name: "tfjs wasm",
     prepare(part) {
+      if (part.kind === "join")
+        return reading(() =>
+          tf.concat(
+            part.list.map((array) => matrix(array, part.rows)),
+            1,
+          ),
+        );
+      if (part.kind === "reflect") {
+        const widths = [part.border, part.border];
+        return reading(() => tf.mirrorPad(matrix(part.source, part.side), [widths, widths], "reflect"));
+      }
+      if (part.kind === "reduce")
+        return reading(() => {
+          const x = matrix(part.source, part.source.length / part.columns);
+          return tf.concat(
+            part.ops.map((op) => tf[op === "add" ? "sum" : op](x, 0)),
+            0,
+          );
+        });
       if (part.kind === "gather" && takes(part.table)) {
         const { table, width, indices } = part;
         const rows = () =>
