@@ -7,6 +7,7 @@ import { BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute, Mesh } f
 import { STLExporter } from "three/addons/exporters/STLExporter.js";
 import { expect, test, vi } from "vitest";
 import * as zarr from "zarrita";
+import { crc } from "../conformance/bytes.js";
 import { counting, range } from "../helpers.js";
 import { runInBrowser } from "../runtimes/browser.js";
 import { skipWithout } from "../runtimes/programs.js";
@@ -78,6 +79,31 @@ recipe("STL", ({ positionsOf }) => {
     binary: true,
   });
   expect(positionsOf(file.buffer)).toEqual(corners);
+});
+
+// The mask is from `pack_bits` in pydicom 3.0.2, and the grey levels from its `apply_windowing`.
+recipe("DICOM", ({ maskFrame, windowed }) => {
+  expect(maskFrame(Buffer.from("49922409", "hex"), { Rows: 3, Columns: 5 }, 1).join("")).toBe("100100100100100");
+  const samples = Uint16Array.from([-2048, 431, 440, 532, 600, 631, 632, 2047], (x, i) => (x & 0xfff) | (i << 13));
+  const format = { Rows: 2, Columns: 4, BitsAllocated: 16, BitsStored: 12, HighBit: 11, PixelRepresentation: 1 };
+  const tags = { ...format, RescaleSlope: 2, RescaleIntercept: -1024, WindowCenter: 40, WindowWidth: 400 };
+  expect([...windowed(samples, tags).toTypedArray()]).toEqual([0, 0, 10, 128, 215, 254, 255, 255]);
+});
+
+recipe("WAV", ({ decode, encode }) => {
+  const samples = [0, -1, 2 ** 23 - 1, -(2 ** 23), 0x123456, -77];
+  const data = Buffer.alloc(18);
+  samples.forEach((sample, i) => data.writeIntLE(sample, 3 * i, 3));
+  const channels = decode(data, 2);
+  expect(channels).toEqual(range(2).map((c) => Float32Array.from(range(3), (i) => samples[2 * i + c] / 2 ** 23)));
+  channels[0][1] = 1;
+  expect(Buffer.from(encode(channels))).toEqual(data);
+});
+
+// The bytes and the sum of the weights are from `quantize` and `dequantize` in gguf 0.19.0.
+recipe("Q4_0", ({ dequantize }) => {
+  const bytes = Buffer.from("0030680f2f99f2f0861d1f7be4f0a43b0f5d80c3e4f0a43b0f5dc6f0c2590f3fa8f1e177", "hex");
+  expect(crc(dequantize(bytes))).toBe(1025207914);
 });
 
 recipe("WebGPU", ({ pixelsOf }) => {
