@@ -29,8 +29,8 @@ export interface BitOptions extends ConvertOptions {
 }
 
 const PACKING_OPTIONS = ["bits", "bitOrder", "signed", "bitOffset", "bitStrides"] as const;
-export const UNPACK_BITS_OPTIONS = /* @__PURE__ */ [...PACKING_OPTIONS, ...CONVERT_OPTIONS] as const;
-export const PACK_BITS_OPTIONS = /* @__PURE__ */ [...UNPACK_BITS_OPTIONS, "into"] as const;
+export const UNPACK_BITS_OPTIONS = [...PACKING_OPTIONS, ...CONVERT_OPTIONS] as const;
+export const PACK_BITS_OPTIONS = [...UNPACK_BITS_OPTIONS.filter((key) => key !== "table"), "into"] as const;
 
 /** Where samples lie in their bytes. `at` and `strides` count bits. */
 export interface Packing extends Omit<Samples, "signedWords"> {
@@ -46,9 +46,10 @@ export interface Packing extends Omit<Samples, "signedWords"> {
 
 export function checkPacking(
   caller: string,
-  { bits: width, bitOrder, signed: sign, bitOffset, bitStrides }: Options<(typeof PACKING_OPTIONS)[number]>,
+  options: Options<(typeof PACKING_OPTIONS)[number]>,
   { lengths, element: other }: AnyShaped,
 ): Packing {
+  const { bits: width, bitOrder, signed: sign, bitOffset, bitStrides } = options;
   const bits = width as number;
   if (!Number.isInteger(bits) || bits < 1 || bits > 32) invalid(caller, "bits", "an integer from 1 to 32", bits);
   const big = checkChoice(caller, "bitOrder", bitOrder, BYTE_ORDERS) === "big";
@@ -62,9 +63,10 @@ export function checkPacking(
   const byteLength = Math.ceil(checkSafe(caller, "the last sample's end in bits", end) / 8);
   const { int8, int16, int32, uint8, uint16, uint32 } = DTYPES;
   const size = wordBytes({ bits });
-  // Words of the other side's own dtype need no conversion, and int32 converts sooner than uint32.
+  // Words of the other side's own dtype need no conversion, and int32 converts sooner than uint32. A table takes
+  // unsigned ones.
   const prefersSigned = size === 4 ? other !== uint32 : other.kind === "signed" && other.bytes === size;
-  const isSigned = signed || (prefersSigned && bits < 8 * size);
+  const isSigned = signed || (prefersSigned && bits < 8 * size && !("table" in options));
   const element = (isSigned ? [int8, int16, int32] : [uint8, uint16, uint32])[size >> 1];
   const isPlaced = bitOffset !== undefined || bitStrides !== undefined;
   return { bits, signed, big, element, at, strides, byteLength, isPlaced };

@@ -1,6 +1,5 @@
 import { checkOptions } from "../core/checks.js";
 import { freshArray } from "../core/dtypes.js";
-import { invalid } from "../core/errors.js";
 import type { Bytes, PlainArray } from "../core/types.js";
 import type { Shaped } from "../describe/mosaic/mosaic-type.js";
 import { checkShaped } from "../describe/shaped.js";
@@ -27,7 +26,7 @@ export function unpackBitsOn(executor: Executor, from: unknown, to: unknown, opt
   target.checkWritable(caller, "target");
   const given = checkOptions(caller, options, UNPACK_BITS_OPTIONS);
   const packing = checkPacking(caller, given, target);
-  const recipe = checkRecipe(caller, given, target.lengths, packing, target);
+  const recipe = checkRecipe(caller, given, target.lengths, packing, target, "", true);
   packed.checkAttached(caller, "packed");
   target.checkAttached(caller, "target");
   checkHolds(caller, "packed", packed, packing, false);
@@ -54,15 +53,15 @@ export function packBitsOn(executor: Executor, from: unknown, options: unknown):
   const source = checkShaped(caller, "source", from);
   checkReal(caller, "source", source);
   const given = checkOptions(caller, options, PACK_BITS_OPTIONS);
-  const { into, table } = given as { into?: unknown; table?: unknown };
-  if (table !== undefined) invalid(caller, "table", "absent, since it only serves to unpack", table);
+  const { into } = given;
+  const room = into === undefined ? undefined : backingOf(caller, "into", into);
   const packing = checkPacking(caller, given, source);
-  const recipe = checkRecipe(caller, given, source.lengths, source, packing);
+  const recipe = checkRecipe(caller, given, source.lengths, source, packing, "", true);
   source.checkAttached(caller, "source");
+  room?.checkAttached(caller, "into");
   const { byteLength } = packing;
-  const packed =
-    into === undefined ? Backing.over(freshArray(caller, "uint8", byteLength)) : backingOf(caller, "into", into);
+  const packed = room ?? Backing.over(freshArray(caller, "uint8", byteLength));
   checkHolds(caller, "into", packed, packing, true);
-  runBits(executor, caller, { packed, packing, values: source, recipe, encodes: true, isFresh: into === undefined });
-  return into === undefined ? packed.bytes : new Uint8Array(packed.buffer, packed.origin, byteLength);
+  runBits(executor, caller, { packed, packing, values: source, recipe, encodes: true, isFresh: !room });
+  return room ? new Uint8Array(room.buffer, room.origin, byteLength) : packed.bytes;
 }

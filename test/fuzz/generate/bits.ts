@@ -6,9 +6,12 @@ import { readSample, sampleDType, writeSample } from "../reference/bits.js";
 import { REAL_DTYPES, TYPES, denseStrides, outerSum, progression } from "../reference/dtypes.js";
 import { converted } from "../reference/values.js";
 import type { Trial } from "../trial.js";
+import { anyRecipe } from "./convert.js";
 import { anyNumbers, loadWords, storeComputed } from "./numbers.js";
 import { anyIntegers, anyShape } from "./shapes.js";
 import { anyByteType, anyView, viewAddresses } from "./views.js";
+
+const NO_RECIPE = { options: {}, at: () => ({}) };
 
 /** Strides under which no two samples overlap: any order of axes, with gaps of bits or of bytes. */
 function tidyStrides(random: Random, shape: number[], bits: number) {
@@ -50,10 +53,12 @@ export function addUnpackBits(trial: Trial) {
   const to = random.chance(0.4) ? from : random.pick(REAL_DTYPES);
   const packed = trial.place(byteLength + (isPlaced ? random.pick([0, 0, 1, 200]) : 0), anyByteType(random));
   const target = anyView(trial, to, shape, "distinct");
+  const { bits, signed } = options;
+  const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to, signed || bits > 16 ? undefined : bits) : NO_RECIPE;
   const bytes = trial.after.subarray(packed.at);
-  const results = TYPES[to].array.from(starts, (start) => converted(from, to, readSample(bytes, start, options)));
+  const results = TYPES[to].array.from(starts, (start, i: number) => converted(from, to, readSample(bytes, start, options), { ...recipe.at(i), fromBits: bits }));
   storeComputed(trial, to, viewAddresses(target), results);
-  trial.steps.push({ call: call("unpackBits", packed, target.call, options) });
+  trial.steps.push({ call: call("unpackBits", packed, target.call, { ...options, ...recipe.options }) });
 }
 
 export function addPackBits(trial: Trial) {
@@ -64,11 +69,12 @@ export function addPackBits(trial: Trial) {
   const from = random.chance(0.4) ? to : random.pick(REAL_DTYPES);
   const source = anyNumbers(trial, from, shape, "source");
   const into = random.chance(0.7) ? trial.place(byteLength + random.pick([0, 0, 9]), anyByteType(random)) : undefined;
+  const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to) : NO_RECIPE;
   const words = loadWords(trial, source);
   const bytes = into ? trial.after.subarray(into.at) : new Uint8Array(byteLength);
-  starts.forEach((start, i) => writeSample(bytes, start, options, converted(from, to, words[i])));
+  starts.forEach((start, i) => writeSample(bytes, start, options, converted(from, to, words[i], { ...recipe.at(i), toBits: options.bits })));
   trial.steps.push({
-    call: call("packBits", source.call, { ...options, into }),
+    call: call("packBits", source.call, { ...options, ...recipe.options, into }),
     check(result, run) {
       equal(result.length, byteLength);
       if (!into) deepStrictEqual(result, bytes);

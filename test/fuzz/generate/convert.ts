@@ -49,21 +49,19 @@ function anyFactor(trial: Trial, shape: number[], axis: number | undefined) {
   return { given, at: () => given };
 }
 
-function anyTable({ random }: Trial, from: string) {
+function anyTable({ random }: Trial, bits: number) {
   const dtype = random.pick(TABLE_DTYPES);
-  return { dtype, words: season(random, dtype, new Uint8Array(256 ** TYPES[from].bytes * TYPES[dtype].bytes)) };
+  return { dtype, words: season(random, dtype, new Uint8Array(2 ** bits * TYPES[dtype].bytes)) };
 }
 
-export function addConvert(trial: Trial) {
+/** The `options` of a conversion, and what they come to `at` each element. A table takes an index of `tableBits`. */
+export function anyRecipe(trial: Trial, shape: number[], to: string, tableBits?: number) {
   const { random } = trial;
-  const shape = anyShape(random, trial.budget);
-  const [from, to] = random.list(2, () => random.pick(random.chance(0.3) ? ["uint8", "float32"] : REAL_DTYPES));
-  const [source, target] = [anyNumbers(trial, from, shape, "source"), anyView(trial, to, shape, "distinct")];
   const axis = shape.length > 0 && random.chance(0.4) ? random.below(shape.length) : undefined;
   const [subtract, scale, bias] = [0.3, 0.5, 0.4].map((share) =>
     random.chance(share) ? anyFactor(trial, shape, axis) : undefined,
   );
-  const table = random.chance({ uint8: 0.2, uint16: 0.1 }[from] ?? 0) ? anyTable(trial, from) : undefined;
+  const table = tableBits && random.chance(tableBits > 8 ? 0.1 : 0.2) ? anyTable(trial, tableBits) : undefined;
   const steps = {
     clamp: random.chance(0.2) ? random.pick(CLAMPS) : undefined,
     rounding: isInteger(to) && random.chance(0.3) ? random.pick(["nearest", "truncate", "floor", "ceil"]) : undefined,
@@ -77,11 +75,21 @@ export function addConvert(trial: Trial) {
     bias: bias?.given,
     axis: axis === undefined ? undefined : axis - random.pick([0, shape.length]),
   };
+  const at = (i: number) => ({ ...steps, table, subtract: subtract?.at(i), scale: scale?.at(i), bias: bias?.at(i) });
+  return { options, at };
+}
+
+export function addConvert(trial: Trial) {
+  const { random } = trial;
+  const shape = anyShape(random, trial.budget);
+  const [from, to] = random.list(2, () => random.pick(random.chance(0.3) ? ["uint8", "float32"] : REAL_DTYPES));
+  const [source, target] = [anyNumbers(trial, from, shape, "source"), anyView(trial, to, shape, "distinct")];
+  const { options, at } = anyRecipe(trial, shape, to, { uint8: 8, uint16: 16 }[from]);
 
   const prepared = random.chance(0.25);
   const [read, written] = [source, target].map((side) => anyStandIn(trial, prepared ? side : {}, viewAddresses(side)));
   const results = TYPES[to].array.from(wordsOf(from, trial.load(read.addresses)), (word, i: number) =>
-    converted(from, to, word, { ...steps, table, subtract: subtract?.at(i), scale: scale?.at(i), bias: bias?.at(i) }),
+    converted(from, to, word, at(i)),
   );
   storeComputed(trial, to, written.addresses, results);
   trial.steps.push({

@@ -107,13 +107,16 @@ function toFloat32(value: number | bigint) {
   return Math.fround(Math.sign(Number(value)) * Number(nearest * unit));
 }
 
-/** `convert` for one word. Each factor in `options` is this element's, and the table is `{ dtype, words }`. */
+/**
+ * `convert` for one word. Each factor in `options` is this element's, and the table is `{ dtype, words }`.
+ * A side that is packed has `fromBits` or `toBits`.
+ */
 export function converted(from: string, to: string, word: number | bigint, options = {}) {
-  const { table, subtract, scale, bias, clamp, rounding = "nearest", precision } = options;
-  if (table) return converted(table.dtype, to, table.words[Number(word)], { ...options, table: undefined });
+  const { table, subtract, scale, bias, clamp, rounding = "nearest", precision, fromBits, toBits } = options;
+  if (table) return converted(table.dtype, to, table.words[Number(word)], { ...options, table: undefined, fromBits: undefined });
   let value = valueOf(from, word);
   const given = [subtract, scale, bias].filter((factor) => factor !== undefined);
-  const rounded = fitsFloat32(from) && fitsFloat32(to) && !precision ? toFloat32 : Number;
+  const rounded = (fromBits <= 24 || fitsFloat32(from)) && (toBits <= 24 || fitsFloat32(to)) && !precision ? toFloat32 : Number;
   if (isInteger(from) && isInteger(to) && (from + to).includes("64") && given.every(isWhole))
     value = (BigInt(value) - BigInt(subtract ?? 0)) * BigInt(scale ?? 1) + BigInt(bias ?? 0);
   else {
