@@ -53,3 +53,15 @@ export function finiteBytes(dtype: string, count: number, seed: number) {
 
 export const finiteArray = ({ api, place }, dtype: string, shape: number[], seed: number, order = "C") =>
   api.view(place(finiteBytes(dtype, product(shape), seed)), { dtype, shape, order });
+
+/** The case's options for a conversion. There, a factor that is a list is the shape of a view of factors. */
+export function withFactors({ api, given, place }) {
+  const options = { ...given.options };
+  for (const [k, name] of ["subtract", "scale", "bias"].entries()) {
+    const shape = options[name];
+    if (!Array.isArray(shape)) continue;
+    const factors = Float32Array.from(noise(product(shape), given.seed + 10 + k), (x) => x / 16 + 0.0625);
+    options[name] = api.view(place(new Uint8Array(factors.buffer)), { dtype: "float32", shape });
+  }
+  return options;
+}

@@ -1,5 +1,6 @@
 // Runs suites against the public API. Like all that it imports, it works in any runtime.
 import { PLACEMENTS, withPlacement } from "./placement.js";
+import { bits } from "./suites/bits.js";
 import { cursors } from "./suites/cursors.js";
 import { descriptors } from "./suites/descriptors.js";
 import { layouts } from "./suites/layouts.js";
@@ -20,6 +21,7 @@ export const SUITES = {
   descriptors,
   slices,
   gathers,
+  bits,
   reductions,
   sparse,
   selections,

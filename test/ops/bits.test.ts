@@ -40,7 +40,11 @@ describe("refusals", () => {
     const complex = view(new Float32Array(16), { dtype: "complex64" });
     expectRefusal(() => unpackBits(packed, new Uint8Array(6), NIBBLES), "SIZE_MISMATCH", "needs 3 bytes");
     expectRefusal(() => unpackBits(packed, complex, NIBBLES), "UNSUPPORTED");
-    expectRefusal(() => unpackBits(packed, new Int8Array(8), { ...NIBBLES, table: packed }), "SIZE_MISMATCH", "16 entries");
+    expectRefusal(
+      () => unpackBits(packed, new Int8Array(8), { ...NIBBLES, table: packed }),
+      "SIZE_MISMATCH",
+      "16 entries",
+    );
     expectRefusal(() => packBits(packed, { ...NIBBLES, table: new Uint8Array(256) }), "INVALID_ARGUMENT", "table");
     expectRefusal(() => packBits(complex, NIBBLES), "UNSUPPORTED");
     expectRefusal(() => unpackBits(packed, view(new Uint8Array(1)).broadcastTo([8]), NIBBLES), "INVALID_ARGUMENT");

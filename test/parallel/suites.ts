@@ -1,2 +1,12 @@
 /** The conformance suites that call a function of the pool's. */
-export const POOL_SUITES = ["layouts", "views", "overlaps", "slices", "gathers", "reductions", "sparse", "selections"];
+export const POOL_SUITES = [
+  "layouts",
+  "views",
+  "overlaps",
+  "slices",
+  "gathers",
+  "bits",
+  "reductions",
+  "sparse",
+  "selections",
+];

@@ -56,7 +56,9 @@ export function addUnpackBits(trial: Trial) {
   const { bits, signed } = options;
   const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to, signed || bits > 16 ? undefined : bits) : NO_RECIPE;
   const bytes = trial.after.subarray(packed.at);
-  const results = TYPES[to].array.from(starts, (start, i: number) => converted(from, to, readSample(bytes, start, options), { ...recipe.at(i), fromBits: bits }));
+  const results = TYPES[to].array.from(starts, (start, i: number) =>
+    converted(from, to, readSample(bytes, start, options), { ...recipe.at(i), fromBits: bits }),
+  );
   storeComputed(trial, to, viewAddresses(target), results);
   trial.steps.push({ call: call("unpackBits", packed, target.call, { ...options, ...recipe.options }) });
 }
@@ -72,7 +74,9 @@ export function addPackBits(trial: Trial) {
   const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to) : NO_RECIPE;
   const words = loadWords(trial, source);
   const bytes = into ? trial.after.subarray(into.at) : new Uint8Array(byteLength);
-  starts.forEach((start, i) => writeSample(bytes, start, options, converted(from, to, words[i], { ...recipe.at(i), toBits: options.bits })));
+  starts.forEach((start, i) =>
+    writeSample(bytes, start, options, converted(from, to, words[i], { ...recipe.at(i), toBits: options.bits })),
+  );
   trial.steps.push({
     call: call("packBits", source.call, { ...options, ...recipe.options, into }),
     check(result, run) {

@@ -113,10 +113,12 @@ function toFloat32(value: number | bigint) {
  */
 export function converted(from: string, to: string, word: number | bigint, options = {}) {
   const { table, subtract, scale, bias, clamp, rounding = "nearest", precision, fromBits, toBits } = options;
-  if (table) return converted(table.dtype, to, table.words[Number(word)], { ...options, table: undefined, fromBits: undefined });
+  if (table)
+    return converted(table.dtype, to, table.words[Number(word)], { ...options, table: undefined, fromBits: undefined });
   let value = valueOf(from, word);
   const given = [subtract, scale, bias].filter((factor) => factor !== undefined);
-  const rounded = (fromBits <= 24 || fitsFloat32(from)) && (toBits <= 24 || fitsFloat32(to)) && !precision ? toFloat32 : Number;
+  const rounded =
+    (fromBits <= 24 || fitsFloat32(from)) && (toBits <= 24 || fitsFloat32(to)) && !precision ? toFloat32 : Number;
   if (isInteger(from) && isInteger(to) && (from + to).includes("64") && given.every(isWhole))
     value = (BigInt(value) - BigInt(subtract ?? 0)) * BigInt(scale ?? 1) + BigInt(bias ?? 0);
   else {
