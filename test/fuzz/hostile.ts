@@ -12,7 +12,7 @@ import type { Trial } from "./trial.js";
 /** No argument that is an integer takes one of these. */
 const NEVER_INTEGERS = [NaN, 0.5, -1.5, "1", true, Symbol("hostile"), () => 1, [[]], Promise.resolve(1)];
 const OTHERS = [undefined, null, {}, [], -1, 0, 1, -0, Infinity, -Infinity, 2 ** 53, -(2 ** 53), 1e300, 7n, 2n ** 64n];
-const TAKE_FRACTIONS = new Set(["scale", "bias", "tolerance"]);
+const TAKE_FRACTIONS = new Set(["subtract", "scale", "bias", "clamp", "ignore", "tolerance"]);
 
 /** Every place in a call where a value stands, with the name of the option that it belongs to. */
 function sitesOf(holder, found = [], option = "", seen = new Set()) {
