@@ -26,7 +26,10 @@ function repeat(run: () => unknown, calls: number): void {
   for (let i = 0; i < calls; i++) run();
 }
 
-/** Milliseconds a call. The jobs take turns, and each keeps its best round: noise only ever adds time. */
+/**
+ * Milliseconds a call. The jobs take turns, and each keeps its best round: noise only ever adds time. A batch grows
+ * whenever it proves too short, so its length follows the fastest timing, and a stall cannot leave it small.
+ */
 export async function bestTimes(jobs: Timed[], { rounds, batchMs }: Effort): Promise<number[]> {
   const calls = jobs.map(() => 1);
   const best = jobs.map(() => Infinity);

@@ -23,10 +23,10 @@ const KINDS: Record<string, Maker> = {
   reductions: randomReduction,
 };
 const USAGE = `usage: npm run bench:sweep -- [--kind ${Object.keys(KINDS).join("|")}] [--cases 100] [--first-seed 1]
-  [--most-mib 16] [--arena] [--explain]`;
+  [--least-kib 1] [--most-mib 16] [--arena] [--explain]`;
 
 const EFFORT = { rounds: 10, batchMs: 1 };
-const WARM_UP = { cases: 40, mostBytes: 2 ** 16, effort: { rounds: 2, batchMs: 1 } };
+const WARM_UP = { cases: 40, sizes: { least: 2 ** 10, most: 2 ** 16 }, effort: { rounds: 2, batchMs: 1 } };
 /** Smaller work is timed, but has no goal. */
 const LEAST_BYTES = 4096;
 const LEAST_OF_LOOP = 0.7;
@@ -38,14 +38,19 @@ const { values: options } = parseArgs({
     kind: { type: "string", default: "" },
     cases: { type: "string", default: "100" },
     "first-seed": { type: "string", default: "1" },
+    "least-kib": { type: "string", default: "1" },
     "most-mib": { type: "string", default: "16" },
     arena: { type: "boolean", default: false },
     explain: { type: "boolean", default: false },
   },
 });
 const kinds = Object.keys(KINDS).filter((kind) => kind.startsWith(options.kind));
-const [cases, firstSeed, mostMib] = [options.cases, options["first-seed"], options["most-mib"]].map(Number);
-if (!kinds.length || !(cases >= 1 && mostMib > 0 && Number.isInteger(firstSeed))) {
+const [cases, firstSeed] = [options.cases, options["first-seed"]].map(Number);
+const sizes = { least: Number(options["least-kib"]) * 2 ** 10, most: Number(options["most-mib"]) * 2 ** 20 };
+if (
+  !kinds.length ||
+  !(cases >= 1 && sizes.least >= 2 ** 10 && sizes.most >= sizes.least && Number.isInteger(firstSeed))
+) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -78,9 +83,9 @@ interface Result {
 }
 
 /** A failure is printed, and gives no figures. */
-async function measure(kind: string, seed: number, mostBytes: number, effort = EFFORT): Promise<Result> {
+async function measure(kind: string, seed: number, { least, most }: typeof sizes, effort = EFFORT): Promise<Result> {
   const random = new Random(seed);
-  const test = KINDS[kind](random, random.between(1024, mostBytes), alloc);
+  const test = KINDS[kind](random, random.between(least, most), alloc);
   const title = `${kind}, seed ${seed}: ${test.name}`;
   try {
     check(test);
@@ -123,9 +128,9 @@ function printWorst(list: ReturnType<typeof ranked>, rival: string, which: strin
 const all: Result[] = [];
 for (const kind of kinds) {
   // The first cases would otherwise be timed before the engine has optimised anything.
-  for (let i = 1; i <= WARM_UP.cases; i++) await measure(kind, -i, WARM_UP.mostBytes, WARM_UP.effort);
+  for (let i = 1; i <= WARM_UP.cases; i++) await measure(kind, -i, WARM_UP.sizes, WARM_UP.effort);
   const results: Result[] = [];
-  for (let i = 0; i < cases; i++) results.push(await measure(kind, firstSeed + i, mostMib * 2 ** 20));
+  for (let i = 0; i < cases; i++) results.push(await measure(kind, firstSeed + i, sizes));
   const ratios = ranked(results, "ofLoop").map(({ ratio }) => ratio);
   const behind = ratios.filter((ratio) => ratio < LEAST_OF_LOOP).length;
   if (ratios.length)
