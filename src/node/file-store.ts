@@ -2,7 +2,7 @@ import { fstat, readSync, writeSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { fail } from "../core/errors.js";
-import { type Store, checkAccess, checkKept } from "../stored/store.js";
+import { type MovesRows, type Rows, type Store, checkAccess, checkKept } from "../stored/store.js";
 import { type File, MOST_CALL_BYTES, checkFile, vectored } from "./system-calls.js";
 
 /** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
@@ -24,26 +24,31 @@ export async function fileStore(file: File): Promise<Store> {
   const byteLength = stats.size;
   let pooled = 0;
 
-  function transfer(writing: boolean, position: number, bytes: Uint8Array, signal?: AbortSignal): Promise<void> | void {
+  function methodFor(writing: boolean): Store["read"] & MovesRows {
     const caller = writing ? "fileStore.write" : "fileStore.read";
-    checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
-    signal?.throwIfAborted();
-    const fd = checkFile(caller, file);
-    const isShort = bytes.length <= SHORT_CALL_BYTES;
-    // Once long calls are on the pool they stay there, where they run beside the moves of those before.
-    if (isShort || (bytes.length <= LONGEST_BLOCKING_BYTES && pooled === 0 && !turnIfDue())) {
-      blocking(caller, fd, writing, position, bytes);
-      return isShort ? turnIfDue() : undefined;
+    function method(position: number, bytes: Uint8Array, options?: { signal?: AbortSignal }): Promise<void> | void {
+      checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
+      options?.signal?.throwIfAborted();
+      const fd = checkFile(caller, file);
+      const isShort = bytes.length <= SHORT_CALL_BYTES;
+      // Once long calls are on the pool they stay there, where they run beside the moves of those before.
+      if (isShort || (bytes.length <= LONGEST_BLOCKING_BYTES && pooled === 0 && !turnIfDue())) {
+        blocking(caller, fd, writing, position, bytes, 0, bytes.length);
+        return isShort ? turnIfDue() : undefined;
+      }
+      pooled++;
+      return onThreadPool(caller, file, writing, position, bytes, options?.signal).finally(() => pooled--);
     }
-    pooled++;
-    return onThreadPool(caller, file, writing, position, bytes, signal).finally(() => pooled--);
+    method.moveRows = ({ byteOffset, at, rowBytes, count, storedStride, memoryStride }: Rows, array: Uint8Array) => {
+      const fd = checkFile(caller, file);
+      for (let i = 0; i < count; i++)
+        blocking(caller, fd, writing, byteOffset + i * storedStride, array, at + i * memoryStride, rowBytes);
+      return turnIfDue();
+    };
+    return method;
   }
-  return {
-    byteLength,
-    limits: { gapBytes: 16 * 1024, maxBytes: 4 * 1024 * 1024, concurrency: 4 },
-    read: (byteOffset, into, options?) => transfer(false, byteOffset, into, options?.signal),
-    write: (byteOffset, from, options?) => transfer(true, byteOffset, from, options?.signal),
-  };
+  const limits = { gapBytes: 8 * 1024, maxBytes: 4 * 1024 * 1024, concurrency: 4 };
+  return { byteLength, limits, read: methodFor(false), write: methodFor(true) };
 }
 
 let turn: { readonly dueAt: number; readonly taken: Promise<void> } | undefined;
@@ -55,12 +60,21 @@ function turnIfDue(): Promise<void> | undefined {
   return now < turn.dueAt ? undefined : turn.taken;
 }
 
-function blocking(caller: string, fd: number, writing: boolean, position: number, bytes: Uint8Array): void {
-  const call: (fd: number, bytes: Uint8Array, from: number, length: number, position: number) => number = writing
+/** Moves `length` bytes of the array, from `at` on. */
+function blocking(
+  caller: string,
+  fd: number,
+  writing: boolean,
+  position: number,
+  array: Uint8Array,
+  at: number,
+  length: number,
+): void {
+  const call: (fd: number, array: Uint8Array, at: number, length: number, position: number) => number = writing
     ? writeSync
     : readSync;
-  for (let done = 0, { length } = bytes; done < length;)
-    done += call(fd, bytes, done, length - done, position + done) || endedEarly(caller, position + done);
+  for (let done = 0; done < length;)
+    done += call(fd, array, at + done, length - done, position + done) || endedEarly(caller, position + done);
 }
 
 async function onThreadPool(

@@ -7,7 +7,7 @@ export function blobStore(blob: Blob): Store {
   if (typeof size !== "number" || typeof slice !== "function") invalid("blobStore", "blob", "a Blob or a File", blob);
   return {
     byteLength: size,
-    limits: { gapBytes: 262_144, maxBytes: 4_194_304, concurrency: 4 },
+    limits: { gapBytes: 512 * 1024, maxBytes: 4 * 1024 * 1024, concurrency: 4 },
     async read(byteOffset: number, into: Uint8Array, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
       const caller = "blobStore.read";
       checkAccess(caller, size, byteOffset, "into", into);

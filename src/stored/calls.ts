@@ -1,69 +1,101 @@
-// Runs the calls of a store side by side, and stops them all at the first failure.
-import { freshArray } from "../core/dtypes.js";
-import { Backing } from "../memory/backing.js";
+// Lists the calls of a store that one load or save makes, in address order.
+import type { ByteOrder } from "../core/types.js";
+import type { AnyRegion } from "../describe/region.js";
+import { isPlainRun } from "../form/form.js";
+import type { Backing } from "../memory/backing.js";
+import type { Selection } from "./descriptions.js";
+import { type BackedRoute, type Move, Moves, routesBetween } from "./moves.js";
+import { type ByteRange, rangesOf } from "./ranges.js";
+import { Router } from "./router.js";
+import type { Limits, Rows } from "./store.js";
 
-/** What one running call has to itself. The next call takes it over. */
-export class Slot {
-  readonly controller = new AbortController();
-  /** For the store's method. */
-  readonly options = { signal: this.controller.signal };
-  #buffer: Backing | undefined;
+/** A range that is one run in memory too. The store gets that run itself, and nothing is left to move. */
+export interface DirectCall extends ByteRange {
+  readonly backing: Backing;
+  readonly at: number;
+  /** Several such ranges, for `moveRows`. Then `byteLength` is their sum. */
+  readonly rows?: Rows;
+}
 
-  /** Has at least `bytes` bytes. It grows by doubling, up to `most`. */
-  buffer(caller: string, bytes: number, most: number): Backing {
-    const length = this.#buffer?.length ?? 0;
-    if (this.#buffer && length >= bytes) return this.#buffer;
-    return (this.#buffer = Backing.over(freshArray(caller, "uint8", Math.max(bytes, Math.min(2 * length, most)))));
-  }
+export interface BufferedCall extends ByteRange {
+  readonly moves: readonly Move[];
+}
+
+export type Call = DirectCall | BufferedCall;
+
+/** `moveRows` blocks until it has moved them all. */
+const MOST_JOINED_ROWS = 16;
+const LONGEST_JOINED_ROW = 64 * 1024;
+
+/**
+ * Gives the next call each time, and then undefined. `order` is the byte order of the bytes on their way, and
+ * `takesRows` says that the store's method has `moveRows`.
+ */
+export function callsOf(
+  selection: Selection,
+  region: AnyRegion,
+  order: ByteOrder,
+  limits: Required<Limits>,
+  takesRows: boolean,
+): () => Call | undefined {
+  const router = new Router();
+  const stored = { form: selection.form(selection.bigEndian !== (order === "big")), at: selection.at };
+  const routes = routesBetween(stored, region, order, router);
+  const rows = routes.length === 1 ? rowCalls(routes[0], limits, takesRows) : undefined;
+  if (rows) return rows;
+
+  const ranges = rangesOf(selection, limits, router);
+  const pending = new Moves(routes);
+  return () => {
+    const range = ranges.next().value;
+    if (!range) return undefined;
+    const { byteOffset, byteLength } = range;
+    const moves = pending.below(byteOffset + byteLength);
+    const { forms, backing, memoryAt } = moves[0];
+    return moves.length === 1 && isPlainRun(forms.stored.form) && isPlainRun(forms.memory.form)
+      ? { byteOffset, byteLength, backing, at: memoryAt + forms.memory.at }
+      : { byteOffset, byteLength, moves };
+  };
 }
 
 /**
- * Starts `call` for each item in order, with at most `concurrency` running. A call that returns no promise is over.
- * After a failure or an abort it starts no more, aborts those that run, and rejects once they have all ended.
+ * The calls of a route that is strided rows, if each row is a range and one run in memory. Walking the route would find
+ * the same ones, but a short row of a cached file is read in less than a microsecond.
  */
-export async function callEach<Item>(
-  items: Iterable<Item>,
-  concurrency: number,
-  signal: AbortSignal | undefined,
-  call: (item: Item, slot: Slot) => Promise<void> | undefined,
-): Promise<void> {
-  signal?.throwIfAborted();
-  const slots: Slot[] = [];
-  const idle: Slot[] = [];
-  let running = 0;
-  let failure: { reason: unknown } | undefined;
-  let wake: (() => void) | undefined;
-
-  function stop(reason: unknown): void {
-    failure ??= { reason };
-    for (const slot of slots) slot.controller.abort(failure.reason);
+function rowCalls(
+  { route, storedAt, memoryAt, backing }: BackedRoute,
+  { gapBytes, maxBytes }: Required<Limits>,
+  takesRows: boolean,
+): (() => DirectCall | undefined) | undefined {
+  const axes: { count: number; stored: number; memory: number }[] = [];
+  let row = route;
+  for (; row.kind === "branch"; row = row.children[0]) {
+    const { count, stored, memory } = row.axis;
+    if (typeof stored !== "number" || typeof memory !== "number" || stored - row.children[0].span <= gapBytes)
+      return undefined;
+    axes.unshift({ count, stored, memory });
   }
-  function release(slot: Slot): void {
-    running--;
-    idle.push(slot);
-    wake?.();
-  }
-  const abort = (): void => stop(signal?.reason);
-  const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
+  const rowBytes = row.span;
+  if (!isPlainRun(row.memory) || rowBytes > maxBytes) return undefined;
 
-  signal?.addEventListener("abort", abort);
-  try {
-    for (const item of items) {
-      if (running >= concurrency) await oneEnds();
-      if (failure) break;
-      if (slots.length === running) idle.push((slots[running] = new Slot()));
-      const slot = idle.pop() as Slot;
-      const pending = call(item, slot);
-      if (!pending) idle.push(slot);
-      else {
-        running++;
-        void pending.catch(stop).then(() => release(slot));
-      }
+  const [inner = { count: 1, stored: 0, memory: 0 }] = axes;
+  const most = takesRows && rowBytes <= LONGEST_JOINED_ROW ? MOST_JOINED_ROWS : 1;
+  const total = axes.reduce((product, { count }) => product * count, 1);
+  let done = 0;
+  return () => {
+    if (done === total) return undefined;
+    let [byteOffset, at, rest] = [storedAt, memoryAt, done];
+    for (const { count, stored, memory } of axes) {
+      byteOffset += (rest % count) * stored;
+      at += (rest % count) * memory;
+      rest = Math.floor(rest / count);
     }
-  } catch (error) {
-    stop(error);
-  }
-  while (running > 0) await oneEnds();
-  signal?.removeEventListener("abort", abort);
-  if (failure) throw failure.reason;
+    const count = Math.min(most, inner.count - (done % inner.count));
+    done += count;
+    const rows =
+      count > 1
+        ? { byteOffset, at, rowBytes, count, storedStride: inner.stored, memoryStride: inner.memory }
+        : undefined;
+    return { byteOffset, byteLength: count * rowBytes, backing, at, rows };
+  };
 }

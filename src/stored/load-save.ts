@@ -1,17 +1,12 @@
-// Moves a selection between its store and memory: each range is one call of the store, and ordinary moves.
+// `load` and `save`: the checks of their arguments.
 import { type Options, checkOptions } from "../core/checks.js";
 import { type DType, freshArray } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
-import { type AnyRegion, type RegionLike, checkRegion } from "../describe/region.js";
+import { type RegionLike, checkRegion } from "../describe/region.js";
 import type { View } from "../describe/view-type.js";
 import { checkNotBroadcast, checkSameShape, freshView } from "../describe/view.js";
 import { type Contents, checkSameContents, orderOnTheWay } from "../ops/copy.js";
-import { isPlainRun } from "../form/form.js";
-import { type Backing, isLost } from "../memory/backing.js";
-import { CALLING_THREAD } from "../exec/executor.js";
-import { move, pieceOf } from "../exec/move.js";
-import { type Slot, callEach } from "./calls.js";
 import {
   type Selection,
   type StoredRegion,
@@ -19,9 +14,7 @@ import {
   StridedSelection,
   checkSelection,
 } from "./descriptions.js";
-import { type Move, Moves } from "./moves.js";
-import { type ByteRange, rangesOf } from "./ranges.js";
-import { Router } from "./router.js";
+import { Exchange, type Settings } from "./exchange.js";
 import { type Limits, type Store, checkLimits, checkSignal } from "./store.js";
 
 /** After an error or an abort nothing is still running, and the target is unspecified. */
@@ -54,7 +47,8 @@ export async function load(source: StoredRegion, options?: StoredOptions & { int
   region.checkAttached(caller, "into");
   region.checkWritable(caller, "into");
   const order = into === undefined ? "little" : checkMatch(caller, selection, "into", region);
-  await new Exchange(caller, selection, region, order, settings).run();
+  await new Exchange(caller, selection, settings).run(region, order);
+  region.checkAttached(caller, "into");
   return result;
 }
 
@@ -73,17 +67,18 @@ export async function save(source: RegionLike, target: StoredRegion, options?: S
   if (selection instanceof StridedSelection) checkNotBroadcast(caller, "target", selection.array);
   region.checkAttached(caller, "source");
   const order = checkMatch(caller, region, "target", selection);
-  await new Exchange(caller, selection, region, order, { ...settings, gapBytes: 0 }).run();
+  await new Exchange(caller, selection, { ...settings, gapBytes: 0 }).run(region, order);
 }
-
-type Settings = StoredOptions & Required<Limits>;
 
 function checkSettings(caller: string, given: Options<keyof StoredOptions>, store: Store): Settings {
   const { signal, onProgress } = given;
   if (onProgress !== undefined && typeof onProgress !== "function")
     invalid(caller, "onProgress", "a function", onProgress);
+  const { gapBytes, maxBytes, concurrency } = checkLimits(caller, given, store);
   return {
-    ...checkLimits(caller, given, store),
+    gapBytes,
+    maxBytes,
+    concurrency,
     signal: checkSignal(caller, signal),
     onProgress: onProgress as StoredOptions["onProgress"],
   };
@@ -102,91 +97,4 @@ function checkMatch(caller: string, source: Side, name: string, target: Side): B
   if (source.shape && target.shape) checkSameShape(caller, name, target.shape, source.shape);
   checkSameContents(caller, source, name, target);
   return orderOnTheWay(source, target);
-}
-
-/** One call of the store. */
-interface Call extends ByteRange {
-  /** Holds the range's bytes. Without `moves`, it is the region's own memory. */
-  readonly buffer: Backing;
-  readonly moves: readonly Move[] | undefined;
-}
-
-/** One load or save, whose arguments were checked. */
-class Exchange {
-  readonly #caller: "load" | "save";
-  /** The argument that the region is. */
-  readonly #name: string;
-  readonly #store: Store;
-  readonly #region: AnyRegion;
-  readonly #settings: Settings;
-  readonly #ranges: Iterable<ByteRange>;
-  readonly #moves: Moves;
-  #done = 0;
-  #total = 0;
-
-  constructor(caller: "load" | "save", selection: Selection, region: AnyRegion, order: ByteOrder, settings: Settings) {
-    const router = new Router();
-    const form = selection.form(selection.bigEndian !== (order === "big"));
-    this.#caller = caller;
-    this.#name = caller === "load" ? "into" : "source";
-    this.#store = selection.store;
-    this.#region = region;
-    this.#settings = settings;
-    this.#ranges = rangesOf(selection, settings, router);
-    this.#moves = new Moves({ form, at: selection.at }, region, order, router);
-  }
-
-  async run(): Promise<void> {
-    const { concurrency, signal, onProgress } = this.#settings;
-    if (onProgress) for (const { byteLength } of this.#ranges) this.#total += byteLength;
-    await callEach(this.#ranges, concurrency, signal, (range, slot) => this.#exchange(range, slot));
-    if (this.#caller === "load") this.#region.checkAttached(this.#caller, this.#name);
-  }
-
-  #exchange({ byteOffset, byteLength }: ByteRange, slot: Slot): Promise<void> | undefined {
-    const moves = this.#moves.below(byteOffset + byteLength);
-    const { forms, backing, memoryAt } = moves[0];
-    // Where the range is one run in memory too, the store gets that run itself, and nothing is left to move.
-    const isDirect = moves.length === 1 && isPlainRun(forms.stored.form) && isPlainRun(forms.memory.form);
-    const buffer = isDirect ? backing : slot.buffer(this.#caller, byteLength, this.#settings.maxBytes);
-    buffer.checkAttached(this.#caller, this.#name);
-    const bytes = new Uint8Array(
-      buffer.buffer,
-      buffer.origin + (isDirect ? memoryAt + forms.memory.at : 0),
-      byteLength,
-    );
-    const call = { byteOffset, byteLength, buffer, moves: isDirect ? undefined : moves };
-
-    if (this.#caller === "save") this.#move(call);
-    const pending =
-      this.#caller === "save"
-        ? this.#store.write?.(byteOffset, bytes, slot.options)
-        : this.#store.read(byteOffset, bytes, slot.options);
-    return typeof pending?.then === "function" ? this.#finishLater(pending, call, slot) : this.#finish(call);
-  }
-
-  async #finishLater(pending: Promise<void>, call: Call, slot: Slot): Promise<void> {
-    await pending;
-    if (!slot.options.signal.aborted) this.#finish(call);
-  }
-
-  #finish(call: Call): undefined {
-    if (!call.moves) call.buffer.checkAttached(this.#caller, this.#name);
-    else if (isLost(call.buffer.bytes))
-      fail("DETACHED", this.#caller, "`store` must not transfer the array that it is given, but did");
-    if (this.#caller === "load") this.#move(call);
-    this.#done += call.byteLength;
-    this.#settings.onProgress?.(this.#done, this.#total);
-  }
-
-  #move({ byteOffset, buffer, moves }: Call): void {
-    if (!moves) return;
-    for (const { forms, storedAt, backing, memoryAt } of moves) {
-      backing.checkAttached(this.#caller, this.#name);
-      const inBuffer = pieceOf(buffer, storedAt + forms.stored.at - byteOffset, forms.stored.form);
-      const inRegion = pieceOf(backing, memoryAt + forms.memory.at, forms.memory.form);
-      if (this.#caller === "load") move(CALLING_THREAD, inBuffer, inRegion);
-      else move(CALLING_THREAD, inRegion, inBuffer);
-    }
-  }
 }

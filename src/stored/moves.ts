@@ -6,7 +6,16 @@ import { cut } from "../form/cut.js";
 import type { ShiftedForm } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
 import { type Interval, formOfBox } from "./boxes.js";
-import { type Forms, type Leaf, formsOfChildren, leafForms, offsetAt, routeAt, wholeForms } from "./route.js";
+import {
+  type Forms,
+  type Leaf,
+  type ShiftedRoute,
+  formsOfChildren,
+  leafForms,
+  offsetAt,
+  routeAt,
+  wholeForms,
+} from "./route.js";
 import type { Router } from "./router.js";
 import { type Rest, Walk } from "./walk.js";
 
@@ -18,6 +27,27 @@ export interface Move {
   readonly memoryAt: number;
 }
 
+/** A route, and the array that its memory side lies in. */
+export interface BackedRoute extends ShiftedRoute {
+  readonly backing: Backing;
+}
+
+/** `stored` has the region's size, and its bytes are packed in the byte order `order`. */
+export function routesBetween(stored: ShiftedForm, region: AnyRegion, order: ByteOrder, router: Router): BackedRoute[] {
+  const pieces = piecesOf(region, order);
+  return pieces.list.flatMap((piece, i) => {
+    const routes = pieces.inOrder
+      ? router.routes(stored, pieces.startOf(i), piece)
+      : [router.route(formOfBox(stored, boxOfPart(region as AnyMosaic, i)), piece)];
+    return routes.map(({ route, storedAt, memoryAt }) => ({ route, storedAt, memoryAt, backing: piece.backing }));
+  });
+}
+
+function boxOfPart({ lengths, parts }: AnyMosaic, index: number): Interval[] {
+  const { corner, view } = parts[index];
+  return lengths.map((length, axis) => ({ length, first: corner[axis], count: view.lengths[axis] }));
+}
+
 /** So few children move sooner one by one, with plans that are known, than with a new plan for all. */
 const MOST_MOVED_SINGLY = 4;
 
@@ -25,15 +55,8 @@ export class Moves {
   readonly #walk = new Walk<Backing>();
   #found: Move[] = [];
 
-  /** `stored` has the region's size, and its bytes are packed in the byte order `order`. */
-  constructor(stored: ShiftedForm, region: AnyRegion, order: ByteOrder, router: Router) {
-    const pieces = piecesOf(region, order);
-    for (const [i, piece] of pieces.list.entries()) {
-      const routes = pieces.inOrder
-        ? router.routes(stored, pieces.startOf(i), piece)
-        : [router.route(formOfBox(stored, boxOfPart(region as AnyMosaic, i)), piece)];
-      for (const route of routes) this.#walk.add(route, piece.backing);
-    }
+  constructor(routes: readonly BackedRoute[]) {
+    for (const route of routes) this.#walk.add(route, route.backing);
   }
 
   /** Those of the stored bytes below `end` that no earlier call gave. */
@@ -62,9 +85,4 @@ export class Moves {
       this.#found.push({ forms: leafForms(form, position, at), storedAt, backing, memoryAt });
     });
   }
-}
-
-function boxOfPart({ lengths, parts }: AnyMosaic, index: number): Interval[] {
-  const { corner, view } = parts[index];
-  return lengths.map((length, axis) => ({ length, first: corner[axis], count: view.lengths[axis] }));
 }

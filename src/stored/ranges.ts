@@ -20,27 +20,26 @@ export function ranges(source: StoredRegion, limits?: Limits): Iterable<{ byteOf
   const caller = "ranges";
   const selection = checkSelection(caller, "source", source);
   const given = checkOptions(caller, limits, LIMIT_NAMES, "limits");
-  return rangesOf(selection, checkLimits(caller, given, selection.store), new Router());
+  const checked = checkLimits(caller, given, selection.store);
+  return { [Symbol.iterator]: () => rangesOf(selection, checked) };
 }
 
-/** Each range is as long as the limits allow. The result can be iterated again. */
-export function rangesOf(selection: Selection, limits: Required<Limits>, router: Router): Iterable<ByteRange> {
-  const { gapBytes, maxBytes } = limits;
+/** Each range is as long as the limits allow. */
+export function* rangesOf(
+  selection: Selection,
+  { gapBytes, maxBytes }: Required<Limits>,
+  router = new Router(),
+): Generator<ByteRange, undefined> {
   const form = selection.form(false);
-  if (form.size === 0) return [];
-  const placed = router.route({ form, at: selection.at }, { form: run(form.size), at: 0 });
-  const route = withoutRepeats(placed.route);
-  return {
-    *[Symbol.iterator]() {
-      const walk = new Walk();
-      walk.add({ ...placed, route }, undefined);
-      while (walk.low < Infinity) {
-        const byteOffset = walk.low;
-        const limit = byteOffset + maxBytes;
-        let end = byteOffset;
-        while (walk.low < limit && walk.low - end <= gapBytes) end = Math.max(end, walk.take(limit, gapBytes));
-        yield { byteOffset, byteLength: end - byteOffset };
-      }
-    },
-  };
+  if (form.size === 0) return;
+  const shifted = router.route({ form, at: selection.at }, { form: run(form.size), at: 0 });
+  const walk = new Walk();
+  walk.add({ ...shifted, route: withoutRepeats(shifted.route) }, undefined);
+  while (walk.low < Infinity) {
+    const byteOffset = walk.low;
+    const limit = byteOffset + maxBytes;
+    let end = byteOffset;
+    while (walk.low < limit && walk.low - end <= gapBytes) end = Math.max(end, walk.take(limit, gapBytes));
+    yield { byteOffset, byteLength: end - byteOffset };
+  }
 }

@@ -70,7 +70,7 @@ export class Reply {
   }
 
   /** Reads from a file of `total` bytes into the start of `into`. Resolves to the number of bytes, at least 1. */
-  async readPart(byteOffset: number, into: Uint8Array, total: number): Promise<number> {
+  async readPart(byteOffset: number, into: Uint8Array, total: number | undefined): Promise<number> {
     const { length } = into;
     const bytes = this.checkPart(byteOffset, length);
     if ((this.total ?? total) !== total) this.refuse(`a file of ${total} bytes`, `one of ${this.total}`);

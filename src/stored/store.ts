@@ -25,11 +25,29 @@ export interface Limits {
   concurrency?: number;
 }
 
+/** `count` runs of `rowBytes`: in a store from `byteOffset` on, and in an array from `at` on. Strides are bytes. */
+export interface Rows {
+  readonly byteOffset: number;
+  readonly at: number;
+  readonly rowBytes: number;
+  readonly count: number;
+  readonly storedStride: number;
+  readonly memoryStride: number;
+}
+
+/**
+ * A store's `read` or `write` that can also stand for a few short calls of itself. It is a property of the method, so
+ * that a store which wraps or replaces the method sees every call. The rows lie in the store and in `array`.
+ */
+export interface MovesRows {
+  readonly moveRows?: (rows: Rows, array: Uint8Array) => Promise<void> | void;
+}
+
 export const LIMIT_NAMES = ["gapBytes", "maxBytes", "concurrency"] as const;
 
 const LEAST_LIMITS = { gapBytes: 0, maxBytes: 1, concurrency: 1 };
 /** For a store that has none. */
-const DEFAULT_LIMITS = { gapBytes: 4096, maxBytes: 1_048_576, concurrency: 4 };
+const DEFAULT_LIMITS = { gapBytes: 4096, maxBytes: 1024 * 1024, concurrency: 4 };
 
 /** Returns the store's length. */
 export function checkStore(caller: string, store: unknown): number {

@@ -28,7 +28,7 @@ export async function urlStore(
   const byteLength = known ?? (await askLength(resource, signal));
   return {
     byteLength,
-    limits: { gapBytes: 262_144, maxBytes: 4_194_304, concurrency: 6 },
+    limits: { gapBytes: 64 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 16 },
     async read(byteOffset: number, into: Uint8Array, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
       checkAccess(READ, byteLength, byteOffset, "into", into);
       // A server may send the start of a range, and say so.
@@ -65,12 +65,13 @@ function checkHeaders(headers: unknown): Headers {
 /** A GET comes first: it shows that the server takes ranges, and a signed URL may allow nothing else. */
 async function askLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
   const caller = "urlStore";
-  const told = await resource.request({ caller, method: "GET", range: "0-0", signal }, (reply) => {
+  const told = await resource.request({ caller, method: "GET", range: "0-0", signal }, async (reply) => {
     // An empty file has no first byte. Servers say so in either way.
-    const { status, contentLength, total = 0 } = reply;
-    return (status === 416 && total === 0) || (status === 200 && contentLength === 0)
-      ? 0
-      : (reply.checkPart(0, 1), reply.total);
+    const { status, contentLength, total } = reply;
+    if ((status === 416 && !total) || (status === 200 && contentLength === 0)) return 0;
+    // A body that is left unread may cost the connection.
+    await reply.readPart(0, new Uint8Array(1), total);
+    return total;
   });
   if (told !== undefined) return told;
 

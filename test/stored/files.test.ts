@@ -2,9 +2,11 @@ import { Buffer } from "node:buffer";
 import { openAsBlob } from "node:fs";
 import { open, readFile, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { copy, view } from "restride";
 import { fileStore } from "restride/node";
 import { blobStore, load, save, storedView } from "restride/stored";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { noise } from "../conformance/bytes.js";
 import { counting, range } from "../helpers.js";
 import { runInProcess } from "../runtimes/process.js";
 import { withFolder } from "../runtimes/programs.js";
@@ -24,7 +26,7 @@ function withFile(bytes: number, flags: string, use) {
 test.for(["node", "deno"])("%s saves and loads in short calls and in long ones", (runtime) =>
   withPath(async (input) => {
     const flags = runtime === "deno" ? [`--allow-read=${input}`, `--allow-write=${input}`] : [];
-    expect(await runInProcess(runtime, page("both-ways"), { input, flags })).toEqual([true, true, true, true]);
+    expect(await runInProcess(runtime, page("both-ways"), { input, flags })).toEqual(Array(5).fill(true));
   }),
 );
 
@@ -68,6 +70,24 @@ test.for([1000, 2 ** 21])("a file of %d bytes that shrinks is IO, and one that i
     await expect(load(whole, { maxBytes: bytes })).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
   }),
 );
+
+test("strided rows, which a file takes several at a time", () =>
+  withFile(3 * 40 * 10, "r+", async (file, path) => {
+    const store = await fileStore(file);
+    const crop = (whole) =>
+      whole.reshape([3, 40, 10]).slice({ step: -1 }, { start: 37, stop: 2, step: -1 }, { stop: 4 });
+    const [values, wanted] = [noise(3 * 35 * 4, 1), new Uint8Array(store.byteLength)];
+    copy(values, crop(view(wanted)));
+    await save(values, crop(storedView(store)));
+    expect(new Uint8Array(await readFile(path))).toEqual(wanted);
+
+    const onProgress = vi.fn();
+    expect((await load(crop(storedView(store)), { gapBytes: 0, onProgress })).toTypedArray()).toEqual(values);
+    expect(onProgress).toHaveBeenLastCalledWith(420, 420);
+    const read = vi.fn((...given) => store.read(...given));
+    await load(crop(storedView({ ...store, read })), { gapBytes: 0 });
+    expect(read).toHaveBeenCalledTimes(3 * 35);
+  }));
 
 test("the system's errors are passed on", () =>
   withFile(4, "r", async (file) => {

@@ -81,11 +81,11 @@ test("a refusal and an abort close their connections", () =>
 
     const controller = new AbortController();
     const loading = load(storedView(await urlStore(`${url}/a/stalls`)), { maxBytes: 100, signal: controller.signal });
-    await vi.waitUntil(() => log["/a/stalls"].open === 6, 10_000);
+    await vi.waitUntil(() => log["/a/stalls"].open === 16, 10_000);
     controller.abort("enough");
     await expect(loading).rejects.toBe("enough");
     await vi.waitUntil(() => log["/a/stalls"].open === 0, 10_000);
-    expect(log["/a/stalls"].count).toBe(7);
+    expect(log["/a/stalls"].count).toBe(17);
   }));
 
 test("a given length saves a request, and must be the file's", () =>

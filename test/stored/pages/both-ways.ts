@@ -16,6 +16,9 @@ export default async function bothWays(path: string) {
       await save(source.transpose(), stored, { maxBytes });
       same.push(crc(pack(await load(stored, { maxBytes }))) === crc(pack(source.transpose())));
     }
+  const columns = storedView(await fileStore(file), { shape: [100, 80_000] }).slice(null, { start: 5, stop: 25 });
+  await save(noise(2000, 1), columns);
+  same.push(crc(pack(await load(columns))) === crc(noise(2000, 1)));
   await file.close();
   return same;
 }

@@ -1,0 +1,69 @@
+// Runs the calls of a store side by side, and stops them all at the first failure.
+import { freshArray } from "../core/dtypes.js";
+import { Backing } from "../memory/backing.js";
+
+/** What one running call has to itself. The next call takes it over. */
+export class Slot {
+  readonly controller = new AbortController();
+  /** For the store's method. */
+  readonly options = { signal: this.controller.signal };
+  #buffer: Backing | undefined;
+
+  /** Has at least `bytes` bytes. It grows by doubling, up to `most`. */
+  buffer(caller: string, bytes: number, most: number): Backing {
+    const length = this.#buffer?.length ?? 0;
+    if (this.#buffer && length >= bytes) return this.#buffer;
+    return (this.#buffer = Backing.over(freshArray(caller, "uint8", Math.max(bytes, Math.min(2 * length, most)))));
+  }
+}
+
+/**
+ * Starts `call` for each item that `next` gives, with at most `concurrency` running. A call that returns no promise is over.
+ * After a failure or an abort it starts no more, aborts those that run, and rejects once they have all ended.
+ */
+export async function callEach<Item>(
+  next: () => Item | undefined,
+  concurrency: number,
+  signal: AbortSignal | undefined,
+  call: (item: Item, slot: Slot) => Promise<void> | undefined,
+): Promise<void> {
+  signal?.throwIfAborted();
+  const slots: Slot[] = [];
+  const idle: Slot[] = [];
+  let running = 0;
+  let failure: { reason: unknown } | undefined;
+  let wake: (() => void) | undefined;
+
+  function stop(reason: unknown): void {
+    failure ??= { reason };
+    for (const slot of slots) slot.controller.abort(failure.reason);
+  }
+  async function watch(pending: Promise<void>, slot: Slot): Promise<void> {
+    running++;
+    await pending.catch(stop);
+    running--;
+    idle.push(slot);
+    wake?.();
+  }
+  const abort = (): void => stop(signal?.reason);
+  const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
+
+  signal?.addEventListener("abort", abort);
+  try {
+    for (let item, slot: Slot | undefined; (item = next());) {
+      if (running >= concurrency) await oneEnds();
+      if (failure) break;
+      slot ??= idle.pop() ?? (slots[slots.length] = new Slot());
+      const pending = call(item, slot);
+      if (pending) {
+        void watch(pending, slot);
+        slot = undefined;
+      }
+    }
+  } catch (error) {
+    stop(error);
+  }
+  while (running > 0) await oneEnds();
+  signal?.removeEventListener("abort", abort);
+  if (failure) throw failure.reason;
+}
