@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { chromium, type Page } from "playwright-core";
-import { pathOf, withFolder } from "./programs.js";
+import { pathOf, PROJECT, withFolder } from "./programs.js";
 
 export const CROSS_ORIGIN_ISOLATED = {
   "Cross-Origin-Opener-Policy": "same-origin",
@@ -70,11 +70,14 @@ export async function withChromium<T>(use: (page: Page) => Promise<T>): Promise<
 
 /** Each keeps `url` open until `report` arrives, and rejects if the page or the browser dies first. */
 const VISITORS = {
-  chromium: (url: string, report: Promise<string>) =>
+  chromium: (url: string, report: Promise<string>, pick?: string) =>
     withChromium((page) => {
       const died = new Promise<never>((_, reject) => {
         page.on("pageerror", reject).on("crash", () => reject(new Error("the page crashed")));
-        page.goto(url, { waitUntil: "commit" }).catch(reject);
+        page
+          .goto(url, { waitUntil: "commit" })
+          .then(() => (pick === undefined ? undefined : page.setInputFiles("input", pick)))
+          .catch(reject);
       });
       return Promise.race([report, died]);
     }),
@@ -101,6 +104,8 @@ export interface PageOptions {
   browser?: keyof typeof VISITORS;
   headers?: Site["headers"];
   input?: unknown;
+  /** The path of a file that a user picks, in Chromium. The default export gets the `File` after `input`. */
+  pick?: string;
 }
 
 /**
@@ -108,23 +113,34 @@ export interface PageOptions {
  * rejects with what it throws. Input and result travel as JSON. In the module, "restride" is the built package.
  */
 export async function runInBrowser(module: URL, options: PageOptions = {}): Promise<unknown> {
-  const { browser = "chromium", headers, input } = options;
+  const { browser = "chromium", headers, input, pick } = options;
   const path = fileURLToPath(module);
   const contents = `
+    const picker = document.querySelector("input");
+    const picked = async () => {
+      if (picker?.files.length === 0) await new Promise((resolve) => (picker.onchange = resolve));
+      return picker ? [picker.files[0]] : [];
+    };
     import(${JSON.stringify(path)})
-      .then(async (module) => JSON.stringify({ result: await module.default(${JSON.stringify(input)}) }))
+      .then(async (module) => JSON.stringify({ result: await module.default(${JSON.stringify(input)}, ...(await picked())) }))
       .catch((error) => JSON.stringify({ error: error + "\\n" + error?.stack }))
       .then((body) => fetch("/", { method: "POST", body }));`;
   const stdin = { contents, resolveDir: dirname(path) };
-  const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
+  const { outputFiles } = await build({
+    stdin,
+    tsconfig: join(PROJECT, "tsconfig.json"),
+    bundle: true,
+    format: "esm",
+    write: false,
+  });
   const files = {
-    "/index.html": '<!doctype html><script type="module" src="page.js"></script>',
+    "/index.html": `<!doctype html>${pick ? '<input type="file">' : ""}<script type="module" src="page.js"></script>`,
     "/page.js": outputFiles[0].contents,
   };
 
   let onPost: Site["onPost"];
   const report = new Promise<string>((resolve) => (onPost = resolve));
-  const body = await withSite({ files, headers, onPost }, (url) => VISITORS[browser](url, report));
+  const body = await withSite({ files, headers, onPost }, (url) => VISITORS[browser](url, report, pick));
   const { result, error } = JSON.parse(body) as { result?: unknown; error?: string };
   if (error !== undefined) throw new Error(`in ${browser}: ${error}`);
   return result;
