@@ -10,7 +10,10 @@ const PAGES = [
   "README.md",
   ...readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
-const examples = PAGES.filter((page) => !page.includes("cookbook")).flatMap(blocksOf);
+/** A block that exports something is a recipe, which has a test of its own. */
+const examples = PAGES.filter((page) => !page.includes("cookbook"))
+  .flatMap(blocksOf)
+  .filter(({ code }) => !/^export /m.test(code));
 
 test.for(examples)("the example under $heading prints what it says", async ({ heading, code }) => {
   const printed = await execute(PROJECT, [...COMMANDS.node(), fileURLToPath(moduleOf(heading, code))]);

@@ -1,7 +1,7 @@
 import { getEventListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { indexedBlock, iovec, resized, struct, vector, view } from "../../src/index.js";
+import { indexedBlock, iovec, pad, resized, stack, struct, vector, view } from "../../src/index.js";
 import { blobStore, load, ranges, save, storedRegion, storedView } from "../../src/stored.js";
 import { counting, detach, expectRefusal, range } from "../helpers.js";
 import { asPairs, recordingStore } from "./stores.js";
@@ -72,6 +72,35 @@ describe("load", () => {
     await load(odd, { maxBytes: 5, concurrency: 1, onProgress });
     await save(new Uint8Array(2), odd.slice({ stop: 2 }), { onProgress });
     expect(seen.join(" ")).toBe("5,8 8,8 1,2 2,2");
+  });
+
+  test("pixels go to planes by a few moves, however many they are", async () => {
+    const count = 3_000_000;
+    const planes = range(3).map(() => new Uint8Array(count));
+    const into = stack(
+      planes.map((plane) => view(plane)),
+      { axis: -1 },
+    );
+    const rgb = storedRegion(
+      storeOf(new Uint32Array(count).fill(0x04030201)),
+      vector("uint8", { count, blockLength: 3, stride: 4 }),
+    );
+    expect(await load(rgb, { into })).toBe(into);
+    expect(planes.map((plane, i) => plane.every((value) => value === i + 1))).toEqual([true, true, true]);
+  });
+
+  test("a padded array is saved, and cannot be loaded into", async () => {
+    const memory = new Uint8Array(12);
+    const stored = storedView(storeOf(memory), { shape: [3, 4] });
+    const padded = pad(view(Uint8Array.of(1, 2), { shape: [1, 2] }), 1, { value: 9 });
+    await save(padded, stored);
+    expect(memory.join("")).toBe("999991299999");
+    await expectRejection(load(stored, { into: padded }), "INVALID_ARGUMENT", "`into` must be writable");
+  });
+
+  test("8-bit floats", async () => {
+    const loaded = await load(storedView(storeOf(Uint8Array.of(0x38, 0xc0)), { dtype: "float8_e4m3fn" }).flip());
+    expect([loaded.get(0), loaded.get(1)]).toEqual([-2, 1]);
   });
 
   test("a Blob", async () => {

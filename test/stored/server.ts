@@ -100,7 +100,7 @@ function send(response, { status, headers, body = new Uint8Array(0), chunked, en
 }
 
 /** `log` has, by path, the requests so far, those that are still open, and the bytes of endless replies. */
-export async function withQuirkyServer<T>(use: (url: string, log) => Promise<T>): Promise<T> {
+export async function withQuirkyServer<T>(use: (url: string, log) => Promise<T>, file = FILE): Promise<T> {
   const log = {};
   const server = createServer(({ method, url, headers }, response) => {
     if (method === "OPTIONS")
@@ -112,7 +112,7 @@ export async function withQuirkyServer<T>(use: (url: string, log) => Promise<T>)
     const request = { method, headers, range: headers.range, count: seen.count++, age: Date.now() - seen.since };
     seen.open++;
     response.on("close", () => seen.open--);
-    return send(response, QUIRKS[path.split("/")[2]](answer(FILE, headers.range), request), seen);
+    return send(response, QUIRKS[path.split("/")[2]](answer(file, headers.range), request), seen);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   try {

@@ -2,11 +2,11 @@
 import { test } from "vitest";
 import { layoutFromJSON, pack, region, view } from "../../src/index.js";
 import { load, save, storedRegion, storedView } from "../../src/stored.js";
-import { same, throws } from "../conformance/assertions.js";
-import { crc, noise } from "../conformance/bytes.js";
-import { readCases } from "../conformance/cases.js";
-import { ITEM_SIZE, follow, product } from "../conformance/inputs.js";
-import { marksOf, plainRanges, recordingStore } from "./stores.js";
+import { same, throws } from "./assertions.js";
+import { crc, noise } from "./bytes.js";
+import { readCases } from "./cases.js";
+import { ITEM_SIZE, follow, product } from "./inputs.js";
+import { marksOf, plainRanges, recordingStore } from "../stored/stores.js";
 
 /** Saving takes a call for each run. The random tests save selections of all kinds that are smaller. */
 const MOST_SAVED_RUNS = 2000;
