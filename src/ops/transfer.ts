@@ -2,6 +2,7 @@
 import { fail } from "../core/errors.js";
 import type { Bytes } from "../core/types.js";
 import { type AnyRegion, Patch, RegionBase } from "../describe/region.js";
+import { type BoundStep, boundCalls } from "../exec/bound-calls.js";
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
 import { type Backing, backingOf, detached, isLost } from "../memory/backing.js";
@@ -38,6 +39,8 @@ const caller = "Transfer.run";
 
 /** `explain` shows the plans of so many tasks. */
 const SHOWN_TASKS = 4;
+/** More tasks than this keep their plans as they are, which they share. */
+const MOST_BOUND_TASKS = 64;
 
 export class PreparedTransfer implements Transfer {
   readonly #source: Side;
@@ -45,6 +48,8 @@ export class PreparedTransfer implements Transfer {
   readonly #operation: Operation;
   readonly #executor: Executor;
   #planned: PlannedTask[] | undefined;
+  /** What the planned tasks come to, from their first run on. */
+  #steps: BoundStep[] | undefined;
   /** The arrays, none of them empty, that the planned tasks touch. */
   #arrays: Uint8Array[] = [];
   /** The plans hold for as long as no arena comes or goes. */
@@ -59,11 +64,11 @@ export class PreparedTransfer implements Transfer {
   }
 
   run(sourceData?: unknown, targetData?: unknown): void {
-    const planned = sourceData === undefined && targetData === undefined ? this.#currentPlans() : undefined;
-    if (planned) {
+    if (sourceData === undefined && targetData === undefined && this.#currentPlans()) {
       const arrays = this.#arrays;
       for (let i = 0; i < arrays.length; i++) if (isLost(arrays[i])) this.#refuseDetached();
-      for (let i = 0; i < planned.length; i++) runStep(planned[i].plan, planned[i].frame);
+      const steps = (this.#steps ??= this.#bound());
+      for (let i = 0; i < steps.length; i++) runStep(steps[i].plan, steps[i].frame);
     } else
       this.#operation.run(
         this.#executor,
@@ -98,7 +103,13 @@ export class PreparedTransfer implements Transfer {
     this.#planned = tasks?.map((task) => this.#plan(task));
     const backings = new Set(tasks?.flatMap((task) => task.backings));
     this.#arrays = [...backings].flatMap(({ length, bytes }) => (length ? [bytes] : []));
+    this.#steps = undefined;
     this.#epoch = residents.epoch;
+  }
+
+  #bound(): BoundStep[] {
+    const planned = this.#planned ?? [];
+    return planned.length > MOST_BOUND_TASKS ? planned : planned.flatMap(boundCalls);
   }
 
   /** It may run any number of times, so the kernels are worth loading now, whatever its size. */

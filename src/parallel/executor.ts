@@ -34,6 +34,9 @@ const SHARES_PER_THREAD = 4;
 /** Copying more for each worker would undo the gain. */
 const MOST_SENT_BYTES = 2 * 1024 * 1024;
 
+/** A constant is an array of one element. */
+const LONGEST_CONSTANT = 16;
+
 export class PoolExecutor implements Executor {
   readonly forced = undefined;
   readonly now = CALLING_THREAD;
@@ -91,6 +94,8 @@ export class PoolExecutor implements Executor {
   /** Whether the workers get a copy of an operand that they do not reach. */
   #isSent({ nest, backings }: Task, operand: number): boolean {
     const { workspace, length } = backings[operand];
-    return nest.op.cells[operand].access === "fetch" && workspace !== this.#workspace && length <= MOST_SENT_BYTES;
+    const { access } = nest.op.cells[operand];
+    const isSmall = access === "fetch" ? length <= MOST_SENT_BYTES : access === "read" && length <= LONGEST_CONSTANT;
+    return isSmall && workspace !== this.#workspace;
   }
 }

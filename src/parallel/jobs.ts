@@ -12,6 +12,7 @@ import { INDEXED } from "../kernels/indexed/family.js";
 import { RAGGED } from "../kernels/indexed/ragged.js";
 import { INDEXED_WASM } from "../kernels/indexed/wasm.generated.js";
 import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
+import { MERGE_WASM } from "../kernels/merge/wasm.generated.js";
 import { REDUCE_WASM } from "../kernels/reduce/wasm.generated.js";
 import { SPARSE_WASM } from "../kernels/sparse/wasm.generated.js";
 import { Backing } from "../memory/backing.js";
@@ -22,6 +23,7 @@ import { SCAN_JOB } from "../ops/sparse/from-dense.js";
 import { DENSIFY } from "../ops/sparse/to-dense.js";
 import { BITS } from "../plan/bits.js";
 import { GROUP } from "../plan/group.js";
+import { RECORDS } from "../plan/records.js";
 
 /** One share of a task. The arrays are its backings, but for those that are `fetched`. */
 export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | undefined)[] }, void> = {
@@ -34,7 +36,7 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
 };
 
 export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SCAN_JOB, DENSIFY];
-export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, CONVERT, BITS, ACCUMULATE];
+export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, RECORDS, CONVERT, BITS, ACCUMULATE];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,
   INDEXED_WASM,
@@ -44,4 +46,5 @@ export const BINARIES: readonly Binary[] = [
   REDUCE_WASM,
   SPARSE_WASM,
   LISTS_WASM,
+  MERGE_WASM,
 ];

@@ -13,6 +13,7 @@ export const KEYS = {
   forms: 0,
   convert: 1,
   rows: 2,
+  records: 7,
   bits: 8,
   scan: 9,
   accumulateViews: 20,
@@ -21,10 +22,11 @@ export const KEYS = {
   views: -1,
 } as const;
 
-/** Each key has one place in a table, and takes it from whoever had it. The length is a power of two. */
+/** Each key has WAYS places in a table, the newest first, so the nests of one job seldom evict each other. The length is a power of two. */
 type Table = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];
 
 const PLACES = 512;
+const WAYS = 4;
 const MOST_BYTES = 16 * 1024 * 1024;
 /** Generous estimates: of one call in a plan, with its table and the steps around it, and of one entry in a form or a key. */
 const STEP_BYTES = 10 * 1024;
@@ -57,10 +59,11 @@ export function cachedNest<N extends Nest | undefined>(key: Key, make: () => N):
   if (heaviest?.weight === USED_ONCE) return make();
   const isOwned = heaviest !== undefined && heaviest.weight > LIGHT_WEIGHT;
   const table = isOwned ? tableOf(heaviest as Form) : (recent ??= new Array<undefined>(PLACES).fill(undefined));
-  const place = mix(hash, 0) & (table.length - 1);
-  const entry = table[place];
-  if (entry && sameKey(entry.key, key)) return entry.nest as N;
+  const place = mix(hash, 0) & (table.length - WAYS);
+  for (let i = place, entry; i < place + WAYS && (entry = table[i]); i++)
+    if (sameKey(entry.key, key)) return entry.nest as N;
   const nest = make();
+  for (let i = place + WAYS - 1; i > place; i--) table[i] = table[i - 1];
   table[place] = { key, nest };
   if (!isOwned) count(ENTRY_BYTES * key.length * (1 + (heaviest?.weight ?? 0)));
   return nest;

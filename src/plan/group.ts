@@ -18,7 +18,7 @@ export interface GroupOp extends Op {
 }
 
 /** With more members than this, each is planned once and repeated, so that planning follows the description. */
-const MOST_TILED_MEMBERS = 64;
+export const MOST_TILED_MEMBERS = 64;
 /** The members come back to the same cache lines. */
 const TILE_BYTES = 32 * 1024;
 
@@ -57,7 +57,7 @@ function union(cells: Cell[]): Cell {
   return { access, low, high, bytes: Math.min(bytes, high - low), hasGaps };
 }
 
-function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
+export function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
   const { members, cells } = op;
   const planTile = (tile: readonly Axis[]): Step => series(members.map((each) => planMember(each, tile, placement)));
   const takesAxes = ({ nest }: Member): boolean => nest.op.family !== GROUP && !hasLookup(nest.axes);
@@ -67,7 +67,7 @@ function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
 }
 
 /** One member at every index of a tile. */
-function planMember({ nest, offsets, operands }: Member, tile: readonly Axis[], placement: Placement): Part {
+export function planMember({ nest, offsets, operands }: Member, tile: readonly Axis[], placement: Placement): Part {
   const own = <T>(list: readonly T[]): readonly T[] => operands?.map((operand) => list[operand]) ?? list;
   const where = operands ? { ...placement, reach: own(placement.reach) } : placement;
   const axes = tile.map(({ count, strides }) => axisOf(count, own(strides)));

@@ -45,6 +45,9 @@ const MAKES_LAYOUT = new Set(
   "contiguous vector indexedBlock indexed struct subarray darray resized layoutFromJSON".split(" "),
 );
 
+/** A longer list that starts with a number has nothing else. */
+const LONGEST_MIXED = 200;
+
 /** Gives values to calls and places. `mover` has the functions that a pool takes over. */
 export class Evaluator {
   readonly #known = new Map<Call | Place, unknown>();
@@ -65,7 +68,9 @@ export class Evaluator {
       return this.#known.get(expression);
     }
     if (Array.isArray(expression))
-      return typeof expression[0] === "number" ? expression : expression.map((item) => this.value(item));
+      return expression.length > LONGEST_MIXED && typeof expression[0] === "number"
+        ? expression
+        : expression.map((item) => this.value(item));
     if (!isRecord(expression)) return expression;
     const record = {};
     for (const key in expression) record[key] = this.value(expression[key]);

@@ -3,6 +3,13 @@ import { print } from "./calls.js";
 import { addPackBits, addUnpackBits } from "./generate/bits.js";
 import { addConvert } from "./generate/convert.js";
 import { addDerivedView } from "./generate/derived.js";
+import {
+  addConvertAll,
+  addFill,
+  addMosaicAndRegion,
+  addMosaicConvert,
+  addMosaicCopy,
+} from "./generate/mosaic-moves.js";
 import { addCopy, addCursor, addPack, addPackStream, addPrepared, addUnpack } from "./generate/moves.js";
 import { addAccumulate, addReduce } from "./generate/reductions.js";
 import { addDynamicSlice, addDynamicUpdate, addGather, addScatter } from "./generate/slices.js";
@@ -17,6 +24,7 @@ export const FAMILIES = {
   streams: [addPackStream],
   views: [addDerivedView],
   convert: [addConvert, addConvert],
+  mosaics: [addMosaicCopy, addMosaicCopy, addMosaicAndRegion, addMosaicConvert, addFill, addConvertAll, addConvertAll],
   bits: [addUnpackBits, addPackBits],
   slices: [addDynamicSlice, addDynamicUpdate, addGather, addScatter],
   reductions: [addAccumulate, addReduce, addReduce],

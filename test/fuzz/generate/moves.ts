@@ -5,6 +5,7 @@ import { same, sameBytes } from "../compare.js";
 import { ALL_DTYPES, TYPES, product } from "../reference/dtypes.js";
 import { typemapOf } from "../reference/layouts.js";
 import type { Trial } from "../trial.js";
+import { anyMosaic, anyMosaicShape, mosaicRegion } from "./mosaics.js";
 import { type RegionModel, anyLayoutRegion, bareRegion, iovecRegion, layoutRegion, regionOf } from "./regions.js";
 import { viewRegion } from "./regions.js";
 import { anyDType, anyShape } from "./shapes.js";
@@ -12,7 +13,8 @@ import { anyByteType, anyView } from "./views.js";
 
 function anyRegion(trial: Trial, use: string, budget = trial.budget): RegionModel {
   const { random } = trial;
-  const style = random.below(8);
+  const style = random.below(9);
+  if (style === 8) return mosaicRegion(anyMosaic(trial, anyDType(random), anyMosaicShape(trial, budget), use));
   if (style < 2) return viewRegion(anyView(trial, anyDType(random), anyShape(random, budget), use));
   if (style < 5) return anyLayoutRegion(trial, budget).region;
   if (style < 7) return regionOf(trial, anyDType(random), product(anyShape(random, budget)), use);
@@ -131,7 +133,9 @@ export function addCursor(trial: Trial) {
     if (random.chance(0.3)) steps.push({ call: cursor.method("seek", (offset = random.int(0, size))) });
     const length = random.chance(0.5) ? random.int(0, size + 2) : random.size(size + 2);
     let moved = Math.min(length, size - offset);
-    const name = random.pick(region.bigEndian || options.byteOrder ? ["read", "write"] : ["read", "write", "segments"]);
+    const name = random.pick(
+      region.bigEndian || region.hasMosaic || options.byteOrder ? ["read", "write"] : ["read", "write", "segments"],
+    );
     if (name === "segments") {
       const maxCount = random.below(40);
       const runs = runsOf(region, addresses, offset, offset + moved, maxCount);

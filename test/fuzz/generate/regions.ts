@@ -17,6 +17,8 @@ export interface RegionModel {
   readonly bigEndian: boolean;
   /** The byte lengths of its entries, if it is an iovec. */
   readonly entries?: number[];
+  /** Then it may have no `segments`. */
+  readonly hasMosaic?: boolean;
   addresses(order: string): Int32Array;
 }
 
@@ -80,6 +82,7 @@ export function iovecRegion(entries: RegionModel[], dtype?: string): RegionModel
     dtype,
     byteLength,
     bigEndian: entries.some((entry) => entry.bigEndian),
+    hasMosaic: entries.some((entry) => entry.hasMosaic),
     entries: entries.flatMap((entry) => entry.entries ?? entry.byteLength),
     addresses,
   };

@@ -1,0 +1,189 @@
+// Records whose fields come from several operands, assembled a vector at a time. The JavaScript twin is a copy of each field.
+import { gcd } from "../../form/form.js";
+import { type Axis, TARGET, axisOf, fastestFirst } from "../../nest/axis.js";
+import type { Reach } from "../../nest/nest.js";
+import { type Kernel, type Part, call, part, repeatAll } from "../../nest/steps.js";
+import { type Field, fieldBounds, isOneRun } from "../copy/fields.js";
+import { MERGE_WASM } from "./wasm.generated.js";
+
+const VECTOR = 16;
+/** A pass has up to so many terms that move. */
+const MOST_TERMS = 4;
+/** Shorter records are taken as many at a time as fill whole vectors. Longer ones end in a vector that overlaps. */
+const SHORTEST_LONE_RECORD = 32;
+/** The table passes through the list at the start of scratch on every call. */
+const MOST_TABLE_WORDS = 4096;
+/** An index that a swizzle turns into 0. */
+const NO_BYTE = 0x40;
+/** In nanoseconds: of a term or a store in the loop, and of starting a pass on a row. */
+const TERM_COST = 0.3;
+const ROW_COST = 5;
+
+/** A field whose source is the operand `operand`. */
+export interface SourcedField extends Field {
+  readonly operand: number;
+}
+
+/** A call of assembly/merge. */
+interface Merge {
+  /** Its first words are the pointers of the operands, which each call writes anew. */
+  readonly table: Int32Array;
+  readonly operandCount: number;
+  readonly period: number;
+  readonly along: Axis;
+  readonly rows: Axis;
+}
+
+const MERGE: Kernel<Merge> = {
+  engine: "simd",
+  wasm: MERGE_WASM,
+  run({ table, operandCount, period, along, rows }, _source, _from, _target, _to, { workspace, backings, addresses }) {
+    for (let i = 0; i < operandCount; i++) table[i] = backings[i].origin + addresses[i];
+    const { merge } = workspace.kernels(MERGE_WASM);
+    const at = workspace.loadList(table);
+    const first = at + 4 * operandCount;
+    const end = at + 4 * table.length;
+    const { count, target: stride } = along;
+    merge(at, first, end, 0, Math.floor(count / period), period, stride, rows.count, rows.target);
+    // The last period overlaps the one before it.
+    if (count % period) merge(at, first, end, count - period, 1, period, stride, rows.count, rows.target);
+  },
+};
+
+/** One vector of an operand, and the place in it of each byte that it gives. */
+interface Term {
+  readonly operand: number;
+  readonly offset: number;
+  readonly mask: Uint8Array;
+}
+
+/**
+ * Writes the fields to the operand `target` at every index of the axes. Undefined unless they make one run there, and
+ * whole vectors stay within what may be read and written. The kernels reach every operand.
+ */
+export function planMerge(
+  given: readonly Axis[],
+  fields: readonly SourcedField[],
+  target: number,
+  reach: readonly Reach[],
+): Part | undefined {
+  const operands = [...new Set([fields[0].operand, target, ...fields.map(({ operand }) => operand)])];
+  const axes = fastestFirst(given, target)
+    .filter((index) => given[index].strides[target] !== 0)
+    .map((index) =>
+      axisOf(
+        given[index].count,
+        operands.map((operand) => given[index].strides[operand]),
+      ),
+    );
+  const [
+    along,
+    rows = axisOf(
+      1,
+      operands.map(() => 0),
+    ),
+    ...rest
+  ] = axes;
+  if (axes.length === 0 || !isOneRun(fields, "target")) return undefined;
+  const own = fields.map((each) => ({ ...each, operand: operands.indexOf(each.operand) }));
+  const [low, high] = fieldBounds(fields, "target");
+  const bytes = high - low;
+  const touches = Math.abs(along.target) === bytes;
+  if (!touches && (bytes < VECTOR || Math.abs(along.target) < bytes)) return undefined;
+
+  // A load may run past the end of a block of scratch. Any other operand needs a whole vector within each period.
+  const bounds = operands.map((operand, i) =>
+    i === TARGET || reach[operand] === "staged"
+      ? undefined
+      : fieldBounds(
+          own.filter((each) => each.operand === i),
+          "source",
+        ),
+  );
+  let period = touches && bytes < SHORTEST_LONE_RECORD ? VECTOR / gcd(bytes, VECTOR) : 1;
+  const isShort = (cell: [number, number] | undefined, i: number): boolean =>
+    cell !== undefined && (period - 1) * Math.abs(along.strides[i]) + cell[1] - cell[0] < VECTOR;
+  while (period < VECTOR && bounds.some(isShort)) period *= 2;
+  if (period > along.count || bounds.some(isShort)) return undefined;
+  const lastLoads = bounds.map((cell, i) =>
+    cell ? cell[1] + Math.max((period - 1) * along.strides[i], 0) - VECTOR : Infinity,
+  );
+
+  const words = operands.map(() => 0);
+  let [passes, work] = [0, 0];
+  for (const run of runsOf(own, along, period, touches))
+    for (let start = 0; start < run.length; start += VECTOR) {
+      const first = Math.min(start, run.length - VECTOR);
+      const offset = run[first].target;
+      const terms = termsOf(run.slice(first, first + VECTOR), lastLoads);
+      let fixed = terms.filter(({ operand }) => along.strides[operand] === 0);
+      const moving = terms.filter((term) => !fixed.includes(term));
+      do {
+        const taken = moving.splice(0, MOST_TERMS);
+        words.push(offset, fixed.length, taken.length, 0);
+        for (const { operand, offset, mask } of [...fixed, ...taken])
+          words.push(operand, offset, along.strides[operand], rows.strides[operand], ...new Int32Array(mask.buffer));
+        passes++;
+        work += taken.length + 0.5;
+        fixed = [];
+        // The next pass adds to what this one wrote.
+        if (moving.length) moving.unshift({ operand: TARGET, offset, mask: new Uint8Array(VECTOR).map((_, i) => i) });
+      } while (moving.length);
+      if (words.length > MOST_TABLE_WORDS) return undefined;
+    }
+
+  const rowCost =
+    (along.count % period ? 2 : 1) * passes * ROW_COST + Math.ceil(along.count / period) * work * TERM_COST;
+  const step = call(
+    MERGE,
+    { table: Int32Array.from(words), operandCount: operands.length, period, along, rows },
+    25 + words.length / 8 + rows.count * rowCost,
+    `merge of ${fields.length} fields into records of ${bytes} bytes`,
+    [along, rows],
+  );
+  return part(
+    repeatAll(rest.reverse(), step),
+    operands.map(() => 0),
+    operands,
+  );
+}
+
+/** Where a byte of the target comes from. */
+interface Byte {
+  readonly operand: number;
+  readonly source: number;
+  readonly target: number;
+}
+
+/** The bytes of one period in the order of the target: one run if the records touch, and else one each. */
+function runsOf(fields: readonly SourcedField[], { strides }: Axis, period: number, touches: boolean): Byte[][] {
+  const inOrder = fields.toSorted((a, b) => a.target - b.target);
+  const records: Byte[][] = [];
+  for (let record = 0; record < period; record++) {
+    const run: Byte[] = [];
+    for (const { operand, source, target, bytes, swap } of inOrder)
+      for (let i = 0; i < bytes; i++)
+        run.push({
+          operand,
+          source: record * strides[operand] + source + (i ^ (swap - 1)),
+          target: record * strides[TARGET] + target + i,
+        });
+    records.push(run);
+  }
+  if (strides[TARGET] < 0) records.reverse();
+  return touches ? [records.flat()] : records;
+}
+
+/** The fewest loads that hold the bytes of one vector. No load of operand i starts after `lastLoads[i]`. */
+function termsOf(lanes: readonly Byte[], lastLoads: readonly number[]): Term[] {
+  const terms: Term[] = [];
+  for (const { operand, source, target } of lanes.toSorted((a, b) => a.operand - b.operand || a.source - b.source)) {
+    let term = terms.at(-1);
+    if (term?.operand !== operand || source >= term.offset + VECTOR)
+      terms.push(
+        (term = { operand, offset: Math.min(source, lastLoads[operand]), mask: new Uint8Array(VECTOR).fill(NO_BYTE) }),
+      );
+    term.mask[target - lanes[0].target] = source - term.offset;
+  }
+  return terms;
+}
