@@ -17,47 +17,65 @@ const takesPart = (dtype, value) =>
   `${value} !== ignored${dtype.startsWith("float") ? ` && (${value} === ${value} || !skipsNaN)` : ""}`;
 
 /**
- * Few values beat a bound, so only those meet the filter. Zeros and NaN are left to `Math`.
+ * Few values beat a bound, so only those meet the filter. Zeros and NaN neither beat it nor lose to it.
  * @type {(dtype: string, name: "min" | "max", place: string) => Total}
  */
 function bound(dtype, name, place) {
   const [beats, loses] = name === "min" ? "<>" : "><";
-  return {
-    name,
-    place,
-    take: (value) =>
-      dtype.startsWith("float")
-        ? `if (!(${value} ${loses} ${name}) && ${takesPart(dtype, value)})
-${name} = ${value} ${beats} ${name} ? ${value} : Math.${name}(${name}, ${value});`
-        : `if (${value} ${beats} ${name} && (!filters || ${takesPart(dtype, value)})) ${name} = ${value};`,
-  };
+  /** @type {(value: string) => string} */
+  const ofFloats = (value) => `if (${value} ${beats} ${name}) { if (${value} !== ignored) ${name} = ${value}; }
+else if (!(${value} ${loses} ${name}) && ${value} !== ignored &&
+(${value} === 0 ? 1 / ${value} ${beats} 1 / ${name} : ${value} !== ${value} && !skipsNaN)) ${name} = ${value};`;
+  /** @type {(value: string) => string} */
+  const ofIntegers = (value) =>
+    `if (${value} ${beats} ${name} && (!filters || ${value} !== ignored)) ${name} = ${value};`;
+  return { name, place, take: dtype.startsWith("float") ? ofFloats : ofIntegers };
 }
 
+/** @type {(name: string, step: string) => string} */
+const advance = (name, step) => `${name} = (${name} + ${step}) | 0`;
+
+/** @type {(dtype: string, body: string) => string} */
+const asFold = (dtype, body) =>
+  `function (source, from, stride, count, target, to, rows, sourcePitch, targetPitch, apart, filters, ignored, skipsNaN) {
+from |= 0; stride |= 0; count |= 0; to |= 0; rows |= 0; sourcePitch |= 0; targetPitch |= 0;
+${dtype.startsWith("float") ? "ignored = +ignored;" : ""}
+${body}
+}`;
+
 /**
- * A loop takes four values in a turn, by `inFours` and while `condition` holds, and then the rest singly.
+ * Goes along each row: four values in a turn, by `inFours` and while `condition` holds, and then the rest singly.
  * @type {(totals: Total[], condition?: string, inFours?: string) => string}
  */
-function fold(totals, condition = "", inFours = undefined) {
+function alongRows(totals, condition = "", inFours = undefined) {
   /** @type {(value: string) => string} */
   const take = (value) => totals.map((each) => each.take(value)).join("\n");
-  return `function (source, from, stride, count, target, to, rows, sourcePitch, targetPitch, apart, filters, ignored, skipsNaN) {
-for (; rows > 0; rows--, from += sourcePitch, to += targetPitch) {
+  return `for (; rows > 0; rows--, ${advance("from", "sourcePitch")}, ${advance("to", "targetPitch")}) {
 let ${totals.map(({ name, place }) => `${name} = target[${place}]`).join(", ")}, at = from, left = count;
-for (; ${condition}left >= 4; left -= 4, at += stride) {
-const ${FOUR.map((value, i) => `${value} = source[${i ? "at += stride" : "at"}]`).join(", ")};
+for (; ${condition}left >= 4; ${advance("left", "-4")}) {
+${FOUR.map((value) => `const ${value} = source[at]; ${advance("at", "stride")};`).join("\n")}
 ${inFours ?? FOUR.map(take).join("\n")}
 }
-for (; left > 0; left--, at += stride) {
+for (; left > 0; left--, ${advance("at", "stride")}) {
 const a = source[at];
 ${take("a")}
 }
 ${totals.map(({ name, place }) => `target[${place}] = ${name};`).join("\n")}
+}`;
 }
+
+/** Goes across the rows, once for each index in them. It has no filter. */
+function sumAcrossRows() {
+  const one = `target[place] += source[at]; ${advance("at", "sourcePitch")}; ${advance("place", "targetPitch")};`;
+  return `for (; count > 0; count--, ${advance("from", "stride")}) {
+let at = from, place = to, left = rows;
+for (; left >= 4; ${advance("left", "-4")}) { ${one.repeat(4)} }
+for (; left > 0; left--) { ${one} }
 }`;
 }
 
 /**
- * In the order of `Folding` in src/kernels/reduce/folding.ts.
+ * One for each kind in src/kernels/reduce/folding.ts, and then the sum across rows.
  * @type {(dtype: string) => string[]}
  */
 function folds(dtype) {
@@ -70,11 +88,12 @@ function folds(dtype) {
     take: (value) => `if (!filters || ${takesPart(dtype, value)}) ${add(value)}`,
   };
   return [
-    fold([sum], "!filters && ", add("(a + b + (c + d))")),
-    fold([bound(dtype, "min", "to")]),
-    fold([bound(dtype, "max", "to")]),
-    fold([bound(dtype, "min", "to"), bound(dtype, "max", "to + apart")]),
-  ];
+    alongRows([sum], "!filters && ", add("(a + b + (c + d))")),
+    alongRows([bound(dtype, "min", "to")]),
+    alongRows([bound(dtype, "max", "to")]),
+    alongRows([bound(dtype, "min", "to"), bound(dtype, "max", "to + apart")]),
+    sumAcrossRows(),
+  ].map((body) => asFold(dtype, body));
 }
 
 export async function buildFolds() {

@@ -220,11 +220,14 @@ function accumulations(dtype) {
   const add = combining(shift, (old, value) =>
     isLong ? `${old} = BigInt.asIntN(64, ${old} + ${value});` : `${old} += ${value};`,
   );
-  const bounds = Object.entries({ min: "<", max: ">" }).map(([name, beats]) =>
-    combining(shift, (old, value) =>
-      isLong ? `if (${value} ${beats} ${old}) ${old} = ${value};` : `${old} = Math.${name}(${old}, ${value});`,
-    ),
-  );
+  // `Math.min` and `Math.max` are slow for floats.
+  const bounds = ["<", ">"].map((beats) => {
+    const ofFloats = dtype.startsWith("float") ? ` || b !== b || (b === 0 && a === 0 && 1 / b ${beats} 1 / a)` : "";
+    return combining(
+      shift,
+      (old, value) => `{ const a = ${old}, b = ${value}; if (b ${beats} a${ofFloats}) ${old} = b; }`,
+    );
+  });
   const inFours = [{ ...exactly(1), words: TURN / 4 }];
   const each = [add, ...bounds].map((work) => {
     if (work === add && dtype.startsWith("u")) return "undefined";

@@ -32,7 +32,7 @@ export { fill } from "./ops/fill.js";
 export { type PackOptions, pack, unpack } from "./ops/pack.js";
 export { prepare } from "./ops/prepare.js";
 export { accumulate } from "./ops/reduce/accumulate.js";
-export type { ReduceOptions } from "./ops/reduce/checks.js";
+export type { ReduceOptions } from "./ops/reduce/options.js";
 export { minMax, reduce } from "./ops/reduce/reduce.js";
 export { gather, scatter } from "./ops/slices/gather.js";
 export type { OutOfRange } from "./ops/slices/out-of-range.js";

@@ -11,7 +11,7 @@ import { fillOn } from "../src/ops/fill.js";
 import { packOn, unpackOn } from "../src/ops/pack.js";
 import { prepareOn } from "../src/ops/prepare.js";
 import { accumulateOn } from "../src/ops/reduce/accumulate.js";
-import { minMaxPhases, reducePhases } from "../src/ops/reduce/reduce.js";
+import { minMaxOn, reduceOn } from "../src/ops/reduce/reduce.js";
 import { gatherOn, scatterOn } from "../src/ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../src/ops/slices/windows.js";
 import { toDensePhases } from "../src/ops/sparse/to-dense.js";
@@ -35,13 +35,13 @@ const OPERATIONS = {
   dynamicUpdateSlice: dynamicUpdateSliceOn,
   fill: fillOn,
   gather: gatherOn,
-  minMax: finishing(minMaxPhases),
+  minMax: minMaxOn,
   pack: packOn,
   packBits: packBitsOn,
   prepare: prepareOn,
   prepareAll: prepareAllOn,
   prepareConvert: prepareConvertOn,
-  reduce: finishing(reducePhases),
+  reduce: reduceOn,
   scatter: scatterOn,
   toDense: finishing(toDensePhases),
   toSparse: finishing(toSparsePhases),

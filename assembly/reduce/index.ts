@@ -92,14 +92,9 @@ function foldBand(
   } while ((at += 16) < bytes);
 }
 
-/**
- * In each of `planes` planes, combines `rows` rows of `bytes` bytes, at least 16, into the target's one row. Its totals
- * have the source's type for a bound. For a sum they are float64, or int64 for 64-bit integers.
- *
- * It takes `band` rows at a time: at most 256, so that no widened lane overflows. With `filters`, it ignores the
- * float `low`, which is NaN for none, or the integer whose words are `low` (unsigned) and `high`.
- */
-export function fold(
+
+@inline
+function foldPlanes(
   source: usize,
   target: usize,
   bytes: usize,
@@ -109,52 +104,82 @@ export function fold(
   planes: u32,
   sourceStep: isize,
   targetStep: isize,
+  flip: v128,
+  ignored: v128,
+  nans: v128,
+  filters: bool,
+  adds: bool,
+  type: Type,
+): void {
+  do {
+    for (let first: u32 = 0; first < rows; first += band)
+      foldBand(
+        source + first * pitch,
+        target,
+        bytes,
+        min(band, rows - first),
+        pitch,
+        flip,
+        ignored,
+        nans,
+        filters,
+        adds,
+        type,
+      );
+    source += sourceStep;
+    target += targetStep;
+  } while (--planes);
+}
+
+/**
+ * In each of `n` planes, which are `ss` and `ts` bytes apart, combines `m` rows of `bytes` bytes, at least 16, of the
+ * source `s` into the one row of the target `t`. Its totals have the source's type for a bound. For a sum they are
+ * float64, or int64 for 64-bit integers.
+ *
+ * It takes `band` rows at a time: at most 256, so that no widened lane overflows. If `f` is set it filters: it ignores
+ * the float `low`, which is NaN for none, or the integer whose words are `low` (unsigned) and `high`.
+ */
+export function fold(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  m: u32,
+  pitch: isize,
+  band: u32,
+  n: u32,
+  ss: isize,
+  ts: isize,
   combination: Combination,
   type: Type,
-  filters: bool,
+  f: bool,
   skipsNaN: bool,
   low: f64,
   high: i32,
 ): void {
   const flip = flipFor(combination, type);
   const nans = i32x4.splat(-(<i32>skipsNaN));
-  let ignored = repeated(((<i64>high) << 32) | (<i64>low), type);
-  if (type == Type.Float32) ignored = f32x4.splat(<f32>low);
-  if (type == Type.Float64) ignored = f64x2.splat(low);
-  const lanes = lanesOf(type);
-  do {
-    for (let first: u32 = 0; first < rows; first += band) {
-      const s = source + first * pitch;
-      const n = min(band, rows - first);
-      if (combination == Combination.Add) {
-        if (type == Type.Float32)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Float32);
-        else if (type == Type.Float64)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Float64);
-        else if (type == Type.Int8) foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int8);
-        else if (type == Type.Uint8)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Uint8);
-        else if (type == Type.Int16)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int16);
-        else if (type == Type.Uint16)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Uint16);
-        else if (type == Type.Int32)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int32);
-        else if (type == Type.Uint32)
-          foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Uint32);
-        else foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, true, Type.Int64);
-      } else if (lanes == Type.Float32)
-        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Float32);
-      else if (lanes == Type.Float64)
-        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Float64);
-      else if (lanes == Type.Int8) foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int8);
-      else if (lanes == Type.Int16)
-        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int16);
-      else if (lanes == Type.Int32)
-        foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int32);
-      else foldBand(s, target, bytes, n, pitch, flip, ignored, nans, filters, false, Type.Int64);
-    }
-    source += sourceStep;
-    target += targetStep;
-  } while (--planes);
+  let x = repeated(((<i64>high) << 32) | (<i64>low), type);
+  if (type == Type.Float32) x = f32x4.splat(<f32>low);
+  if (type == Type.Float64) x = f64x2.splat(low);
+  const adds = combination == Combination.Add;
+  const kind = adds && type != Type.Uint64 ? type : lanesOf(type);
+  // With `else`, the optimiser would merge these loops into one that tests the type for every vector.
+  if (adds) {
+    if (kind == Type.Int8) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int8);
+    if (kind == Type.Uint8) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Uint8);
+    if (kind == Type.Int16) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int16);
+    if (kind == Type.Uint16) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Uint16);
+    if (kind == Type.Int32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int32);
+    if (kind == Type.Uint32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Uint32);
+    if (kind == Type.Int64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int64);
+    if (kind == Type.Float32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Float32);
+    if (kind == Type.Float64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Float64);
+    return;
+  }
+  if (kind == Type.Int8) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int8);
+  if (kind == Type.Int16) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int16);
+  if (kind == Type.Int32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int32);
+  if (kind == Type.Int64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int64);
+  if (kind == Type.Float32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Float32);
+  if (kind == Type.Float64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Float64);
 }

@@ -10,7 +10,7 @@ import type { BitOptions } from "../ops/bits-checks.js";
 import type { MoveList } from "../ops/convert-all.js";
 import type { ConvertOptions } from "../ops/convert-options.js";
 import type { PackOptions } from "../ops/pack.js";
-import type { ReduceOptions } from "../ops/reduce/checks.js";
+import type { ReduceOptions } from "../ops/reduce/options.js";
 import type { OutOfRange } from "../ops/slices/out-of-range.js";
 import type { SliceOptions } from "../ops/slices/windows.js";
 import type {

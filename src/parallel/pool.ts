@@ -11,7 +11,8 @@ import { copyOn } from "../ops/copy.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
 import { accumulateOn } from "../ops/reduce/accumulate.js";
-import { minMaxPhases, reducePhases } from "../ops/reduce/reduce.js";
+import { type Request, checkMinMax, checkReduce } from "../ops/reduce/requests.js";
+import { reduceInShares } from "../ops/reduce/shares.js";
 import { gatherOn, scatterOn } from "../ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../ops/slices/windows.js";
 import { toDensePhases } from "../ops/sparse/to-dense.js";
@@ -42,8 +43,8 @@ export class ThreadPool implements Pool {
   readonly gather = this.#plain("gather", gatherOn) as Pool["gather"];
   readonly scatter: Pool["scatter"] = this.#plain("scatter", scatterOn);
   readonly accumulate: Pool["accumulate"] = this.#plain("accumulate", accumulateOn);
-  readonly minMax = this.#phased("minMax", minMaxPhases) as Pool["minMax"];
-  readonly reduce: Pool["reduce"] = this.#phased("reduce", reducePhases);
+  readonly minMax = this.#reducing("minMax", checkMinMax) as Pool["minMax"];
+  readonly reduce: Pool["reduce"] = this.#reducing("reduce", checkReduce);
   readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);
   readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
   readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];
@@ -74,6 +75,12 @@ export class ThreadPool implements Pool {
       const result = operation(executor, ...args);
       yield* executor.finish();
       return result;
+    });
+  }
+
+  #reducing<Result>(name: string, check: (source: unknown, options?: unknown) => Request<Result>) {
+    return this.#phased(name, function* (executor, source: unknown, options?: unknown): Phases<Result> {
+      return yield* reduceInShares(executor, check(source, options));
     });
   }
 

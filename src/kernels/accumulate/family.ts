@@ -1,7 +1,7 @@
 // The accumulate family: combines each element of the source with the one in its place, in the order of any lookup.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { stackBytes } from "../../memory/scratch.js";
-import { type Axis, SHORT_LOOP, SOURCE, TARGET, axis, takeLoop, takeRow } from "../../nest/axis.js";
+import { type Axis, SOURCE, TARGET, axis, takeLoop, takeRow } from "../../nest/axis.js";
 import { entriesOf } from "../../nest/frame.js";
 import { type Family, type Nest, type Op, cell } from "../../nest/nest.js";
 import { type Kernel, SCRATCH, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
@@ -70,6 +70,9 @@ const TILE: TileGoal = { runs: [512, 512], least: 128 * 1024, most: 128 * 1024 }
 /** The JavaScript loops pass over a tile once for each index of its short axes, so it should stay in the first-level cache. */
 const SMALL_TILE: TileGoal = { runs: [256, 256], least: 8 * 1024, most: 16 * 1024 };
 
+/** A JavaScript loop shorter than this spends more on starting than on its elements. */
+const SHORT_ROW = 24;
+
 function planInSimd({ axes, op }: Nest<AccumulateOp>): Step {
   return tiled(axes, op.cells, TILE, (tile) => {
     if (op.bigSource) return planRearranged(tile, op);
@@ -81,9 +84,9 @@ function planInSimd({ axes, op }: Nest<AccumulateOp>): Step {
 
 function planInJavaScript({ axes, op }: Nest<AccumulateOp>): Step {
   const listed = axes.find((each) => each.lookup);
-  if (listed && (listed.count >= SHORT_LOOP || axes.length === 1))
+  if (listed && (listed.count >= SHORT_ROW || axes.length === 1))
     return tiled(axes, op.cells, TILE, (tile) => planItems(tile, op, JS_ACCUMULATE));
-  const isShort = axes.length > 1 && axes[axes.length - 1].count < SHORT_LOOP;
+  const isShort = axes.length > 1 && axes[axes.length - 1].count < SHORT_ROW;
   return tiled(axes, op.cells, isShort ? SMALL_TILE : TILE, (tile) => planElements(tile, op));
 }
 
@@ -126,14 +129,21 @@ function planItems(tile: readonly Axis[], op: AccumulateOp, kernel: Kernel<Accum
 /** The innermost loop goes over single elements, along a long axis if there is one. A lookup is outermost. */
 function planElements(tile: readonly Axis[], op: AccumulateOp): Step {
   const rest = tile.filter((each) => !each.lookup);
-  const [inner, outer] = [takeLoop(rest), takeLoop(rest)];
-  const cost = outer.count * (JS_ROW_COST + inner.count * JS_ELEMENT_COST);
-  const step = sweep(JS_ACCUMULATE, op, op.cells[SOURCE].bytes, inner, outer, cost);
+  const inner = takeLongLoop(rest);
+  const step = planStrided(op, inner, takeLoop(rest));
   return repeatAll([...tile.filter((each) => each.lookup), ...rest], step);
 }
 
-const JS_ROW_COST = 10;
-const JS_ELEMENT_COST = 1;
+function takeLongLoop(axes: Axis[]): Axis {
+  const best = axes.findLastIndex(({ count }) => count >= SHORT_ROW);
+  return best < 0 ? takeLoop(axes) : axes.splice(best, 1)[0];
+}
+
+/** In JavaScript, over two axes without a lookup. No processor foresees which side wins a bound. */
+export function planStrided(how: Combining, inner: Axis, outer: Axis): Step {
+  const cost = outer.count * (10 + inner.count * (COMBINATIONS[how.combination] === "add" ? 1 : 1.5));
+  return sweep(JS_ACCUMULATE, how, DTYPES[how.dtype].bytes, inner, outer, cost);
+}
 
 function sweep(kernel: Kernel<Accumulate>, op: Combining, bytes: number, inner: Axis, outer: Axis, cost: number): Step {
   const { combination, dtype, bigSource, bigTarget } = op;

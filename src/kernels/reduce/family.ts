@@ -3,7 +3,7 @@
 import { DTYPES } from "../../core/dtypes.js";
 import { gcd } from "../../form/form.js";
 import { stackBytes } from "../../memory/scratch.js";
-import { type Axis, SOURCE, TARGET, axis, partOf } from "../../nest/axis.js";
+import { type Axis, SHORT_LOOP, SOURCE, TARGET, axis, partOf } from "../../nest/axis.js";
 import { type Cell, type Family, type Nest, type Op, cell } from "../../nest/nest.js";
 import { simplified } from "../../nest/simplify.js";
 import { type Kernel, SCRATCH, type Step, call, cheaper, part, series, shifted } from "../../nest/steps.js";
@@ -17,9 +17,9 @@ import { fillTotals, planRows } from "./js.js";
 
 interface ReduceOp extends Op, Folding {}
 
-const TILE: TileGoal = { runs: [4096], least: 128 * 1024, most: 256 * 1024 };
+const TILE: TileGoal = { runs: [4096], least: 128 * 1024, most: 256 * 1024, longest };
 /** The JavaScript loops pass over a tile once for each index of its kept axes, so it should stay in the first-level cache. */
-const SMALL_TILE: TileGoal = { runs: [1024], least: 16 * 1024, most: 16 * 1024 };
+const SMALL_TILE: TileGoal = { runs: [1024], least: 16 * 1024, most: 16 * 1024, longest };
 
 export const REDUCE: Family<ReduceOp> = {
   name: "reduce",
@@ -27,8 +27,14 @@ export const REDUCE: Family<ReduceOp> = {
   js: ({ axes, op }) => tiled(axes, op.cells, goalFor(axes), (tile) => planRows(tile, op)),
 };
 
+/** The JavaScript loops take int32 addresses. */
+function longest({ source }: Axis): number {
+  return Math.ceil(2 ** 29 / source);
+}
+
 function goalFor(axes: readonly Axis[]): TileGoal {
-  return axes.length === 1 || axes.at(-1)?.target === 0 ? TILE : SMALL_TILE;
+  const inner = axes.at(-1);
+  return axes.length === 1 || (inner?.target === 0 && inner.count >= SHORT_LOOP) ? TILE : SMALL_TILE;
 }
 
 /** The target holds the totals so far, of `totalType`. */

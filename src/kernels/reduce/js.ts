@@ -1,10 +1,12 @@
-// The twin of assembly/reduce/index.ts. It takes any strides, and keeps a row's total in a register.
+// The twin of assembly/reduce/index.ts. It takes any strides.
 import { type ArrayOf, DTYPES } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
-import { type Axis, axis, takeLoop } from "../../nest/axis.js";
-import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
+import { type Axis, SOURCE, axis, reachOf, takeLoop } from "../../nest/axis.js";
+import { type Kernel, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
+import { planStrided } from "../accumulate/family.js";
 import type { NativeDType } from "../accumulate/js.js";
-import { type Filter, type Folding, RANGE, SUM, totalType } from "./folding.js";
+import { INT32_BYTES } from "../copy/runs.js";
+import { type Filter, type Folding, MAX, MIN, RANGE, SUM, totalType } from "./folding.js";
 import { FOLDS } from "./loops.generated.js";
 
 /** Combines each of `rows` rows of `count` elements into one total. Addresses and strides count elements. */
@@ -27,29 +29,39 @@ type Fold<Value> = (
 /** For each dtype and kind. */
 export type Folds = { readonly [D in NativeDType]: readonly Fold<ArrayOf<D>[number]>[] };
 
+/** The place, after the kinds, of the loop that sums across rows. */
+const SUM_ACROSS = 4;
+
 interface Rows extends Folding {
+  /** A place in `Folds`. */
+  readonly loop: number;
   /** A reduced axis. */
   readonly inner: Axis;
   readonly outer: Axis;
 }
 
+/** The source's strides are not negative, and its two axes reach less than 2 GiB. */
 const JS_FOLD: Kernel<Rows> = {
   engine: "js",
-  run({ kind, dtype, filters, apart, inner, outer }, source, from, target, to, { argument }) {
+  run({ kind, loop, dtype, filters, apart, inner, outer }, source, from, target, to, { argument }) {
     const total = totalType(kind, dtype);
-    const [width, totalWidth] = [DTYPES[dtype].bytes, DTYPES[total].bytes];
+    const width = DTYPES[dtype].bytes;
+    const totalWidth = DTYPES[total].bytes;
     const filter = filters ? (argument as Filter) : undefined;
-    (FOLDS[dtype][kind] as Fold<number | bigint>)(
-      source.elements(dtype),
-      Math.floor(from / width),
+    const isFar = source.length > INT32_BYTES;
+    (FOLDS[dtype][loop] as Fold<number | bigint>)(
+      (isFar ? source.part(from, reachOf(inner, SOURCE)[1] + reachOf(outer, SOURCE)[1] + width) : source).elements(
+        dtype,
+      ),
+      isFar ? 0 : (from / width) | 0,
       inner.source / width,
       inner.count,
       target.elements(total),
-      Math.floor(to / totalWidth),
+      (to / totalWidth) | 0,
       outer.count,
       outer.source / width,
       outer.target / totalWidth,
-      apart / totalWidth,
+      (apart / totalWidth) | 0,
       filters,
       filter?.ignored ?? NaN,
       filter?.skipsNaN ?? false,
@@ -57,19 +69,29 @@ const JS_FOLD: Kernel<Rows> = {
   },
 };
 
-const ELEMENT_COST = 0.7;
-/** The first values of a row often beat its bound, which no processor foresees. */
-const ROW_COST = { sum: 2, bound: 5 };
-
-export function planRows(tile: readonly Axis[], { kind, dtype, filters, apart }: Folding): Step {
+/** Goes along a reduced axis, or across it where it is short. */
+export function planRows(tile: readonly Axis[], folding: Folding): Step {
   const reduced = tile.filter((each) => each.target === 0);
   const inner = reduced.length ? takeLoop(reduced) : axis(1, 0, 0);
   const rest = tile.filter((each) => each !== inner);
   const outer = takeLoop(rest);
-  const rowCost = (kind === SUM ? ROW_COST.sum : ROW_COST.bound) + inner.count * ELEMENT_COST;
-  const cost = outer.count * rowCost * (kind === RANGE ? 1.5 : 1);
-  const params = { kind, dtype, filters, apart, inner, outer };
-  return repeatAll(rest, call(JS_FOLD, params, cost, `reduction of ${dtype}`, [inner, outer]));
+  const { kind, dtype, filters, apart } = folding;
+  const fold = (loop: number, cost: number): Step =>
+    call(JS_FOLD, { kind, loop, dtype, filters, apart, inner, outer }, cost, `reduction of ${dtype}`, [inner, outer]);
+
+  // The first values of a row often beat its bound, which no processor foresees.
+  const rowCost = kind === SUM ? 2.5 + 0.5 * inner.count : (5 + 0.7 * inner.count) * (kind === RANGE ? 1.5 : 1);
+  const along = fold(kind, outer.count * rowCost);
+  if (filters || outer.target === 0) return repeatAll(rest, along);
+  const bound = (combination: number): Step =>
+    planStrided({ combination, dtype, bigSource: false, bigTarget: false }, outer, inner);
+  const across =
+    kind === SUM
+      ? fold(SUM_ACROSS, inner.count * (3 + 0.9 * outer.count))
+      : kind === RANGE
+        ? series([part(bound(MIN), [0, 0]), part(bound(MAX), [0, apart])])
+        : bound(kind);
+  return repeatAll(rest, cheaper(along, across));
 }
 
 /** Sets `count` totals, from the address `at` on. */

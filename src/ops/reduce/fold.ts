@@ -1,9 +1,10 @@
-// Adds one view to the running totals of a reduction. The totals have the view's shape, with stride 0 on the reduced axes.
+// Adds one view to the running totals of a reduction. The totals have stride 0 on the reduced axes.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { boxOf } from "../../describe/shaped.js";
 import { elementCount } from "../../describe/strides.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
+import { moveView } from "../../exec/move-view.js";
 import { canAccumulate } from "../../kernels/accumulate/family.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { reduceNest } from "../../kernels/reduce/family.js";
@@ -16,7 +17,7 @@ import { checkRecipe } from "../convert-options.js";
 import { runConversion } from "../convert-task.js";
 import { accumulateView } from "./accumulate-view.js";
 import { denseAs, forEachBox } from "./boxes.js";
-import type { Reduction } from "./checks.js";
+import type { Reduction } from "./options.js";
 
 /** What all the steps of one reduction share. The executor runs each task at once. */
 export interface Context {
@@ -42,11 +43,18 @@ export function readType(element: DTypeInfo): NativeDType {
 
 /** How many elements the kernels can sum in float64: all, but for integers whose sum could be rounded. */
 export function mostSummed({ kind, bytes }: DTypeInfo): number {
-  return kind === "float" || bytes === 8 ? Infinity : 2 ** (53 - 8 * bytes);
+  return kind === "float" || bytes === 8 ? Infinity : bytes === 4 ? 2 ** 21 : 2 ** 37;
 }
 
+/** The two have one shape, and do not overlap. */
 export function convertView(executor: Executor, caller: string, source: StridedView, target: StridedView): void {
-  runConversion(executor, caller, { source, target, recipe: checkRecipe(caller, {}, source.lengths, source, target) });
+  if (source.element === target.element) moveView(executor, source, target);
+  else
+    runConversion(executor, caller, {
+      source,
+      target,
+      recipe: checkRecipe(caller, {}, source.lengths, source, target),
+    });
 }
 
 /** The totals have the kernels' type for the view, or for a sum of more than `mostSummed` elements 64-bit integers. */
@@ -82,7 +90,6 @@ function addMultiple(executor: Executor, sums: StridedView, times: number, total
   }
 }
 
-/** Only the address and the strides of the totals count. */
 function foldView(context: Context, view: StridedView, totals: StridedView): void {
   const { executor, caller, scratch } = context;
   const element = DTYPES[readType(view.element)];

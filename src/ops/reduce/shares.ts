@@ -1,7 +1,7 @@
 // Spreads a reduction over a pool. A share is a box of the source. It writes its part of the result where all threads
 // reach that, and else hands its totals back to be combined.
 import { DTYPES, type DType } from "../../core/dtypes.js";
-import { type AnyShaped, type Part, boxOf, partsOf } from "../../describe/shaped.js";
+import { type Part, boxOf, partsOf } from "../../describe/shaped.js";
 import { type Geometry, elementCount } from "../../describe/strides.js";
 import { StridedView, denseLike, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
@@ -11,9 +11,10 @@ import { fillTotals } from "../../kernels/reduce/js.js";
 import { Backing } from "../../memory/backing.js";
 import { accumulateView } from "./accumulate-view.js";
 import { memoryOrder } from "./boxes.js";
-import type { Reduction } from "./checks.js";
 import { convertView } from "./fold.js";
-import { kindsOf, reduceInto, startOf, totalElement } from "./totals.js";
+import type { Reduction } from "./options.js";
+import type { Request } from "./requests.js";
+import { type Work, kindsOf, reduceInto, startOf, totalElement } from "./totals.js";
 
 /** A view in one of a phase's arrays. */
 interface Placed extends Geometry {
@@ -44,7 +45,7 @@ export const REDUCE_SHARE: Job<Share, Uint8Array[]> = {
     const results = kindsOf(reduction).map(() =>
       isFresh ? freshView(caller, result, keptLengths(source.lengths, reduction)) : viewAt(result),
     );
-    reduceInto(CALLING_THREAD, caller, viewAt(source), reduction, results);
+    reduceInto(CALLING_THREAD, { caller, source: viewAt(source), reduction, results });
     return isFresh ? results.map(({ backing }) => backing.bytes) : [];
   },
 };
@@ -56,78 +57,93 @@ const FEW_TOTALS = 4096;
 const LEAST_ELEMENTS_PER_TOTAL = 64;
 const MOST_SHARES = 256;
 
-/** As `reduceInto`, on the executor's threads. It returns false, having done nothing, if they would not help. */
-export function* reduceInShares(
-  executor: Executor,
-  caller: string,
-  source: AnyShaped,
-  reduction: Reduction,
-  results: readonly StridedView[],
-): Phases<boolean> {
+/** Does a request on the executor's threads where they help, and else on this one. */
+export function* reduceInShares<Result>(executor: Executor, request: Request<Result>): Phases<Result> {
+  const { source, reduction, results } = request;
   const cost = BYTE_COST * source.byteLength;
-  if (executor.shareCount(cost, []) === 1 || source.byteLength === 0) return false;
-  const [result] = results;
-  const reaches = ({ backing }: StridedView): boolean => executor.shareCount(cost, [backing]) > 1;
-  const arrays: Backing[] = [];
-  function placed({ backing, dtype, bigEndian, at, lengths, strides }: StridedView): Placed {
-    if (!arrays.includes(backing)) arrays.push(backing);
-    return { array: arrays.indexOf(backing), dtype, bigEndian, at, lengths, strides };
-  }
-  const count = executor.shareCount(cost, []);
-  const [elements, totals] = [elementCount(source.lengths), elementCount(result.lengths)];
-  const mostReturned = Math.max(FEW_TOTALS, elements / LEAST_ELEMENTS_PER_TOTAL);
-  const cutsAny = count * totals <= mostReturned;
-  const cut = (part: Part): Part[] =>
-    cutPart(
-      part,
-      Math.ceil((count * part.view.byteLength) / source.byteLength),
-      (axis) => cutsAny || !reduction.reduced[axis],
-    );
-
-  const parts = partsOf(source);
-  if (!cutsAny && parts.length === 1 && reaches(parts[0].view) && reaches(result)) {
-    const inputs = cut(parts[0]).map(({ corner, view }) => {
-      const own = boxOf(result, corner, keptLengths(view.lengths, reduction));
-      return { caller, reduction, source: placed(view), result: placed(own) };
+  const count = cost && executor.shareCount(cost, []);
+  const isReached = ({ backing }: StridedView): boolean => executor.shareCount(cost, [backing]) > 1;
+  const parts = count > 1 ? partsOf(source) : [];
+  const mostReturned = Math.max(FEW_TOTALS, elementCount(source.lengths) / LEAST_ELEMENTS_PER_TOTAL);
+  const isSmall = count * elementCount(results[0].lengths) <= mostReturned;
+  const shares = parts
+    .filter(({ view }) => isReached(view))
+    .flatMap((part) => {
+      const own = Math.ceil((count * part.view.byteLength) / source.byteLength);
+      return cutPart(part, own, (axis) => isSmall || !reduction.reduced[axis]);
     });
-    yield* phase(REDUCE_SHARE, arrays, inputs);
-    return true;
-  }
-
-  const shares = parts.filter(({ view }) => reaches(view)).flatMap(cut);
   const returned = shares.reduce((sum, { view }) => sum + elementCount(keptLengths(view.lengths, reduction)), 0);
-  if (shares.length < 2 || shares.length > MOST_SHARES || returned > mostReturned) return false;
-  const element = totalElement(reduction.kind, source.element, elements / totals);
+
+  if (shares.length < 2 || shares.length > MOST_SHARES) reduceInto(executor, request);
+  else if (!isSmall && parts.length === 1 && isReached(results[0])) yield* writeShares(request, shares);
+  else if (returned > mostReturned) reduceInto(executor, request);
+  else
+    yield* combineShares(
+      executor,
+      request,
+      shares,
+      parts.filter(({ view }) => !isReached(view)),
+    );
+  return request.finish(executor);
+}
+
+/** It adds the view's array to `arrays`. */
+function placed({ backing, dtype, bigEndian, at, lengths, strides }: StridedView, arrays: Backing[]): Placed {
+  if (!arrays.includes(backing)) arrays.push(backing);
+  return { array: arrays.indexOf(backing), dtype, bigEndian, at, lengths, strides };
+}
+
+/** Each share has all the elements of its own box of the one result. */
+function* writeShares({ caller, reduction, results }: Work, shares: readonly Part[]): Phases<void> {
+  const arrays: Backing[] = [];
+  const inputs = shares.map(({ corner, view }) => {
+    const result = placed(boxOf(results[0], corner, keptLengths(view.lengths, reduction)), arrays);
+    return { caller, reduction, source: placed(view, arrays), result };
+  });
+  yield* phase(REDUCE_SHARE, arrays, inputs);
+}
+
+/** `own` are the parts that only this thread reaches. They go first, since their buffers may detach during a phase. */
+function* combineShares(
+  { now }: Executor,
+  { caller, source, reduction, results }: Work,
+  shares: readonly Part[],
+  own: readonly Part[],
+): Phases<void> {
+  const { lengths } = results[0];
+  const element = totalElement(reduction.kind, source.element, elementCount(source.lengths) / elementCount(lengths));
   const kinds = kindsOf(reduction);
-  const sums = kinds.map((kind) => {
-    const made = freshView(caller, element.name, result.lengths);
-    fillTotals(made.backing, 0, totals, element.name as NativeDType, startOf(kind, source.element, element));
+  const totals = kinds.map((kind) => {
+    const made = freshView(caller, element.name, lengths);
+    const start = startOf(kind, source.element, element);
+    fillTotals(made.backing, 0, elementCount(lengths), element.name as NativeDType, start);
     return made;
   });
+  const inputOf = ({ view }: Part, arrays: Backing[]): Share => ({
+    caller,
+    reduction,
+    source: placed(view, arrays),
+    result: element.name,
+  });
   function combine({ corner, view }: Part, outputs: readonly Uint8Array[]): void {
-    const lengths = keptLengths(view.lengths, reduction);
-    const own = corner.map((index, axis) => (reduction.reduced[axis] ? 0 : index));
+    const box = keptLengths(view.lengths, reduction);
+    const place = corner.map((index, axis) => (reduction.reduced[axis] ? 0 : index));
     outputs.forEach((bytes, i) => {
-      const partial = denseLike({ element, bigEndian: false, lengths }, Backing.over(bytes), 0);
-      accumulateView(executor.now, partial, boxOf(sums[i], own, lengths), kinds[i]);
+      const partial = denseLike({ element, bigEndian: false, lengths: box }, Backing.over(bytes), 0);
+      accumulateView(now, partial, boxOf(totals[i], place, box), kinds[i]);
     });
   }
-  const inputOf = ({ view }: Part): Share => ({ caller, reduction, source: placed(view), result: element.name });
-  // Parts that only this thread reaches go first, since their buffers may detach during a phase.
-  for (const part of parts)
-    if (!reaches(part.view)) {
-      combine(part, REDUCE_SHARE.run(inputOf(part), arrays));
-      arrays.length = 0;
-    }
-  const inputs = shares.map(inputOf);
+
+  for (const part of own) combine(part, REDUCE_SHARE.run(inputOf(part, []), [part.view.backing]));
+  const arrays: Backing[] = [];
+  const inputs = shares.map((share) => inputOf(share, arrays));
   (yield* phase(REDUCE_SHARE, arrays, inputs)).forEach((outputs, i) => combine(shares[i], outputs));
-  result.checkAttached(caller, "into");
-  sums.forEach((sum, i) => convertView(executor.now, caller, sum, results[i]));
-  return true;
+  results[0].checkAttached(caller, "into");
+  totals.forEach((each, i) => convertView(now, caller, each, results[i]));
 }
 
 /** The shape of the result, with 1 on the reduced axes. */
-export function keptLengths(lengths: readonly number[], { reduced }: Reduction): number[] {
+function keptLengths(lengths: readonly number[], { reduced }: Reduction): number[] {
   return lengths.map((length, axis) => (reduced[axis] ? 1 : length));
 }
 

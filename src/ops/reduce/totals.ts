@@ -10,8 +10,20 @@ import { fillTotals } from "../../kernels/reduce/js.js";
 import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
 import { denseAs, forEachBox } from "./boxes.js";
-import type { Reduction } from "./checks.js";
+import type { Reduction } from "./options.js";
 import { APART, TOTALS_BYTES, convertView, foldPart, mostSummed, readType } from "./fold.js";
+
+/** A reduction whose arguments are in order. */
+export interface Work {
+  readonly caller: string;
+  readonly source: AnyShaped;
+  readonly reduction: Reduction;
+  /**
+   * One for each of `kindsOf`. They have the source's shape with 1 on the reduced axes and any real dtype, and do not
+   * overlap the source.
+   */
+  readonly results: readonly StridedView[];
+}
 
 /** Where each total takes at least so many elements, a block is small enough for the first-level cache. */
 const MANY_ELEMENTS = 16;
@@ -38,19 +50,10 @@ export function startOf(kind: number, element: DTypeInfo, total: DTypeInfo): num
   return identityOf(kind, total.name as NativeDType);
 }
 
-/**
- * The results, one for each of `kindsOf`, have the source's shape with 1 on the reduced axes. They have any real dtype,
- * are not empty, and do not overlap the source.
- */
-export function reduceInto(
-  { now: executor }: Executor,
-  caller: string,
-  source: AnyShaped,
-  reduction: Reduction,
-  results: readonly StridedView[],
-): void {
+export function reduceInto({ now: executor }: Executor, { caller, source, reduction, results }: Work): void {
   const { kind, reduced } = reduction;
   const { lengths } = results[0];
+  if (elementCount(lengths) === 0) return;
   const kinds = kindsOf(reduction);
   const count = elementCount(source.lengths) / elementCount(lengths);
   const element = totalElement(kind, source.element, count);
@@ -59,7 +62,17 @@ export function reduceInto(
   const scratch = scratchOf(workspaceFor([near], source.byteLength));
   const context = { executor, caller, reduction, scratch };
 
+  function foldBlock(corner: readonly number[], totals: StridedView, isWhole: boolean): void {
+    const box = isWhole
+      ? undefined
+      : totals.lengths.map((length, axis) => (reduced[axis] ? source.lengths[axis] : length));
+    if (source instanceof StridedView) return foldPart(context, box ? boxOf(source, corner, box) : source, totals);
+    for (const { corner: offset, view } of (box ? source.box(corner, box) : source).parts)
+      foldPart(context, view, boxOf(totals, offset, view.lengths));
+  }
+
   const most = (count < MANY_ELEMENTS ? TOTALS_BYTES : SMALL_TOTALS_BYTES) / element.bytes;
+  const isWhole = elementCount(lengths) <= most;
   scratch.borrow(kinds.length * APART, (backing, at) =>
     forEachBox(lengths, order, most, (corner, block) => {
       const totals = denseAs(order, block, element, backing, at);
@@ -67,15 +80,10 @@ export function reduceInto(
         const start = startOf(kinds[i], source.element, element);
         fillTotals(backing, at + i * APART, elementCount(block), element.name as NativeDType, start);
       }
-      const box = source.lengths.map((length, axis) => (reduced[axis] ? length : block[axis]));
-      if (source instanceof StridedView) {
-        if (count > 0) foldPart(context, boxOf(source, corner, box), totals);
-      } else if (count > 0)
-        for (const { corner: offset, view } of (block === lengths ? source : source.box(corner, box)).parts)
-          foldPart(context, view, boxOf(totals, offset, view.lengths));
+      if (count > 0) foldBlock(corner, totals, isWhole);
       for (let i = 0; i < kinds.length; i++) {
         const own = i ? totals.part({ at: totals.at + APART, lengths: block, strides: totals.strides }) : totals;
-        convertView(executor, caller, own, block === lengths ? results[i] : boxOf(results[i], corner, block));
+        convertView(executor, caller, own, isWhole ? results[i] : boxOf(results[i], corner, block));
       }
     }),
   );

@@ -1,4 +1,4 @@
-// The arguments of `minMax` and `reduce`.
+// The options of `minMax` and `reduce`.
 import { type Options, checkAxes, checkAxis, checkFlag } from "../../core/checks.js";
 import type { DTypeInfo } from "../../core/dtypes.js";
 import { invalid } from "../../core/errors.js";

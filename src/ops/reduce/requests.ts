@@ -1,0 +1,77 @@
+// Checks the arguments of `minMax` and `reduce`, and makes room for their results.
+import { checkChoice, checkOptions } from "../../core/checks.js";
+import { type AnyShaped, checkShaped } from "../../describe/shaped.js";
+import type { View } from "../../describe/view-type.js";
+import { type StridedView, checkSameShape, checkViewOrArray, freshView } from "../../describe/view.js";
+import type { Executor } from "../../exec/executor.js";
+import { COMBINATIONS } from "../../kernels/accumulate/family.js";
+import { RANGE, SUM } from "../../kernels/reduce/folding.js";
+import { checkReal } from "../convert-options.js";
+import { convertView } from "./fold.js";
+import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
+import { mayOverlap } from "./overlap.js";
+import { type Work, sumElement } from "./totals.js";
+
+export interface Request<Result> extends Work {
+  /** Gives what the call returns, once the work is done. */
+  finish(executor: Executor): Result;
+}
+
+const OPTIONS = ["op", "into", "axis", "ignore", "skipNaN"] as const;
+
+export function checkMinMax(given: unknown, options?: unknown): Request<{ min: View; max: View }> {
+  const caller = "minMax";
+  const source = checkShaped(caller, "source", given);
+  checkReal(caller, "source", source);
+  const reduction = checkReduction(caller, RANGE, source, checkOptions(caller, options, REDUCE_OPTIONS));
+  source.checkAttached(caller, "source");
+  const shape = resultShape(source, reduction);
+  const min = freshView(caller, source.dtype, shape);
+  const max = freshView(caller, source.dtype, shape);
+  const results = [withAllAxes(min, reduction), withAllAxes(max, reduction)];
+  return { caller, source, reduction, results, finish: () => ({ min, max }) };
+}
+
+export function checkReduce(given: unknown, options: unknown): Request<View> {
+  const caller = "reduce";
+  const source = checkShaped(caller, "source", given);
+  checkReal(caller, "source", source);
+  const known = checkOptions(caller, options, OPTIONS);
+  const { op, into } = known;
+  const kind = COMBINATIONS.indexOf(checkChoice(caller, "op", op, COMBINATIONS));
+  const reduction = checkReduction(caller, kind, source, known);
+  const shape = resultShape(source, reduction);
+  const target = into === undefined ? undefined : checkInto(caller, into, shape);
+  source.checkAttached(caller, "source");
+  const dtype = kind === SUM ? sumElement(source.element).name : source.dtype;
+  const result = target && !mayOverlap(source, target) ? target : freshView(caller, dtype, shape);
+  function finish({ now }: Executor): View {
+    if (target && target !== result) convertView(now, caller, result, target);
+    return target ?? result;
+  }
+  return { caller, source, reduction, results: [withAllAxes(result, reduction)], finish };
+}
+
+function checkInto(caller: string, into: unknown, shape: readonly number[]): StridedView {
+  const target = checkViewOrArray(caller, "into", into, shape);
+  checkReal(caller, "into", target);
+  checkSameShape(caller, "into", target.lengths, shape);
+  target.checkWritable(caller, "into");
+  target.checkAttached(caller, "into");
+  return target;
+}
+
+function resultShape({ lengths }: AnyShaped, { reduced }: Reduction): number[] {
+  return lengths.filter((_, axis) => !reduced[axis]);
+}
+
+/** The result with an axis of length 1 for each that is reduced. */
+function withAllAxes(result: StridedView, { reduced }: Reduction): StridedView {
+  const lengths = new Array<number>(reduced.length);
+  const strides = new Array<number>(reduced.length);
+  for (let axis = 0, own = 0; axis < reduced.length; axis++) {
+    lengths[axis] = reduced[axis] ? 1 : result.lengths[own];
+    strides[axis] = reduced[axis] ? 0 : result.strides[own++];
+  }
+  return result.part({ at: result.at, lengths, strides });
+}
