@@ -96,7 +96,8 @@ export class Trial {
   }
 
   async time(effort: Effort): Promise<Row[]> {
-    const times = await bestTimes(this.contenders, effort);
+    const timed = this.contenders.map((contender) => ({ ...contender, takesEveryRound: contender.kind !== "npm" }));
+    const times = await bestTimes(timed, effort);
     return this.contenders.map(({ contender, kind }, k) => ({
       workload: this.workload.name,
       contender,

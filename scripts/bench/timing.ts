@@ -1,6 +1,8 @@
 export interface Timed {
   run: () => unknown;
   isAsync?: boolean;
+  /** Also if it seems slow: its first rounds may have been cold, or stalled. */
+  takesEveryRound?: boolean;
 }
 
 export interface Effort {
@@ -36,7 +38,7 @@ export async function bestTimes(jobs: Timed[], { rounds, batchMs }: Effort): Pro
   for (let round = 0; round < rounds; round++)
     for (const [k, job] of jobs.entries()) {
       const isSlow = round > 0 && best[k] > SLOW_MS;
-      if (isSlow && round >= SLOW_ROUNDS) continue;
+      if (isSlow && round >= SLOW_ROUNDS && !job.takesEveryRound) continue;
       if (!isSlow) await timeBatch(job, 1);
       let ms: number;
       while ((ms = await timeBatch(job, calls[k])) < batchMs) calls[k] *= 2;
