@@ -1,5 +1,5 @@
 // `npm run bench:stored [-- --only TEXT]`: `load` from a cached file of 4.25 GiB, beside several hand-written reads.
-// All fill an array that exists already, since the first touch of a new one would hide the differences.
+// All fill one array that exists already, since the first touch of a new one would hide the differences.
 import { ok } from "node:assert";
 import { Buffer } from "node:buffer";
 import { open } from "node:fs/promises";
@@ -38,11 +38,12 @@ function jobsOf(store: Store): [name: string, source: StoredRegion, readers: Rec
 }
 
 async function compare(fd: number, name: string, source: StoredRegion, readers: Record<string, Reader>): Promise<void> {
-  const into = await load(source, { into: new Uint8Array(source.byteLength) });
-  const result = new Int32Array(into.length / 4);
+  const into = new Uint8Array(source.byteLength);
+  const result = new Int32Array(into.buffer);
+  const loaded = Buffer.from(await load(source, { into }));
   for (const [how, read] of Object.entries(readers)) {
     await read(fd, result.fill(-1));
-    ok(Buffer.from(result.buffer).equals(into), `${name} differs by ${how}`);
+    ok(loaded.equals(into), `${name} differs by ${how}`);
   }
   const runs = [() => load(source, { into }), ...Object.values(readers).map((read) => () => read(fd, result))];
   const timed = runs.map((run) => ({ run, isAsync: true }));
