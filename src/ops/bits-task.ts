@@ -75,7 +75,13 @@ function runPart(executor: Executor, request: BitsRequest, { corner, view }: Par
   const [words, recipe] = view === values ? [whole, request.recipe] : [inBox(whole), mapFactors(request.recipe, inBox)];
   const [source, target] = encodes ? [view, words] : [words, view];
   const conversion = { source, target, recipe };
-  const { nest: inner, backings, addresses } = isCopy(conversion) ? wordTask(source, target) : convertTask(conversion);
+  // A bool saturates to one bit as it converts: to 1 unless it is 0.
+  const isMask = bits === 1 && !signed && view.dtype === "bool" && recipe.factors.length === 0;
+  const {
+    nest: inner,
+    backings,
+    addresses,
+  } = isMask || isCopy(conversion) ? wordTask(source, target) : convertTask(conversion);
   backings[encodes ? TARGET : SOURCE] = packed;
 
   const isAlone = !encodes || executor.shareCount(Infinity, [view.backing, packed]) === 1;

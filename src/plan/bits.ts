@@ -89,7 +89,7 @@ function planBits({ axes: given, op }: Nest<BitsOp>, placement: Placement): Step
 function ordersOf(op: BitsOp, tile: readonly Axis[]): (readonly Axis[])[] {
   const other = fastestFirst(tile, TARGET - packedSide(op)).map((index) => tile[index]);
   const orders = [tile, other.reverse()];
-  if (tile.length > 1 && tile[tile.length - 1].count < SHORT_ROW) {
+  if (tile.length > 1 && orders.every((order) => order[order.length - 1].count < SHORT_ROW)) {
     const longest = tile.reduce((a, b) => (a.count > b.count ? a : b));
     orders.push([...tile.filter((each) => each !== longest), longest]);
   }

@@ -71,6 +71,13 @@ test("no samples need no bytes, wherever they would start", () => {
   expect(packBits(none, { ...NIBBLES, bitOffset: 99, bitStrides: [64, 4] })).toEqual(new Uint8Array(0));
 });
 
+test("any bool that is not 0 packs as 1", () => {
+  const [mask, options] = [view(Uint8Array.of(0, 1, 2, 0, 128, 255), { dtype: "bool" }), { bits: 1, bitOrder: "big" }];
+  expect([...packBits(mask, options), ...packBits(mask, { ...options, bits: 2 })]).toEqual([0b01101100, 0x14, 0x50]);
+  unpackBits(Uint8Array.of(0b10010000), mask, options);
+  expect([...mask.toTypedArray()]).toEqual([1, 0, 0, 1, 0, 0]);
+});
+
 test("a TIFF strip with padded rows is one call", () => {
   const [strip, pixels] = [Uint8Array.of(0x12, 0x3f, 0x45, 0x6f), view(new Uint8Array(6), { shape: [2, 3] })];
   unpackBits(strip, pixels, { ...NIBBLES, bitStrides: [16, 4] });
