@@ -72,24 +72,37 @@ function findImports(binary) {
 }
 
 /**
- * The arguments of `decode` in src/memory/wasm.ts. This text gzips to three fifths of the size of base64, since equal
- * instructions stay equal text.
+ * The commonest bytes of kernels, and the commonest characters of minified JavaScript. Writing the one as the other lets
+ * gzip use one code for both. Any lists of one length would do, with characters from "#" to "z".
+ */
+// prettier-ignore
+const COMMON_BYTES = [
+  32, 253, 0, 1, 65, 11, 106, 33, 34, 2, 4, 12, 3, 10, 16, 5, 14, 15, 13, 17, 18, 107, 8, 9, 6, 127, 64, 20, 7, 23, 116,
+  19, 27, 108, 21, 71, 123, 70, 255, 22, 31, 101, 73, 24, 128, 75, 48, 28, 26, 78, 96, 25, 224, 114, 81, 29, 182, 40, 30,
+  80, 56, 118, 111, 41, 47, 59, 126, 67, 115, 82, 113, 55, 45, 124, 69, 240, 60, 105, 117, 112, 54, 79, 177, 199, 97,
+];
+const COMMON_CHARACTERS = ",)e=(tsnr:o.]ia&c?0+d[lp;1huf>$y-2m*<gb4wx6AkI83`M5vOT/SNLUERFCjBzHP_#KJWGZVq9Y7QXD%^";
+
+/**
+ * The text that `decode` in src/memory/wasm.ts reads. It gzips to half the size of base64, since equal instructions stay
+ * equal text.
  * @param {number[]} bytes
  */
 function encode(bytes) {
-  /** @type {number[]} */
-  const counts = [];
-  for (const byte of bytes) counts[byte] = (counts[byte] ?? 0) + 1;
-  const alphabet = [...new Set(bytes)].sort((a, b) => counts[b] - counts[a]);
-  const digits = bytes.flatMap((byte) => {
-    const place = alphabet.indexOf(byte);
-    return place < 89 ? [place] : [88 + Math.floor(place / 89), place % 89];
-  });
-  return [bytes.length, alphabet, Buffer.from(digits.map((digit) => 35 + digit)).toString()];
+  const spelled = (/** @type {number} */ byte) => String.fromCharCode(123 + (byte >> 6), 48 + (byte & 63));
+  return bytes.map((byte) => COMMON_CHARACTERS[COMMON_BYTES.indexOf(byte)] ?? spelled(byte)).join("");
+}
+
+async function writeAlphabet() {
+  const characters = Array.from({ length: 88 }, (_, i) => String.fromCharCode(35 + i));
+  const bytes = characters.map((character) => COMMON_BYTES[COMMON_CHARACTERS.indexOf(character)] ?? 0);
+  const text = `// Written by scripts/build-wasm.mjs.\nexport const ALPHABET = [${bytes.join()}];\n`;
+  await writeFile("src/memory/alphabet.generated.ts", text);
 }
 
 /** The plain and the shared module differ only in their memory's limits, which src/memory/wasm.ts fills in. */
 export async function buildWasm() {
+  await writeAlphabet();
   for (const family of readdirSync("assembly").filter((name) => existsSync(`assembly/${name}/index.ts`))) {
     const output = `src/kernels/${family}/wasm.generated.ts`;
     const heading = `// Written by scripts/build-wasm.mjs from sources ${fingerprint(family)}.\n`;
@@ -102,7 +115,7 @@ export async function buildWasm() {
 export const ${family.toUpperCase()}_WASM: Binary<${names.join(" | ")}> = {
 name: "${family}",
 limitsAt: ${start + IMPORT.length},
-bytes: () => decode(${JSON.stringify(encode(bytes)).slice(1, -1)}),
+bytes: () => decode(${bytes.length}, ${JSON.stringify(encode(bytes))}),
 };\n`;
     await writeFile(output, heading + text);
   }

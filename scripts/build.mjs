@@ -12,6 +12,7 @@ import { buildWasm } from "./build-wasm.mjs";
 import { buildWorker } from "./build-worker.mjs";
 import { firstCalled, markEager } from "./mark-eager.mjs";
 import { minifyAsPure } from "./mark-pure.mjs";
+import { SHORTENING, withShortWorker } from "./short-names.mjs";
 
 const isRelease = !process.argv.includes("--no-types");
 
@@ -23,7 +24,12 @@ const entries = Object.values(exports).flatMap((to) => (typeof to === "string" ?
 if (!process.argv.includes("--no-wasm")) await buildWasm();
 await buildLoops();
 await buildFolds();
-await buildWorker();
+const worker = await buildWorker();
+
+/** These go first. They are long and unlike the rest, so amid the code they would part what gzip finds alike. */
+const generated = ["copy/wasm", "convert/wasm", "sparse/wasm", "copy/js/loops", "convert/loops"].map(
+  (name) => `src/kernels/${name}.generated.ts`,
+);
 
 await rm("dist", { recursive: true, force: true });
 // The entry points share one chunk, and so one set of classes and arenas. Node would load many small files slowly.
@@ -31,6 +37,11 @@ await build({
   entryPoints: entries.map((name) => `src/${name}.ts`),
   logOverride: { "ignored-bare-import": "silent" },
   chunkNames: "engine-[hash]",
+  inject: generated,
+  ...SHORTENING,
+  plugins: [withShortWorker(worker)],
+  // This puts constants in place across modules.
+  minifySyntax: true,
   outdir: "dist",
   bundle: true,
   splitting: true,

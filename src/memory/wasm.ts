@@ -1,4 +1,5 @@
 // Compiles a family's kernels on first use, and binds them to a memory.
+import { ALPHABET } from "./alphabet.generated.js";
 
 /** Pointers may be passed as doubles of up to 2^32; those that come back need `>>> 0`. */
 export type Exports<Name extends string = string> = Readonly<Record<Name, (...numbers: number[]) => number>>;
@@ -35,14 +36,14 @@ const SIMD_PROBE: Binary = {
 export const PAGE_BYTES = 65536;
 
 /**
- * The bytes that scripts/build-wasm.mjs wrote as ASCII. Each is its place in `alphabet`, which has the commonest first.
- * A character is a digit from 0 to 91, counted from "#". One under 89 is a place, and any other starts a place of two digits.
+ * The bytes that scripts/build-wasm.mjs wrote as ASCII. A character from "#" to "z" is a place in ALPHABET. One of the four
+ * after those has a byte's two high bits, and the next, counted from "0", has the rest.
  */
-export function decode(length: number, alphabet: readonly number[], text: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(length);
+export function decode(length: number, text: string): Uint8Array<ArrayBuffer> {
+  const [bytes, alphabet] = [new Uint8Array(length), ALPHABET];
   for (let i = 0, at = 0; i < length; i++) {
-    const digit = text.charCodeAt(at++) - 35;
-    bytes[i] = alphabet[digit < 89 ? digit : 89 * (digit - 88) + text.charCodeAt(at++) - 35];
+    const code = text.charCodeAt(at++);
+    bytes[i] = code < 123 ? alphabet[code - 35] : 64 * (code - 123) + text.charCodeAt(at++) - 48;
   }
   return bytes;
 }

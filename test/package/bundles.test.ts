@@ -2,6 +2,8 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUNDLE_LIMITS, bundled, gzippedBytes } from "../../scripts/bench/bundles.js";
+import { SHORTENED } from "../../scripts/short-names.mjs";
+import { bytesOfModule } from "../../src/memory/wasm.js";
 import { BINARIES } from "../../src/parallel/jobs.js";
 
 const FILES = readdirSync("dist").filter((name) => name.endsWith(".js"));
@@ -33,7 +35,16 @@ test("a bundle is ASCII even if its minifier writes other characters as they are
 
 test("a bundle with the pool holds each wasm module once", () => {
   const code = bundled(`export * from "restride"; export * from "restride/parallel";`);
-  // Each module's text starts after its alphabet.
+  // Each module's text comes after its length.
   for (const { name, bytes } of BINARIES)
-    expect(code.match(new RegExp(`\\(${bytes().length},\\[[\\d,]+\\],`, "g")), name).toHaveLength(1);
+    expect(code.match(new RegExp(`\\(${bytes().length},["']`, "g")), name).toHaveLength(1);
+});
+
+test("no property that the build shortens is public, a kernel, or looked up by a string", () => {
+  const names = SHORTENED.join("|");
+  expect(readFileSync("test/package/exports.snap", "utf8").match(new RegExp(`\\b(${names})\\??[:(<]`, "g"))).toBeNull();
+  for (const file of FILES)
+    expect(readFileSync(`dist/${file}`, "utf8").match(new RegExp(`["'](${names})\\\\?["']`, "g")), file).toBeNull();
+  const kernels = BINARIES.flatMap((binary) => WebAssembly.Module.exports(new WebAssembly.Module(bytesOfModule(binary, false))));
+  expect(kernels.filter(({ name }) => SHORTENED.includes(name))).toEqual([]);
 });
