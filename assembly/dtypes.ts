@@ -26,9 +26,3 @@ export const enum Type {
 export function widthOf(type: Type): usize {
   return 1 << (type & 3);
 }
-
-
-@inline
-export function isFloat8(type: Type): bool {
-  return type == Type.Float8E4M3 || type == Type.Float8E5M2;
-}

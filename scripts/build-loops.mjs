@@ -262,12 +262,22 @@ function conversionLoop([from, to, single]) {
   const product = `source.get${from}(at${order(from)}) * scale`;
   const sum = `${single ? `Math.fround(${product})` : product} + bias`;
   const range = { Uint8: "0, 255", Int16: "-32768, 32767" }[to];
-  return `${(from + to).toLowerCase()}${single}(source, from, target, to, inner, rows, scale, bias) {
+  return `(source, from, target, to, inner, rows, scale, bias) => {
 const { count, source: sourceStep, target: targetStep } = inner;
 for (let row = rows.count; row > 0; row--, from += rows.source, to += rows.target)
 for (let left = count | 0, at = from | 0, place = to | 0; left > 0; left--, at = (at + sourceStep) | 0, place = (place + targetStep) | 0)
 target.set${to}(place, ${range ? `saturated(Math.fround(${sum}), ${range})` : sum}${order(to)});
 }`;
+}
+
+/**
+ * As `scaledLoop` in src/kernels/convert/js.ts finds it.
+ * @type {(conversion: (typeof CONVERSIONS)[number]) => number}
+ */
+function conversionKey([from, to, single]) {
+  /** @type {Record<string, number>} */
+  const codes = { Int8: 0, Int16: 1, Int32: 2, Uint8: 4, Uint16: 5, Float32: 10, Float64: 11 };
+  return 64 * codes[from] + 2 * codes[to] + Number(single);
 }
 
 export async function buildLoops() {
@@ -313,7 +323,7 @@ ${NATIVE_DTYPES.map((dtype) => `${dtype}: ${accumulations(dtype)}`).join(",\n")}
 };
 `;
   const converting = `import { type ScaledLoop, saturated } from "./numbers.js";
-export const SCALED_LOOPS: Partial<Record<string, ScaledLoop>> = {${CONVERSIONS.map(conversionLoop).join(",\n")}};
+export const SCALED_LOOPS: Partial<Record<number, ScaledLoop>> = {${CONVERSIONS.map((each) => `${conversionKey(each)}: ${conversionLoop(each)}`).join(",\n")}};
 `;
   await writeFile("src/kernels/convert/loops.generated.ts", heading + converting);
   await writeFile("src/kernels/copy/js/loops.generated.ts", heading + copying);

@@ -8,7 +8,8 @@ const FLOOR = 2;
  * target = rounded(clamped((source − subtract) × scale + bias)) over `bytes` bytes, of floats `width` bytes wide. Where
  * `subtracts`, `scales` or `biases` is not 0, it points to `period` bytes of factors that repeat, in place of the one
  * number. The period is at least 32 bytes. The last period and each one's last step overlap those before them, so the
- * source and the target must be apart, and `bytes` − `period` must leave the factors in step.
+ * source and the target must be apart, and `bytes` − `period` must leave the factors in step. A `rounding` of -1 leaves
+ * out the clamp too.
  */
 export function compute(
   source: usize,
@@ -73,12 +74,12 @@ function computePeriod<T>(
       biasA = v128.load(biases + at);
       biasB = v128.load(biases + at, 16);
     }
-    // `pmax` and `pmin` keep their first operand unless the second lies beyond it, so NaN and -0 stay.
-    let a = v128.pmin<T>(v128.pmax<T>(scaled<T>(v128.load(source + at), subtractA, scaleA, biasA), lows), highs);
-    let b = v128.pmin<T>(v128.pmax<T>(scaled<T>(v128.load(source + at, 16), subtractB, scaleB, biasB), lows), highs);
-    if (rounding) {
-      a = rounded<T>(a, rounding);
-      b = rounded<T>(b, rounding);
+    let a = scaled<T>(v128.sub<T>(v128.load(source + at), subtractA), scaleA, biasA);
+    let b = scaled<T>(v128.sub<T>(v128.load(source + at, 16), subtractB), scaleB, biasB);
+    if (rounding >= 0) {
+      // `pmax` and `pmin` keep their first operand unless the second lies beyond it, so NaN and -0 stay.
+      a = rounded<T>(v128.pmin<T>(v128.pmax<T>(a, lows), highs), rounding);
+      b = rounded<T>(v128.pmin<T>(v128.pmax<T>(b, lows), highs), rounding);
     }
     v128.store(target + at, a);
     v128.store(target + at, b, 16);
@@ -88,13 +89,14 @@ function computePeriod<T>(
 
 
 @inline
-export function scaled<T>(values: v128, subtracts: v128, scales: v128, biases: v128): v128 {
-  return v128.add<T>(v128.mul<T>(v128.sub<T>(values, subtracts), scales), biases);
+export function scaled<T>(values: v128, scales: v128, biases: v128): v128 {
+  return v128.add<T>(v128.mul<T>(values, scales), biases);
 }
 
 
 @inline
 function rounded<T>(values: v128, rounding: i32): v128 {
+  if (rounding == 0) return values;
   if (rounding == TRUNCATE) return v128.trunc<T>(values);
   return rounding == FLOOR ? v128.floor<T>(values) : v128.ceil<T>(values);
 }

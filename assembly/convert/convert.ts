@@ -1,13 +1,14 @@
 // One pass of a conversion, over contiguous rows of at least GROUP elements. A row's last group overlaps the one
 // before it, so the source and the target must be apart.
 import { Type, widthOf } from "../dtypes";
+import { fromShortFloats, toShortFloats } from "../short-floats";
 import { scaled } from "./compute";
-import { loadDoubles, loadSingles, storeDoubles, storeSingles } from "./numbers";
+import { loadDoubles, loadSingles, signBias, storeDoubles, storeSingles } from "./numbers";
 
 const GROUP: usize = 16;
 
 /**
- * target = (source − subtract) × scale + bias, for `rows` rows of `count` elements. `convertRow` has the pairs of types.
+ * target = source × scale + bias, for `rows` rows of `count` elements. `convertRow` has the pairs of types.
  * From a 64-bit integer, `wholeHigh` + `wholeLow` is taken first, exactly: a multiple of 2^32, and less than that.
  */
 export function convert(
@@ -20,14 +21,13 @@ export function convert(
   rows: u32,
   sourcePitch: isize,
   targetPitch: isize,
-  subtract: f64,
   scale: f64,
   bias: f64,
   wholeHigh: f64,
   wholeLow: f64,
 ): void {
   do {
-    convertRow(sourceType, targetType, single, source, target, count, subtract, scale, bias, wholeHigh, wholeLow);
+    convertRow(sourceType, targetType, single, source, target, count, scale, bias, wholeHigh, wholeLow);
     source += sourcePitch;
     target += targetPitch;
   } while (--rows);
@@ -46,7 +46,6 @@ function convertRow(
   source: usize,
   target: usize,
   count: usize,
-  subtract: f64,
   scale: f64,
   bias: f64,
   wholeHigh: f64,
@@ -55,134 +54,124 @@ function convertRow(
   if (to == Type.Float32)
     switch (from) {
       case Type.Bool:
-        singles(Type.Bool, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Bool, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int8:
-        singles(Type.Int8, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Int8, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Uint8:
-        singles(Type.Uint8, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Uint8, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Channel:
-        singles(Type.Channel, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Channel, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int16:
-        singles(Type.Int16, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Uint16:
-        singles(Type.Uint16, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Float8E4M3:
-        singles(Type.Float8E4M3, Type.Float32, source, target, count, subtract, scale, bias);
+        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
         break;
       case Type.Float8E5M2:
-        singles(Type.Float8E5M2, Type.Float32, source, target, count, subtract, scale, bias);
+        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
         break;
       case Type.Float16:
-        singles(Type.Float16, Type.Float32, source, target, count, subtract, scale, bias);
+        widenShortFloats(Type.Float16, source, target, count, scale, bias);
         break;
       case Type.Bfloat16:
-        singles(Type.Bfloat16, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Float32:
-        singles(Type.Float32, Type.Float32, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        if (single) singles(Type.Int32, Type.Float32, source, target, count, subtract, scale, bias);
-        else doubles(Type.Int32, Type.Float32, source, target, count, subtract, scale, bias);
+        if (single) singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        else doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
         break;
       default:
-        doubles(Type.Float64, Type.Float32, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
         break;
     }
   else if (from == Type.Float32)
     switch (to) {
       case Type.Bool:
-        singles(Type.Float32, Type.Bool, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Bool, source, target, count, scale, bias);
         break;
       case Type.Int8:
-        singles(Type.Float32, Type.Int8, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Int8, source, target, count, scale, bias);
         break;
       case Type.Uint8:
-        singles(Type.Float32, Type.Uint8, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Uint8, source, target, count, scale, bias);
         break;
       case Type.Int16:
-        singles(Type.Float32, Type.Int16, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Int16, source, target, count, scale, bias);
         break;
       case Type.Uint16:
-        singles(Type.Float32, Type.Uint16, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Uint16, source, target, count, scale, bias);
         break;
       case Type.Float8E4M3:
-        singles(Type.Float32, Type.Float8E4M3, source, target, count, subtract, scale, bias);
+        narrowToShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
         break;
       case Type.Float8E5M2:
-        singles(Type.Float32, Type.Float8E5M2, source, target, count, subtract, scale, bias);
+        narrowToShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
         break;
       case Type.Float16:
-        singles(Type.Float32, Type.Float16, source, target, count, subtract, scale, bias);
+        narrowToShortFloats(Type.Float16, source, target, count, scale, bias);
         break;
       case Type.Bfloat16:
-        singles(Type.Float32, Type.Bfloat16, source, target, count, subtract, scale, bias);
+        singles(Type.Float32, Type.Bfloat16, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        if (single) singles(Type.Float32, Type.Int32, source, target, count, subtract, scale, bias);
-        else doubles(Type.Float32, Type.Int32, source, target, count, subtract, scale, bias);
+        if (single) singles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        else doubles(Type.Float32, Type.Int32, source, target, count, scale, bias);
         break;
       default:
-        doubles(Type.Float32, Type.Float64, source, target, count, subtract, scale, bias);
+        doubles(Type.Float32, Type.Float64, source, target, count, scale, bias);
         break;
     }
   else if (to == Type.Float64)
     switch (from) {
       case Type.Int32:
-        doubles(Type.Int32, Type.Float64, source, target, count, subtract, scale, bias);
+        doubles(Type.Int32, Type.Float64, source, target, count, scale, bias);
         break;
       case Type.Uint32:
-        doubles(Type.Uint32, Type.Float64, source, target, count, subtract, scale, bias);
+        doubles(Type.Uint32, Type.Float64, source, target, count, scale, bias);
         break;
       case Type.Int64:
-        doubles(Type.Int64, Type.Float64, source, target, count, subtract, scale, bias, wholeHigh, wholeLow);
+        doubles(Type.Int64, Type.Float64, source, target, count, scale, bias, wholeHigh, wholeLow);
         break;
       case Type.Uint64:
-        doubles(Type.Uint64, Type.Float64, source, target, count, subtract, scale, bias, wholeHigh, wholeLow);
+        doubles(Type.Uint64, Type.Float64, source, target, count, scale, bias, wholeHigh, wholeLow);
         break;
       default:
-        doubles(Type.Float64, Type.Float64, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.Float64, source, target, count, scale, bias);
         break;
     }
   else
     switch (to) {
       case Type.Int32:
-        doubles(Type.Float64, Type.Int32, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.Int32, source, target, count, scale, bias);
         break;
       case Type.Uint32:
-        doubles(Type.Float64, Type.Uint32, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.Uint32, source, target, count, scale, bias);
         break;
       case Type.Int64:
-        doubles(Type.Float64, Type.Int64, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.Int64, source, target, count, scale, bias);
         break;
       case Type.Uint64:
-        doubles(Type.Float64, Type.Uint64, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.Uint64, source, target, count, scale, bias);
         break;
       default:
-        doubles(Type.Float64, Type.OddFloat32, source, target, count, subtract, scale, bias);
+        doubles(Type.Float64, Type.OddFloat32, source, target, count, scale, bias);
         break;
     }
 }
 
 /** Works in float32. */
 @inline
-function singles(
-  from: Type,
-  to: Type,
-  source: usize,
-  target: usize,
-  count: usize,
-  subtract: f64,
-  scale: f64,
-  bias: f64,
-): void {
-  const subtracts = f32x4.splat(<f32>subtract);
+function singles(from: Type, to: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   for (let at: usize = 0, last = count - GROUP; ; at = min(at + GROUP, last)) {
@@ -190,10 +179,10 @@ function singles(
     storeSingles(
       to,
       target + at * widthOf(to),
-      scaled<f32>(loadSingles(from, group, 0), subtracts, scales, biases),
-      scaled<f32>(loadSingles(from, group, 1), subtracts, scales, biases),
-      scaled<f32>(loadSingles(from, group, 2), subtracts, scales, biases),
-      scaled<f32>(loadSingles(from, group, 3), subtracts, scales, biases),
+      scaled<f32>(loadSingles(from, group, 0), scales, biases),
+      scaled<f32>(loadSingles(from, group, 1), scales, biases),
+      scaled<f32>(loadSingles(from, group, 2), scales, biases),
+      scaled<f32>(loadSingles(from, group, 3), scales, biases),
     );
     if (at == last) break;
   }
@@ -207,15 +196,13 @@ function doubles(
   source: usize,
   target: usize,
   count: usize,
-  subtract: f64,
   scale: f64,
   bias: f64,
   wholeHigh: f64 = 0,
   wholeLow: f64 = 0,
 ): void {
-  const highs = f64x2.splat(wholeHigh);
+  const highs = f64x2.splat(wholeHigh + reinterpret<f64>(0x4530000000100000 | signBias(from)));
   const lows = f64x2.splat(wholeLow);
-  const subtracts = f64x2.splat(subtract);
   const scales = f64x2.splat(scale);
   const biases = f64x2.splat(bias);
   for (let at: usize = 0, last = count - 4; ; at = min(at + 4, last)) {
@@ -223,9 +210,42 @@ function doubles(
     storeDoubles(
       to,
       target + at * widthOf(to),
-      scaled<f64>(loadDoubles(from, group, highs, lows), subtracts, scales, biases),
-      scaled<f64>(loadDoubles(from, group + 2 * widthOf(from), highs, lows), subtracts, scales, biases),
+      scaled<f64>(loadDoubles(from, group, highs, lows), scales, biases),
+      scaled<f64>(loadDoubles(from, group + 2 * widthOf(from), highs, lows), scales, biases),
     );
+    if (at == last) break;
+  }
+}
+
+/** These take so many instructions that eight elements make a step. */
+@inline
+function widenShortFloats(from: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
+  const scales = f32x4.splat(<f32>scale);
+  const biases = f32x4.splat(<f32>bias);
+  for (let at: usize = 0, last = count - 8; ; at = min(at + 8, last)) {
+    const bits = from == Type.Float16 ? v128.load(source + 2 * at) : v128.load8x8_s(source + at);
+    v128.store(target + 4 * at, scaled<f32>(fromShortFloats(from, i32x4.extend_low_i16x8_s(bits)), scales, biases));
+    v128.store(
+      target + 4 * at,
+      scaled<f32>(fromShortFloats(from, i32x4.extend_high_i16x8_s(bits)), scales, biases),
+      16,
+    );
+    if (at == last) break;
+  }
+}
+
+
+@inline
+function narrowToShortFloats(to: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
+  const scales = f32x4.splat(<f32>scale);
+  const biases = f32x4.splat(<f32>bias);
+  for (let at: usize = 0, last = count - 8; ; at = min(at + 8, last)) {
+    const bits = i16x8.narrow_i32x4_s(
+      toShortFloats(to, scaled<f32>(v128.load(source + 4 * at), scales, biases)),
+      toShortFloats(to, scaled<f32>(v128.load(source + 4 * at, 16), scales, biases)),
+    );
+    if (to == Type.Float16) v128.store(target + 2 * at, bits);
+    else v128.store64_lane(target + at, i8x16.narrow_i16x8_s(bits, bits), 0);
     if (at == last) break;
   }
 }

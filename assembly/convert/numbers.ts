@@ -1,7 +1,6 @@
 // Numbers of each dtype, to and from vectors of floats. `type` is always a constant, so only one branch is compiled.
-import { Type, isFloat8, widthOf } from "../dtypes";
+import { Type, widthOf } from "../dtypes";
 import { zipLow } from "../lanes";
-import { fromShortFloats, toShortFloats } from "../short-floats";
 
 /** 1.5 × 2^23 and 1.5 × 2^52: adding one rounds half to even, and leaves the integer in the low bits. */
 const SINGLE_ROUNDER: f32 = 12582912;
@@ -19,12 +18,10 @@ export function loadSingles(type: Type, source: usize, quarter: usize): v128 {
         : i32x4.shr_u(v128.load(source + 45), 24),
     );
   if (type == Type.Int32) return f32x4.convert_i32x4_s(v128.load(source + 16 * quarter));
-  if (type == Type.Float16) return fromShortFloats(type, v128.load16x4_s(source + 8 * quarter));
   if (type == Type.Bfloat16) return i32x4.shl(v128.load16x4_u(source + 8 * quarter), 16);
   if (type == Type.Int16) return f32x4.convert_i32x4_s(v128.load16x4_s(source + 8 * quarter));
   if (type == Type.Uint16) return f32x4.convert_i32x4_s(v128.load16x4_u(source + 8 * quarter));
   let bytes = v128.load32_zero(source + 4 * quarter);
-  if (isFloat8(type)) return fromShortFloats(type, i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(bytes)));
   if (type == Type.Int8) return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(bytes)));
   if (type == Type.Bool) bytes = i8x16.min_u(bytes, i8x16.splat(1));
   return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes)));
@@ -43,7 +40,7 @@ export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v12
   const low = toShorts(type, a, b);
   const high = toShorts(type, c, d);
   if (type == Type.Bool) v128.store(target, i8x16.abs(i8x16.narrow_i16x8_s(low, high)));
-  else if (type == Type.Int8 || isFloat8(type)) v128.store(target, i8x16.narrow_i16x8_s(low, high));
+  else if (type == Type.Int8) v128.store(target, i8x16.narrow_i16x8_s(low, high));
   else if (type == Type.Uint8) v128.store(target, i8x16.narrow_i16x8_u(low, high));
   else {
     v128.store(target, low);
@@ -69,7 +66,6 @@ function toShorts(type: Type, a: v128, b: v128): v128 {
 @inline
 function toLanes(type: Type, values: v128): v128 {
   if (type == Type.Bool) return f32x4.ne(values, f32x4.splat(0));
-  if (type == Type.Float16 || isFloat8(type)) return toShortFloats(type, values);
   if (type == Type.Bfloat16) {
     const odd = v128.and(i32x4.shr_u(values, 16), i32x4.splat(1));
     const rounded = i32x4.add(i32x4.add(values, i32x4.splat(0x7fff)), odd);
@@ -83,7 +79,16 @@ function toLanes(type: Type, values: v128): v128 {
   return i32x4.sub(f32x4.add(bounded, f32x4.splat(SINGLE_ROUNDER)), f32x4.splat(SINGLE_ROUNDER));
 }
 
-/** Two elements, as float64. A 64-bit integer has `highs` and `lows` taken from its halves. */
+/** What makes the high half of a 64-bit integer unsigned. */
+@inline
+export function signBias(type: Type): i64 {
+  return type == Type.Int64 ? 0x80000000 : 0;
+}
+
+/**
+ * Two elements, as float64. A 64-bit integer has `highs` and `lows` taken from its halves. To take nothing, they are
+ * 2^84 + 2^52 + 2^32 × `signBias` and 0.
+ */
 @inline
 export function loadDoubles(type: Type, source: usize, highs: v128, lows: v128): v128 {
   if (type == Type.Float32) return f64x2.promote_low_f32x4(v128.load64_zero(source));
@@ -92,10 +97,9 @@ export function loadDoubles(type: Type, source: usize, highs: v128, lows: v128):
   const words = v128.load(source);
   if (type == Type.Float64) return words;
   // The halves become the fractions of 2^52 and 2^84, a signed one after adding 2^31. Only the last sum rounds.
-  const bias: i64 = type == Type.Int64 ? 0x80000000 : 0;
   const low = v128.or(v128.and(words, i64x2.splat(0xffffffff)), i64x2.splat(0x4330000000000000));
-  const high = v128.xor(i64x2.shr_u(words, 32), i64x2.splat(0x4530000000000000 | bias));
-  return f64x2.add(f64x2.sub(f64x2.sub(high, i64x2.splat(0x4530000000100000 | bias)), highs), f64x2.sub(low, lows));
+  const high = v128.xor(i64x2.shr_u(words, 32), i64x2.splat(0x4530000000000000 | signBias(type)));
+  return f64x2.add(f64x2.sub(high, highs), f64x2.sub(low, lows));
 }
 
 /** Stores four float64 values. */
@@ -141,7 +145,7 @@ function toWords(type: Type, values: v128): v128 {
 
 
 @inline
-function lowWords(a: v128, b: v128): v128 {
+export function lowWords(a: v128, b: v128): v128 {
   return i32x4.shuffle(a, b, 0, 2, 4, 6);
 }
 

@@ -15,7 +15,7 @@ import {
   isInteger,
   isLong,
 } from "../kernels/convert/conversion.js";
-import { type Exact, isWhole } from "../kernels/convert/exact.js";
+import { type Exact, inWorkingType, isWhole } from "../kernels/convert/exact.js";
 import { Backing, backingOf } from "../memory/backing.js";
 
 /**
@@ -65,6 +65,8 @@ export interface Recipe extends Method {
   /** Bit i is set if the factor whose place is i is present. */
   readonly present: number;
   readonly tableBytes: number;
+  /** The scale and the bias in the working type, if they are plain numbers and all that there is to do. */
+  readonly scaling: readonly number[] | undefined;
 }
 
 /** What one side holds. With `bits` its integers have only so many, and convert as a dtype of that width would. */
@@ -162,7 +164,12 @@ export function checkRecipe(
   integers &&= present > 0 || (isLong(source) && isLong(target));
   if (entries) factors.push(alongAxis(context, entries, 0, entries.dtype, -1));
   for (let i = 0; i < factors.length; i++) factors[i].checkAttached(caller, prefix + "options");
+  const onlyScales = areNumbers && subtract === undefined && !clamp && !entries && !rounding;
+  const scaling = onlyScales
+    ? [inWorkingType((scale ?? 1) as Exact, single), inWorkingType((bias ?? -0) as Exact, single)]
+    : undefined;
   return {
+    scaling,
     factors,
     present,
     tableBytes: entries?.length ?? 0,

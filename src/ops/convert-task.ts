@@ -1,12 +1,15 @@
 // From a checked conversion to the engine's work.
+import { elementCount } from "../describe/strides.js";
 import type { StridedView } from "../describe/view.js";
 import type { Executor, Task } from "../exec/executor.js";
 import type { Spare } from "../exec/read-first.js";
 import { NEUTRAL, type RealDType } from "../kernels/convert/conversion.js";
 import { CONVERT, type ConvertOp } from "../kernels/convert/family.js";
+import { scaledLoop } from "../kernels/convert/js.js";
+import { isNear } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import { isShared } from "../memory/wasm.js";
-import { SOURCE, TARGET, axisOf } from "../nest/axis.js";
+import { type Axis, SOURCE, TARGET, axis, axisOf } from "../nest/axis.js";
 import { type Nest, cell } from "../nest/nest.js";
 import { KEYS, cachedNest } from "../plan/cache.js";
 import type { Request } from "./convert-checks.js";
@@ -18,6 +21,7 @@ export function runConversion(executor: Executor, caller: string, request: Reque
   const { source, target, recipe } = request;
   if (source.lengths.includes(0)) return;
   if (isCopy(request)) return copyView(executor, caller, source, target, spare);
+  if (!executor.forced && convertFew(request)) return;
   if (!needsCopy(request)) return executor.run(convertTask(request));
 
   const factor = recipe.factors.find((each) => mayShareBytes(each, target));
@@ -31,6 +35,30 @@ export function runConversion(executor: Executor, caller: string, request: Reque
     const apart = mapFactors(recipe, (each) => (each === factor ? copy.broadcastTo(lengths) : each));
     runConversion(executor.now, caller, { ...request, recipe: apart }, spare);
   });
+}
+
+/** So many elements are converted sooner than their plan is found. */
+const FEW = 256;
+
+/** Returns whether it has done the conversion. It takes two loops, with at most a number each for scale and bias. */
+function convertFew({ source, target, recipe }: Request): boolean {
+  const { lengths } = source;
+  const loop = recipe.scaling && scaledLoop(source.element.code, target.element.code, recipe.single);
+  if (!loop || lengths.length > 2 || elementCount(lengths) > FEW || source.bigEndian || target.bigEndian) return false;
+  if (source.buffer === target.buffer || !isNear(source.backing, target.backing)) return false;
+  const along = (i: number): Axis => (i < 0 ? axis(1, 0, 0) : axis(lengths[i], source.strides[i], target.strides[i]));
+  const [inner, rows] = [along(lengths.length - 1), along(lengths.length - 2)];
+  loop(
+    source.backing.words,
+    source.at,
+    target.backing.words,
+    target.at,
+    inner,
+    rows,
+    recipe.scaling[0],
+    recipe.scaling[1],
+  );
+  return true;
 }
 
 /** Such a conversion keeps every bit, and is done by `copyView` or `viewTask`. One of bools makes each 0 or 1. */
@@ -57,7 +85,7 @@ export function convertTask(request: Request): Task {
   const typed = factors.length === 0 && rounding === 0 && !inPlace && isTyped(source) && isTyped(target);
   const flags = +single + 2 * +wholeSource + 4 * +integers + 8 * +tests + 16 * +inPlace + 32 * +typed;
   const key = [KEYS.convert, flags + 64 * rounding + 256 * present, tableBytes];
-  for (let axis = 0; axis < lengths.length; axis++) key.push(lengths[axis]);
+  for (const length of lengths) key.push(length);
 
   const operands = [source, target];
   for (const factor of factors) operands.push(factor);
@@ -67,7 +95,7 @@ export function convertTask(request: Request): Task {
     backings[i] = backing;
     addresses[i] = at;
     key.push(2 * element.code + +bigEndian);
-    for (let axis = 0; axis < lengths.length; axis++) key.push(strides[axis]);
+    for (const stride of strides) key.push(stride);
   }
   return { nest: cachedNest(key, () => convertNest(operands, recipe, inPlace, typed)), backings, addresses };
 }

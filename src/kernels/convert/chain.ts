@@ -21,13 +21,9 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
   const { source, target, factors } = conversion;
   // The passes follow the wider side, and the moves rearrange the other.
   const order = inOrderOf(tile, bytesOf(source.dtype) > bytesOf(target.dtype) ? SOURCE : TARGET);
-  const isSteady = (factor: Operand | undefined): boolean => {
-    const start = steadyFrom(order, [factor]);
-    return start === 0 || cellCount(order.slice(start)) >= LONG_ROW;
-  };
   const links = linksOf(
     conversion,
-    factors.findIndex((factor, place) => place === LOW || !isSteady(factor)),
+    factors.findIndex((factor, place) => place === LOW || !areSteady(order, [factor])),
   );
   const last = links.length - 1;
 
@@ -36,9 +32,10 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
     order.map(({ count, strides }, i) => axisOf(count, [from[i], to[i], ...strides.slice(2)]));
   /** Whether a pass can work on the side where it lies. */
   const usable = ({ index, little }: Operand, type: NumberType, link: Link): boolean => {
-    const start = link.kernel === "convert" ? steadyFrom(order, link.factors) : 0;
+    const isSpread = !areSteady(order, link.factors);
+    const start = isSpread ? 0 : steadyFrom(order, link.factors);
     const { count } = takeRow(between(own(index), dense(order, type)), bytesOf(type), bytesOf(type), start);
-    const least = link.kernel === "convert" ? GROUP : steadyFrom(order, link.factors) ? Infinity : LONG_ROW;
+    const least = isSpread ? Infinity : link.kernel === "convert" ? GROUP : LONG_ROW;
     return little && count >= Math.min(least, cellCount(order));
   };
   const writes = usable(target, target.dtype, links[last]);
@@ -59,6 +56,11 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
 /** The index from which no axis changes any of these factors. */
 function steadyFrom(axes: readonly Axis[], factors: Link["factors"]): number {
   return axes.findLastIndex((along) => changes(along, factors)) + 1;
+}
+
+/** Whether the factors stay the same for long enough to be given to each call as numbers. */
+function areSteady(axes: readonly Axis[], factors: Link["factors"]): boolean {
+  return cellCount(axes.slice(steadyFrom(axes, factors))) >= Math.min(LONG_ROW, cellCount(axes));
 }
 
 function changes({ strides }: Axis, factors: Link["factors"]): boolean {
@@ -107,9 +109,9 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
 
   const { table, tableBytes } = conversion;
   if (table && kernel === "lookUp") fetch(table, planCopy([], [field(0, 0, tableBytes)], "host"), tableBytes);
-  const spread = factors.map((factor) => kernel === "compute" && steadyFrom(axes, [factor]) > 0);
+  const spread: boolean[] = [];
   let period = 0;
-  if (spread.includes(true)) {
+  if (!areSteady(axes, factors)) {
     // The axes from the first that changes a factor, as often as makes a long row.
     const pattern = axes.slice(axes.findIndex((along) => changes(along, factors)));
     const copies = Math.ceil(Math.min(LONG_ROW, cellCount(axes)) / cellCount(pattern));
@@ -121,7 +123,10 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
     );
     period = cellCount(pattern);
     for (const [place, factor] of factors.entries())
-      if (factor && spread[place]) fetch(factor, planSpread(conversion, factor, pattern, from), period * bytesOf(from));
+      if (factor && steadyFrom(axes, [factor])) {
+        spread[place] = true;
+        fetch(factor, planSpread(conversion, factor, pattern, from), period * bytesOf(from));
+      }
   }
 
   // The loops that change a factor which is given as a number go around the call.

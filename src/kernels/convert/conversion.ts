@@ -16,12 +16,11 @@ export function codeOf(type: NumberType): number {
 /** The kernels take rows of at least this many elements. */
 export const GROUP = 16;
 
-/** The factors in the order in which they apply. LOW and HIGH are the ends of `clamp`. */
+/** The factors in the order in which they apply. The two ends of `clamp` come last. */
 export const SUBTRACT = 0;
 export const SCALE = 1;
 export const BIAS = 2;
 export const LOW = 3;
-export const HIGH = 4;
 /** What stands for each factor that is absent. These change no number, not even -0. */
 export const NEUTRAL = [0, 1, -0, -Infinity, Infinity] as const;
 
@@ -78,9 +77,4 @@ export function isInteger(type: NumberType): boolean {
 /** Whether it is int64 or uint64. */
 export function isLong(type: NumberType): boolean {
   return type === "int64" || type === "uint64";
-}
-
-/** Whether there is more to do than to change the type. */
-export function computes({ factors, rounding }: Conversion): boolean {
-  return rounding > 0 || factors.some(Boolean);
 }

@@ -8,14 +8,13 @@ import { isNear } from "../copy/runs.js";
 import {
   BIAS,
   type Conversion,
-  HIGH,
   LOW,
   NEUTRAL,
   type Operand,
   SCALE,
   SUBTRACT,
   bytesOf,
-  computes,
+  codeOf,
   isInteger,
   isLong,
 } from "./conversion.js";
@@ -44,6 +43,11 @@ export function inOrderOf(tile: readonly Axis[], side: number): Axis[] {
     .reverse();
 }
 
+/** By the codes of the two dtypes. Only the usual pairs have one. */
+export function scaledLoop(from: number, to: number, single: boolean): ScaledLoop | undefined {
+  return SCALED_LOOPS[64 * from + 2 * to + Number(single)];
+}
+
 export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]): Step {
   const { source, target, table, factors, single, rounding, integers, tests } = conversion;
   const exact = tests || integers || (isLong((table ?? source).dtype) && Boolean(table ?? factors[SUBTRACT]));
@@ -52,7 +56,9 @@ export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]):
   let inner = takeLoop(rest);
   const onlyScales = !(exact || table || rounding || factors[SUBTRACT] || factors[LOW] || varies(inner));
   const loop =
-    onlyScales && source.little && target.little ? SCALED_LOOPS[`${source.dtype}${target.dtype}${single}`] : undefined;
+    onlyScales && source.little && target.little
+      ? scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single)
+      : undefined;
   if (!loop && inner.count < SHORT_ROW) {
     rest.push(inner);
     inner = rest.sort((a, b) => a.count - b.count).pop() as Axis;
@@ -61,7 +67,8 @@ export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]):
   const around = loop ? rest.filter(varies) : [];
   const others = rest.filter((each) => !around.includes(each));
   const rows = takeLoop(others);
-  const cost = rows.count * (loop ? 3 + inner.count : 40 + inner.count * (exact ? 50 : 2.5));
+  const cost =
+    rows.count * (loop ? 3 + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3) : 80 + inner.count * (exact ? 50 : 4));
   return repeatAll([...around, ...others], callOf(JS_CONVERT, { conversion, inner, rows, loop, exact }, cost));
 }
 
@@ -132,18 +139,7 @@ function convertPiece(params: Rows, frame: Frame, row: number, first: number, co
     const at = frame.addresses[index] + offsetOf(params, operand, row, first);
     movers[dtype](frame.backings[index].words, at, inner.strides[index] || 0, length, little);
   };
-  /** Leaves a factor in its part of `values`. An index into that is masked with the result. */
-  const fetch = (place: number): number => {
-    const factor = factors[place];
-    const mask = factor && inner.strides[factor.index] ? -1 : 0;
-    if (factor) move(LOADERS, factor, mask ? count : 1);
-    if (mask) values.copyWithin((place + 1) * PIECE, 0, count);
-    else values[(place + 1) * PIECE] = factor ? values[0] : NEUTRAL[place];
-    return mask;
-  };
 
-  const [subtractMask, scaleMask, biasMask] = [fetch(SUBTRACT), fetch(SCALE), fetch(BIAS)];
-  const [low, high] = [readFactor(conversion, LOW, frame), readFactor(conversion, HIGH, frame)];
   move(LOADERS, source, count);
   if (table) {
     const { buffer, origin } = frame.backings[table.index];
@@ -155,23 +151,35 @@ function convertPiece(params: Rows, frame: Frame, row: number, first: number, co
     ) as Float64Array;
     for (let i = 0; i < count; i++) values[i] = entries[values[i]];
   }
-  if (computes(conversion)) applyFactors(count, conversion.single, subtractMask, scaleMask, biasMask);
-  if (factors[LOW])
-    for (let i = 0; i < count; i++) values[i] = values[i] < low ? low : values[i] > high ? high : values[i];
+  for (let place = 0; place < factors.length; place++) {
+    const factor = factors[place];
+    if (!factor) continue;
+    const varies = Boolean(inner.strides[factor.index]);
+    values.copyWithin(PIECE, 0, varies ? count : 1);
+    move(LOADERS, factor, varies ? count : 1);
+    applyFactor(place, count, varies, conversion.single);
+  }
   if (rounding) for (let i = 0; i < count; i++) values[i] = ROUNDERS[rounding](values[i]);
   move(STORERS, target, count);
 }
 
-/** A double holds the product or the sum of two float32 values closely enough to round it as float32 would. */
-function applyFactors(count: number, single: boolean, subtractMask: number, scaleMask: number, biasMask: number): void {
-  const { fround } = Math;
+/**
+ * The factor has taken the place of the first of `values`, or if it `varies` of all, and those lie from PIECE on. A double
+ * holds the product or the sum of two float32 values closely enough to round it as float32 would.
+ */
+function applyFactor(place: number, count: number, varies: boolean, single: boolean): void {
+  let factor = 0;
   for (let i = 0; i < count; i++) {
-    const subtract = values[PIECE + (i & subtractMask)];
-    const scale = values[2 * PIECE + (i & scaleMask)];
-    const bias = values[3 * PIECE + (i & biasMask)];
-    values[i] = single
-      ? fround(fround(fround(values[i] - fround(subtract)) * fround(scale)) + fround(bias))
-      : (values[i] - subtract) * scale + bias;
+    let x = values[i];
+    if (varies || i === 0) {
+      factor = single ? Math.fround(x) : x;
+      x = values[PIECE + i];
+    }
+    if (place === SCALE) x *= factor;
+    else if (place === BIAS) x += factor;
+    else if (place === SUBTRACT) x -= factor;
+    else if (place === LOW ? x < factor : x > factor) x = factor;
+    values[i] = single ? Math.fround(x) : x;
   }
 }
 

@@ -1,5 +1,14 @@
 // The passes of a conversion in SIMD. Each has a kernel in assembly/convert, which knows only a few pairs of types.
-import { type Conversion, LOW, type NumberType, bytesOf, computes, fitsFloat32, isInteger } from "./conversion.js";
+import {
+  type Conversion,
+  LOW,
+  type NumberType,
+  SUBTRACT,
+  bytesOf,
+  fitsFloat32,
+  isInteger,
+  isLong,
+} from "./conversion.js";
 import type { Link } from "./simd.js";
 
 /** The first `steady` factors stay the same over long rows, so that a pass which changes the type can apply them. */
@@ -19,7 +28,7 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   }
 
   if (table) add("lookUp", table.dtype);
-  const isPlain = !computes(conversion);
+  const isPlain = !rounding && !factors.some(Boolean);
   if (isPlain && table && type === to) return links;
 
   if (integers || (isPlain && isInteger(type) && isInteger(to) && /uint32|64/.test(type + to))) {
@@ -34,6 +43,8 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   // With nothing to compute, float32 gives the same for an int32: one that it rounds saturates all but bfloat16.
   single ||= isPlain && (type === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(type));
   const working = single ? "float32" : "float64";
+  // Such a pass subtracts only a whole number from a long, and that number is kept as a long too.
+  if (factors[SUBTRACT] && !(isLong(type) && isLong(factors[SUBTRACT].dtype))) steady = 0;
   // Only float64 goes to uint32, which is too late for arithmetic in float32.
   const needsOwnPass =
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);

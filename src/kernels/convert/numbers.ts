@@ -20,8 +20,8 @@ export type ScaledLoop = (
 
 /** So many elements of a row go at a time. */
 export const PIECE = 512;
-/** A piece of a row on its way, and then room for one of each factor. It stays in the first-level cache. */
-export const values = new Float64Array(4 * PIECE);
+/** A piece of a row on its way, and room to set it aside. It stays in the first-level cache. */
+export const values = new Float64Array(2 * PIECE);
 
 const WORD = 2 ** 32;
 /** Adding one of these leaves no room for a fraction, so the sum rounds half to even. The first takes either sign. */

@@ -5,7 +5,6 @@ import type { Kernel } from "../../nest/steps.js";
 import {
   BIAS,
   type Conversion,
-  HIGH,
   LOW,
   NEUTRAL,
   type NumberType,
@@ -15,7 +14,6 @@ import {
   SUBTRACT,
   bytesOf,
   codeOf,
-  isLong,
 } from "./conversion.js";
 import { clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
 import { nearestWhole } from "./numbers.js";
@@ -63,9 +61,7 @@ function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
 const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
   convert(pass, frame) {
     const { count, from, to, single, rows, factors } = pass;
-    // A whole `subtract` has a dtype of 64 bits where the source has.
-    const subtract = factors[SUBTRACT];
-    const whole = subtract && isLong(from) && isLong(subtract.dtype) ? BigInt(readExact(subtract, frame, 0)) : 0n;
+    const whole = factors[SUBTRACT] && (readExact(factors[SUBTRACT], frame, 0) as bigint);
     return [
       count,
       codeOf(from),
@@ -74,7 +70,6 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
       rows.count,
       rows.source,
       rows.target,
-      whole ? 0 : readFactor(pass, SUBTRACT, frame),
       readFactor(pass, SCALE, frame),
       readFactor(pass, BIAS, frame),
       whole ? Number(whole >> 32n) * 2 ** 32 : 0,
@@ -89,9 +84,9 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
       count * width,
       (period || count) * width,
       width,
-      conversion.rounding,
+      conversion.rounding || (factors[LOW] ? 0 : -1),
       ...[SUBTRACT, SCALE, BIAS].map((place) => (spread[place] ? pointerTo(factors[place] as Operand, frame) : 0)),
-      ...[SUBTRACT, SCALE, BIAS, LOW, HIGH].map((place) => (spread[place] ? 0 : readFactor(pass, place, frame))),
+      ...NEUTRAL.map((_, place) => (spread[place] ? 0 : readFactor(pass, place, frame))),
     ];
   },
 
