@@ -51,7 +51,7 @@ export function finderWorkspace({ backing, step }: IntegerList, length: number, 
 /** The kernel's answer. With no ranges it only checks. */
 export function find(
   workspace: Workspace,
-  { words, step }: IntegerList,
+  { backing, step }: IntegerList,
   from: number,
   to: number,
   base: number,
@@ -60,7 +60,7 @@ export function find(
   rangeCount = 0,
 ): number {
   if (to - from < FEWEST_FOUND) return -1;
-  const list = workspace.loadList(new Int32Array(words.buffer, words.byteOffset + 4 * step * from, step * (to - from)));
+  const list = workspace.loadList(new Int32Array(backing.buffer, backing.origin + 4 * step * from, step * (to - from)));
   const [found, ranges] = [table + TABLE_BYTES, table + TABLE_BYTES + FOUND_BYTES];
   return workspace
     .kernels(SPARSE_WASM)

@@ -1,4 +1,5 @@
 // The loops of a stable counting sort of entries. The stores are scattered, so wasm would gain nothing.
+// There are fewer than 2^30 entries.
 import type { IntegerList, Units } from "./entries.js";
 
 /** The entries come from `keys`, `others` and `values`, and go to `indices` and `sorted`. */
@@ -16,7 +17,7 @@ export interface Sorting {
   readonly indices: IntegerList;
   readonly sorted: Units;
   /** Where the next entry with each key goes. */
-  readonly cursors: Uint32Array;
+  readonly cursors: Int32Array;
 }
 
 /** Counts the keys [from, to). Returns whether they never fall. */
@@ -28,9 +29,9 @@ export function countKeys(
   counts: Uint32Array,
 ): boolean {
   let rises = 0;
-  for (let at = from * step, end = to * step, before = 0; at < end; at += step) {
+  for (let at = Math.imul(from, step), end = Math.imul(to, step), before = 0; at < end; at = (at + step) | 0) {
     const key = (words[at] - base) | 0;
-    counts[key]++;
+    counts[key] = (counts[key] + 1) | 0;
     rises |= key - before;
     before = key;
   }
@@ -41,16 +42,26 @@ export function countKeys(
 export function sortEntries(sorting: Sorting, from: number, to: number, line: number, end: number): number {
   const { base, others, shift, values, units, indices, sorted, cursors } = sorting;
   const { words: keys, step } = sorting.keys;
-  const { words, step: indexStep } = indices;
-  for (; from < to; from++) {
-    const key = (keys[from * step] - base) | 0;
-    if (key >= end) break;
-    const entry = cursors[key]++;
-    const index = (others ? others.get(from) : line) + shift;
-    if (indexStep === 1) words[entry] = index;
-    else indices.set(entry, index);
-    if (units === 1) sorted[entry] = values[from];
-    else for (let unit = 0; unit < units; unit++) sorted[entry * units + unit] = values[from * units + unit];
-  }
+  const { words } = indices;
+  from |= 0;
+  to |= 0;
+  end |= 0;
+  if (!others && units === 1 && indices.step === 1)
+    for (const index = (line + shift) | 0; from < to; from = (from + 1) | 0) {
+      const key = (keys[Math.imul(from, step)] - base) | 0;
+      if (key >= end) break;
+      const entry = cursors[key];
+      cursors[key] = (entry + 1) | 0;
+      words[entry] = index;
+      sorted[entry] = values[from];
+    }
+  else
+    for (; from < to; from++) {
+      const key = (keys[from * step] - base) | 0;
+      if (key >= end) break;
+      const entry = cursors[key]++;
+      indices.set(entry, (others ? others.get(from) : line) + shift);
+      for (let unit = 0; unit < units; unit++) sorted[entry * units + unit] = values[from * units + unit];
+    }
   return from;
 }

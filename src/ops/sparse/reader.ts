@@ -17,11 +17,11 @@ import { type Input, listNames } from "./input.js";
 import { firstPlace, placesOf, wholeAxis } from "./selection.js";
 
 /**
- * Whether the loops can take the input where it lies: its lists are of 32 or 64 bits, their items fit int32, and where
- * they have indices, a range is selected that has at least this share of the axis.
+ * Whether the loops can take the input where it lies: its lists are of 32 or 64 bits, and where
+ * they have indices, those fit int32 and a range is selected that has at least this share of the axis.
  */
-export function isDirect({ compressed, count, lengths, selections, lists }: Input, share: number): boolean {
-  let direct = count < 2 ** 31 - 1 && lists[0].step * lists[1].step > 0;
+export function isDirect({ compressed, lengths, selections, lists }: Input, share: number): boolean {
+  let direct = lists[0].step * lists[1].step > 0;
   for (let side = Number(compressed); side < 2; side++)
     direct &&= lengths[side] < 2 ** 31 && isRange(selections[side]) && selections[side].length >= share * lengths[side];
   return direct;

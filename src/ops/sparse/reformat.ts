@@ -2,7 +2,7 @@
 import { DTYPES, freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { moveRun } from "../../kernels/copy/runs.js";
-import { type Entries, IntegerList, freshBacking, sumOf, unitsOf } from "../../kernels/sparse/entries.js";
+import { IntegerList, freshBacking, sumOf, unitsOf } from "../../kernels/sparse/entries.js";
 import { indexAt } from "../../kernels/sparse/find.js";
 import { countKeys, sortEntries } from "../../kernels/sparse/sort.js";
 import type { Input } from "./input.js";
@@ -12,9 +12,10 @@ import type { Result } from "./result.js";
 /** With more rows than this for each entry, those of "coo" are sorted by comparing, and get no count each. */
 const MOST_ROWS_PER_ENTRY = 16;
 /** The ends of so many lines stay in the cache while they are written. */
-const CACHED_LINES = 2048;
+const CACHED_LINES = 4096;
 /** A shorter piece of a line does not repay the jump to it. */
-const SHORTEST_PIECE = 96;
+const SHORTEST_PIECE = 128;
+const MOST_SORTED = 2 ** 30;
 
 export function reformat(given: Input, result: Result): void {
   // The entries are sorted by their index on this side, which is their key.
@@ -25,8 +26,9 @@ export function reformat(given: Input, result: Result): void {
     return result.finish(counts);
   }
 
-  let input = isDirect(given, 1) ? given : collect(given);
+  let input = isDirect(given, 1) && given.count < MOST_SORTED ? given : collect(given);
   const total = input === given ? checkLines(given) : input.count;
+  if (total >= MOST_SORTED) fail("LIMIT", given.caller, `at most 2^30 - 1 values can be sorted, got ${total}`);
   const isThin = result.format === "coo" && input.selections[side].length > MOST_ROWS_PER_ENTRY * total;
   if (isThin && input.compressed) input = collect(input);
   const { caller, compressed, element, selections, lists } = input;
@@ -34,21 +36,21 @@ export function reformat(given: Input, result: Result): void {
 
   // The spans to sort are the selected lines, or all of "coo".
   const spans = compressed ? selections[0].length : 1;
-  const [nexts, ends] = [freshArray(caller, "uint32", spans), freshArray(caller, "uint32", spans)];
+  const [nexts, ends] = [freshArray(caller, "int32", spans), freshArray(caller, "int32", spans)];
   const counts = result.counts(rows?.length);
   let ascends = true;
   for (let span = 0; span < spans; span++) {
     const line = compressed ? indexAt(selections[0], span) : 0;
-    nexts[span] = compressed ? lists[0].get(line) - base : 0;
-    ends[span] = compressed ? Math.min((lists[0].get(line + 1) - base) >>> 0, input.count) : total;
+    nexts[span] = compressed ? Math.max((lists[0].get(line) - base) | 0, 0) : 0;
+    ends[span] = compressed ? Math.min((lists[0].get(line + 1) - base) | 0, input.count) : total;
     ascends = countKeys(keys, base, nexts[span], ends[span], counts) && ascends;
   }
   if (sumOf(counts, 0, counts.length) !== total) changed(input);
 
   if (ascends && !compressed) copyEntries(input, lists[1 - side], result, total);
   else {
-    const { data, indices } = allocate(result, total);
-    const cursors = freshArray(caller, "uint32", counts.length);
+    const { data, indices } = result.allocate(total);
+    const cursors = freshArray(caller, "int32", counts.length);
     for (let i = 1; i < cursors.length; i++) cursors[i] = cursors[i - 1] + counts[i - 1];
     const sorting = {
       keys,
@@ -70,14 +72,9 @@ export function reformat(given: Input, result: Result): void {
   result.finish(counts, rows);
 }
 
-function allocate(result: Result, total: number): Entries {
-  if (total >= 2 ** 32) fail("LIMIT", "toSparse", `at most 2^32 - 1 stored values can be selected, got ${total}`);
-  return result.allocate(total);
-}
-
 /** Copies the selected entries in their order, with `given` as their indices. */
 function copyEntries(input: Input, given: IntegerList, result: Result, total: number): void {
-  const { data, indices } = allocate(result, total);
+  const { data, indices } = result.allocate(total);
   const [width, { bytes }] = [input.element.bytes, indices.dtype];
   const [list, shift] = [new IntegerList(indices), result.base - input.base];
   let next = 0;
