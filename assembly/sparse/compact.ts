@@ -1,10 +1,10 @@
 // Moves the marked elements of a tile to the entries of a sparse matrix. Indices are unsigned 32-bit numbers.
-import { BLOCK } from "./nonzeros";
+import { BLOCK, isExact, keptSet } from "./nonzeros";
 
 /** With more kept elements in a block, swizzles beat picking them one by one. */
-const MOST_PICKED: u32 = 16;
+export const MOST_PICKED: u32 = 16;
 /** Each entry of the swizzle table has a mask, and then the indices of up to eight elements. */
-export const TABLE_ENTRY: u32 = 64;
+const TABLE_ENTRY: u32 = 64;
 
 /** Moves the first element of `set` to entry `slot`, and returns the rest. For an empty set it moves element 0. */
 @inline
@@ -35,7 +35,7 @@ function swizzleBlock<T>(set: u64, block: usize, index: u32, data: usize, indice
 
 /**
  * Lists them row by row, and returns the end of the indices. Those of each row start `rowStep` after the last one's. Each
- * row's marks fill whole blocks. It may write up to BLOCK entries past the last.
+ * row's marks fill whole blocks, and are made here unless it `isMarked`. It may write up to BLOCK entries past the last.
  */
 export function compactRows<T>(
   source: usize,
@@ -47,20 +47,23 @@ export function compactRows<T>(
   rowStep: u32,
   data: usize,
   indices: usize,
-  table: usize,
+  test: usize,
+  isMarked: bool,
 ): usize {
+  const exact = isExact(test);
   // 256 times the running mean of a block's count. Picking a little more than the mean, whatever the block holds,
   // keeps the branches predictable.
   let usual: u32 = 0;
   for (; rows; rows--, source += pitch, firstIndex += rowStep)
     for (let i: u32 = 0; i < length; i += BLOCK, marks += 8) {
       const block = source + i * sizeof<T>();
+      if (!isMarked) store<u64>(marks, keptSet<T>(block, min(length - i, BLOCK), test, exact));
       let set = load<u64>(marks);
       const count = <u32>popcnt(set);
       const picks = max(count, (3 * usual + 400) >> 9);
       usual = ((15 * usual) >> 4) + 16 * count;
       if (sizeof<T>() < 16 && picks > MOST_PICKED && length - i >= BLOCK)
-        swizzleBlock<T>(set, block, firstIndex + i, data, indices, table);
+        swizzleBlock<T>(set, block, firstIndex + i, data, indices, test + TABLE_ENTRY);
       else
         for (let done: u32 = 0, most = min(picks, BLOCK); done < most; done += 2) {
           const to = data + done * sizeof<T>();

@@ -1,20 +1,18 @@
 // Counts the kept elements of a tile from its marks: a bit for each element, with rows `bitPitch` bits apart.
 
-/** So many bits can be loaded at once from any place in a byte. */
-const LOADED: u32 = 56;
-
-/** The marks from `bit` on: `count` of them, or LOADED if that is fewer. */
+/** At least 56 marks from `bit` on, and then zeros. */
 @inline
-function marksAt(marks: usize, bit: u32, count: u32): u64 {
-  return (load<u64>(marks + (bit >> 3)) >> (bit & 7)) & (((<u64>1) << min(count, LOADED)) - 1);
+function marksAt(marks: usize, bit: u32): u64 {
+  return load<u64>(marks + (bit >> 3)) >> (bit & 7);
 }
 
-/** Writes the count of each row. */
+/** Writes the count of each row. Rows of over 56 elements start at a multiple of 64 bits, and zeros follow them up to one. */
 export function countRows(marks: usize, rows: u32, length: u32, bitPitch: u32, counts: usize): void {
+  const mask = length < 64 ? ((<u64>1) << length) - 1 : <u64>-1;
   for (let bit: u32 = 0; rows; rows--, bit += bitPitch, counts += 4) {
-    let count = <u32>popcnt(marksAt(marks, bit, length));
-    for (let i = LOADED; i < length; i += LOADED) count += <u32>popcnt(marksAt(marks, bit + i, length - i));
-    store<u32>(counts, count);
+    let count = popcnt(marksAt(marks, bit) & mask);
+    for (let i: u32 = 64; i < length; i += 64) count += popcnt(load<u64>(marks + ((bit + i) >> 3)));
+    store<u32>(counts, <u32>count);
   }
 }
 
@@ -28,7 +26,7 @@ export function countColumns(marks: usize, rows: u32, length: u32, bitPitch: u32
       let second = first;
       // The sums have 16 bits.
       for (const end = min(rows, row + 0xffff); row < end; row++) {
-        const set = i16x8.splat(<i16>marksAt(marks, row * bitPitch + i, 16));
+        const set = i16x8.splat(<i16>marksAt(marks, row * bitPitch + i));
         first = i16x8.sub(first, i16x8.eq(v128.and(set, low), low));
         second = i16x8.sub(second, i16x8.eq(v128.and(set, high), high));
       }

@@ -6,7 +6,7 @@ export const BLOCK: u32 = 64;
 
 /** Without a tolerance the limit is the bias, and only `x & mask` matters. */
 @inline
-function isExact(test: usize): bool {
+export function isExact(test: usize): bool {
   return !v128.any_true(v128.xor(v128.load(test, 16), v128.load(test, 32)));
 }
 
@@ -47,7 +47,7 @@ function sixteenMarked<T>(at: usize, exact: bool, mask: v128, bias: v128, limit:
 }
 
 /** As `keptSet`, for any test and count. */
-function anyKeptSet<T>(at: usize, count: u32, test: usize): u64 {
+export function anyKeptSet<T>(at: usize, count: u32, test: usize): u64 {
   const mask = v128.load(test);
   const bias = v128.load(test, 16);
   const limit = v128.load(test, 32);
@@ -75,7 +75,7 @@ function sixteenZeros<T>(at: usize, group: usize, mask: v128): u64 {
 
 /** Bit i is set if element i of `count`, at most BLOCK, is kept. It reads those elements only. */
 @inline
-function keptSet<T>(at: usize, count: u32, test: usize, exact: bool): u64 {
+export function keptSet<T>(at: usize, count: u32, test: usize, exact: bool): u64 {
   if (sizeof<T>() < 16)
     if (exact && count == BLOCK) {
       const mask = v128.load(test);

@@ -1,7 +1,7 @@
 // Scans a tile of a dense matrix: it marks the kept elements at the speed of memory, and then works from the marks.
-import { TABLE_ENTRY, compactRows, wrap } from "./compact";
+import { MOST_PICKED, compactRows, wrap } from "./compact";
 import { countColumns, countRows } from "./counts";
-import { BLOCK, markRows } from "./nonzeros";
+import { BLOCK, anyKeptSet, markRows } from "./nonzeros";
 
 /** As in src/kernels/sparse/scan-js.ts, which says what each does. */
 const enum Scan {
@@ -26,8 +26,29 @@ function fetchRows(source: usize, rows: u32, bytes: u32, pitch: isize): u32 {
   return bits;
 }
 
+/** Marks a tile, and if it `compacts` does that too. Returns the end of the indices. */
+function scanAs<T>(
+  compacts: bool,
+  source: usize,
+  rows: u32,
+  length: u32,
+  pitch: isize,
+  marks: usize,
+  firstIndex: u32,
+  rowStep: u32,
+  data: usize,
+  indices: usize,
+  test: usize,
+): usize {
+  // Compacting many elements takes long enough to hide the wait for memory, so it marks as it goes.
+  const isMarked = !compacts || popcnt(anyKeptSet<T>(source, min(length, BLOCK), test)) <= MOST_PICKED;
+  if (isMarked) markRows<T>(source, rows, length, pitch, test, marks);
+  if (!compacts) return indices;
+  return compactRows<T>(source, rows, length, pitch, marks, firstIndex, rowStep, data, indices, test, isMarked);
+}
+
 /** Shorter rows that follow each other are marked and compacted as one, so that they fill the blocks. */
-const SHORTEST_LONE_ROW: u32 = 2 * BLOCK;
+const SHORTEST_LONE_ROW: u32 = 57;
 
 /**
  * The tile has `rows` rows of `length` elements of `width` bytes, `pitch` bytes apart. `test` points to the three vectors
@@ -55,24 +76,18 @@ export function scan(
   const runs = isFlat ? 1 : rows;
   const run = isFlat ? rows * length : length;
   const bitPitch = isFlat ? length : (length + BLOCK - 1) & ~(BLOCK - 1);
-  if (width == 4) markRows<i32>(source, runs, run, pitch, test, marks);
-  else if (width == 8) markRows<i64>(source, runs, run, pitch, test, marks);
-  else if (width == 1) markRows<i8>(source, runs, run, pitch, test, marks);
-  else if (width == 2) markRows<i16>(source, runs, run, pitch, test, marks);
-  else markRows<v128>(source, runs, run, pitch, test, marks);
-
+  const compacts = kind >= Scan.CompactRows;
+  const first = isFlat ? 0 : firstIndex;
+  let end: usize;
+  if (width == 4) end = scanAs<i32>(compacts, source, runs, run, pitch, marks, first, rowStep, data, indices, test);
+  else if (width == 8)
+    end = scanAs<i64>(compacts, source, runs, run, pitch, marks, first, rowStep, data, indices, test);
+  else if (width == 1) end = scanAs<i8>(compacts, source, runs, run, pitch, marks, first, rowStep, data, indices, test);
+  else if (width == 2)
+    end = scanAs<i16>(compacts, source, runs, run, pitch, marks, first, rowStep, data, indices, test);
+  else end = scanAs<v128>(compacts, source, runs, run, pitch, marks, first, rowStep, data, indices, test);
+  if (isFlat) wrap(indices, end, length, firstIndex, rowStep);
   if (kind == Scan.CountColumns) countColumns(marks, rows, length, bitPitch, counts);
   else if (kind != Scan.CompactStrip) countRows(marks, rows, length, bitPitch, counts);
-  if (kind < Scan.CompactRows) return 0;
-
-  const first = isFlat ? 0 : firstIndex;
-  const table = test + TABLE_ENTRY;
-  let end: usize;
-  if (width == 4) end = compactRows<i32>(source, runs, run, pitch, marks, first, rowStep, data, indices, table);
-  else if (width == 8) end = compactRows<i64>(source, runs, run, pitch, marks, first, rowStep, data, indices, table);
-  else if (width == 1) end = compactRows<i8>(source, runs, run, pitch, marks, first, rowStep, data, indices, table);
-  else if (width == 2) end = compactRows<i16>(source, runs, run, pitch, marks, first, rowStep, data, indices, table);
-  else end = compactRows<v128>(source, runs, run, pitch, marks, first, rowStep, data, indices, table);
-  if (isFlat) wrap(indices, end, length, firstIndex, rowStep);
   return (<u32>(end - indices)) >> 2;
 }

@@ -6,7 +6,7 @@ import type { Backing } from "../../memory/backing.js";
 import { clearRun } from "../copy/runs.js";
 import { IntegerList, unitsOf } from "./entries.js";
 import { type Selection, indexAt, isRange } from "./find.js";
-import { type Adder, type Densified, placeAscending, placeLongs, placeWords } from "./place.js";
+import { type Adder, type Densified, placeAscending, placeLines } from "./place.js";
 
 export interface Densifying {
   readonly dtype: DType;
@@ -42,8 +42,7 @@ export function densify(share: Densifying, arrays: readonly Backing[]): void {
 
   const lines = selections[0];
   const { count } = selections[1];
-  const hasWords =
-    bytes >= 4 && bytes === wordBytes && Math.max(target.length, data.length, arrays[1].length) < 2 ** 31;
+  const hasWords = bytes >= 4 && bytes === wordBytes && arrays.every(({ length }) => length < 2 ** 31);
   const matrix: Densified = {
     cells: target.int32,
     pitch: pitch | 0,
@@ -70,7 +69,7 @@ export function densify(share: Densifying, arrays: readonly Backing[]): void {
     if (!hasWords) placeAny(share, element, pointers, indices, data, target, add, place, from, to);
     else {
       if (to - from >= FEWEST_ASCENDING_ENTRIES) from = placeAscending(matrix, bytes === 8, start, from, to);
-      (bytes === 4 ? placeWords : placeLongs)(matrix, line, line + step, start, from);
+      placeLines(matrix, bytes === 8, line, line + step, start, from);
     }
   }
 }

@@ -64,3 +64,54 @@ export function sumOf(counts: Uint32Array, first: number, end: number): number {
   for (let i = first; i < end; i++) sum += counts[i];
   return sum;
 }
+
+/** Writes where each line starts, from `base` on, and where the last ends. The counts may lie in the same place. */
+export function writePointers(list: IntegerList, counts: Uint32Array, base: number): void {
+  const { words } = list;
+  list.set(0, base);
+  if (list.step === 1) for (let i = 0; i < counts.length; i++) words[i + 1] = base = (base + counts[i]) | 0;
+  else for (let i = 0; i < counts.length; i++) list.set(i + 1, (base += counts[i]));
+}
+
+/** A shorter stretch is written sooner than `fill` is called. */
+const LONG_LINE = 32;
+
+/** Writes the row of each entry. Count i is of row `rows[i]`, or else of row i. */
+export function writeRows(list: IntegerList, counts: Uint32Array, base: number, rows?: Float64Array): void {
+  const { words } = list;
+  if (list.step === 1 && !rows)
+    for (let i = 0, k = 0, total = words.length | 0; k < total && i < counts.length; i++) {
+      const end = (k + counts[i]) | 0;
+      // An empty row is overwritten by the next, which saves a branch.
+      words[k] = i + base;
+      if (end - k >= LONG_LINE) words.fill(i + base, k, end);
+      else for (k++; k < end; k++) words[k] = i + base;
+      k = end;
+    }
+  else
+    for (let i = 0, k = 0; i < counts.length; i++)
+      for (const end = k + counts[i]; k < end; k++) list.set(k, (rows ? rows[i] : i) + base);
+}
+
+/** Whether the items [first, last] are integers that never fall. It writes the steps between them from `counts[at]` on. */
+export function rises(
+  list: IntegerList,
+  first: number,
+  last: number,
+  counts: Uint32Array | undefined,
+  at: number,
+): boolean {
+  const { words } = list;
+  let signs = list.step === 1 ? words[first] : -1;
+  for (let i = first, before = signs; i < last && signs >= 0; before = words[++i]) {
+    signs = words[i + 1] | (words[i + 1] - before);
+    if (counts) counts[at + i - first] = words[i + 1] - before;
+  }
+  for (let i = first, before = list.get(i); i < last && signs < 0; i++) {
+    const next = list.get(i + 1);
+    if (!(next >= before && Number.isInteger(before) && Number.isInteger(next))) return false;
+    if (counts) counts[at + i - first] = next - before;
+    before = next;
+  }
+  return true;
+}

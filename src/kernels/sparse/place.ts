@@ -61,30 +61,29 @@ export function placeAscending(matrix: Densified, wide: boolean, start: number, 
 }
 
 /** Puts lines [line, end), from entry `k` on. The first starts at element `start`. */
-type Placer = (matrix: Densified, line: number, end: number, start: number, k: number) => void;
-
-export const placeWords: Placer = (matrix, line, end, start, k) => {
+export function placeLines(
+  matrix: Densified,
+  wide: boolean,
+  line: number,
+  end: number,
+  start: number,
+  k: number,
+): void {
   const { cells, pitch, stride, least, count, values, pointers, pointerStep, indices, indexStep, base, add } = matrix;
-  for (k |= 0, start |= 0; line < end; line++, start = (start + pitch) | 0)
-    for (const to = Math.min(pointers[(line + 1) * pointerStep] - base, values.length) | 0; k < to; k++) {
+  const stored = (wide ? values.length >> 1 : values.length) | 0;
+  const last = Math.imul(end, pointerStep);
+  k |= 0;
+  start |= 0;
+  for (let at = Math.imul(line + 1, pointerStep); at <= last; at = (at + pointerStep) | 0, start = (start + pitch) | 0)
+    for (const to = (pointers[at] - base) | 0; k < to && k < stored; k = (k + 1) | 0) {
       const index = (indices[Math.imul(k, indexStep)] - least) | 0;
       if (index < 0 || index >= count) continue;
       const cell = (start + Math.imul(index, stride)) | 0;
-      if (cells[cell] === 0) cells[cell] = values[k];
-      else add(cell, k);
+      if (wide ? cells[cell << 1] | cells[(cell << 1) | 1] : cells[cell]) add(cell, k);
+      else if (!wide) cells[cell] = values[k];
+      else {
+        cells[cell << 1] = values[k << 1];
+        cells[(cell << 1) | 1] = values[(k << 1) | 1];
+      }
     }
-};
-
-export const placeLongs: Placer = (matrix, line, end, start, k) => {
-  const { cells, pitch, stride, least, count, values, pointers, pointerStep, indices, indexStep, base, add } = matrix;
-  for (k |= 0, start |= 0; line < end; line++, start = (start + pitch) | 0)
-    for (const to = Math.min(pointers[(line + 1) * pointerStep] - base, values.length >> 1) | 0; k < to; k++) {
-      const index = (indices[Math.imul(k, indexStep)] - least) | 0;
-      if (index < 0 || index >= count) continue;
-      const at = (start + Math.imul(index, stride)) << 1;
-      if ((cells[at] | cells[at + 1]) === 0) {
-        cells[at] = values[2 * k];
-        cells[at + 1] = values[2 * k + 1];
-      } else add(at >> 1, k);
-    }
-};
+}

@@ -8,7 +8,7 @@ import { type Job, type Phases, phase } from "../../exec/jobs.js";
 import { copyRun } from "../../kernels/copy/runs.js";
 import { type Entries, sumOf } from "../../kernels/sparse/entries.js";
 import type { Lines } from "../../kernels/sparse/family.js";
-import { type Scan, scanLines, someLines } from "./scanner.js";
+import { type Scan, type Stored, scanLines, someLines } from "./scanner.js";
 import type { Backing } from "../../memory/backing.js";
 import type { Result } from "./result.js";
 import { checkTolerance } from "./threshold.js";
@@ -65,7 +65,7 @@ function miscounted(line: number, count: number): never {
 }
 
 /** The arrays are the matrix, the data and the indices. A worker counts in a copy, so the counts are an output too. */
-export const SCAN_JOB: Job<Scan, { counts: Uint32Array; stored: number }> = {
+export const SCAN_JOB: Job<Scan, { counts: Uint32Array; stored: Stored }> = {
   name: "scan",
   run: (scan, [dense, data, indices]) => ({ counts: scan.counts, stored: scanLines(scan, dense, { data, indices }) }),
 };
@@ -85,8 +85,7 @@ function scanOf(
   return { lines: someLines(lines, first, last), test, base, forced, start, end, counts: found, expected };
 }
 
-/** Returns how many lines of each scan are stored. */
-function* runScans(scans: Scan[], arrays: Backing[]): Phases<number[]> {
+function* runScans(scans: Scan[], arrays: Backing[]): Phases<Stored[]> {
   return (yield* phase(SCAN_JOB, arrays, scans)).map(({ counts, stored }, i) => {
     if (counts !== scans[i].counts) scans[i].counts.set(counts);
     return stored;
@@ -144,8 +143,8 @@ export function* fromDense(
   const firsts: number[] = [];
   let total = 0;
   for (let i = 0, first = 0; i < scans.length; first += scans[i++].lines.count) {
-    const [middle, last] = [first + (stored[i] ?? 0), first + scans[i].lines.count];
-    const [count, left] = [sumOf(counts, first, middle), sumOf(counts, middle, last)];
+    const [middle, last] = [first + (stored[i]?.lines ?? 0), first + scans[i].lines.count];
+    const [count, left] = [stored[i]?.entries ?? 0, sumOf(counts, middle, last)];
     moves.push({ from: scans[i].start, to: total, count });
     total += count + left;
     // Lines that were found empty need no second look.

@@ -1,7 +1,7 @@
 // Reads the selected part of a sparse matrix. It checks each pointer and index that it reads, and reads no others.
 import { DTYPES } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { IntegerList, freshBacking, unitsOf } from "../../kernels/sparse/entries.js";
+import { IntegerList, freshBacking, rises, unitsOf } from "../../kernels/sparse/entries.js";
 import {
   type Finder,
   MOST_FOUND,
@@ -38,16 +38,13 @@ export function forEachSpan(input: Input, visit: SpanVisitor, counts?: Uint32Arr
   const pointers = input.lists[0];
   if (pointers.get(0) !== base || pointers.get(input.lengths[0]) !== count + base) refusePointers(input);
   for (let place = 0, end = 0; place < lines.length; place = end) {
-    let line = indexAt(lines, place);
+    const line = indexAt(lines, place);
+    end = isRange(lines) ? lines.length : place + 1;
+    while (end < lines.length && indexAt(lines, end) === line + end - place) end++;
     const from = pointers.get(line) - base;
-    let to = from;
-    do {
-      const next = pointers.get(++line) - base;
-      if (!(to >= 0 && next >= to && next <= count && Number.isInteger(to) && Number.isInteger(next)))
-        refusePointers(input);
-      if (counts) counts[end] = next - to;
-      to = next;
-    } while (++end < lines.length && indexAt(lines, end) === line);
+    const to = pointers.get(line + end - place) - base;
+    if (!(from >= 0 && from <= to && to <= count && rises(pointers, line, line + end - place, counts, place)))
+      refusePointers(input);
     visit(from, to, place, end);
   }
 }

@@ -2,7 +2,7 @@
 import { type Options, checkChoice, checkOptions } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, arrayOver, freshArray, holdsDType } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
-import { type Entries, IntegerList, freshBacking } from "../../kernels/sparse/entries.js";
+import { type Entries, IntegerList, freshBacking, writePointers, writeRows } from "../../kernels/sparse/entries.js";
 import { Backing, backingOf } from "../../memory/backing.js";
 import { FORMATS, type SparseFormat, type SparseMatrix } from "./types.js";
 
@@ -11,8 +11,6 @@ const INDEX_TYPES = ["int32", "int64"] as const;
 /** An earlier result can be `into`. */
 const INTO_KEYS = ["data", "indptr", "indices", "row", "col", "format", "shape", "dtype", "indexBase"] as const;
 const MOST_INT32 = 2 ** 31 - 1;
-/** A shorter stretch is written sooner than `fill` is called. */
-const LONG_LINE = 32;
 
 /** `major` has the pointers, or for "coo" the rows. */
 interface SparseArrays extends Entries {
@@ -113,19 +111,13 @@ export class Result {
 
   /** Writes the pointers, or the rows: count i is then of row `rows[i]`, or else of row i. */
   finish(counts: Uint32Array, rows?: Float64Array): void {
-    const [list, { base }] = [new IntegerList(this.#major as Backing), this];
     this.checkAttached();
-    if (this.format === "coo")
-      for (let i = 0, k = 0; i < counts.length; i++) {
-        const end = k + counts[i];
-        const row = (rows ? rows[i] : i) + base;
-        if (end - k >= LONG_LINE && list.step === 1) list.words.fill(row, k, (k = end));
-        for (; k < end; k++) list.set(k, row);
-      }
-    else {
-      list.set(0, base);
-      for (let i = 0, pointer = base as number; i < counts.length; i++) list.set(i + 1, (pointer += counts[i]));
-    }
+    (this.format === "coo" ? writeRows : writePointers)(
+      new IntegerList(this.#major as Backing),
+      counts,
+      this.base,
+      rows,
+    );
   }
 
   /** Gives the matrix one of its arrays. */

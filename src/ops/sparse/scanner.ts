@@ -37,6 +37,12 @@ export interface Scan {
   readonly expected: Uint32Array | undefined;
 }
 
+/** How many of a scan's lines are stored, and their number of entries. */
+export interface Stored {
+  readonly lines: number;
+  readonly entries: number;
+}
+
 // The places in a scanner's block, after the test and the swizzle table. The twin lists a row where the marks lie.
 const MARKS_AT = 17 * 1024;
 const COUNTS_AT = 530 * 1024;
@@ -53,6 +59,9 @@ const OVERRUN = 64;
 const NARROWEST_STRIP = 512;
 /** A strip is planned to fill this much of the block, since its density is only a guess. */
 const STRIP_FILL = 0.7;
+/** So few long lines are read sooner one by one than their entries are sorted. */
+const MOST_LONE_LINES = 6;
+const SHORTEST_LONE_LINE = 4096;
 const TABLE_ENTRY = 64;
 
 /** Lines [first, end). */
@@ -61,20 +70,24 @@ export function someLines({ at, length, pitch, stride, width, swap }: Lines, fir
 }
 
 /**
- * Counts lines that are not empty, and meanwhile stores as many as it can. Returns how many that is: all, if the
+ * Counts lines that are not empty, and meanwhile stores as many as it can. That is all of them, if the
  * `expected` counts are right.
  */
-export function scanLines(scan: Scan, dense: Backing, entries: Entries): number {
+export function scanLines(scan: Scan, dense: Backing, entries: Entries): Stored {
   const { count, length, pitch, stride, width } = scan.lines;
   const workspace = workspaceFor([entries.data, dense], count * length * width);
   const liesAcross = count > 1 && length > 1 && Math.abs(pitch || Infinity) < Math.abs(stride || Infinity);
   return scratchOf(workspace).borrow(BLOCK_BYTES, (scratch, at) => {
     const scanner = new Scanner(scan, dense, entries, workspace, scratch.part(at, BLOCK_BYTES));
-    return liesAcross ? scanner.across() : scanner.along();
+    if (!liesAcross) scanner.along(0, count);
+    else if (count > MOST_LONE_LINES || length < SHORTEST_LONE_LINE) scanner.across();
+    else for (let line = 0; line < count; line++) scanner.along(line, line + 1);
+    return scanner.stored;
   });
 }
 
 class Scanner {
+  stored: Stored = { lines: 0, entries: 0 };
   readonly #scan: Scan;
   readonly #dense: Backing;
   readonly #entries: Entries;
@@ -98,16 +111,16 @@ class Scanner {
     if (this.#isStoring && this.#workspace) block.bytes.set(swizzleTable(scan.lines.width), TABLE_ENTRY);
   }
 
-  /** For lines that lie along memory, whose entries are found in their order. */
-  along(): number {
+  /** For lines [first, last) that lie along memory, so that their entries are found in order. */
+  along(first: number, last: number): void {
     const { lines, base, counts, end } = this.#scan;
     const { data, indices } = this.#entries;
     const { origin, workspace, int32 } = this.#block;
     const isInReach =
       this.#isStoring && indices.dtype.bytes === 4 && data.workspace === workspace && indices.workspace === workspace;
-    let stored = 0;
-    this.#forEachTile(lines, (tile) => {
-      const { shape, row, column } = tile;
+    this.#forEachTile(someLines(lines, first, last), (tile) => {
+      const { shape, column } = tile;
+      const row = first + tile.row;
       const next = this.#next;
       if (!this.#isStoring) this.#call(COUNT_ROWS, tile);
       else if (isInReach && shape.simd && next + shape.rows * shape.length + OVERRUN <= end) {
@@ -116,24 +129,21 @@ class Scanner {
       } else this.#append(0, this.#call(COMPACT_ROWS, tile, base + column, DATA_AT, INDICES_AT));
       if (column > 0) counts[row] += int32[COUNTS_AT / 4];
       else counts.set(int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + shape.rows), row);
-      if (this.#isStoring && column + shape.length === lines.length) stored = row + shape.rows;
+      if (column + shape.length === lines.length) this.#storedUpTo(row + shape.rows);
     });
-    return stored;
   }
 
   /** For lines that lie across memory. They go in strips, each as wide as those before it suggest will fit the block. */
-  across(): number {
+  across(): void {
     const { lines, start, expected } = this.#scan;
     const capacity = LISTED_BYTES / Math.max(lines.width, 4);
-    let stored = 0;
     for (let first = 0, end; first < lines.count; first = end) {
       const perLine = first ? (this.#next - start) / first : (expected?.[0] ?? lines.length);
       const fitting = Math.max(64 * Math.floor((STRIP_FILL * capacity) / perLine / 64), NARROWEST_STRIP / lines.width);
       end = Math.min(first + (this.#isStoring ? Math.min(fitting, 1 << COLUMN_BITS) : TILE_BYTES), lines.count);
       this.#strip(first, end, capacity);
-      if (this.#isStoring) stored = end;
+      this.#storedUpTo(end);
     }
-    return stored;
   }
 
   /** Lists the entries of lines [first, end) in memory's order, and sorts them whenever the block is full. */
@@ -191,6 +201,10 @@ class Scanner {
         );
     });
     flush(length);
+  }
+
+  #storedUpTo(lines: number): void {
+    if (this.#isStoring) this.stored = { lines, entries: this.#next - this.#scan.start };
   }
 
   #forEachTile(lines: Lines, argument: TileVisitor): void {
