@@ -210,31 +210,59 @@ unaligned: ${loops(walk, moving(0, UNALIGNED_WORDS), unaligned)},
 }`;
 
 /**
- * One entry of the `Accumulations` in src/kernels/accumulate/js.ts. Of listed items, only sums of wide types are common enough to
- * unroll. An unsigned type has no sums of its own, since they wrap to the same bits as the signed type's.
+ * When a value `b` replaces the bound `a`. `Math.min` and `Math.max` are slow for floats.
+ * @type {(dtype: string, beats: string) => string}
+ */
+const replaces = (dtype, beats) =>
+  `b ${beats} a${dtype.startsWith("float") ? ` || b !== b || (b === 0 && a === 0 && 1 / b ${beats} 1 / a)` : ""}`;
+
+/** @type {(dtype: string) => number} */
+const widthOf = (dtype) => Number(dtype.replace(/\D+/, "")) / 8;
+
+/**
+ * One entry of the `Accumulations` in src/kernels/accumulate/js.ts. Only sums of wide types are common enough for loops
+ * of several sizes. An unsigned type has no sums of its own, since they wrap to the same bits as the signed type's.
  * @type {(dtype: string) => string}
  */
 function accumulations(dtype) {
-  const shift = Math.log2(Number(dtype.replace(/\D+/, "")) / 8);
+  const shift = Math.log2(widthOf(dtype));
   const isLong = dtype.endsWith("int64");
   const add = combining(shift, (old, value) =>
     isLong ? `${old} = BigInt.asIntN(64, ${old} + ${value});` : `${old} += ${value};`,
   );
-  // `Math.min` and `Math.max` are slow for floats.
-  const bounds = ["<", ">"].map((beats) => {
-    const ofFloats = dtype.startsWith("float") ? ` || b !== b || (b === 0 && a === 0 && 1 / b ${beats} 1 / a)` : "";
-    return combining(
-      shift,
-      (old, value) => `{ const a = ${old}, b = ${value}; if (b ${beats} a${ofFloats}) ${old} = b; }`,
-    );
-  });
-  const inFours = [{ ...exactly(1), words: TURN / 4 }];
+  const bounds = ["<", ">"].map((beats) =>
+    combining(shift, (old, value) => `{ const a = ${old}, b = ${value}; if (${replaces(dtype, beats)}) ${old} = b; }`),
+  );
+  const inFours = { ...exactly(1), words: TURN / 4 };
   const each = [add, ...bounds].map((work) => {
     if (work === add && dtype.startsWith("u")) return "undefined";
-    const listed = work === add && shift >= 2 && !isLong ? [exactly(1), inSteps(8, 1)] : [inSteps(1, 1)];
-    return `{ strided: ${loops("strided", work, inFours)}, listed: ${loops("scatter", work, listed)} }`;
+    const isCommon = work === add && shift >= 2 && !isLong;
+    const strided = isCommon ? [1, 2, 3, 4].map(exactly) : [inFours];
+    const listed = isCommon ? [exactly(1), inSteps(8, 1)] : [inSteps(1, 1)];
+    return `{ strided: ${loops("strided", work, strided)}, listed: ${loops("scatter", work, listed)} }`;
   });
   return `[${each.join(", ")}]`;
+}
+
+/**
+ * An `AnyRow` of src/kernels/accumulate/js.ts.
+ * @type {(dtype: string) => string}
+ */
+function anyRow(dtype) {
+  const name = (dtype.endsWith("int64") ? "Big" : "") + dtype[0].toUpperCase() + dtype.slice(1);
+  /** @type {(...orders: string[]) => string} Engines take several times as long with a byte order that is no constant. */
+  function row(...orders) {
+    const [ofSource, ofTarget] = orders.map((order) => (widthOf(dtype) > 1 ? `, ${order}` : ""));
+    return `for (; count > 0; count--, from += sourceStride, to += targetStride) {
+const a = target.get${name}(to${ofTarget}), b = source.get${name}(from${ofSource});
+if (combination === 0) target.set${name}(to, a + b${ofTarget});
+else if (combination === 1 ? ${replaces(dtype, "<")} : ${replaces(dtype, ">")}) target.set${name}(to, b${ofTarget});
+}`;
+  }
+  return `function (source, from, sourceStride, target, to, targetStride, count, combination, littleSource, littleTarget) {
+count |= 0; combination |= 0;
+${widthOf(dtype) > 1 ? `if (littleSource && littleTarget) ${row("true", "true")} else` : ""} ${row("littleSource", "littleTarget")}
+}`;
 }
 
 /**
@@ -317,9 +345,12 @@ export const COLUMN_LOOPS: LoopSet = ${loopSet("strided", column)};
 export const GATHER_LOOPS: LoopSet = ${loopSet("gather", indexed)};
 export const SCATTER_LOOPS: LoopSet = ${loopSet("scatter", indexed)};
 `;
-  const accumulating = `import type { Accumulations } from "./js.js";
+  const accumulating = `import type { Accumulations, AnyRows } from "./js.js";
 export const ACCUMULATIONS: Accumulations = {
 ${NATIVE_DTYPES.map((dtype) => `${dtype}: ${accumulations(dtype)}`).join(",\n")}
+};
+export const ANY_ROWS: AnyRows = {
+${NATIVE_DTYPES.map((dtype) => `${dtype}: ${anyRow(dtype)}`).join(",\n")}
 };
 `;
   const converting = `import { type ScaledLoop, saturated } from "./numbers.js";

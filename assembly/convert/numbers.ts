@@ -149,9 +149,14 @@ export function lowWords(a: v128, b: v128): v128 {
   return i32x4.shuffle(a, b, 0, 2, 4, 6);
 }
 
-/** WebAssembly has no vector form of these casts, which saturate. */
+/** WebAssembly has no vector form of these casts, which saturate. Numbers under 2^51 need only the rounder. */
 @inline
 function storeLongs(type: Type, target: usize, whole: v128): void {
+  const size = type == Type.Int64 ? f64x2.abs(whole) : whole;
+  if (i64x2.all_true(v128.and(f64x2.ge(size, f64x2.splat(0)), f64x2.lt(size, f64x2.splat(2251799813685248))))) {
+    v128.store(target, i64x2.sub(f64x2.add(whole, f64x2.splat(DOUBLE_ROUNDER)), f64x2.splat(DOUBLE_ROUNDER)));
+    return;
+  }
   const first = f64x2.extract_lane(whole, 0);
   const second = f64x2.extract_lane(whole, 1);
   store<i64>(target, type == Type.Int64 ? <i64>first : <i64>(<u64>first));

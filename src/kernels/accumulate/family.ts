@@ -1,7 +1,7 @@
 // The accumulate family: combines each element of the source with the one in its place, in the order of any lookup.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { stackBytes } from "../../memory/scratch.js";
-import { type Axis, SOURCE, TARGET, axis, takeLoop, takeRow } from "../../nest/axis.js";
+import { type Axis, SOURCE, TARGET, axis, cellCount, hasLookup, takeLoop, takeRow } from "../../nest/axis.js";
 import { entriesOf } from "../../nest/frame.js";
 import { type Family, type Nest, type Op, cell } from "../../nest/nest.js";
 import { type Kernel, SCRATCH, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
@@ -9,7 +9,14 @@ import { type TileGoal, tiled } from "../../nest/tiles.js";
 import { itemCost } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
-import { type Accumulate, type Combining, type NativeDType, accumulateLoops } from "./js.js";
+import {
+  type Accumulate,
+  type Combining,
+  type NativeDType,
+  accumulateLoops,
+  longestStridedItem,
+  slownessOf,
+} from "./js.js";
 import { ACCUMULATE_WASM } from "./wasm.generated.js";
 
 /** The kernels know a combination by its place in this list. */
@@ -19,7 +26,7 @@ interface AccumulateOp extends Op, Combining {}
 
 export const ACCUMULATE: Family<AccumulateOp> = {
   name: "accumulate",
-  simd: (nest) => (nest.op.bigTarget ? planInJavaScript(nest) : planInSimd(nest)),
+  simd: (nest) => (nest.op.bigTarget && hasLookup(nest.axes) ? planInJavaScript(nest) : planInSimd(nest)),
   js: planInJavaScript,
 };
 
@@ -74,12 +81,42 @@ const SMALL_TILE: TileGoal = { runs: [256, 256], least: 8 * 1024, most: 16 * 102
 const SHORT_ROW = 24;
 
 function planInSimd({ axes, op }: Nest<AccumulateOp>): Step {
-  return tiled(axes, op.cells, TILE, (tile) => {
-    if (op.bigSource) return planRearranged(tile, op);
-    const { bytes, rest } = itemsOf(tile, op);
-    const couldBeLonger = rest.some((each) => Math.abs(each.target) === bytes);
-    return cheaper(couldBeLonger ? planRearranged(tile, op) : undefined, planItems(tile, op, SIMD_ACCUMULATE));
-  });
+  return tiled(axes, op.cells, TILE, (tile) => (op.bigTarget ? planSwapped(tile, op) : planTile(tile, op)));
+}
+
+/** The target is little-endian. */
+function planTile(tile: readonly Axis[], op: AccumulateOp): Step {
+  if (op.bigSource) return planRearranged(tile, op);
+  const { bytes, rest } = itemsOf(tile, op);
+  const couldBeLonger = rest.some((each) => Math.abs(each.target) === bytes);
+  return cheaper(couldBeLonger ? planRearranged(tile, op) : undefined, planItems(tile, op, SIMD_ACCUMULATE));
+}
+
+/** A big-endian target without a lookup passes through scratch, where it is little-endian. */
+function planSwapped(tile: readonly Axis[], op: AccumulateOp): Step {
+  const { bytes } = op.cells[TARGET];
+  const strides = tile.map((_, i) => bytes * cellCount(tile.slice(i + 1)));
+  const fields = [field(0, 0, bytes, bytes)];
+  const swapIn = planCopy(
+    tile.map(({ count, target }, i) => axis(count, target, strides[i])),
+    fields,
+    "simd",
+  );
+  const combine = planTile(
+    tile.map(({ count, source }, i) => axis(count, source, strides[i])),
+    op,
+  );
+  const swapOut = planCopy(
+    tile.map(({ count, target }, i) => axis(count, strides[i], target)),
+    fields,
+    "simd",
+  );
+  const parts = [
+    part(swapIn, [0, 0], [TARGET, SCRATCH]),
+    part(combine, [0, 0], [SOURCE, SCRATCH]),
+    part(swapOut, [0, 0], [SCRATCH, TARGET]),
+  ];
+  return series(parts, stackBytes(bytes * cellCount(tile)));
 }
 
 function planInJavaScript({ axes, op }: Nest<AccumulateOp>): Step {
@@ -126,11 +163,14 @@ function planItems(tile: readonly Axis[], op: AccumulateOp, kernel: Kernel<Accum
   return repeatAll(rest, sweep(kernel, op, bytes, inner, outer, cost));
 }
 
-/** The innermost loop goes over single elements, along a long axis if there is one. A lookup is outermost. */
+/** The innermost loop goes over single elements or short items, along a long axis if there is one. A lookup is outermost. */
 function planElements(tile: readonly Axis[], op: AccumulateOp): Step {
-  const rest = tile.filter((each) => !each.lookup);
+  const items = itemsOf(tile, op);
+  const count = items.bytes / op.cells[SOURCE].bytes;
+  const takesItems = count <= longestStridedItem(op);
+  const rest = takesItems ? items.rest : tile.filter((each) => !each.lookup);
   const inner = takeLongLoop(rest);
-  const step = planStrided(op, inner, takeLoop(rest));
+  const step = planStrided(op, inner, takeLoop(rest), takesItems ? count : 1);
   return repeatAll([...tile.filter((each) => each.lookup), ...rest], step);
 }
 
@@ -139,10 +179,12 @@ function takeLongLoop(axes: Axis[]): Axis {
   return best < 0 ? takeLoop(axes) : axes.splice(best, 1)[0];
 }
 
-/** In JavaScript, over two axes without a lookup. No processor foresees which side wins a bound. */
-export function planStrided(how: Combining, inner: Axis, outer: Axis): Step {
-  const cost = outer.count * (10 + inner.count * (COMBINATIONS[how.combination] === "add" ? 1 : 1.5));
-  return sweep(JS_ACCUMULATE, how, DTYPES[how.dtype].bytes, inner, outer, cost);
+/** In JavaScript, for items of `count` elements along two axes without a lookup. */
+export function planStrided(how: Combining, inner: Axis, outer: Axis, count = 1): Step {
+  // No processor foresees which side wins a bound.
+  const elementCost = (COMBINATIONS[how.combination] === "add" ? 1 : 1.5) * slownessOf(how.dtype);
+  const cost = outer.count * (10 + inner.count * count * elementCost);
+  return sweep(JS_ACCUMULATE, how, count * DTYPES[how.dtype].bytes, inner, outer, cost);
 }
 
 function sweep(kernel: Kernel<Accumulate>, op: Combining, bytes: number, inner: Axis, outer: Axis, cost: number): Step {

@@ -4,7 +4,7 @@ import type { Backing } from "../../memory/backing.js";
 import { type Axis, SOURCE, axis, reachOf, takeLoop } from "../../nest/axis.js";
 import { type Kernel, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
 import { planStrided } from "../accumulate/family.js";
-import type { NativeDType } from "../accumulate/js.js";
+import { type NativeDType, slownessOf } from "../accumulate/js.js";
 import { INT32_BYTES } from "../copy/runs.js";
 import { type Filter, type Folding, MAX, MIN, RANGE, SUM, totalType } from "./folding.js";
 import { FOLDS } from "./loops.generated.js";
@@ -77,7 +77,13 @@ export function planRows(tile: readonly Axis[], folding: Folding): Step {
   const outer = takeLoop(rest);
   const { kind, dtype, filters, apart } = folding;
   const fold = (loop: number, cost: number): Step =>
-    call(JS_FOLD, { kind, loop, dtype, filters, apart, inner, outer }, cost, `reduction of ${dtype}`, [inner, outer]);
+    call(
+      JS_FOLD,
+      { kind, loop, dtype, filters, apart, inner, outer },
+      cost * slownessOf(dtype),
+      `reduction of ${dtype}`,
+      [inner, outer],
+    );
 
   // The first values of a row often beat its bound, which no processor foresees.
   const rowCost = kind === SUM ? 2.5 + 0.5 * inner.count : (5 + 0.7 * inner.count) * (kind === RANGE ? 1.5 : 1);

@@ -4,7 +4,7 @@ import { denseLike } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { Pieces } from "../../exec/pieces.js";
 import { Spare } from "../../exec/read-first.js";
-import type { Form } from "../../form/form.js";
+import { type Form, isPlainRun } from "../../form/form.js";
 import { accumulateNest } from "../../kernels/accumulate/family.js";
 import type { CopyOp } from "../../kernels/copy/family.js";
 import { withLongestField } from "../../kernels/copy/fields.js";
@@ -18,6 +18,8 @@ import { accumulateView } from "./accumulate-view.js";
 
 /** Both sides of a window stay in the second-level cache. */
 const WINDOW_BYTES = 64 * 1024;
+/** A source up to this size is packed whole, which needs no plan for each window, and may line up with the target. */
+const LONGEST_PACKED = 2 * 1024 * 1024;
 
 /** The pieces have one size, which is not 0, and give little-endian elements. The source counts as read first. */
 export function accumulatePieces(
@@ -30,14 +32,14 @@ export function accumulatePieces(
 ): void {
   const [{ size }, [from], [to], { now }] = [source, source.list, target.list, executor];
   const backings = [from.backing, to.backing];
-  if (source.overlapsAny(target))
+  const isPair = source.list.length === 1 && target.list.length === 1;
+  const nest = isPair && nestFor(from.form, to.form, element, combination);
+  const isWorthPacking = isPair && !nest && !isPlainRun(from.form) && size <= LONGEST_PACKED;
+  if (isWorthPacking || source.overlapsAny(target))
     return new Spare().lend(caller, backings, size, (copy) => {
       source.moveRange(now, 0, size, copy.backing, copy.at, true);
       accumulatePieces(now, caller, new Pieces([copy]), target, element, combination);
     });
-
-  const isPair = source.list.length === 1 && target.list.length === 1;
-  const nest = isPair && nestFor(from.form, to.form, element, combination);
   if (nest) return executor.run({ nest, backings, addresses: [from.at, to.at] });
 
   scratchOf(workspaceFor(backings, size)).borrow(2 * WINDOW_BYTES, (scratch, at) => {
