@@ -100,7 +100,8 @@ export function checkArray(
   else if (strided)
     steps = checkPerAxis(caller, "strides", strides, -Infinity, lengths.length).map((stride) => stride * element.bytes);
   else steps = denseStrides(lengths, element.bytes, checkChoice(caller, "order", order, ORDERS, "C"));
-  for (const step of steps) checkSafe(caller, "a stride", step);
+  // Those of a dense array that is not empty are at most its size.
+  if (strided || size === 0) for (const step of steps) checkSafe(caller, "a stride", step);
 
   const made = { element, bigEndian, at, lengths, strides: steps };
   if (strided || byteOffset !== undefined) checkReach(caller, name, length, made);

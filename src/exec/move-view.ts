@@ -2,7 +2,7 @@
 import type { DTypeInfo } from "../core/dtypes.js";
 import { copyNest } from "../kernels/copy/family.js";
 import { field } from "../kernels/copy/fields.js";
-import { moveRun, runCost } from "../kernels/copy/runs.js";
+import { moveRow, moveRun, runCost } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import { axis } from "../nest/axis.js";
 import { KEYS, cachedNest } from "../plan/cache.js";
@@ -87,7 +87,10 @@ function moveRuns(
 ): void {
   const sourceStride = source.strides[first];
   const targetStride = target.strides[first];
-  for (let left = source.lengths[first]; left > 0; left--, from += sourceStride, to += targetStride)
-    if (first + 1 < rank) moveRuns(source, from, target, to, first + 1, rank, bytes, swap);
-    else moveRun(source.backing, from, target.backing, to, bytes, swap);
+  const count = source.lengths[first];
+  if (first + 1 === rank)
+    moveRow(source.backing, from, sourceStride, target.backing, to, targetStride, count, bytes, swap);
+  else
+    for (let i = 0; i < count; i++, from += sourceStride, to += targetStride)
+      moveRuns(source, from, target, to, first + 1, rank, bytes, swap);
 }
