@@ -1,4 +1,5 @@
 import { fstat, readSync, writeSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { fail } from "../core/errors.js";
@@ -22,6 +23,7 @@ export async function fileStore(file: File): Promise<Store> {
   if (!stats.isFile())
     fail("INVALID_ARGUMENT", "fileStore", "`file` must be a regular file, got a folder, a pipe, a socket or a device");
   const byteLength = stats.size;
+  const otherCores = availableParallelism() - 1;
   let pooled = 0;
 
   function methodFor(writing: boolean): Store["read"] & MovesRows {
@@ -30,11 +32,12 @@ export async function fileStore(file: File): Promise<Store> {
       checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
       options?.signal?.throwIfAborted();
       const fd = checkFile(caller, file);
-      const isShort = bytes.length <= SHORT_CALL_BYTES;
-      // Once long calls are on the pool they stay there, where they run beside the moves of those before.
-      if (isShort || (bytes.length <= LONGEST_BLOCKING_BYTES && pooled === 0 && !turnIfDue())) {
-        blocking(caller, fd, writing, position, bytes, 0, bytes.length);
-        return isShort ? turnIfDue() : undefined;
+      const { length } = bytes;
+      const isLong = length > SHORT_CALL_BYTES;
+      // Long calls go to the pool once the event loop is due a turn. Where it has no core left, this thread helps.
+      if (!isLong || (length <= LONGEST_BLOCKING_BYTES && (pooled === 0 ? !turnIfDue() : pooled >= otherCores))) {
+        blocking(caller, fd, writing, position, bytes, 0, length);
+        return isLong ? (pooled > 0 ? setImmediate() : undefined) : turnIfDue();
       }
       pooled++;
       return onThreadPool(caller, file, writing, position, bytes, options?.signal).finally(() => pooled--);
@@ -47,7 +50,7 @@ export async function fileStore(file: File): Promise<Store> {
     };
     return method;
   }
-  const limits = { gapBytes: 8 * 1024, maxBytes: 4 * 1024 * 1024, concurrency: 4 };
+  const limits = { gapBytes: 8 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
   return { byteLength, limits, read: methodFor(false), write: methodFor(true) };
 }
 
