@@ -1,7 +1,7 @@
 // Transposes by blocks of shuffles. The source has `rows` rows of `columns` words of type W, and the target `columns`
 // rows of `rows` words. `p` is the source's pitch and `q` the target's, in bytes.
 import { swapMask } from "./items";
-import { zipHigh, zipLow } from "../lanes";
+import { pinned, zipHigh, zipLow } from "../lanes";
 
 
 @inline
@@ -154,6 +154,46 @@ function matrices<W>(
     else blocks<W>(s, t, rows, columns, p, q, false, false, mask);
 }
 
+/** Four items of three bytes, each in a 32-bit lane. */
+@inline
+function loadTriples(from: usize, spread: v128): v128 {
+  return i8x16.swizzle(v128.load32_lane(from, v128.load64_zero(from), 2, 8), spread);
+}
+
+
+@inline
+function putTriples(to: usize, lanes: v128, close: v128): void {
+  const triples = i8x16.swizzle(lanes, close);
+  v128.store64_lane(to, triples, 0);
+  v128.store32_lane(to, triples, 2, 8);
+}
+
+/** A matrix of items of three bytes, such as RGB pixels, in squares of 4. Those at a ragged edge are moved back. */
+function triples(source: usize, target: usize, rows: u32, columns: u32, p: isize, q: isize): void {
+  const spread = pinned(i8x16(0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11));
+  const close = pinned(i8x16(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
+  for (let next: u32 = 0; next < columns; next += 4) {
+    const column = min(next, columns - 4);
+    for (let done: u32 = 0; done < rows; done += 4) {
+      const row = min(done, rows - 4);
+      let from = source + row * p + 3 * column;
+      let to = target + column * q + 3 * row;
+      const a = loadTriples(from, spread);
+      const b = loadTriples((from += p), spread);
+      const c = loadTriples((from += p), spread);
+      const d = loadTriples(from + p, spread);
+      const lowAB = zipLow<u32>(a, b);
+      const lowCD = zipLow<u32>(c, d);
+      const highAB = zipHigh<u32>(a, b);
+      const highCD = zipHigh<u32>(c, d);
+      putTriples(to, zipLow<u64>(lowAB, lowCD), close);
+      putTriples((to += q), zipHigh<u64>(lowAB, lowCD), close);
+      putTriples((to += q), zipLow<u64>(highAB, highCD), close);
+      putTriples(to + q, zipHigh<u64>(highAB, highCD), close);
+    }
+  }
+}
+
 /**
  * `count` matrices from `s` to `t`, the strides `ss` and `ts` apart. Rows and columns are at least 4, or 2 for a
  * `width` of 8 or 16.
@@ -175,5 +215,6 @@ export function transpose(
   else if (width == 8) matrices<u64>(s, t, swap, rows, columns, p, q, count, ss, ts);
   else if (width == 1) matrices<u8>(s, t, swap, rows, columns, p, q, count, ss, ts);
   else if (width == 2) matrices<u16>(s, t, swap, rows, columns, p, q, count, ss, ts);
+  else if (width == 3) for (; count; count--, s += ss, t += ts) triples(s, t, rows, columns, p, q);
   else matrices<v128>(s, t, swap, rows, columns, p, q, count, ss, ts);
 }

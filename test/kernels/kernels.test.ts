@@ -65,11 +65,10 @@ const kernelsSeen = new Set<string>();
 
 function sweepCopy(dtype: string, shape: number[], sourceStrides: number[], targetStrides: number[]) {
   function run(from, to) {
-    for (const [, kernel] of prepare(from, to)
-      .explain()
-      .text.matchAll(/simd (\w+)/g))
-      kernelsSeen.add(kernel);
-    copy(from, to);
+    // A plain `copy` of a few runs would call no kernel.
+    const transfer = prepare(from, to);
+    for (const [, kernel] of transfer.explain().text.matchAll(/simd (\w+)/g)) kernelsSeen.add(kernel);
+    transfer.run();
   }
   for (const byteOrder of dtype === "uint8" ? ["little"] : ["little", "big"])
     sweep(
@@ -85,6 +84,7 @@ test.for(WIDTHS)("copies of %s", (dtype) => {
   for (const n of range(70, 1)) {
     for (const stride of [-2, -1, 0, 1, 2, 3, 5]) sweepCopy(dtype, [n], [stride], [1]);
     for (const count of [1, 4, 7]) sweepCopy(dtype, [count, n], [n + 3, 1], [n + 1, 1]);
+    sweepCopy(dtype, [9, n], [n, -1], [n + 1, 1]);
     for (const [channels, pixel] of [
       [2, 2],
       [3, 3],
@@ -92,7 +92,7 @@ test.for(WIDTHS)("copies of %s", (dtype) => {
       [4, 4],
     ]) {
       for (const step of [1, -1]) sweepCopy(dtype, [channels, n], [step, pixel], [n + 1, 1]);
-      sweepCopy(dtype, [n, channels], [1, n + 1], [pixel, 1]);
+      for (const step of [1, -1]) sweepCopy(dtype, [n, channels], [step, n + 1], [pixel, 1]);
       sweepCopy(dtype, [n, channels], [pixel, -1], [channels, 1]);
     }
   }
@@ -116,6 +116,16 @@ test("pixels of many channels are split by a transpose, and pixels of a few by a
     expect(kernelsSeen.has("transpose"), `${channels} channels`).toBe(channels > 4);
     expect(kernelsSeen.has("deinterleave"), `${channels} channels`).toBe(channels <= 4);
   }
+});
+
+test("RGB pixels are turned by a transpose", () => {
+  for (const rows of range(10, 4))
+    for (const columns of range(10, 4))
+      for (const step of [3, -3]) {
+        kernelsSeen.clear();
+        sweepCopy("uint8", [columns, rows, 3], [step, 3 * columns + 1, 1], [3 * rows + 2, 3, 1]);
+        expect(kernelsSeen).toContain("transpose");
+      }
 });
 
 test("rows of one repeated byte, on both sides of the length from which the engine fills them", () => {

@@ -52,7 +52,7 @@ const JS_TRANSPOSE: Kernel<Transpose> = {
 /** The index of the axis that a transpose kernel would read along, or -1. */
 export function transposedAxis(copy: Copy): number {
   const width = packedField(copy)?.bytes;
-  if (!width || 16 % width !== 0) return -1;
+  if (!width || (16 % width !== 0 && width !== 3)) return -1;
   const least = width >= 8 ? 2 : 4;
   if (copy.axes[copy.axes.length - 1].count < least) return -1;
   return copy.axes.slice(0, -1).findLastIndex((each) => Math.abs(each.source) === width && each.count >= least);
@@ -62,7 +62,7 @@ export function planTranspose(copy: Copy, choice: EngineChoice): Step | undefine
   const index = transposedAxis(copy);
   const { bytes: width, swap } = copy.fields[0];
   const simd = choice === "simd";
-  if (index < 0 || (!simd && (width > 4 || swap > 1))) return undefined;
+  if (index < 0 || (!simd && (4 % width !== 0 || swap > 1))) return undefined;
 
   const rest = [...copy.axes];
   const read = rest.splice(index, 1)[0];
