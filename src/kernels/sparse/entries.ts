@@ -102,11 +102,15 @@ export function rises(
   at: number,
 ): boolean {
   const { words } = list;
-  let signs = list.step === 1 ? words[first] : -1;
-  for (let i = first, before = signs; i < last && signs >= 0; before = words[++i]) {
-    signs = words[i + 1] | (words[i + 1] - before);
-    if (counts) counts[at + i - first] = words[i + 1] - before;
-  }
+  // A word that is negative or falls sets the sign, and then the exact loop decides.
+  let signs = list.step === 1 && last < 2 ** 31 ? words[first] : -1;
+  if (signs >= 0)
+    for (let i = first | 0, end = last | 0, before = signs, k = at | 0; i < end; k = (k + 1) | 0) {
+      const next = words[(i = (i + 1) | 0)];
+      signs |= next | (next - before);
+      if (counts) counts[k] = (next - before) | 0;
+      before = next;
+    }
   for (let i = first, before = list.get(i); i < last && signs < 0; i++) {
     const next = list.get(i + 1);
     if (!(next >= before && Number.isInteger(before) && Number.isInteger(next))) return false;

@@ -8,9 +8,9 @@ import { type Job, type Phases, phase } from "../../exec/jobs.js";
 import { copyRun } from "../../kernels/copy/runs.js";
 import { type Entries, sumOf } from "../../kernels/sparse/entries.js";
 import type { Lines } from "../../kernels/sparse/family.js";
-import { type Scan, type Stored, scanLines, someLines } from "./scanner.js";
 import type { Backing } from "../../memory/backing.js";
 import type { Result } from "./result.js";
+import { type Scan, type Stored, scanLines, someLines } from "./scanner.js";
 import { checkTolerance } from "./threshold.js";
 
 /** The kernels' indices and counts are unsigned 32-bit numbers. */

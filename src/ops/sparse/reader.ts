@@ -37,7 +37,7 @@ export function forEachSpan(input: Input, visit: SpanVisitor, counts?: Uint32Arr
   const lines = input.selections[0];
   const pointers = input.lists[0];
   if (pointers.get(0) !== base || pointers.get(input.lengths[0]) !== count + base) refusePointers(input);
-  for (let place = 0, end = 0; place < lines.length; place = end) {
+  for (let place = 0, end; place < lines.length; place = end) {
     const line = indexAt(lines, place);
     end = isRange(lines) ? lines.length : place + 1;
     while (end < lines.length && indexAt(lines, end) === line + end - place) end++;

@@ -1,12 +1,6 @@
 // Counts and stores the elements of a dense matrix that a sparse one keeps. It always reads in memory's order.
 import { planTask } from "../../exec/executor.js";
 import { runStep } from "../../exec/interpreter.js";
-import type { Backing } from "../../memory/backing.js";
-import { workspaceFor } from "../../memory/home.js";
-import { scratchOf } from "../../memory/scratch.js";
-import type { Workspace } from "../../memory/workspace.js";
-import type { Path } from "../../nest/nest.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
 import { moveRun } from "../../kernels/copy/runs.js";
 import type { Entries } from "../../kernels/sparse/entries.js";
 import { type Lines, type ScannedTile, TILE_BYTES, type TileVisitor, scanNest } from "../../kernels/sparse/family.js";
@@ -21,6 +15,12 @@ import {
   sortByLoop,
 } from "../../kernels/sparse/scan-js.js";
 import { SPARSE_WASM } from "../../kernels/sparse/wasm.generated.js";
+import type { Backing } from "../../memory/backing.js";
+import { workspaceFor } from "../../memory/home.js";
+import { scratchOf } from "../../memory/scratch.js";
+import type { Workspace } from "../../memory/workspace.js";
+import type { Path } from "../../nest/nest.js";
+import { KEYS, cachedNest } from "../../plan/cache.js";
 
 /** Some lines of a matrix, and the entries [start, end) that they may fill, as plain data. */
 export interface Scan {
