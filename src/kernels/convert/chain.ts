@@ -6,7 +6,7 @@ import { type Part, SCRATCH, type Step, call, part, repeatAll, series } from "..
 import type { EngineChoice } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
-import { type Conversion, GROUP, LOW, type NumberType, type Operand, bytesOf, fitsFloat32 } from "./conversion.js";
+import { type Conversion, GROUP, LOW, type NumberType, type Operand, bytesOf, codeOf, fitsFloat32 } from "./conversion.js";
 import { inOrderOf } from "./js.js";
 import { linksOf } from "./links.js";
 import { type Link, SIMD_CONVERT } from "./simd.js";
@@ -95,7 +95,7 @@ function chained(steps: readonly Step[], bytes: number, others: readonly number[
 
 /** A pass, after the steps that bring its table or its changing factors into scratch. */
 function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): Step {
-  const { kernel, from, to, factors } = link;
+  const { kernel, from, to, single, factors } = link;
   const before: Part[] = [];
   const operands = [...axes[0].strides.keys()];
   const offsets = operands.map(() => 0);
@@ -136,7 +136,7 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
   const [rows, outer] = [takeLoop(kernel === "convert" ? rest : []), takeLoop(rest)];
   const step = call(
     SIMD_CONVERT,
-    { ...link, conversion, count, rows, outer, spread, period },
+    { kernel, from, to, single, factors, conversion, codes: [from, to].map(codeOf), count, rows, outer, spread, period },
     (kernel === "integers" ? 2000 : 0) + outer.count * (20 + rows.count * (3 + count * ELEMENT_COST[kernel])),
     `${kernel === "convert" ? "conversion" : kernel} of ${from} to ${to}`,
     [axis(count, bytesOf(from), bytesOf(to)), rows, outer],

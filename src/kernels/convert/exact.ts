@@ -12,6 +12,7 @@ export const ROUNDERS: readonly ((value: number) => number)[] = [Number, Math.tr
 export function readExact({ index, dtype, little }: Operand, { backings, addresses }: Frame, offset: number): Exact {
   const { words } = backings[index];
   const at = addresses[index] + offset;
+  if (dtype === "float64") return words.getFloat64(at, little);
   if (isLong(dtype)) return dtype === "int64" ? words.getBigInt64(at, little) : words.getBigUint64(at, little);
   LOADERS[dtype](words, at, 0, 1, little);
   return values[0];

@@ -13,7 +13,6 @@ import {
   SCALE,
   SUBTRACT,
   bytesOf,
-  codeOf,
 } from "./conversion.js";
 import { clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
 import { nearestWhole } from "./numbers.js";
@@ -32,6 +31,8 @@ export interface Link {
 
 export interface Pass extends Link {
   readonly conversion: Conversion;
+  /** Those of `from` and `to`. */
+  readonly codes: readonly number[];
   readonly count: number;
   /** Only "convert" has more than one. */
   readonly rows: Axis;
@@ -45,11 +46,20 @@ export const SIMD_CONVERT: Kernel<Pass> = {
   engine: "simd",
   wasm: CONVERT_WASM,
   run(pass, source, from, target, to, frame) {
-    const { kernel, outer } = pass;
-    const run = frame.workspace.kernels(CONVERT_WASM)[kernel];
-    const rest = ARGUMENTS[kernel](pass, frame) as number[];
-    for (let i = 0; i < outer.count; i++)
-      run(source.origin + from + i * outer.source, target.origin + to + i * outer.target, ...rest);
+    const { kernel, outer, count, rows, single, factors, codes } = pass;
+    const kernels = frame.workspace.kernels(CONVERT_WASM);
+    from += source.origin;
+    to += target.origin;
+    // The usual kernel is called without a list of arguments, which would cost as much as a short row.
+    const others = kernel !== "convert" && (ARGUMENTS[kernel](pass, frame) as number[]);
+    const whole = !others && factors[SUBTRACT] && (readExact(factors[SUBTRACT], frame, 0) as bigint);
+    const high = whole ? Number(whole >> 32n) * 2 ** 32 : 0;
+    const low = whole ? Number(whole & 0xffffffffn) : 0;
+    const scale = readFactor(pass, SCALE, frame);
+    const bias = readFactor(pass, BIAS, frame);
+    for (let i = 0; i < outer.count; i++, from += outer.source, to += outer.target)
+      if (others) kernels[kernel](from, to, ...others);
+      else kernels.convert(from, to, count, codes[0], codes[1], +single, rows.count, rows.source, rows.target, scale, bias, high, low);
   },
 };
 
@@ -57,26 +67,8 @@ function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
   return backings[index].origin + addresses[index];
 }
 
-/** What each kernel takes after its source and target. */
-const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
-  convert(pass, frame) {
-    const { count, from, to, single, rows, factors } = pass;
-    const whole = factors[SUBTRACT] && (readExact(factors[SUBTRACT], frame, 0) as bigint);
-    return [
-      count,
-      codeOf(from),
-      codeOf(to),
-      Number(single),
-      rows.count,
-      rows.source,
-      rows.target,
-      readFactor(pass, SCALE, frame),
-      readFactor(pass, BIAS, frame),
-      whole ? Number(whole >> 32n) * 2 ** 32 : 0,
-      whole ? Number(whole & 0xffffffffn) : 0,
-    ];
-  },
-
+/** What each other kernel takes after its source and target. */
+const ARGUMENTS: Readonly<Record<Exclude<Link["kernel"], "convert">, (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
   compute(pass, frame) {
     const { count, period, from, conversion, factors, spread } = pass;
     const width = bytesOf(from);
