@@ -108,6 +108,25 @@ describe("views", () => {
     convert(pixels.slice(null, { stop: 3 }).transpose(), view(planes, { shape: [3, 2] }));
     expect([...planes]).toEqual([1, 5, 2, 6, 3, 7]);
   });
+
+  test("milliseconds become nanoseconds exactly", () => {
+    expect(convert(BigInt64Array.of(1700000000123n), "int64", { scale: 1e6 }).get(0)).toBe(1700000000123000000n);
+  });
+
+  test("a normalised attribute stops at -1", () => {
+    const floats = convert(Int8Array.of(-128, -127, 127), "float32", { scale: 1 / 127, clamp: [-1, 1] });
+    expect([...floats.toTypedArray()]).toEqual([-1, -1, 1]);
+  });
+
+  test("a cast truncates", () => {
+    expect([...convert(Float32Array.of(-1.7, 2.9), "int8", { rounding: "truncate" }).toTypedArray()]).toEqual([-1, 2]);
+  });
+
+  test("e8m0 goes through a table", () => {
+    const table = Float32Array.from(range(256), (x) => (x < 255 ? 2 ** (x - 127) : NaN));
+    const floats = convert(Uint8Array.of(0x00, 0x7e, 0x7f, 0x82, 0xff), "float32", { table });
+    expect([...floats.toTypedArray()]).toEqual([2 ** -127, 0.5, 1, 8, NaN]);
+  });
 });
 
 describe("iovecs", () => {

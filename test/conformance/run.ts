@@ -1,6 +1,7 @@
 // Runs suites against the public API. Like all that it imports, it works in any runtime.
 import { PLACEMENTS, withPlacement } from "./placement.js";
 import { bits } from "./suites/bits.js";
+import { conversions } from "./suites/conversions.js";
 import { cursors } from "./suites/cursors.js";
 import { descriptors } from "./suites/descriptors.js";
 import { layouts } from "./suites/layouts.js";
@@ -21,6 +22,7 @@ export const SUITES = {
   descriptors,
   slices,
   gathers,
+  conversions,
   bits,
   reductions,
   sparse,

@@ -106,6 +106,23 @@ recipe("Q4_0", ({ dequantize }) => {
   expect(crc(dequantize(bytes))).toBe(1025207914);
 });
 
+// Each answer is the operator's formula, (x - zero point) * scale, worked by hand.
+recipe("DequantizeLinear", ({ dequantizeLinear }) => {
+  const run = (...args) => [...dequantizeLinear(...args).toTypedArray()];
+  const [bytes, floats] = [Uint8Array, Float32Array].map(
+    (Type) =>
+      (shape, ...values) =>
+        view(Type.from(values), { shape }),
+  );
+  expect(run(bytes([4], 0, 3, 128, 255), floats([], 2), bytes([], 128))).toEqual([-256, -250, 0, 254]);
+  const x = bytes([2, 4], 3, 89, 34, 200, 74, 59, 5, 24);
+  expect(run(x, floats([2], 2, 4), bytes([2], 84, 24), { axis: 0 })).toEqual([-162, 10, -100, 232, 200, 140, -76, 0]);
+  const blocks = [floats([2, 2], 1, 2, 3, 4), bytes([2, 2], 3, 0, 59, 4), { blockSize: 2 }];
+  expect(run(x, ...blocks)).toEqual([0, 86, 68, 400, 45, 0, 4, 80]);
+  const float8 = view(Uint8Array.of(0x00, 0x30, 0x38, 0x7e, 0xed), { dtype: "float8_e4m3fn" });
+  expect(run(float8, floats([], 2))).toEqual([0, 1, 2, 896, -208]);
+});
+
 recipe("WebGPU", ({ pixelsOf }) => {
   expect([...pixelsOf(Uint8Array.from(range(256 + 8), (i) => i % 251).buffer, 2, 2)]).toEqual([
     ...range(8),

@@ -5,6 +5,7 @@ export const POOL_SUITES = [
   "overlaps",
   "slices",
   "gathers",
+  "conversions",
   "bits",
   "reductions",
   "sparse",

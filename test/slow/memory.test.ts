@@ -14,6 +14,10 @@ test("no cache keeps a user's buffer or list alive", async () => {
   expect(await measure("kept")).toBeLessThan(2 * MiB);
 });
 
+test("300 conversions with scale lists of 200,000 hold no memory afterwards", async () => {
+  expect(await measure("scaleLists", 200_000)).toBeLessThan(4 * MiB);
+});
+
 test("gathers with ever longer lists leave memory flat", async () => {
   expect(await measure("growingLists", 16_000)).toBeLessThan(96 * MiB);
 });

@@ -77,6 +77,15 @@ const MEASURES = {
     return (await used()) - before;
   },
 
+  /** What stays after 300 conversions, each with a list and a shape of its own. */
+  async scaleLists(count: number) {
+    convert(new Uint8Array(count), "float32");
+    const before = await used();
+    for (let length = count; length < count + 300; length++)
+      convert(new Uint8Array(length), "float32", { scale: new Array(length).fill(length), axis: 0 });
+    return (await used()) - before;
+  },
+
   /** What the process grows by at most, over gathers whose lists get longer with no pause between them. */
   growingLists(count: number) {
     const indices = Array.from({ length: count }, (_, i) => i);

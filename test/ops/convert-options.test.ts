@@ -1,0 +1,104 @@
+import { describe, expect, test } from "vitest";
+import { Arena, convert, prepareConvert, view } from "../../src/index.js";
+import { onPath } from "../executors.js";
+import { REAL_DTYPES, TYPES } from "../fuzz/reference/dtypes.js";
+import { converted, isInteger, shortFloatValue, wordFor } from "../fuzz/reference/values.js";
+import { expectRefusal, range } from "../helpers.js";
+
+const INTEGERS = REAL_DTYPES.filter(isInteger);
+/** Around each limit of each integer, and around the numbers that a scale takes there. */
+const WHOLE = [0n, 2n ** 7n, 2n ** 15n, 2n ** 31n, 2n ** 32n, 2n ** 53n, 2n ** 63n, 2n ** 64n, 1700000000123n]
+  .flatMap((edge) => [edge, edge / 3n, edge / 1000000n])
+  .flatMap((edge) => [edge - 1n, edge, edge + 1n, -edge - 1n, -edge, 1n - edge]);
+
+describe.for(["staged", "js"] as const)("on the %s path", (path) => {
+  function expectConverts(from: string, to: string, options) {
+    const source = TYPES[from].array.from(WHOLE, (value: bigint) => wordFor(from, value));
+    const got = onPath(path).convert(view(source, { dtype: from }), to, options);
+    const wanted = TYPES[to].array.from(source, (word) => converted(from, to, word, options));
+    expect(got.toTypedArray().join(), `${from} to ${to}, ${Object.entries(options).join(" ")}`).toBe(wanted.join());
+  }
+
+  test.for(INTEGERS)("whole factors are exact between %s and 64 bits", (dtype) => {
+    for (const long of ["int64", "uint64"])
+      for (const options of [
+        { scale: 1e6 },
+        { scale: -3, bias: 2n ** 63n + 1n },
+        { scale: 0, bias: 5 },
+        { scale: 2 ** 70, subtract: 1 },
+        { subtract: 2n ** 64n - 1n, scale: 3n, bias: -(2n ** 63n) + 1n },
+        { clamp: [-2.5, 2 ** 60], rounding: "floor" },
+      ]) {
+        expectConverts(dtype, long, options);
+        expectConverts(long, dtype, options);
+      }
+  });
+
+  test.for(INTEGERS)("a whole zero point is taken from %s before any rounding", (from) => {
+    for (const to of ["float32", "float64", "bfloat16"])
+      for (const subtract of [2 ** 24 + 1, 0.1, 2n ** 53n + 1n, 2n ** 60n + 2n ** 36n, -(2n ** 63n), 2 ** 70])
+        expectConverts(from, to, { subtract, scale: 0.25 });
+  });
+});
+
+test.for(["float8_e4m3fn", "float8_e5m2"])("a view gets and sets all 256 values of %s", (dtype) => {
+  const all = view(Uint8Array.from(range(256)), { dtype });
+  const values = range(256).map((bits) => shortFloatValue(dtype, bits));
+  expect(range(256).map((i) => all.get(i))).toEqual(values);
+  for (const [i, value] of values.entries()) all.set([255 - i], value);
+  expect(range(256).map((i) => all.get(255 - i))).toEqual(values);
+});
+
+test("a factor may be the target itself, and is read first", () => {
+  const data = Float32Array.from(range(1000, 1));
+  const matrix = view(data, { shape: [250, 4] });
+  convert(matrix, matrix, { subtract: matrix.slice(null, { stop: 1 }), scale: data.subarray(0, 4), axis: 1 });
+  expect([...data]).toEqual(range(1000).map((i) => (i % 4) * ((i % 4) + 1)));
+});
+
+test("a prepared conversion copies its table, reads a view at each run, and notices when that is gone", () => {
+  const [table, scale, target] = [Float32Array.from(range(256, 1)), Float32Array.of(2), new Float32Array(2)];
+  const transfer = prepareConvert(Uint8Array.of(0, 9), target, { table, scale: view(scale) });
+  table.fill(0);
+  scale[0] = 3;
+  transfer.run();
+  expect([...target]).toEqual([3, 30]);
+  structuredClone(scale.buffer, { transfer: [scale.buffer] });
+  expectRefusal(() => transfer.run(), "DETACHED", "`options`");
+  expectRefusal(() => transfer.run(new Uint8Array(2)), "DETACHED", "`options`");
+});
+
+test("a list that a later one's getter detaches is refused", () => {
+  const scale = Float32Array.of(2);
+  const bias = Object.defineProperty({ length: 1 }, 0, {
+    get: () => structuredClone(scale.buffer, { transfer: [scale.buffer] }).byteLength,
+  });
+  expectRefusal(() => convert(new Uint8Array(1), "float32", { scale, bias, axis: 0 }), "DETACHED", "`options`");
+});
+
+test("lists and tables leave an arena's arrays on the resident path", () => {
+  const arena = new Arena();
+  const [source, target] = ["uint8", "float32"].map((dtype) => view(arena.alloc(dtype, 3000), { shape: [1000, 3] }));
+  const options = { table: new Float32Array(256), scale: [1, 2, 3], axis: 1 };
+  expect(prepareConvert(source, target, options).explain().path).toBe("resident");
+  arena.dispose();
+});
+
+test.for([
+  ["INVALID_ARGUMENT", "`target`", "float8", {}],
+  ["UNSUPPORTED", "`target`", "complex64", {}],
+  ["INVALID_ARGUMENT", "`rounding`", "float32", { rounding: "floor" }],
+  ["INVALID_ARGUMENT", "`rounding`", "int8", { rounding: "round" }],
+  ["INVALID_ARGUMENT", "`precision`", "int8", { precision: "float32" }],
+  ["INVALID_ARGUMENT", "`clamp`", "int8", { clamp: [1, 0] }],
+  ["INVALID_ARGUMENT", "`clamp`", "int8", { clamp: [0, NaN] }],
+  ["INVALID_ARGUMENT", "`clamp`", "int8", { clamp: [0, 1, 2] }],
+  ["INVALID_ARGUMENT", "`table`", "int8", { table: range(256) }],
+  ["INVALID_ARGUMENT", "`table`", "int8", { table: new Float32Array(256) }],
+  ["INVALID_ARGUMENT", "`subtract`", "int8", { subtract: "1" }],
+  ["LIMIT", "`bias`", "int64", { bias: 2n ** 64n + 1n }],
+  ["SIZE_MISMATCH", "`scale`", "int8", { scale: view(new Float32Array(3)) }],
+  ["UNSUPPORTED", "`scale`", "int8", { scale: view(new Float32Array(2), { dtype: "complex64" }) }],
+] as const)("%s names %s (case %#)", ([code, name, target, options]) => {
+  expectRefusal(() => convert(new Int8Array(2), target, options), code, name);
+});
