@@ -45,7 +45,11 @@ const EXPONENT_BIT = { float16: 0x400, bfloat16: 0x80, float8_e4m3fn: 0x08, floa
 /** The bytes of `count` finite values. As `numbers` in oracle/computed.py. */
 export function finiteBytes(dtype: string, count: number, seed: number) {
   const Floats = { float32: Float32Array, float64: Float64Array }[dtype];
-  if (Floats) return new Uint8Array(new Floats(new Int16Array(noise(2 * count, seed).buffer)).map((x) => x / 8).buffer);
+  if (Floats) {
+    const floats = new Floats(new Int16Array(noise(2 * count, seed).buffer));
+    for (let i = 0; i < count; i++) floats[i] /= 8;
+    return new Uint8Array(floats.buffer);
+  }
   const bytes = noise(count * ITEM_SIZE[dtype], seed);
   const words = ITEM_SIZE[dtype] === 2 ? new Uint16Array(bytes.buffer) : bytes;
   return dtype in EXPONENT_BIT ? new Uint8Array(words.map((x) => x & ~EXPONENT_BIT[dtype]).buffer) : bytes;

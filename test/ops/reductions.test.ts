@@ -1,5 +1,9 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { CALLING_THREAD } from "../../src/exec/executor.js";
+import type { Phase } from "../../src/exec/jobs.js";
 import * as restride from "../../src/index.js";
+import { checkMinMax } from "../../src/ops/reduce/requests.js";
+import { reduceInShares } from "../../src/ops/reduce/shares.js";
 import { onPath, splittingPool } from "../executors.js";
 import { counting, detach, expectRefusal, range } from "../helpers.js";
 
@@ -141,6 +145,14 @@ test("a getter that detaches an array is noticed", () => {
     expectRefusal(() => reduce(view(a[0]), detaching(a[lost], { axis: [], into: view(a[1]) })), "DETACHED");
     expectRefusal(() => accumulate(view(b[0]), view(b[1]), detaching(b[lost], {})), "DETACHED");
   }
+});
+
+test("a full reduction is cut into as many shares as its executor asks for", () => {
+  const executor = Object.create(CALLING_THREAD, { shareCount: { value: () => 4 } });
+  const phases = reduceInShares(executor, checkMinMax(counting(Int16Array, 1000)));
+  const { job, arrays, inputs } = phases.next().value as Phase;
+  expect(inputs.length).toBe(4);
+  expect(bounds(phases.next(inputs.map((input) => job.run(input, arrays))).value)).toEqual([0, 999]);
 });
 
 describe("a pool", async () => {

@@ -63,7 +63,7 @@ export function anyRecipe(trial: Trial, shape: number[], to: string, tableBits?:
   );
   const table = tableBits && random.chance(tableBits > 8 ? 0.1 : 0.2) ? anyTable(trial, tableBits) : undefined;
   const steps = {
-    clamp: random.chance(0.2) ? random.pick(CLAMPS) : undefined,
+    clamp: random.chance(0.2) ? [...random.pick(CLAMPS)] : undefined,
     rounding: isInteger(to) && random.chance(0.3) ? random.pick(["nearest", "truncate", "floor", "ceil"]) : undefined,
     precision: random.chance(0.15) ? "float64" : undefined,
   };
