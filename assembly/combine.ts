@@ -53,3 +53,12 @@ export function least(a: v128, b: v128, lanes: Type): v128 {
   if (lanes == Type.Int16) return i16x8.min_s(a, b);
   return lanes == Type.Int32 ? i32x4.min_s(a, b) : v128.bitselect(a, b, i64x2.lt_s(a, b));
 }
+
+/**
+ * The dtype of a number type. A kernel has a function for each, since an engine optimises a function whole, and takes
+ * a tenth of a second over one with the loops of all dtypes.
+ */
+@inline
+export function typeOf<T>(): Type {
+  return <Type>alignof<T>() + (isFloat<T>() ? 8 : isSigned<T>() ? 0 : 4);
+}

@@ -1,5 +1,5 @@
 // Combines each element with the one in its place.
-import { Combination, flipFor, lanesOf, least, sum } from "../combine";
+import { Combination, flipFor, lanesOf, least, sum, typeOf } from "../combine";
 import { Type, widthOf } from "../dtypes";
 
 
@@ -63,6 +63,28 @@ function sweep(
   } while (--rows);
 }
 
+/** `T` is a float or has a sign. Sums of single words, as in a histogram, have a loop of their own. */
+function sweepAs<T>(
+  s: usize,
+  t: usize,
+  bytes: usize,
+  n: u32,
+  ss: isize,
+  ts: isize,
+  rows: u32,
+  sp: isize,
+  tp: isize,
+  table: usize,
+  flip: v128,
+  adds: bool,
+): void {
+  const isWord = sizeof<T>() == 4 && bytes == 4;
+  // With `else`, the optimiser may merge these into one loop that tests `adds` for every vector.
+  if (!adds) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, typeOf<T>());
+  if (adds && isWord) sweep(s, t, 4, n, ss, ts, rows, sp, tp, table, flip, true, typeOf<T>());
+  if (adds && !isWord) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, typeOf<T>());
+}
+
 /**
  * Combines `rows` rows of `n` items, both at least 1, from the source `s` into the target `t`. Item i of a row lies
  * i × `ss` bytes into the one and `table[i]` × `ts` into the other. Rows are `sp` and `tp` bytes apart.
@@ -83,19 +105,11 @@ export function accumulate(
 ): void {
   const flip = flipFor(combination, type);
   const lanes = lanesOf(type);
-  if (combination == Combination.Add) {
-    if (lanes == Type.Float32 && bytes == 4) sweep(s, t, 4, n, ss, ts, rows, sp, tp, table, flip, true, Type.Float32);
-    else if (lanes == Type.Int32 && bytes == 4) sweep(s, t, 4, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int32);
-    else if (lanes == Type.Float32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Float32);
-    else if (lanes == Type.Float64) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Float64);
-    else if (lanes == Type.Int8) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int8);
-    else if (lanes == Type.Int16) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int16);
-    else if (lanes == Type.Int32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int32);
-    else sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, Type.Int64);
-  } else if (lanes == Type.Float32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Float32);
-  else if (lanes == Type.Float64) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Float64);
-  else if (lanes == Type.Int8) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int8);
-  else if (lanes == Type.Int16) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int16);
-  else if (lanes == Type.Int32) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int32);
-  else sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, Type.Int64);
+  const adds = combination == Combination.Add;
+  if (lanes == Type.Int8) sweepAs<i8>(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, adds);
+  else if (lanes == Type.Int16) sweepAs<i16>(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, adds);
+  else if (lanes == Type.Int32) sweepAs<i32>(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, adds);
+  else if (lanes == Type.Int64) sweepAs<i64>(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, adds);
+  else if (lanes == Type.Float32) sweepAs<f32>(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, adds);
+  else sweepAs<f64>(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, adds);
 }

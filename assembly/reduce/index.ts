@@ -1,5 +1,5 @@
 // Reduces rows to one row of totals, a column of vectors at a time. The planner brings every reduction into this form.
-import { Combination, flipFor, lanesOf, least, repeated, sum } from "../combine";
+import { Combination, flipFor, lanesOf, least, repeated, sum, typeOf } from "../combine";
 import { Type, widthOf } from "../dtypes";
 import { addWide, equal, greatest, quickLeast, wideLanes, widened } from "./lanes";
 
@@ -88,13 +88,12 @@ function foldBand(
     }
     const to = target + (adds ? at * (8 / widthOf(type)) : at);
     if (filters) foldColumn(source + at, to, rows, pitch, mask, ignored, nans, true, adds, type);
-    else foldColumn(source + at, to, rows, pitch, mask, ignored, nans, false, adds, type);
+    if (!filters) foldColumn(source + at, to, rows, pitch, mask, ignored, nans, false, adds, type);
   } while ((at += 16) < bytes);
 }
 
-
-@inline
-function foldPlanes(
+/** A bound's `T` is a float or has a sign. */
+function foldPlanes<T>(
   source: usize,
   target: usize,
   bytes: usize,
@@ -109,23 +108,16 @@ function foldPlanes(
   nans: v128,
   filters: bool,
   adds: bool,
-  type: Type,
 ): void {
   do {
-    for (let first: u32 = 0; first < rows; first += band)
-      foldBand(
-        source + first * pitch,
-        target,
-        bytes,
-        min(band, rows - first),
-        pitch,
-        flip,
-        ignored,
-        nans,
-        filters,
-        adds,
-        type,
-      );
+    for (let first: u32 = 0; first < rows; first += band) {
+      const from = source + first * pitch;
+      const count = min(band, rows - first);
+      // With `else`, the optimiser would merge the two into one loop that tests `adds` for every vector.
+      if (adds) foldBand(from, target, bytes, count, pitch, flip, ignored, nans, filters, true, typeOf<T>());
+      if (!adds && (isFloat<T>() || isSigned<T>()))
+        foldBand(from, target, bytes, count, pitch, flip, ignored, nans, filters, false, typeOf<T>());
+    }
     source += sourceStep;
     target += targetStep;
   } while (--planes);
@@ -163,23 +155,13 @@ export function fold(
   if (type == Type.Float64) x = f64x2.splat(low);
   const adds = combination == Combination.Add;
   const kind = adds && type != Type.Uint64 ? type : lanesOf(type);
-  // With `else`, the optimiser would merge these loops into one that tests the type for every vector.
-  if (adds) {
-    if (kind == Type.Int8) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int8);
-    if (kind == Type.Uint8) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Uint8);
-    if (kind == Type.Int16) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int16);
-    if (kind == Type.Uint16) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Uint16);
-    if (kind == Type.Int32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int32);
-    if (kind == Type.Uint32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Uint32);
-    if (kind == Type.Int64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Int64);
-    if (kind == Type.Float32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Float32);
-    if (kind == Type.Float64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, true, Type.Float64);
-    return;
-  }
-  if (kind == Type.Int8) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int8);
-  if (kind == Type.Int16) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int16);
-  if (kind == Type.Int32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int32);
-  if (kind == Type.Int64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Int64);
-  if (kind == Type.Float32) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Float32);
-  if (kind == Type.Float64) foldPlanes(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, false, Type.Float64);
+  if (kind == Type.Int8) foldPlanes<i8>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Uint8) foldPlanes<u8>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Int16) foldPlanes<i16>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Uint16) foldPlanes<u16>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Int32) foldPlanes<i32>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Uint32) foldPlanes<u32>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Int64) foldPlanes<i64>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else if (kind == Type.Float32) foldPlanes<f32>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
+  else foldPlanes<f64>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
 }

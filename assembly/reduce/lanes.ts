@@ -33,8 +33,7 @@ export function quickLeast(a: v128, b: v128, lanes: Type): v128 {
 /** The lanes in which a type is summed: twice as wide, up to 64 bits. */
 @inline
 export function wideLanes(type: Type): Type {
-  if (widthOf(type) < 4) return widthOf(type) == 1 ? Type.Int16 : Type.Int32;
-  return type == Type.Int64 ? Type.Int64 : Type.Float64;
+  return (type & 3) < 2 ? (type & 3) + 1 : type == Type.Int64 ? Type.Int64 : Type.Float64;
 }
 
 /** Half 0 or 1 of a vector in wide lanes. One of 64-bit lanes stays whole. */
