@@ -1,7 +1,6 @@
 // Views and mosaics as one kind of argument. This reaches a mosaic's parts without importing its code.
 import type { DType, DTypeInfo } from "../core/dtypes.js";
 import type { Executor, Task } from "../exec/executor.js";
-import { viewTask } from "../exec/move-view.js";
 import type { Backing } from "../memory/backing.js";
 import { type AnyRegion, type Composite, RegionBase } from "./region.js";
 import { StridedView, checkViewOrArray } from "./view.js";
@@ -33,22 +32,21 @@ export interface Move<Side = StridedView> {
   readonly source: Side;
   readonly target: Side;
   readonly factors: readonly StridedView[];
-  readonly method: Method;
+  /** Undefined for a copy. */
+  readonly converter: Converter | undefined;
 }
 
-/** How to do any box of a move, once it is between two views that are not empty. */
-export interface Method {
-  /** The task has no list and no argument. */
+/** How to convert any box of a move, once it is between two views that are not empty. */
+export interface Converter {
+  /** The task has no list. */
   task(pair: Move): Task;
   /** Whether the task is right as it is, though the source starts where the target does. */
   worksInPlace(pair: Move): boolean;
 }
 
-const COPYING: Method = { task: ({ source, target }) => viewTask(source, target), worksInPlace: () => false };
-
 /** The two have one shape and dtype. */
 export function copyMove(source: AnyShaped, target: AnyShaped): Move<AnyShaped> {
-  return { source, target, factors: [], method: COPYING };
+  return { source, target, factors: [], converter: undefined };
 }
 
 export function isMosaic(value: unknown): value is AnyMosaic {

@@ -59,19 +59,24 @@ export function areRuns(source: Strided, target: Strided): boolean {
 
 /** The views do not overlap. A few runs are moved sooner than a plan is found. */
 export function moveView(executor: Executor, source: Strided, target: Strided): void {
+  if (!movedUnplanned(executor, source, target, PLAN_COST)) executor.run(viewTask(source, target));
+}
+
+/** Moves the views run by run, if that takes at most `mostCost` nanoseconds. */
+export function movedUnplanned({ forced }: Executor, source: Strided, target: Strided, mostCost: number): boolean {
   const { lengths } = source;
   const rank = axesAroundRun(source, target);
   const swap = swapBetween(source, target);
   let { bytes } = source.element;
   let runs = 1;
   for (let i = 0; i < lengths.length; i++)
-    if (lengths[i] === 0) return;
+    if (lengths[i] === 0) return true;
     else if (i < rank) runs *= lengths[i];
     else bytes *= lengths[i];
-  if (runs * runCost(bytes, swap) > PLAN_COST || bytes > LONGEST_UNPLANNED_RUN || executor.forced)
-    executor.run(viewTask(source, target));
-  else if (rank === 0) moveRun(source.backing, source.at, target.backing, target.at, bytes, swap);
+  if (runs * runCost(bytes, swap) > mostCost || bytes > LONGEST_UNPLANNED_RUN || forced) return false;
+  if (rank === 0) moveRun(source.backing, source.at, target.backing, target.at, bytes, swap);
   else moveRuns(source, source.at, target, target.at, 0, rank, bytes, swap);
+  return true;
 }
 
 /** Moves a run of `bytes` at each index of the axes from `first` up to `rank`. */

@@ -1,24 +1,20 @@
 // A conversion as one of several moves, or with a mosaic as a side.
-import type { AnyShaped, Method, Move } from "../describe/shaped.js";
-import { viewTask } from "../exec/move-view.js";
+import { type AnyShaped, type Converter, type Move, copyMove } from "../describe/shaped.js";
 import type { Request } from "./convert-checks.js";
 import { mapFactors } from "./convert-options.js";
 import { convertTask, isCopy, needsCopy } from "./convert-task.js";
 
-export function convertMove({ source, target, recipe }: Request<AnyShaped>): Move<AnyShaped> {
+export function convertMove(request: Request<AnyShaped>): Move<AnyShaped> {
+  const { source, target, recipe } = request;
+  if (isCopy(request)) return copyMove(source, target);
   function requestFor(pair: Move): Request {
     let next = 0;
-    return { source: pair.source, target: pair.target, recipe: mapFactors(recipe, () => pair.factors[next++]) };
+    const own = pair.factors === recipe.factors ? recipe : mapFactors(recipe, () => pair.factors[next++]);
+    return { source: pair.source, target: pair.target, recipe: own };
   }
-  const method: Method = {
-    task(pair) {
-      const request = requestFor(pair);
-      return isCopy(request) ? viewTask(pair.source, pair.target) : convertTask(request);
-    },
-    worksInPlace(pair) {
-      const request = requestFor(pair);
-      return !isCopy(request) && !needsCopy(request);
-    },
+  const converter: Converter = {
+    task: (pair) => convertTask(requestFor(pair)),
+    worksInPlace: (pair) => !needsCopy(requestFor(pair)),
   };
-  return { source, target, factors: recipe.factors, method };
+  return { source, target, factors: recipe.factors, converter };
 }

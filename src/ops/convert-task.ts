@@ -62,7 +62,7 @@ function convertFew({ source, target, recipe }: Request): boolean {
 }
 
 /** Such a conversion keeps every bit, and is done by `copyView` or `viewTask`. One of bools makes each 0 or 1. */
-export function isCopy({ source, target, recipe }: Request): boolean {
+export function isCopy({ source, target, recipe }: Request<Pick<StridedView, "element" | "dtype">>): boolean {
   return recipe.factors.length === 0 && source.element === target.element && source.dtype !== "bool";
 }
 

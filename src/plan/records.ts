@@ -21,8 +21,10 @@ export function recordsNest(axes: readonly Axis[], members: readonly RecordMembe
 
 /** A merge passes over its tile several times, so all of that stays in the first-level cache. */
 const TILE_BYTES = 24 * 1024;
-/** Each member has a call in each tile, which takes as long as moving so many of its fields. */
-const FEWEST_RECORDS = 128;
+/** Each member has calls in each tile, which cost as much as its work on some of these records. */
+const FEWEST_COPIED = 128;
+const FEWEST_CONVERTED = 1024;
+const MOST_TILE_BYTES = 384 * 1024;
 /** In longer records, the fields are long enough to be moved one by one. */
 const LONGEST_MERGED_RECORD = 256;
 /** A conversion works on rows of so many elements where they lie. */
@@ -30,15 +32,13 @@ const SHORTEST_DENSE_ROW = 64;
 
 function planRecords({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
   const { cells } = op;
+  const members = op.members as RecordMember[];
   const bytes = cells.reduce((sum, each) => sum + (each.access === "fetch" ? 0 : each.bytes), 0);
-  const least = Math.max(TILE_BYTES, FEWEST_RECORDS * bytes);
-  const goal = {
-    runs: cells.map(() => 1),
-    least,
-    most: 2 * least,
-    footprint: (tile: readonly Axis[]): number => bytes * cellCount(tile),
-  };
-  return tiled(axes, cells, goal, (tile) => planTile(tile, op.members as RecordMember[], placement));
+  const fewest = members.every(({ nest }) => nest.op.family === COPY) ? FEWEST_COPIED : FEWEST_CONVERTED;
+  const least = Math.min(Math.max(TILE_BYTES, fewest * bytes), MOST_TILE_BYTES);
+  const footprint = (tile: readonly Axis[]): number => bytes * cellCount(tile);
+  const goal = { runs: cells.map(() => 1), least, most: 2 * least, footprint };
+  return tiled(axes, cells, goal, (tile) => planTile(tile, members, placement));
 }
 
 function planTile(axes: readonly Axis[], members: readonly RecordMember[], placement: Placement): Step {

@@ -2,6 +2,7 @@
 import { MAX_RANK, checkAxis, checkChoice, checkInteger, checkOptions, checkSafe } from "../../core/checks.js";
 import type { DType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
+import { isLost } from "../../memory/backing.js";
 import { constantView } from "../constant.js";
 import type { Scalar } from "../scalars.js";
 import { checkShaped, isShaped } from "../shaped.js";
@@ -69,11 +70,14 @@ function checkFits(caller: string, index: number, part: Given, first: Given, fre
   const { lengths, element } = first;
   if (part.element !== element)
     fail("TYPE_MISMATCH", caller, `\`parts[${index}]\` must have the dtype ${element.name}, got ${part.dtype}`);
-  if (part.lengths.length !== lengths.length || part.lengths.some((each, i) => each !== lengths[i] && i !== free)) {
+  let fits = part.lengths.length === lengths.length;
+  for (let axis = 0; fits && axis < lengths.length; axis++)
+    fits = axis === free || part.lengths[axis] === lengths[axis];
+  if (!fits) {
     const shape = `${show(lengths)}${free < 0 ? "" : ` but for axis ${free}`}`;
     fail("SIZE_MISMATCH", caller, `\`parts[${index}]\` must have the shape ${shape}, got ${show(part.lengths)}`);
   }
-  if (part instanceof StridedView) part.checkAttached(caller, `parts[${index}]`);
+  if (part instanceof StridedView && isLost(part.backing.bytes)) part.checkAttached(caller, `parts[${index}]`);
 }
 
 function withNewAxis(lengths: readonly number[], axis: number): IndexMap {

@@ -57,16 +57,20 @@ export class Join {
     return this.#starts[this.#children.length];
   }
 
-  /** The parts of a window of it. Each child that the window meets is found by bisection. */
-  partsOf(window: IndexMap): Part[] {
+  /** The parts of one of its windows. */
+  partsOf(window: Window): Part[] {
     const parts: Part[] = [];
-    if (window.lengths.includes(0)) return parts;
-    const waiting: Visit[] = this.#met(window, new Array<number>(window.lengths.length).fill(0), 0).reverse();
+    const { lengths } = window.map;
+    if (lengths.includes(0)) return parts;
+    const waiting: Visit[] = [{ array: window, slot: 0, corner: lengths.map(() => 0), map: undefined }];
     for (let next; (next = waiting.pop());) {
       const { array, map, corner, slot } = next;
-      if (array instanceof StridedView) parts.push({ corner, view: mappedView(array, map), slot });
+      if (array instanceof StridedView) parts.push({ corner, view: map ? mappedView(array, map) : array, slot });
       else {
-        const met = array.join.#met(array.isWhole ? map : composed(map, array.map), corner, slot);
+        const { join } = array;
+        if (join.#depth > MOST_DEPTH) join.#open();
+        const own = array.isWhole ? map : map ? composed(map, array.map) : array.map;
+        const met = own ? join.#met(own, corner, slot) : join.#all(corner, slot, parts);
         for (let i = met.length; i--;) waiting.push(met[i]);
       }
     }
@@ -90,9 +94,23 @@ export class Join {
     return found as Backing[];
   }
 
-  /** The children that a window meets, each with its share of the window. */
+  /** The children that are not empty. Views that come before any other child go straight to `parts`. */
+  #all(first: readonly number[], firstSlot: number, parts: Part[]): Visit[] {
+    const starts = this.#starts;
+    const met: Visit[] = [];
+    for (let i = 0; i < this.#children.length; i++) {
+      if (starts[i] === starts[i + 1]) continue;
+      const { array, slot: own } = this.#children[i];
+      const corner = changed(first, this.#axis, first[this.#axis] + starts[i]);
+      const slot = own === NO_SLOT ? NO_SLOT : firstSlot + own;
+      if (array instanceof StridedView && met.length === 0) parts.push({ corner, view: array, slot });
+      else met.push({ array, slot, corner, map: undefined });
+    }
+    return met;
+  }
+
+  /** The children that a window meets, found by bisection, each with its share of the window. */
   #met(window: IndexMap, corner: readonly number[], firstSlot: number): Visit[] {
-    if (this.#depth > MOST_DEPTH) this.#open();
     const { firsts, lengths, axes, steps } = window;
     const along = axes.indexOf(this.#axis);
     const count = along < 0 ? 1 : lengths[along];
@@ -141,7 +159,8 @@ export class Join {
 }
 
 interface Visit extends Child {
-  readonly map: IndexMap;
+  /** Undefined for all of the child, as it is. */
+  readonly map: IndexMap | undefined;
   readonly corner: readonly number[];
 }
 

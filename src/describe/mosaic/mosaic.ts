@@ -4,7 +4,7 @@ import { fail } from "../../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../../core/types.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { Pieces } from "../../exec/pieces.js";
-import type { Backing } from "../../memory/backing.js";
+import { type Backing, detached, isLost } from "../../memory/backing.js";
 import { checkAxisArguments, checkPermutation } from "../rearrange.js";
 import { type AnyRegion, BareArray, RegionBase, copyForms } from "../region.js";
 import { type Pick, type Range, checkPickCount, slicePick } from "../selections.js";
@@ -69,14 +69,14 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
 
   get parts(): readonly Part<D>[] {
     if (this.#parts) return this.#parts;
-    const [parts, standIns] = [this.join.partsOf(this.map) as Part<D>[], this.#standIns];
+    const [parts, standIns] = [this.join.partsOf(this) as Part<D>[], this.#standIns];
     return (this.#parts = standIns
       ? parts.map((part) => ({ ...part, view: viewOver(part.view, standIns[part.slot]) }))
       : parts);
   }
 
   get partCount(): number {
-    return (this.#partCount ??= (this.#parts ?? this.join.partsOf(this.map)).length);
+    return (this.#partCount ??= (this.#parts ?? this.join.partsOf(this)).length);
   }
 
   /** The elements that `map`, whose base is this mosaic, shows. */
@@ -129,13 +129,14 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 
   checkAttached(caller: string, name: string): void {
-    checkParts(this.parts, name, ({ view }, own) => view.checkAttached(caller, own));
+    for (const { view, slot } of this.parts) if (isLost(view.backing.bytes)) detached(caller, `${name}[${slot}]`);
   }
 
   checkWritable(caller: string, name: string): void {
     if (this.join.traits.readOnly)
       fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a mosaic made with a constant or by pad`);
-    checkParts(this.parts, name, ({ view }, own) => view.checkWritable(caller, own));
+    for (const { view, slot } of this.parts)
+      if (view.readOnly || view.strides.includes(0)) view.checkWritable(caller, `${name}[${slot}]`);
   }
 }
 
@@ -154,14 +155,4 @@ export function mosaicCopy(source: AnyRegion, target: AnyRegion): Move<AnyShaped
       : isShaped(side) && side;
   const [from, to] = [shaped(source), shaped(target)];
   return from && to ? copyMove(from, to) : undefined;
-}
-
-/** Builds a part's name only for a check that fails, by running that check again. */
-function checkParts(parts: readonly Part[], name: string, check: (part: Part, name: string) => void): void {
-  for (const part of parts)
-    try {
-      check(part, name);
-    } catch {
-      check(part, `${name}[${part.slot}]`);
-    }
 }

@@ -1,19 +1,59 @@
 // Several moves as one job: cut into pairs of views, with all sources read first.
 import type { Executor, Task } from "../../exec/executor.js";
 import { groupedTasks } from "../../exec/grouping.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView, movedUnplanned, viewTask } from "../../exec/move-view.js";
 import { Spare } from "../../exec/read-first.js";
-import { type AnyShaped, type Move, boxOf, forEachPair } from "../shaped.js";
-import { type StridedView, denseLike } from "../view.js";
+import { type AnyShaped, type Move, boxOf, forEachPair, partsOf } from "../shaped.js";
+import { StridedView, denseLike } from "../view.js";
 import { Written } from "./written.js";
 
-export function moveAll(executor: Executor, caller: string, moves: readonly Move<AnyShaped>[]): void {
-  new Moves(moves).run(executor, caller);
-}
-
+/** Making a pair's task, grouping it and running its steps takes about this long, in nanoseconds. */
+const TASK_COST = 1000;
 /** Each copy of an input starts at a multiple of this, so that its elements are aligned. */
 const COPY_ALIGNMENT = 16;
 
+export function moveAll(executor: Executor, caller: string, moves: readonly Move<AnyShaped>[]): void {
+  if (areApart(moves)) moveApart(executor, moves);
+  else new Moves(moves).run(executor, caller);
+}
+
+/** No input overlaps a target. It keeps nothing of a pair that is a few runs, so a great many cost little. */
+export function moveApart(executor: Executor, moves: readonly Move<AnyShaped>[]): void {
+  const tasks: Task[] = [];
+  forEachCut(moves, (pair) => {
+    if (pair.converter || !movedUnplanned(executor, pair.source, pair.target, TASK_COST)) tasks.push(taskOf(pair));
+  });
+  for (const task of groupedTasks(tasks)) executor.run(task);
+}
+
+function areApart(moves: readonly Move<AnyShaped>[]): boolean {
+  const written = new Written();
+  for (const { target } of moves) for (const { view } of partsOf(target)) written.add(view);
+  for (const { source, factors } of moves) {
+    for (const { view } of partsOf(source)) if (written.countMet(view) > 0) return false;
+    for (const factor of factors) if (written.countMet(factor) > 0) return false;
+  }
+  return true;
+}
+
+/** Visits each box in which a move is between two views. */
+function forEachCut(moves: readonly Move<AnyShaped>[], visit: (pair: Move) => void): void {
+  for (const move of moves) {
+    const { source, target, factors, converter } = move;
+    if (!(source instanceof StridedView && target instanceof StridedView))
+      forEachPair(source, target, ({ corner, view }, to) => {
+        const own = factors.length ? factors.map((factor) => boxOf(factor, corner, view.lengths)) : factors;
+        visit({ source: view, target: to.view, factors: own, converter });
+      });
+    else if (!source.lengths.includes(0)) visit(move as Move);
+  }
+}
+
+function taskOf(pair: Move): Task {
+  return pair.converter ? pair.converter.task(pair) : viewTask(pair.source, pair.target);
+}
+
+/** Moves that may overlap, or that run many times. */
 export class Moves {
   readonly #pairs: Move[] = [];
   /** The inputs that a target may overlap. */
@@ -22,20 +62,18 @@ export class Moves {
   readonly #inPlace = new Set<StridedView>();
 
   constructor(moves: readonly Move<AnyShaped>[]) {
-    for (const { source, target, factors, method } of moves)
-      forEachPair(source, target, ({ corner, view }, to) => {
-        const own = factors.map((factor) => boxOf(factor, corner, view.lengths));
-        this.#pairs.push({ source: view, target: to.view, factors: own, method });
-      });
-
-    const written = new Written(this.#pairs.map(({ target }) => target));
+    const written = new Written();
+    forEachCut(moves, (pair) => {
+      this.#pairs.push(pair);
+      written.add(pair.target);
+    });
     for (const pair of this.#pairs) {
-      const { source, target, factors, method } = pair;
+      const { source, target, factors, converter } = pair;
       for (const factor of factors) if (written.countMet(factor) > 0) this.#endangered.add(factor);
       const met = written.countMet(source);
       if (met === 0) continue;
       const meetsOwnOnly = met === 1 && source.buffer === target.buffer && source.byteOffset === target.byteOffset;
-      if (meetsOwnOnly && method.worksInPlace(pair)) this.#inPlace.add(target);
+      if (meetsOwnOnly && converter?.worksInPlace(pair)) this.#inPlace.add(target);
       else this.#endangered.add(source);
     }
   }
@@ -48,7 +86,7 @@ export class Moves {
   /** They may run in any order. Unless it `copiesFirst`, they do all of the job. */
   tasks(pairs: readonly Move[] = this.#pairs): Task[] {
     const [alone, others]: Task[][] = [[], []];
-    for (const pair of pairs) (this.#inPlace.has(pair.target) ? alone : others).push(pair.method.task(pair));
+    for (const pair of pairs) (this.#inPlace.has(pair.target) ? alone : others).push(taskOf(pair));
     return alone.concat(groupedTasks(others));
   }
 

@@ -7,7 +7,7 @@ import type { Backing } from "../../memory/backing.js";
 import { type AnyMosaic, type Part, copyMove } from "../shaped.js";
 import { denseStrides, elementCount } from "../strides.js";
 import { denseLike } from "../view.js";
-import { Moves } from "./moves.js";
+import { moveApart } from "./moves.js";
 
 export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
   const list = mosaic.parts.map(({ view }) => view.piece(packed));
@@ -70,8 +70,7 @@ class InterleavedPieces extends Pieces {
     const bigEndian = this.#order === "big";
     for (const box of this.#boxes(start, end)) {
       const flat = denseLike({ element: box.element, bigEndian, lengths: box.lengths }, packed, at);
-      const move = packing ? copyMove(box, flat) : copyMove(flat, box);
-      for (const task of new Moves([move]).tasks()) executor.run(task);
+      moveApart(executor, [packing ? copyMove(box, flat) : copyMove(flat, box)]);
       at += box.byteLength;
     }
   }

@@ -14,29 +14,29 @@ interface Stretch {
   readonly views: StridedView[];
 }
 
-export class Written {
-  readonly #views = new Map<ArrayBufferLike, StridedView[]>();
-  /** In order of address. They are found only for a buffer that is also read. */
-  readonly #stretches = new Map<ArrayBufferLike, { stretches: Stretch[]; lows: number[] }>();
+/** Those in one buffer. Their stretches, in order of address, are found only if the buffer is also read. */
+interface Targets {
+  readonly views: StridedView[];
+  stretches: Stretch[] | undefined;
+  lows: number[] | undefined;
+}
 
-  constructor(targets: readonly StridedView[]) {
-    for (const view of targets) {
-      const known = this.#views.get(view.buffer);
-      if (known) known.push(view);
-      else this.#views.set(view.buffer, [view]);
-    }
+export class Written {
+  readonly #byBuffer = new Map<ArrayBufferLike, Targets>();
+
+  /** All are added before any is counted. */
+  add(target: StridedView): void {
+    const known = this.#byBuffer.get(target.buffer);
+    if (known) known.views.push(target);
+    else this.#byBuffer.set(target.buffer, { views: [target], stretches: undefined, lows: undefined });
   }
 
   /** At least the number of targets that share a byte with `input`, or else 2. */
   countMet(input: StridedView): number {
-    const views = this.#views.get(input.buffer);
-    if (!views) return 0;
-    let sorted = this.#stretches.get(input.buffer);
-    if (!sorted) {
-      const stretches = stretchesOf(views);
-      this.#stretches.set(input.buffer, (sorted = { stretches, lows: stretches.map(({ low }) => low) }));
-    }
-    const { stretches, lows } = sorted;
+    const targets = this.#byBuffer.get(input.buffer);
+    if (!targets || input.lengths.includes(0)) return 0;
+    const stretches = (targets.stretches ??= stretchesOf(targets.views));
+    const lows = (targets.lows ??= stretches.map(({ low }) => low));
     const [low, high] = rangeOf(input);
     let [met, compared] = [0, 0];
     for (let i = indexAt(lows, low); i < lows.length && lows[i] < high; i++) {

@@ -39,8 +39,10 @@ const JS_FILL: Kernel<Fill> = {
     const rowBytes = count * bytes;
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target) {
       moveRun(source, from, target, to, bytes, swap);
-      for (let done = bytes; done < rowBytes; done *= 2)
-        target.bytes.copyWithin(to + done, to, to + Math.min(done, rowBytes - done));
+      if (bytes === 1) target.bytes.fill(target.bytes[to], to, to + rowBytes);
+      else
+        for (let done = bytes; done < rowBytes; done *= 2)
+          target.bytes.copyWithin(to + done, to, to + Math.min(done, rowBytes - done));
     }
   },
 };
