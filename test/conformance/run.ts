@@ -5,6 +5,7 @@ import { conversions } from "./suites/conversions.js";
 import { cursors } from "./suites/cursors.js";
 import { descriptors } from "./suites/descriptors.js";
 import { layouts } from "./suites/layouts.js";
+import { mosaics } from "./suites/mosaics.js";
 import { reductions } from "./suites/reductions.js";
 import { gathers, slices } from "./suites/slices.js";
 import { selections, sparse } from "./suites/sparse.js";
@@ -23,6 +24,7 @@ export const SUITES = {
   slices,
   gathers,
   conversions,
+  mosaics,
   bits,
   reductions,
   sparse,

@@ -47,6 +47,24 @@ recipe(
   }`,
 );
 
+recipe("separate bands", ({ fromRgb, fromBands }) => {
+  const [rgb, pixels] = [counting(Uint8Array, 600), new Uint8ClampedArray(800)];
+  const wanted = Uint8ClampedArray.from(range(800), (i) => (i % 4 === 3 ? 255 : rgb[i - (i >> 2)]));
+  fromRgb(rgb, pixels);
+  expect(pixels).toEqual(wanted);
+  fromBands(...range(3).map((band) => rgb.filter((_, i) => i % 3 === band)), pixels.fill(0));
+  expect(pixels).toEqual(wanted);
+});
+
+recipe("letterbox", ({ letterbox }) => {
+  const boxed = letterbox({ width: 4, height: 1, data: counting(Uint8ClampedArray, 16) }, 4);
+  const green = [...boxed.slice(1).toTypedArray()].map((x) => Math.round(255 * x));
+  expect([boxed.shape, green]).toEqual([
+    [3, 4, 4],
+    [114, 114, 114, 114, 1, 5, 9, 13, ...Array(8).fill(114)],
+  ]);
+});
+
 recipe("zarr", async ({ place, rawChunk }) => {
   const array = await zarr.create(zarr.root(new Map()), { shape: [8, 12], chunkShape: [4, 6], dtype: "int16" });
   await zarr.set(array, null, { data: counting(Int16Array, 96), shape: [8, 12], stride: [12, 1] });
@@ -70,6 +88,41 @@ recipe("three.js", ({ read, write }) => {
   const [position, uv] = [new InterleavedBufferAttribute(buffer, 3, 0), new InterleavedBufferAttribute(buffer, 2, 3)];
   write(uv, Float32Array.of(-1, -2, -3, -4));
   expect([[...read(position)], uv.getY(1), buffer.version]).toEqual([[0, 1, 2, 5, 6, 7], -4, 1]);
+});
+
+recipe("vertex buffer", ({ VERTEX, vertexBuffer }) => {
+  const buffer = vertexBuffer(
+    counting(Float32Array, 6),
+    Float32Array.of(1, 0, 0, 0, -1, 0.25),
+    Float32Array.of(0, 0, 1, 0.2),
+  );
+  const second = [new Float32Array(buffer, 20, 3), new Int8Array(buffer, 32, 4), new Uint16Array(buffer, 36)];
+  expect([VERTEX.extent, ...second.flatMap((field) => [...field])]).toEqual([
+    20, 3, 4, 5, 0, -127, 32, 0, 65535, 13107,
+  ]);
+});
+
+recipe("WGSL", ({ uniformOf }) => {
+  const lists = { time: [0], camera: range(16, 10), light: [1, 2, 3], power: [4], size: [5, 6] };
+  const state = Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, Float64Array.from(list)]));
+  const { bytes, update } = uniformOf(state);
+  state.time[0] = 9;
+  update.run();
+  expect([...new Float32Array(bytes)]).toEqual([9, 0, 0, 0, ...range(16, 10), 1, 2, 3, 4, 5, 6, 0, 0]);
+});
+
+recipe("Point records", ({ columnsOf }) => {
+  const file = Buffer.alloc(227 + 2 * 26, 0xee);
+  [1000, -2000, 30].forEach((x, i) => file.writeInt32LE(x, 253 + 4 * i));
+  file.writeUInt16LE(700, 253 + 12);
+  [0, 257 * 128, 65535].forEach((x, i) => file.writeUInt16LE(x, 253 + 20 + 2 * i));
+  const { xyz, intensity, rgb } = columnsOf(file, {
+    byteOffset: 227,
+    count: 2,
+    scale: [0.25, 0.25, 0.5],
+    offset: [5e6, 4e5, 0],
+  });
+  expect([...xyz.subarray(3), intensity[1], ...rgb.subarray(3)]).toEqual([5_000_250, 399_500, 15, 700, 0, 128, 255]);
 });
 
 recipe("STL", ({ positionsOf }) => {

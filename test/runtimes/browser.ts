@@ -100,6 +100,19 @@ const VISITORS = {
     }),
 };
 
+/** A module with all that it imports. "restride" is the built package. */
+export async function bundled(contents: string, resolveDir: string): Promise<string> {
+  const tsconfig = join(PROJECT, "tsconfig.json");
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir },
+    tsconfig,
+    bundle: true,
+    format: "esm",
+    write: false,
+  });
+  return outputFiles[0].text;
+}
+
 export interface PageOptions {
   browser?: keyof typeof VISITORS;
   headers?: Site["headers"];
@@ -125,17 +138,9 @@ export async function runInBrowser(module: URL, options: PageOptions = {}): Prom
       .then(async (module) => JSON.stringify({ result: await module.default(${JSON.stringify(input)}, ...(await picked())) }))
       .catch((error) => JSON.stringify({ error: error + "\\n" + error?.stack }))
       .then((body) => fetch("/", { method: "POST", body }));`;
-  const stdin = { contents, resolveDir: dirname(path) };
-  const { outputFiles } = await build({
-    stdin,
-    tsconfig: join(PROJECT, "tsconfig.json"),
-    bundle: true,
-    format: "esm",
-    write: false,
-  });
   const files = {
     "/index.html": `<!doctype html>${pick ? '<input type="file">' : ""}<script type="module" src="page.js"></script>`,
-    "/page.js": outputFiles[0].contents,
+    "/page.js": await bundled(contents, dirname(path)),
   };
 
   let onPost: Site["onPost"];

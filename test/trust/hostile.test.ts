@@ -55,6 +55,8 @@ test("every function and method refuses arguments that make no sense", () => {
   const owners = [
     restride,
     made(),
+    restride.stack([made(), 1]),
+    restride.prepare(restride.stack([made()]), new Float32Array(4)),
     restride.cursor(made()),
     restride.prepare(made(), made()),
     restride.struct([]),

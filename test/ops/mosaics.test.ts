@@ -1,0 +1,248 @@
+// What the conformance cases and the fuzzer do not reach: costs, limits, messages and stand-ins.
+import { mkdtemp, open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { getHeapStatistics } from "node:v8";
+import { expect, test } from "vitest";
+import * as restride from "../../src/index.js";
+import { readRegion, writeRegion } from "../../src/node.js";
+import { noise } from "../conformance/bytes.js";
+import { onPath } from "../executors.js";
+import { counting, detach, expectRefusal, range } from "../helpers.js";
+
+const {
+  Arena,
+  concat,
+  convertAll,
+  copy,
+  cursor,
+  fill,
+  iovec,
+  pack,
+  pad,
+  prepare,
+  prepareAll,
+  prepareConvert,
+  stack,
+  view,
+} = restride;
+
+const bytes = (...values: number[]) => view(Uint8Array.from(values));
+const valuesOf = (array) => [...array.toTypedArray()];
+const channelsOf = (arrays) =>
+  stack(
+    arrays.map((array) => view(array)),
+    { axis: 1 },
+  );
+
+test("a window of 10,000 chunks uses only those that it meets", () => {
+  const chunks = range(10_000).map((k) => new Int32Array(4).fill(k));
+  const row = (y: number) =>
+    concat(
+      range(100, 100 * y).map((k) => view(chunks[k], { shape: [2, 2] })),
+      { axis: 1 },
+    );
+  const whole = concat(range(100).map(row));
+  chunks.forEach((chunk, k) => [4020, 4021, 4120, 4121].includes(k) || detach(chunk));
+  const window = whole.slice({ start: 81, stop: 83 }, { start: 42, stop: 40, step: -1 });
+  expect(valuesOf(window)).toEqual([4021, 4020, 4121, 4120]);
+  expectRefusal(() => whole.slice(0, 3).toTypedArray(), "DETACHED", "`this[1]`");
+  // Windows count by the parts that they meet.
+  expect(concat(Array(1000).fill(window)).shape).toEqual([2000, 2]);
+});
+
+test("a mosaic that is built in a loop may be deeper than the stack", () => {
+  const values = counting(Int32Array, 50_000);
+  const item = (i: number) => view(values).slice({ start: i, stop: i + 1 });
+  let [appended, prepended, turned] = [item(0), item(0), item(0)];
+  for (let i = 1; i < values.length; i++) {
+    appended = concat([appended, item(i)]);
+    prepended = concat([item(i), prepended]);
+    turned = concat([turned.flip(), item(i)]);
+  }
+  for (const whole of [appended, prepended.flip()]) expect(Buffer.compare(pack(whole), pack(values))).toBe(0);
+  expect(valuesOf(turned.slice({ start: -3 }))).toEqual([49_995, 49_997, 49_999]);
+
+  const last = new Int32Array(1);
+  prepare(appended.slice(-1), last).run(Array(values.length).fill(values.map((x) => -x)));
+  expect(last[0]).toBe(-49_999);
+});
+
+test("too many parts are refused at once, and a wide border of one value is a single part", () => {
+  let doubled = concat([bytes(1)]);
+  for (let i = 0; i < 20; i++) doubled = concat([doubled, doubled]);
+  expectRefusal(() => concat([doubled, 1]), "LIMIT", "2^20");
+  expectRefusal(() => pad(bytes(1, 2), 2 ** 40, { mode: "wrap" }), "LIMIT", "2^20");
+  expectRefusal(() => pad(view(new Uint8Array(1), { shape: Array(14).fill(1) }), 1, { mode: "edge" }), "LIMIT", "2^20");
+  expectRefusal(() => pad(bytes(1), 2 ** 52), "LIMIT");
+  const wide = pad(bytes(1, 2), 2 ** 40, { mode: "edge" });
+  expect(valuesOf(wide.slice({ step: 2 ** 40 + 1 }))).toEqual([1, 2]);
+});
+
+test("an error names the part, and nothing is written", () => {
+  const [target, lost] = [new Uint8Array(4), new Uint8Array(2)];
+  const both = concat([bytes(1, 2), view(lost)]);
+  const transfer = prepare(both, target);
+  detach(lost);
+  expectRefusal(() => copy(both, target), "DETACHED", "`source[1]`");
+  expectRefusal(() => transfer.run(), "DETACHED", "`source[1]`");
+  expectRefusal(() => concat([bytes(1), bytes(2), "3"]), "INVALID_ARGUMENT", "`parts[2]`");
+  expectRefusal(() => stack([bytes(1), bytes(2, 3)]), "SIZE_MISMATCH", "`parts[1]`");
+  expectRefusal(() => concat([1, 2]), "INVALID_ARGUMENT", "a view or a mosaic");
+  expectRefusal(() => fill(concat([view(target), bytes(1).broadcastTo([2])]), 1), "INVALID_ARGUMENT", "`target[1]`");
+  expectRefusal(
+    () =>
+      convertAll([
+        [1, target],
+        [1, target, { scale: 2 }],
+      ]),
+    "INVALID_ARGUMENT",
+    "`moves[1]`",
+  );
+  expectRefusal(
+    () =>
+      convertAll([
+        [1, target],
+        [256, target],
+      ]),
+    "INVALID_ARGUMENT",
+    "`moves[1].source`",
+  );
+  expectRefusal(() => copy(concat([bytes(1, 2, 3, 4)]), view(target, { shape: [2, 2] })), "SIZE_MISMATCH");
+  expect([...target]).toEqual([0, 0, 0, 0]);
+});
+
+test("a getter in a later move cannot take an earlier move's buffer unseen", () => {
+  const [first, second] = [new Uint8Array(2), new Uint8Array(2)];
+  const options = {
+    get scale() {
+      detach(first);
+      return 2;
+    },
+  };
+  expectRefusal(
+    () =>
+      convertAll([
+        [1, first],
+        [bytes(1, 2), second, options],
+      ]),
+    "DETACHED",
+    "`moves[0].target`",
+  );
+  expect([...second]).toEqual([0, 0]);
+});
+
+test("what was made with a constant or by pad stays no target", () => {
+  const one = bytes(1);
+  for (const target of [
+    concat([one, 0]).slice({ stop: 1 }),
+    pad(one, 0),
+    pad(one.slice(0), 3),
+    stack([pad(one, [null])]),
+  ])
+    expectRefusal(() => fill(target, 2), "INVALID_ARGUMENT", "a constant or by pad");
+  expectRefusal(() => pad(bytes(), 1, { mode: "edge" }), "INVALID_ARGUMENT", "axis 0");
+  expect([valuesOf(pad(bytes(), 1, { value: 7 })), valuesOf(one)]).toEqual([[7, 7], [1]]);
+});
+
+test("stand-ins are listed depth first, with those sliced away and without constants or borders", () => {
+  const target = new Uint8Array(5);
+  const inner = pad(concat([bytes(0), 9, bytes(0, 0)]), [[0, 1]], { mode: "reflect" });
+  const transfer = prepare(concat([bytes(0, 0, 0), bytes(), inner]).slice({ start: 3 }), target);
+  const list = [new Uint8Array(3), new Uint8Array(0), Uint8Array.of(1), Uint8Array.of(2, 3)];
+  transfer.run(list);
+  expect([...target]).toEqual([1, 9, 2, 3, 2]);
+  list[3] = Uint8Array.of(4, 5);
+  transfer.run(list);
+  expect([...target]).toEqual([1, 9, 4, 5, 4]);
+
+  expectRefusal(() => transfer.run(list.slice(1)), "SIZE_MISMATCH", "4 views");
+  expectRefusal(() => transfer.run(list.with(0, target)), "SIZE_MISMATCH", "`sourceData[0]`");
+  expectRefusal(() => transfer.run(target), "INVALID_ARGUMENT", "a list");
+  detach(list[2]);
+  expectRefusal(() => transfer.run(list), "DETACHED");
+  expectRefusal(() => prepareAll([[1, target]]).run(target), "INVALID_ARGUMENT", "prepareAll");
+});
+
+test("a prepared conversion reads a view of factors when it runs", () => {
+  const [gain, frames] = [Float32Array.of(1), new Int16Array(256)];
+  const transfer = prepareConvert(channelsOf([1, 2].map((x) => new Float32Array(128).fill(x))), frames, {
+    scale: view(gain),
+  });
+  transfer.run();
+  gain[0] = 5;
+  transfer.run();
+  expect([...frames.subarray(-2)]).toEqual([5, 10]);
+  detach(gain);
+  expectRefusal(() => transfer.run(), "DETACHED", "`options`");
+});
+
+test("a prepared mosaic of 128 frames runs without allocating, also on stand-ins that take turns", () => {
+  const sets = range(2).map(() => [new Float32Array(128), new Float32Array(128)]);
+  const frames = new Int16Array(256);
+  const encode = prepareConvert(channelsOf(sets[0]), frames, { scale: 32768 });
+  const decode = prepareConvert(frames, channelsOf(sets[0]), { scale: 1 / 32768 });
+  const RUNS = 1000;
+  function bytesPerRun() {
+    const before = getHeapStatistics().used_heap_size;
+    for (let i = 0; i < RUNS; i++) {
+      encode.run();
+      decode.run(undefined, sets[i & 1]);
+    }
+    return Math.abs(getHeapStatistics().used_heap_size - before) / RUNS;
+  }
+  // Until it is optimised, V8 boxes doubles. Reading the statistics allocates a little too.
+  let least = Infinity;
+  for (let round = 0; round < 2000 && least > 4; round++) least = Math.min(least, bytesPerRun());
+  expect(least).toBeLessThanOrEqual(4);
+});
+
+test("planes of every count and width are joined and split in SIMD, whatever is left over", () => {
+  const staged = onPath("staged");
+  using arena = new Arena({ capacity: 2 ** 20 });
+  const places = [(length: number) => new Uint8Array(length), (length: number) => arena.alloc("uint8", length)];
+  for (const [dtype, width] of Object.entries({ uint8: 1, int16: 2, float32: 4 }))
+    for (const count of range(15, 2))
+      for (const [i, place] of places.entries())
+        arena.scope(() => {
+          const length = 500 + 3 * count + i;
+          const planes = range(count).map(() => place(length * width));
+          const [pixels, wanted] = [place(count * length * width), noise(count * length * width, count)];
+          const mosaic = stack(
+            planes.map((plane) => view(plane, { dtype })),
+            { axis: 1 },
+          );
+          staged.copy(wanted, mosaic);
+          const planeByte = (at: number) =>
+            planes[Math.floor(at / width) % count][Math.floor(at / width / count) * width + (at % width)];
+          expect(wanted.every((byte, at) => byte === planeByte(at))).toBe(true);
+          const joining = staged.prepare(mosaic, pixels);
+          joining.run();
+          expect(Buffer.compare(pixels, wanted)).toBe(0);
+          expect(joining.explain().text).toContain("simd merge");
+        });
+});
+
+test("segments are given where the parts follow each other", () => {
+  const [a, b] = [Uint8Array.of(1, 2), Uint8Array.of(3, 4)];
+  const rows = stack([view(a), view(b)]);
+  expect(cursor(iovec([rows, a])).segments()).toEqual([a, b, a]);
+  expectRefusal(() => cursor(iovec([rows.transpose(), a])).segments(), "UNSUPPORTED", "mosaic");
+});
+
+test("channels go to a file as frames, and come back", async () => {
+  const channels = range(3).map((seed) => new Int16Array(noise(2 * 200_001, seed).buffer));
+  const back = channels.map(({ length }) => new Int16Array(length));
+  const folder = await mkdtemp(join(tmpdir(), "restride-"));
+  const file = await open(join(folder, "frames"), "w+");
+  try {
+    await writeRegion(file, iovec([new Uint8Array(5), channelsOf(channels)]), { position: 0, byteOrder: "big" });
+    const stored = await file.readFile();
+    expect([stored.length, stored.readInt16BE(5 + 6 * 190_000 + 2)]).toEqual([5 + 6 * 200_001, channels[1][190_000]]);
+    await readRegion(file, channelsOf(back), { position: 5, byteOrder: "big" });
+    expect(Buffer.compare(pack(iovec(back)), pack(iovec(channels)))).toBe(0);
+  } finally {
+    await file.close();
+    await rm(folder, { recursive: true });
+  }
+});
