@@ -112,6 +112,8 @@ export function pad<D extends DType>(
   const constant = constantView(caller, "value", value, padded.element, [], true);
   if (padded instanceof StridedView) padded.checkAttached(caller, "source");
 
+  if (mode !== "constant" && padded.byteLength > 0) checkPartCount(caller, leastRepeats(padded.lengths, sides, mode));
+
   const traits = { ...traitsOf(padded), readOnly: true };
   // From the last axis to the first, so that a constant border is few parts, of long runs.
   for (let axis = sides.length - 1; axis >= 0; axis--)
@@ -138,6 +140,14 @@ function checkWidths(widths: unknown, rank: number): Widths[] {
   });
 }
 
+/** Known before any part is made: a border repeats at least so many windows of the source, itself included. */
+function leastRepeats(lengths: readonly number[], sides: readonly Widths[], mode: Mode): number {
+  return lengths.reduce((count, length, axis) => {
+    const windows = (width: number): number => (mode === "edge" || length === 1 ? Math.min(width, 1) : Math.ceil(width / length));
+    return count * (windows(sides[axis][0]) + 1 + windows(sides[axis][1]));
+  }, 1);
+}
+
 /** The array between its borders on one axis. */
 function bordered(
   array: Given,
@@ -161,7 +171,6 @@ function bordered(
     const children: GivenChild[] = [];
     // An empty array has no parts to count, and any of its indices will do.
     const repeats = mode === "edge" || length === 1 || lengths.includes(0);
-    if (!repeats) checkPartCount("pad", Math.ceil((end - start) / length) * partCountOf(array));
     for (let index = start; index < end;) {
       const [first, step, most] = repeats ? [index < 0 ? 0 : length - 1, 0, Infinity] : stretchAt(mode, index, length);
       const count = Math.min(most, end - index);

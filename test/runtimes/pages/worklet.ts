@@ -15,7 +15,7 @@ for (const name of [
 ])
   globalThis[name] = new Proxy(globalThis[name], { construct: (Type, args) => (arraysMade++, new Type(...args)) });
 
-class Swap extends AudioWorkletProcessor {
+export default class Swap extends AudioWorkletProcessor {
   #encode;
   #decode;
   /** For each quantum, how many arrays and buffers it made. */
@@ -39,5 +39,3 @@ class Swap extends AudioWorkletProcessor {
     return true;
   }
 }
-
-registerProcessor("swap", Swap);
