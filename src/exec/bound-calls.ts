@@ -1,19 +1,24 @@
-// A short plan as a flat list of calls whose operands are worked out, for work that is small and is run many times.
+// A short plan as a flat list of calls whose arguments are worked out, for work that is small and is run many times.
 import type { Sweep } from "../kernels/copy/js/rows.js";
 import { RUNS_SWEEP } from "../kernels/copy/sweep.js";
 import { cellCount, hasLookup } from "../nest/axis.js";
 import type { Frame } from "../nest/frame.js";
+import { operandBounds } from "../nest/nest.js";
 import type { Call, Kernel, Step } from "../nest/steps.js";
+import type { PlannedTask, Task } from "./executor.js";
 import { runStep } from "./interpreter.js";
-
-/** `runStep(plan, frame)` does it. */
-export interface BoundStep {
-  readonly plan: Step;
-  readonly frame: Frame;
-}
 
 /** In a longer plan, the steps between the calls are a small share of the time. */
 const MOST_CALLS = 128;
+/** Longer lists of fetched numbers are read anew on each run. */
+const MOST_WATCHED_BYTES = 256;
+
+interface BoundCall {
+  readonly kernel: Kernel;
+  readonly params: unknown;
+  readonly frame: Frame;
+  fetched: unknown[] | undefined;
+}
 
 /** One native copy, from a view that is made only once. */
 const SET: Kernel<Uint8Array> = {
@@ -21,27 +26,71 @@ const SET: Kernel<Uint8Array> = {
   run: (bytes, _source, _from, target, to) => target.bytes.set(bytes, to),
 };
 
-/** Steps that do the same, in order. Those of a short plan allocate nothing. */
-export function boundCalls(whole: BoundStep): BoundStep[] {
-  if (callCount(whole.plan) > MOST_CALLS) return [whole];
-  const bound: BoundStep[] = [];
+/** A function that does the task. For a short plan, it allocates nothing while the fetched numbers stay the same. */
+export function boundTask(task: Task, { plan, frame }: PlannedTask): () => void {
+  if (callCount(plan) > MOST_CALLS) return () => runStep(plan, frame);
+  const calls = callsOf(plan, frame);
+  const hasChanged = watching(task);
+  return () => {
+    const isStale = hasChanged();
+    for (let i = 0; i < calls.length; i++) {
+      const call = calls[i];
+      const { kernel, params, frame: own } = call;
+      if (isStale && kernel.fetch) call.fetched = boxed(kernel.fetch(params, own));
+      kernel.run(params, own.backings[0], own.addresses[0], own.backings[1], own.addresses[1], own, call.fetched);
+    }
+  };
+}
+
+/** V8 stores a list of doubles bare, and would box each again whenever it is passed to wasm. */
+function boxed(list: unknown[]): unknown[] {
+  return [undefined, ...list].slice(1);
+}
+
+/** A function that tells whether the task's fetched numbers may differ from those at its last call. */
+function watching({ nest, backings, addresses }: Task): () => boolean {
+  const ranges = nest.op.cells.flatMap(({ access }, i) => {
+    if (access !== "fetch") return [];
+    const [low, high] = operandBounds(nest, i);
+    return [backings[i].bytes.subarray(addresses[i] + low, addresses[i] + high)];
+  });
+  const size = ranges.reduce((sum, { length }) => sum + length, 0);
+  if (size > MOST_WATCHED_BYTES) return () => true;
+  const seen = new Uint8Array(size);
+  let isFirst = true;
+  return () => {
+    let changed = isFirst;
+    isFirst = false;
+    for (let i = 0, next = 0; i < ranges.length; i++)
+      for (let k = 0, bytes = ranges[i]; k < bytes.length; k++, next++) {
+        changed ||= seen[next] !== bytes[k];
+        seen[next] = bytes[k];
+      }
+    return changed;
+  };
+}
+
+/** The calls that the interpreter would make, each with a frame of its own. */
+function callsOf(plan: Step, whole: Frame): BoundCall[] {
+  const calls: BoundCall[] = [];
   const recorder: Kernel<Call> = {
     engine: "js",
     run(call, source, from, _target, to, frame) {
-      function add(plan: Step, addresses: number[]): void {
-        bound.push({ plan, frame: { ...frame, backings: [...frame.backings], addresses, inner: undefined } });
+      function add(kernel: Kernel, params: unknown, addresses: number[]): void {
+        const own = { ...frame, backings: [...frame.backings], addresses, inner: undefined };
+        calls.push({ kernel, params, frame: own, fetched: undefined });
       }
-      if (!copiesRuns(call)) return add(call, [...frame.addresses]);
+      if (!copiesRuns(call)) return add(call.kernel, call.params, [...frame.addresses]);
       const { bytes, inner, outer } = call.params as Sweep;
       for (let row = 0; row < outer.count; row++)
         for (let i = 0; i < inner.count; i++) {
           const run = source.part(from + row * outer.source + i * inner.source, bytes);
-          add({ ...call, kernel: SET, params: run.bytes }, [0, to + row * outer.target + i * inner.target]);
+          add(SET, run.bytes, [0, to + row * outer.target + i * inner.target]);
         }
     },
   };
-  runStep(withKernel(whole.plan, recorder), whole.frame);
-  return bound;
+  runStep(withKernel(plan, recorder), whole);
+  return calls;
 }
 
 function copiesRuns({ kernel, loops }: Call): boolean {

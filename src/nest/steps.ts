@@ -11,8 +11,18 @@ export interface Kernel<Params = unknown> {
   readonly engine: Engine;
   /** The module that a "simd" kernel calls. */
   readonly wasm?: Binary;
+  /** What a call works out from its fetched operands and its addresses. A caller may keep that while those stay the same. */
+  fetch?(params: Params, frame: Frame): unknown[];
   /** The first two operands come as arguments, and any others in `frame`. */
-  run(params: Params, source: Backing, from: number, target: Backing, to: number, frame: Frame): void;
+  run(
+    params: Params,
+    source: Backing,
+    from: number,
+    target: Backing,
+    to: number,
+    frame: Frame,
+    fetched?: unknown[],
+  ): void;
 }
 
 interface Estimated {

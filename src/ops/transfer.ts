@@ -2,7 +2,7 @@
 import { fail } from "../core/errors.js";
 import type { Bytes } from "../core/types.js";
 import { type AnyRegion, Patch, RegionBase } from "../describe/region.js";
-import { type BoundStep, boundCalls } from "../exec/bound-calls.js";
+import { boundTask } from "../exec/bound-calls.js";
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
 import { type Backing, backingOf, detached, isLost } from "../memory/backing.js";
@@ -47,9 +47,10 @@ export class PreparedTransfer implements Transfer {
   readonly #target: Side;
   readonly #operation: Operation;
   readonly #executor: Executor;
+  #tasks: readonly Task[] = [];
   #planned: PlannedTask[] | undefined;
-  /** What the planned tasks come to, from their first run on. */
-  #steps: BoundStep[] | undefined;
+  /** One for each planned task, from the first run on. */
+  #runners: (() => void)[] | undefined;
   /** The arrays, none of them empty, that the planned tasks touch. */
   #arrays: Uint8Array[] = [];
   /** The plans hold for as long as no arena comes or goes. */
@@ -64,11 +65,15 @@ export class PreparedTransfer implements Transfer {
   }
 
   run(sourceData?: unknown, targetData?: unknown): void {
-    if (sourceData === undefined && targetData === undefined && this.#currentPlans()) {
+    const planned = sourceData === undefined && targetData === undefined ? this.#currentPlans() : undefined;
+    if (planned) {
       const arrays = this.#arrays;
       for (let i = 0; i < arrays.length; i++) if (isLost(arrays[i])) this.#refuseDetached();
-      const steps = (this.#steps ??= this.#bound());
-      for (let i = 0; i < steps.length; i++) runStep(steps[i].plan, steps[i].frame);
+      if (planned.length > MOST_BOUND_TASKS) for (const { plan, frame } of planned) runStep(plan, frame);
+      else {
+        const runners = this.#runners ?? this.#bind(planned);
+        for (let i = 0; i < runners.length; i++) runners[i]();
+      }
     } else
       this.#operation.run(
         this.#executor,
@@ -103,13 +108,13 @@ export class PreparedTransfer implements Transfer {
     this.#planned = tasks?.map((task) => this.#plan(task));
     const backings = new Set(tasks?.flatMap((task) => task.backings));
     this.#arrays = [...backings].flatMap(({ length, bytes }) => (length ? [bytes] : []));
-    this.#steps = undefined;
+    this.#tasks = tasks ?? [];
+    this.#runners = undefined;
     this.#epoch = residents.epoch;
   }
 
-  #bound(): BoundStep[] {
-    const planned = this.#planned ?? [];
-    return planned.length > MOST_BOUND_TASKS ? planned : planned.flatMap(boundCalls);
+  #bind(planned: readonly PlannedTask[]): (() => void)[] {
+    return (this.#runners = planned.map((each, i) => boundTask(this.#tasks[i], each)));
   }
 
   /** It may run any number of times, so the kernels are worth loading now, whatever its size. */

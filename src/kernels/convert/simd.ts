@@ -45,30 +45,56 @@ export interface Pass extends Link {
 export const SIMD_CONVERT: Kernel<Pass> = {
   engine: "simd",
   wasm: CONVERT_WASM,
-  run(pass, source, from, target, to, frame) {
-    const { kernel, outer, count, rows, single, factors, codes } = pass;
+  fetch: argumentsOf,
+  run(pass, source, from, target, to, frame, fetched = argumentsOf(pass, frame)) {
+    const { kernel, outer, count, rows, single, codes } = pass;
     const kernels = frame.workspace.kernels(CONVERT_WASM);
+    const rest = fetched as number[];
     from += source.origin;
     to += target.origin;
-    // The usual kernel is called without a list of arguments, which would cost as much as a short row.
-    const others = kernel !== "convert" && (ARGUMENTS[kernel](pass, frame) as number[]);
-    const whole = !others && factors[SUBTRACT] && (readExact(factors[SUBTRACT], frame, 0) as bigint);
-    const high = whole ? Number(whole >> 32n) * 2 ** 32 : 0;
-    const low = whole ? Number(whole & 0xffffffffn) : 0;
-    const scale = readFactor(pass, SCALE, frame);
-    const bias = readFactor(pass, BIAS, frame);
+    // The usual kernel is called without a spread, which would cost as much as a short row.
     for (let i = 0; i < outer.count; i++, from += outer.source, to += outer.target)
-      if (others) kernels[kernel](from, to, ...others);
-      else kernels.convert(from, to, count, codes[0], codes[1], +single, rows.count, rows.source, rows.target, scale, bias, high, low);
+      if (kernel !== "convert") kernels[kernel](from, to, ...rest);
+      else
+        kernels.convert(
+          from,
+          to,
+          count,
+          codes[0],
+          codes[1],
+          +single,
+          rows.count,
+          rows.source,
+          rows.target,
+          rest[0],
+          rest[1],
+          rest[2],
+          rest[3],
+        );
   },
 };
+
+function argumentsOf(pass: Pass, frame: Frame): unknown[] {
+  return ARGUMENTS[pass.kernel](pass, frame);
+}
 
 function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
   return backings[index].origin + addresses[index];
 }
 
-/** What each other kernel takes after its source and target. */
-const ARGUMENTS: Readonly<Record<Exclude<Link["kernel"], "convert">, (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
+/** The last arguments of each kernel: for all but "convert", those after its source and target. */
+const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
+  convert(pass, frame) {
+    const subtract = pass.factors[SUBTRACT];
+    const whole = subtract && (readExact(subtract, frame, 0) as bigint);
+    return [
+      readFactor(pass, SCALE, frame),
+      readFactor(pass, BIAS, frame),
+      whole ? Number(whole >> 32n) * 2 ** 32 : 0,
+      whole ? Number(whole & 0xffffffffn) : 0,
+    ];
+  },
+
   compute(pass, frame) {
     const { count, period, from, conversion, factors, spread } = pass;
     const width = bytesOf(from);
