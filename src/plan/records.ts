@@ -27,6 +27,8 @@ const FEWEST_CONVERTED = 1024;
 const MOST_TILE_BYTES = 384 * 1024;
 /** In longer records, the fields are long enough to be moved one by one. */
 const LONGEST_MERGED_RECORD = 256;
+/** So many narrow fields are merged in one pass. */
+const BUNDLED_FIELDS = 4;
 /** A conversion works on rows of so many elements where they lie. */
 const SHORTEST_DENSE_ROW = 64;
 
@@ -54,12 +56,11 @@ function planTile(axes: readonly Axis[], members: readonly RecordMember[], place
     }
   }
   const where = { ...placement, reach: tile.reach };
-  const step = series([
+  return tile.around([
     ...planCopies(splits, tile.axes, where),
     ...conversions.map((each) => planMember(each, tile.axes, where)),
     ...planCopies(merges, tile.axes, where),
   ]);
-  return tile.held ? series([part(step, tile.offsets, tile.operands)], tile.held) : step;
 }
 
 /** The axes of a tile and its operands, to which blocks of scratch are added. */
@@ -84,6 +85,11 @@ class Tile {
     this.offsets.push(this.held + at);
     this.held += stackBytes(bytes);
     return this.operands.push(SCRATCH) - 1;
+  }
+
+  /** Parts that may use the blocks, as a step that has the first operands alone. */
+  around(parts: readonly Part[]): Step {
+    return this.held ? series([part(series(parts), this.offsets, this.operands)], this.held) : series(parts);
   }
 }
 
@@ -158,8 +164,79 @@ function isDense(axes: readonly Axis[], side: number, bytes: number): boolean {
   return true;
 }
 
+/** A vector of many narrow fields has as many terms. Going through records of a few fields takes fewer in all. */
+function planCopies(copies: readonly RecordMember[], axes: readonly Axis[], placement: Placement): Part[] {
+  const direct = planMerges(copies, axes, placement);
+  if (copies.filter(isNarrow).length <= BUNDLED_FIELDS + 1) return direct;
+  const ways = [SOURCE, TARGET].map((side) => planBundled(copies, side, axes, placement));
+  const best = ways.reduce<Step>((one, other) => cheaper(one, other), series(direct));
+  return [
+    part(
+      best,
+      placement.reach.map(() => 0),
+    ),
+  ];
+}
+
+/** One field of one or two bytes. */
+function isNarrow({ nest }: RecordMember): boolean {
+  return nest.axes.length === 0 && nestBytes(nest) <= 2;
+}
+
+/** Narrow fields that follow each other on one side go through blocks, a few in each. Undefined if there are none. */
+function planBundled(
+  copies: readonly RecordMember[],
+  side: number,
+  axes: readonly Axis[],
+  placement: Placement,
+): Step | undefined {
+  const bundles: RecordMember[][] = [];
+  const sorted = copies.toSorted((a, b) => a.operands[side] - b.operands[side] || a.offsets[side] - b.offsets[side]);
+  sorted.forEach((copy, i) => {
+    const before = sorted[i - 1] as RecordMember | undefined;
+    const follows =
+      before?.operands[side] === copy.operands[side] &&
+      before.offsets[side] + nestBytes(before.nest) === copy.offsets[side];
+    const last = bundles[bundles.length - 1];
+    if (follows && isNarrow(before) && isNarrow(copy) && last.length < BUNDLED_FIELDS) last.push(copy);
+    else bundles.push([copy]);
+  });
+  if (bundles.length === copies.length) return undefined;
+
+  const tile = new Tile(axes, placement.reach);
+  const [wholes, singles]: RecordMember[][] = [[], []];
+  for (const bundle of bundles) {
+    if (bundle.length === 1) {
+      wholes.push(bundle[0]);
+      continue;
+    }
+    const [{ offsets, operands }] = bundle;
+    const bytes = bundle.reduce((sum, { nest }) => sum + nestBytes(nest), 0);
+    const block = tile.addBlock(
+      axes.map((_, i) => bytes * cellCount(axes.slice(i + 1))),
+      0,
+      bytes * cellCount(axes),
+    );
+    const other = side === SOURCE ? TARGET : SOURCE;
+    wholes.push({
+      nest: copyNest([], [field(0, 0, bytes)]),
+      offsets: offsets.with(other, 0),
+      operands: operands.with(other, block),
+    });
+    for (const copy of bundle)
+      singles.push({
+        nest: copy.nest,
+        offsets: copy.offsets.with(side, copy.offsets[side] - offsets[side]),
+        operands: copy.operands.with(side, block),
+      });
+  }
+  const where = { ...placement, reach: tile.reach };
+  const stages = side === SOURCE ? [wholes, singles] : [singles, wholes];
+  return tile.around(stages.flatMap((stage) => planMerges(stage, tile.axes, where)));
+}
+
 /** The copies into each operand are merged, if that is cheaper than doing one after another. */
-function planCopies(copies: readonly RecordMember[], tile: readonly Axis[], placement: Placement): Part[] {
+function planMerges(copies: readonly RecordMember[], tile: readonly Axis[], placement: Placement): Part[] {
   return [...new Set(copies.map(({ operands }) => operands[TARGET]))].flatMap((target) => {
     const own = copies.filter(({ operands }) => operands[TARGET] === target);
     const apart = own.map((each) => planMember(each, tile, placement));
