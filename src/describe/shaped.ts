@@ -27,11 +27,15 @@ export interface AnyMosaic<D extends DType = DType> extends Composite {
 
 export type AnyShaped<D extends DType = DType> = StridedView<D> | AnyMosaic<D>;
 
-/** A copy or a conversion. The sides and the factors have one shape. */
-export interface Move<Side = StridedView> {
+/** The sides and the factors have one shape. All else in the recipe holds for any box of them. */
+export interface Sides<Side = StridedView> {
   readonly source: Side;
   readonly target: Side;
-  readonly factors: readonly StridedView[];
+  readonly recipe: { readonly factors: readonly StridedView[] };
+}
+
+/** A copy or a conversion. */
+export interface Move<Side = StridedView> extends Sides<Side> {
   /** Undefined for a copy. */
   readonly converter: Converter | undefined;
 }
@@ -39,14 +43,14 @@ export interface Move<Side = StridedView> {
 /** How to convert any box of a move, once it is between two views that are not empty. */
 export interface Converter {
   /** The task has no list. */
-  task(pair: Move): Task;
-  /** Whether the task is right as it is, though the source starts where the target does. */
-  worksInPlace(pair: Move): boolean;
+  task(pair: Sides): Task;
+  /** False if nothing overlaps the target, or if the source does and the task is right all the same. */
+  needsCopy(pair: Sides): boolean;
 }
 
 /** The two have one shape and dtype. */
 export function copyMove(source: AnyShaped, target: AnyShaped): Move<AnyShaped> {
-  return { source, target, factors: [], converter: undefined };
+  return { source, target, recipe: { factors: [] }, converter: undefined };
 }
 
 export function isMosaic(value: unknown): value is AnyMosaic {

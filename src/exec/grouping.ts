@@ -4,7 +4,7 @@ import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } f
 import { type Nest, nestBytes } from "../nest/nest.js";
 import { KEYS, cachedNest } from "../plan/cache.js";
 import { MOST_TILED_MEMBERS } from "../plan/group.js";
-import { recordsNest } from "../plan/records.js";
+import { recordsNest } from "../plan/records/family.js";
 import type { Task } from "./executor.js";
 
 /** A task with more bytes in each record has long runs by itself. */

@@ -8,7 +8,7 @@ import type { Scalar } from "../describe/scalars.js";
 import type { AnyShaped, Move } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { checkConvert } from "./convert-checks.js";
-import { convertMove } from "./convert-move.js";
+import { convertMove } from "./convert-task.js";
 import { CONVERT_OPTIONS, type ConvertOptions } from "./convert-options.js";
 import { checkFill } from "./fill.js";
 import { moving } from "./prepare-moves.js";
@@ -72,9 +72,9 @@ function checkMove(caller: string, name: string, move: unknown): Move<AnyShaped>
 }
 
 function checkAllAttached(caller: string, moves: readonly Move<AnyShaped>[]): void {
-  moves.forEach(({ source, target, factors }, i) => {
+  moves.forEach(({ source, target, recipe }, i) => {
     source.checkAttached(caller, `moves[${i}].source`);
     target.checkAttached(caller, `moves[${i}].target`);
-    for (const factor of factors) factor.checkAttached(caller, `moves[${i}].options`);
+    for (const factor of recipe.factors) factor.checkAttached(caller, `moves[${i}].options`);
   });
 }

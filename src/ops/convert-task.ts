@@ -1,5 +1,6 @@
 // From a checked conversion to the engine's work.
 import { elementCount } from "../describe/strides.js";
+import type { AnyShaped, Move } from "../describe/shaped.js";
 import type { StridedView } from "../describe/view.js";
 import type { Executor, Task } from "../exec/executor.js";
 import type { Spare } from "../exec/read-first.js";
@@ -61,8 +62,13 @@ function convertFew({ source, target, recipe }: Request): boolean {
   return true;
 }
 
+/** The request as one of several moves, or as one with a mosaic. */
+export function convertMove(request: Request<AnyShaped>): Move<AnyShaped> {
+  return { ...request, converter: isCopy(request) ? undefined : { task: convertTask, needsCopy } };
+}
+
 /** Such a conversion keeps every bit, and is done by `copyView` or `viewTask`. One of bools makes each 0 or 1. */
-export function isCopy({ source, target, recipe }: Request<Pick<StridedView, "element" | "dtype">>): boolean {
+export function isCopy({ source, target, recipe }: Request<AnyShaped>): boolean {
   return recipe.factors.length === 0 && source.element === target.element && source.dtype !== "bool";
 }
 

@@ -17,7 +17,7 @@ export function moving(given: readonly Move<AnyShaped>[], spare = new Spare()): 
   const moves = new Moves(given);
   return {
     run(executor) {
-      for (const { factors } of given) for (const factor of factors) factor.checkAttached(caller, "options");
+      for (const { recipe } of given) for (const factor of recipe.factors) factor.checkAttached(caller, "options");
       moves.run(executor, caller, spare);
     },
     tasks: () => (moves.copiesFirst ? undefined : moves.tasks()),

@@ -23,7 +23,7 @@ import { SCAN_JOB } from "../ops/sparse/from-dense.js";
 import { DENSIFY } from "../ops/sparse/to-dense.js";
 import { BITS } from "../plan/bits.js";
 import { GROUP } from "../plan/group.js";
-import { RECORDS } from "../plan/records.js";
+import { RECORDS } from "../plan/records/family.js";
 
 /** One share of a task. The arrays are its backings, but for those that are `fetched`. */
 export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | undefined)[] }, void> = {

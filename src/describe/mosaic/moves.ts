@@ -29,9 +29,9 @@ export function moveApart(executor: Executor, moves: readonly Move<AnyShaped>[])
 function areApart(moves: readonly Move<AnyShaped>[]): boolean {
   const written = new Written();
   for (const { target } of moves) for (const { view } of partsOf(target)) written.add(view);
-  for (const { source, factors } of moves) {
+  for (const { source, recipe } of moves) {
     for (const { view } of partsOf(source)) if (written.countMet(view) > 0) return false;
-    for (const factor of factors) if (written.countMet(factor) > 0) return false;
+    for (const factor of recipe.factors) if (written.countMet(factor) > 0) return false;
   }
   return true;
 }
@@ -39,14 +39,18 @@ function areApart(moves: readonly Move<AnyShaped>[]): boolean {
 /** Visits each box in which a move is between two views. */
 function forEachCut(moves: readonly Move<AnyShaped>[], visit: (pair: Move) => void): void {
   for (const move of moves) {
-    const { source, target, factors, converter } = move;
+    const { source, target, recipe, converter } = move;
     if (!(source instanceof StridedView && target instanceof StridedView))
       forEachPair(source, target, ({ corner, view }, to) => {
-        const own = factors.length ? factors.map((factor) => boxOf(factor, corner, view.lengths)) : factors;
-        visit({ source: view, target: to.view, factors: own, converter });
+        const own = withFactors(recipe, (factor) => boxOf(factor, corner, view.lengths));
+        visit({ source: view, target: to.view, recipe: own, converter });
       });
     else if (!source.lengths.includes(0)) visit(move as Move);
   }
+}
+
+function withFactors(recipe: Move["recipe"], change: (factor: StridedView) => StridedView): Move["recipe"] {
+  return recipe.factors.length ? { ...recipe, factors: recipe.factors.map(change) } : recipe;
 }
 
 function taskOf(pair: Move): Task {
@@ -68,12 +72,12 @@ export class Moves {
       written.add(pair.target);
     });
     for (const pair of this.#pairs) {
-      const { source, target, factors, converter } = pair;
-      for (const factor of factors) if (written.countMet(factor) > 0) this.#endangered.add(factor);
+      const { source, target, recipe, converter } = pair;
+      for (const factor of recipe.factors) if (written.countMet(factor) > 0) this.#endangered.add(factor);
       const met = written.countMet(source);
       if (met === 0) continue;
       const meetsOwnOnly = met === 1 && source.buffer === target.buffer && source.byteOffset === target.byteOffset;
-      if (meetsOwnOnly && converter?.worksInPlace(pair)) this.#inPlace.add(target);
+      if (meetsOwnOnly && converter && !converter.needsCopy(pair)) this.#inPlace.add(target);
       else this.#endangered.add(source);
     }
   }
@@ -111,7 +115,7 @@ export class Moves {
       const pairs = this.#pairs.map((pair) => ({
         ...pair,
         source: safe(pair.source),
-        factors: pair.factors.map(safe),
+        recipe: withFactors(pair.recipe, safe),
       }));
       for (const task of this.tasks(pairs)) executor.now.run(task);
     });
