@@ -74,6 +74,17 @@ test("a channel of RGBA pixels is read where it lies, and nothing past its last 
   attached.dispose();
 });
 
+test("words that are each repeated are read to the last one, and no further", () => {
+  const memory = new WebAssembly.Memory({ initial: 160 });
+  const attached = Arena.attach(memory, { malloc: () => 4096, free() {} });
+  const words = new Uint16Array(memory.buffer, memory.buffer.byteLength - 26);
+  words.set(range(13));
+  const target = new Float32Array(memory.buffer, 0, 16);
+  onPath("staged").convert(view(words, { shape: [4, 4], strides: [4, 0] }), target);
+  expect([...target]).toEqual(range(16).map((i) => i - (i % 4)));
+  attached.dispose();
+});
+
 test("a prepared conversion keeps its own copy of the factors, and takes stand-ins", () => {
   const [scale, target] = [[1, 10], new Float32Array(2)];
   const transfer = prepareConvert(view(Uint8Array.of(1, 2)), view(target), { scale, axis: 0 });

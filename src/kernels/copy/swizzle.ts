@@ -219,7 +219,10 @@ function swizzleRow(
 
   const parts = [stepsFrom(0, steps)];
   const left = along.count - done;
-  if (left > 1 && isExact && Math.abs(along.source) === along.target) parts.push(stepsFrom(along.count - group, 1));
+  // A cell that repeats one word is shorter in the source, where the last vector would leave the row.
+  const [low, high] = fieldBounds(fields, "source");
+  if (left > 1 && isExact && Math.abs(along.source) === along.target && high - low >= along.target)
+    parts.push(stepsFrom(along.count - group, 1));
   else if (left > 0) {
     const across = kernel === "shuffle" ? others : [...others, planes];
     parts.push(
