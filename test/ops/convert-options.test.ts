@@ -34,6 +34,14 @@ describe.for(["staged", "js"] as const)("on the %s path", (path) => {
       }
   });
 
+  test.for(INTEGERS)("a table of %s is as exact as a source of it", (dtype) => {
+    const table = TYPES[dtype].array.from(range(256), (i: number) => wordFor(dtype, WHOLE[i % WHOLE.length]));
+    const got = onPath(path).convert(Uint8Array.from(range(256)), "int64", { table, scale: -3 });
+    expect([...got.toTypedArray()]).toEqual(
+      Array.from(table, (word: number) => converted(dtype, "int64", word, { scale: -3 })),
+    );
+  });
+
   test.for(INTEGERS)("a whole zero point is taken from %s before any rounding", (from) => {
     for (const to of ["float32", "float64", "bfloat16"])
       for (const subtract of [2 ** 24 + 1, 0.1, 2n ** 53n + 1n, 2n ** 60n + 2n ** 36n, -(2n ** 63n), 2 ** 70])

@@ -32,7 +32,9 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   if (isPlain && table && type === to) return links;
 
   if (integers || (isPlain && isInteger(type) && isInteger(to) && /uint32|64/.test(type + to))) {
-    if (bytesOf(type) < 4) for (const next of ["float32", "int32"] as const) add("convert", next, 0, true);
+    // A table of narrow integers is float32 already.
+    if (bytesOf(type) < 4) add("convert", "float32", 0, true);
+    if (!isInteger(type)) add("convert", "int32", 0, true);
     add("integers", bytesOf(to) < 4 ? "int32" : to);
     if (type !== to) for (const next of ["float32", to] as const) add("convert", next, 0, true);
     return links;
