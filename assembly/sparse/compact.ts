@@ -2,7 +2,7 @@
 import { BLOCK, isExact, keptSet } from "./nonzeros";
 
 /** With more kept elements in a block, swizzles beat picking them one by one. */
-export const MOST_PICKED: u32 = 16;
+const MOST_PICKED: u32 = 16;
 /** Each entry of the swizzle table has a mask, and then the indices of up to eight elements. */
 const TABLE_ENTRY: u32 = 64;
 
@@ -35,7 +35,8 @@ function swizzleBlock<T>(set: u64, block: usize, index: u32, data: usize, indice
 
 /**
  * Lists them row by row, and returns the end of the indices. Those of each row start `rowStep` after the last one's. Each
- * row's marks fill whole blocks, and are made here unless it `isMarked`. It may write up to BLOCK entries past the last.
+ * row's marks fill whole blocks, and are written as it goes, which hides the wait for memory.
+ * It may write up to BLOCK entries past the last.
  */
 export function compactRows<T>(
   source: usize,
@@ -48,7 +49,6 @@ export function compactRows<T>(
   data: usize,
   indices: usize,
   test: usize,
-  isMarked: bool,
 ): usize {
   const exact = isExact(test);
   // 256 times the running mean of a block's count. Picking a little more than the mean, whatever the block holds,
@@ -57,19 +57,21 @@ export function compactRows<T>(
   for (; rows; rows--, source += pitch, firstIndex += rowStep)
     for (let i: u32 = 0; i < length; i += BLOCK, marks += 8) {
       const block = source + i * sizeof<T>();
-      if (!isMarked) store<u64>(marks, keptSet<T>(block, min(length - i, BLOCK), test, exact));
-      let set = load<u64>(marks);
+      let set = keptSet<T>(block, min(length - i, BLOCK), test, exact);
+      store<u64>(marks, set);
       const count = <u32>popcnt(set);
       const picks = max(count, (3 * usual + 400) >> 9);
       usual = ((15 * usual) >> 4) + 16 * count;
       if (sizeof<T>() < 16 && picks > MOST_PICKED && length - i >= BLOCK)
         swizzleBlock<T>(set, block, firstIndex + i, data, indices, test + TABLE_ENTRY);
       else
-        for (let done: u32 = 0, most = min(picks, BLOCK); done < most; done += 2) {
+        for (let done: u32 = 0, most = min(picks, BLOCK); done < most; done += 4) {
           const to = data + done * sizeof<T>();
           const list = indices + 4 * done;
           set = pick<T>(set, block, firstIndex + i, to, list, 0);
           set = pick<T>(set, block, firstIndex + i, to, list, 1);
+          set = pick<T>(set, block, firstIndex + i, to, list, 2);
+          set = pick<T>(set, block, firstIndex + i, to, list, 3);
         }
       data += count * sizeof<T>();
       indices += 4 * count;

@@ -1,7 +1,8 @@
 // Scans a tile of a dense matrix: it marks the kept elements at the speed of memory, and then works from the marks.
-import { MOST_PICKED, compactRows, wrap } from "./compact";
+import { compactRows, wrap } from "./compact";
 import { countColumns, countRows } from "./counts";
 import { BLOCK, anyKeptSet, markRows } from "./nonzeros";
+import { peelRows } from "./thin";
 
 /** As in src/kernels/sparse/scan-js.ts, which says what each does. */
 const enum Scan {
@@ -26,6 +27,15 @@ function fetchRows(source: usize, rows: u32, bytes: u32, pitch: isize): u32 {
   return bits;
 }
 
+/** A tile is probably thin if two blocks, its first and one in its middle, keep no more elements than this. */
+const MOST_SAMPLED: u64 = 5;
+
+function isThin<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize): bool {
+  const count = min(length, BLOCK);
+  const middle = source + (rows >> 1) * pitch + ((length - count) >> 1) * sizeof<T>();
+  return popcnt(anyKeptSet<T>(source, count, test)) + popcnt(anyKeptSet<T>(middle, count, test)) <= MOST_SAMPLED;
+}
+
 /** Marks a tile, and if it `compacts` does that too. Returns the end of the indices. */
 function scanAs<T>(
   compacts: bool,
@@ -40,11 +50,10 @@ function scanAs<T>(
   indices: usize,
   test: usize,
 ): usize {
-  // Compacting many elements takes long enough to hide the wait for memory, so it marks as it goes.
-  const isMarked = !compacts || popcnt(anyKeptSet<T>(source, min(length, BLOCK), test)) <= MOST_PICKED;
-  if (isMarked) markRows<T>(source, rows, length, pitch, test, marks);
-  if (!compacts) return indices;
-  return compactRows<T>(source, rows, length, pitch, marks, firstIndex, rowStep, data, indices, test, isMarked);
+  if (compacts && !isThin<T>(source, rows, length, pitch, test))
+    return compactRows<T>(source, rows, length, pitch, marks, firstIndex, rowStep, data, indices, test);
+  markRows<T>(source, rows, length, pitch, test, marks);
+  return compacts ? peelRows<T>(source, rows, length, pitch, marks, firstIndex, rowStep, data, indices) : indices;
 }
 
 /** Shorter rows that follow each other are marked and compacted as one, so that they fill the blocks. */
@@ -52,7 +61,7 @@ const SHORTEST_LONE_ROW: u32 = 57;
 
 /**
  * The tile has `rows` rows of `length` elements of `width` bytes, `pitch` bytes apart. `test` points to the three vectors
- * of nonzeros.ts, and the swizzle table follows it. `marks` has room for each row's blocks and one more.
+ * of nonzeros.ts, and the swizzle table follows it. `marks` has 32 bytes for each block of each row, and one more.
  */
 export function scan(
   kind: Scan,
