@@ -271,14 +271,11 @@ ${widthOf(dtype) > 1 ? `if (littleSource && littleTarget) ${row("true", "true")}
  */
 const CONVERSIONS = [
   ["Uint8", "Float32", true],
-  ["Int8", "Float32", true],
   ["Int16", "Float32", true],
   ["Uint16", "Float32", true],
   ["Float32", "Float32", true],
   ["Float32", "Uint8", true],
   ["Float32", "Int16", true],
-  ["Int32", "Float32", false],
-  ["Int32", "Float64", false],
   ["Float32", "Float64", false],
   ["Float64", "Float32", false],
   ["Float64", "Float64", false],

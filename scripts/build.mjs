@@ -27,7 +27,7 @@ await buildFolds();
 const worker = await buildWorker();
 
 /** These go first. They are long and unlike the rest, so amid the code they would part what gzip finds alike. */
-const generated = ["copy/wasm", "convert/wasm", "sparse/wasm", "copy/js/loops", "convert/loops"].map(
+const generated = ["sparse/wasm", "convert/wasm", "copy/wasm", "copy/js/loops", "convert/loops"].map(
   (name) => `src/kernels/${name}.generated.ts`,
 );
 

@@ -17,7 +17,6 @@ export function convert(
   count: usize,
   sourceType: Type,
   targetType: Type,
-  single: bool,
   rows: u32,
   sourcePitch: isize,
   targetPitch: isize,
@@ -27,22 +26,20 @@ export function convert(
   wholeLow: f64,
 ): void {
   do {
-    convertRow(sourceType, targetType, single, source, target, count, scale, bias, wholeHigh, wholeLow);
+    convertRow(sourceType, targetType, source, target, count, scale, bias, wholeHigh, wholeLow);
     source += sourcePitch;
     target += targetPitch;
   } while (--rows);
 }
 
 /**
- * Types up to float32 go to and from float32, and the others to and from float64. The planner chains the rest.
- * Between int32 and float32, `single` says which of the two floats to work in.
+ * Types up to float32 go to and from float32, the others to and from float64, and int32 both. The planner chains the rest.
  * No case may end in `return`, and no switch may have like cases only: the optimiser would merge them all into one loop
  * that tests the types.
  */
 function convertRow(
   from: Type,
   to: Type,
-  single: bool,
   source: usize,
   target: usize,
   count: usize,
@@ -87,8 +84,7 @@ function convertRow(
         singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        if (single) singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
-        else doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
         break;
       default:
         doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
@@ -124,8 +120,7 @@ function convertRow(
         singles(Type.Float32, Type.Bfloat16, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        if (single) singles(Type.Float32, Type.Int32, source, target, count, scale, bias);
-        else doubles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Int32, source, target, count, scale, bias);
         break;
       default:
         doubles(Type.Float32, Type.Float64, source, target, count, scale, bias);

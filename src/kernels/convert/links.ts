@@ -21,8 +21,8 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   /** The factors that no pass has yet. */
   let left = factors;
 
-  function add(kernel: Link["kernel"], next: NumberType, applied = 0, isSingle = single): void {
-    links.push({ kernel, from: type, to: next, single: isSingle, factors: left.slice(0, applied) });
+  function add(kernel: Link["kernel"], next: NumberType, applied = 0): void {
+    links.push({ kernel, from: type, to: next, single, factors: left.slice(0, applied) });
     left = left.map((factor, place) => (place < applied ? undefined : factor));
     type = next === "odd" ? "float32" : next;
   }
@@ -33,10 +33,10 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
 
   if (integers || (isPlain && isInteger(type) && isInteger(to) && /uint32|64/.test(type + to))) {
     // A table of narrow integers is float32 already.
-    if (bytesOf(type) < 4) add("convert", "float32", 0, true);
-    if (!isInteger(type)) add("convert", "int32", 0, true);
+    if (bytesOf(type) < 4) add("convert", "float32");
+    if (!isInteger(type)) add("convert", "int32");
     add("integers", bytesOf(to) < 4 ? "int32" : to);
-    if (type !== to) for (const next of ["float32", to] as const) add("convert", next, 0, true);
+    if (type !== to) for (const next of ["float32", to] as const) add("convert", next);
     return links;
   }
 
@@ -51,13 +51,11 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   const needsOwnPass =
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);
 
-  if (bytesOf(type) <= 2) add("convert", "float32", single ? steady : 0, true);
-  const isDirect = !needsOwnPass && (type + to === "int32float32" || type + to === "float32int32");
-  if (type !== working && !isDirect) add("convert", working, steady);
+  if (bytesOf(type) <= 2) add("convert", "float32", single ? steady : 0);
+  if (type !== working) add("convert", working, steady);
   if (needsOwnPass) add("compute", working, factors.length);
   if (!single && bytesOf(to) <= 2) add("convert", "odd", LOW);
-  if (single && to === "uint32") add("convert", "float64", 0, false);
-  if (type !== to || links.length === 0 || left.some(Boolean))
-    add("convert", to, LOW, single ? to !== "uint32" : bytesOf(to) <= 2);
+  if (single && to === "uint32") add("convert", "float64");
+  if (type !== to || links.length === 0 || left.some(Boolean)) add("convert", to, LOW);
   return links;
 }

@@ -47,7 +47,7 @@ export const SIMD_CONVERT: Kernel<Pass> = {
   wasm: CONVERT_WASM,
   fetch: argumentsOf,
   run(pass, source, from, target, to, frame, fetched = argumentsOf(pass, frame)) {
-    const { kernel, outer, count, rows, single, codes } = pass;
+    const { kernel, outer, count, rows, codes } = pass;
     const kernels = frame.workspace.kernels(CONVERT_WASM);
     const rest = fetched as number[];
     from += source.origin;
@@ -62,7 +62,6 @@ export const SIMD_CONVERT: Kernel<Pass> = {
           count,
           codes[0],
           codes[1],
-          +single,
           rows.count,
           rows.source,
           rows.target,
