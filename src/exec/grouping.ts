@@ -133,13 +133,17 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
 /** The operand that moves as `wanted` does, less than a record away from it; or -1. */
 function indexOfOperand(operands: readonly Operand[], { backing, address, records, own }: Operand): number {
   const { axes, nest } = records;
-  return operands.findIndex(
-    (known) =>
+  for (let index = 0; index < operands.length; index++) {
+    const known = operands[index];
+    if (
       known.backing === backing &&
       known.records.nest.op.cells[known.own].access === nest.op.cells[own].access &&
       axes.every(({ strides }, i) => strides[own] === known.records.axes[i].strides[known.own]) &&
-      Math.abs(address - known.address) < Math.min(pitchOf(axes, own), MOST_RECORD_BYTES),
-  );
+      Math.abs(address - known.address) < Math.min(pitchOf(axes, own), MOST_RECORD_BYTES)
+    )
+      return index;
+  }
+  return -1;
 }
 
 /** The shortest step in an operand. */

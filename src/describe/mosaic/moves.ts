@@ -1,9 +1,12 @@
 // Several moves as one job: cut into pairs of views, with all sources read first.
+import { DTYPES } from "../../core/dtypes.js";
 import type { Executor, Task } from "../../exec/executor.js";
 import { groupedTasks } from "../../exec/grouping.js";
 import { moveView, movedUnplanned, viewTask } from "../../exec/move-view.js";
 import { Spare } from "../../exec/read-first.js";
-import { type AnyShaped, type Move, boxOf, forEachPair, partsOf } from "../shaped.js";
+import type { Backing } from "../../memory/backing.js";
+import { type AnyShaped, type Move, boxOf, forEachPair, partsOf, viewOver } from "../shaped.js";
+import { addressRange } from "../strides.js";
 import { StridedView, denseLike } from "../view.js";
 import { Written } from "./written.js";
 
@@ -100,17 +103,25 @@ export class Moves {
       return;
     }
     const inputs = [...this.#endangered];
-    const size = inputs.reduce((sum, input) => sum + roomFor(input), 0);
+    const hull = hullOf(inputs);
+    const size = hull?.byteLength ?? roomForAll(inputs);
     (spare ?? new Spare()).lend(caller, [inputs[0].backing], size, ({ backing, at }) => {
       const copies = new Map<StridedView, StridedView>();
-      for (const input of inputs) {
-        const once = withoutRepeats(input);
-        const copy = denseLike(once, backing, at);
-        moveView(executor.now, once, copy);
-        const strides = copy.strides.map((stride, axis) => input.strides[axis] && stride);
-        copies.set(input, copy.part({ at, lengths: input.lengths, strides }));
-        at += roomFor(input);
-      }
+      if (hull) moveView(executor.now, hull, denseLike(hull, backing, at));
+      for (const input of inputs)
+        if (hull)
+          copies.set(
+            input,
+            viewOver(input, backing).part({
+              at: at + input.at - hull.at,
+              lengths: input.lengths,
+              strides: input.strides,
+            }),
+          );
+        else {
+          copies.set(input, copied(executor.now, input, backing, at));
+          at += roomFor(input);
+        }
       const safe = (input: StridedView): StridedView => copies.get(input) ?? input;
       const pairs = this.#pairs.map((pair) => ({
         ...pair,
@@ -122,6 +133,32 @@ export class Moves {
   }
 }
 
+/** The bytes around inputs that fill most of one stretch of an array, as channels do. One run is the quickest to copy. */
+function hullOf(inputs: readonly StridedView[]): StridedView | undefined {
+  const [{ backing }] = inputs;
+  let [low, high] = [Infinity, 0];
+  for (const input of inputs) {
+    if (input.backing !== backing) return undefined;
+    const range = addressRange(input, input.element.bytes);
+    low = Math.min(low, range[0]);
+    high = Math.max(high, range[1]);
+  }
+  if (high - low > 2 * roomForAll(inputs)) return undefined;
+  return denseLike({ element: DTYPES.uint8, bigEndian: false, lengths: [high - low] }, backing, low);
+}
+
+/** A dense copy at `at`, which repeats what the input repeats. */
+function copied(executor: Executor, input: StridedView, backing: Backing, at: number): StridedView {
+  const once = withoutRepeats(input);
+  const copy = denseLike(once, backing, at);
+  moveView(executor, once, copy);
+  return copy.part({
+    at,
+    lengths: input.lengths,
+    strides: copy.strides.map((stride, axis) => input.strides[axis] && stride),
+  });
+}
+
 function withoutRepeats(view: StridedView): StridedView {
   const { at, lengths, strides } = view;
   return view.part({ at, lengths: lengths.map((length, axis) => (strides[axis] ? length : 1)), strides });
@@ -129,4 +166,8 @@ function withoutRepeats(view: StridedView): StridedView {
 
 function roomFor(input: StridedView): number {
   return Math.ceil(withoutRepeats(input).byteLength / COPY_ALIGNMENT) * COPY_ALIGNMENT;
+}
+
+function roomForAll(inputs: readonly StridedView[]): number {
+  return inputs.reduce((sum, input) => sum + roomFor(input), 0);
 }

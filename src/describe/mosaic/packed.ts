@@ -27,6 +27,16 @@ function followEachOther(parts: readonly Part[], lengths: readonly number[]): bo
   });
 }
 
+/** A box with fewer bytes is moved sooner than it is planned, so it gets one of a few lengths, whose plans are known. */
+const LEAST_ODD_BYTES = 1024 * 1024;
+
+/** The first digit of a count in base 8, with zeros for the others. */
+function rounded(count: number): number {
+  let unit = 1;
+  while (8 * unit <= count) unit *= 8;
+  return count - (count % unit);
+}
+
 /** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
 class InterleavedPieces extends Pieces {
   override readonly inOrder = false;
@@ -94,7 +104,9 @@ class InterleavedPieces extends Pieces {
     for (let next = Math.floor(start / element.bytes), last = Math.ceil(end / element.bytes); next < last;) {
       const corner = strides.map((stride, axis) => Math.floor(next / stride) % lengths[axis]);
       const along = strides.findIndex((stride) => next % stride === 0 && stride <= last - next);
-      const count = Math.min(Math.floor((last - next) / strides[along]), lengths[along] - corner[along]);
+      const most = Math.min(Math.floor((last - next) / strides[along]), lengths[along] - corner[along]);
+      const count =
+        most * strides[along] * element.bytes < LEAST_ODD_BYTES && most < lengths[along] ? rounded(most) : most;
       const extent = lengths.map((length, axis) => (axis < along ? 1 : axis === along ? count : length));
       boxes.push(mosaic.box(corner, extent));
       next += count * strides[along];
