@@ -83,29 +83,61 @@ function endOfGroup(candidates: readonly Candidate[], first: number): number {
   return end;
 }
 
-/** One operand of a group: what its members touch of the same records of one array, and so stage together. */
-interface Operand {
-  readonly backing: Backing;
-  readonly address: number;
-  /** It first came up as operand `own` of these. */
-  readonly records: Records;
-  readonly own: number;
+/** The operands of a group. Each is what its members touch of the same records of one array, which is staged together. */
+class Operands {
+  readonly backings: Backing[] = [];
+  readonly addresses: number[] = [];
+  /** Operand i first came up as operand `owns[i]` of `records[i]`. */
+  readonly #records: Records[] = [];
+  readonly #owns: number[] = [];
+
+  /** The operand that moves as `own` of the records does, less than a record away from it. It is added if it is new. */
+  indexOf(backing: Backing, address: number, records: Records, own: number): number {
+    const { backings, addresses } = this;
+    for (let i = backings.indexOf(backing); i >= 0; i = backings.indexOf(backing, i + 1)) {
+      const [known, knownOwn] = [this.#records[i], this.#owns[i]];
+      if (
+        known.nest.op.cells[knownOwn].access === records.nest.op.cells[own].access &&
+        records.axes.every(({ strides }, axis) => strides[own] === known.axes[axis].strides[knownOwn]) &&
+        Math.abs(address - addresses[i]) < Math.min(pitchOf(records.axes, own), MOST_RECORD_BYTES)
+      )
+        return i;
+    }
+    this.#records.push(records);
+    this.#owns.push(own);
+    addresses.push(address);
+    return backings.push(backing) - 1;
+  }
+
+  /** The axes from record to record, with a stride for each operand. */
+  axes(): Axis[] {
+    return this.#records[0].axes.map(({ count }, axis) =>
+      axisOf(
+        count,
+        this.#records.map(({ axes }, i) => axes[axis].strides[this.#owns[i]]),
+      ),
+    );
+  }
 }
 
 function groupTask(candidates: readonly Candidate[], side: number): Task {
-  const operands: Operand[] = [];
+  const operands = new Operands();
+  const { backings, addresses } = operands;
   // Each member is its id, and then a number and an offset for each of its operands.
   const key: number[] = [KEYS.records];
-  for (const { task, records } of candidates)
-    for (const offsets of records.planes) {
+  for (let i = 0; i < candidates.length; i++) {
+    const { task, records } = candidates[i];
+    for (let plane = 0; plane < records.planes.length; plane++) {
+      const offsets = records.planes[plane];
       key.push(records.id);
       for (let own = 0; own < offsets.length; own++) {
-        const wanted = { backing: task.backings[own], address: task.addresses[own] + offsets[own], records, own };
-        let index = own === side && operands.length > side ? side : indexOfOperand(operands, wanted);
-        if (index < 0) index = operands.push(wanted) - 1;
-        key.push(index, wanted.address - operands[index].address);
+        const address = task.addresses[own] + offsets[own];
+        const index =
+          own === side && backings.length > side ? side : operands.indexOf(task.backings[own], address, records, own);
+        key.push(index, address - addresses[index]);
       }
     }
+  }
 
   const nest = cachedNest(key, () => {
     let next = 1;
@@ -119,31 +151,9 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
         };
       }),
     );
-    const axes = candidates[0].records.axes.map(({ count }, i) =>
-      axisOf(
-        count,
-        operands.map(({ records, own }) => records.axes[i].strides[own]),
-      ),
-    );
-    return recordsNest(axes, members);
+    return recordsNest(operands.axes(), members);
   });
-  return { nest, backings: operands.map(({ backing }) => backing), addresses: operands.map(({ address }) => address) };
-}
-
-/** The operand that moves as `wanted` does, less than a record away from it; or -1. */
-function indexOfOperand(operands: readonly Operand[], { backing, address, records, own }: Operand): number {
-  const { axes, nest } = records;
-  for (let index = 0; index < operands.length; index++) {
-    const known = operands[index];
-    if (
-      known.backing === backing &&
-      known.records.nest.op.cells[known.own].access === nest.op.cells[own].access &&
-      axes.every(({ strides }, i) => strides[own] === known.records.axes[i].strides[known.own]) &&
-      Math.abs(address - known.address) < Math.min(pitchOf(axes, own), MOST_RECORD_BYTES)
-    )
-      return index;
-  }
-  return -1;
+  return { nest, backings, addresses };
 }
 
 /** The shortest step in an operand. */

@@ -23,10 +23,26 @@ export function moveAll(executor: Executor, caller: string, moves: readonly Move
 /** No input overlaps a target. It keeps nothing of a pair that is a few runs, so a great many cost little. */
 export function moveApart(executor: Executor, moves: readonly Move<AnyShaped>[]): void {
   const tasks: Task[] = [];
+  // The last copy that got a task. Chunks are mostly alike, and so share its nest.
+  let last: Move | undefined;
   forEachCut(moves, (pair) => {
-    if (pair.converter || !movedUnplanned(executor, pair.source, pair.target, TASK_COST)) tasks.push(taskOf(pair));
+    const { source, target, converter } = pair;
+    if (last && !converter && areAlike(source, last.source) && areAlike(target, last.target)) {
+      const { nest } = tasks[tasks.length - 1];
+      tasks.push({ nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] });
+    } else if (converter || !movedUnplanned(executor, source, target, TASK_COST)) {
+      tasks.push(taskOf(pair));
+      last = converter ? undefined : pair;
+    }
   });
   for (const task of groupedTasks(tasks)) executor.run(task);
+}
+
+function areAlike(a: StridedView, b: StridedView): boolean {
+  const { lengths, strides } = a;
+  let alike = a.element === b.element && a.bigEndian === b.bigEndian && lengths.length === b.lengths.length;
+  for (let i = 0; alike && i < lengths.length; i++) alike = lengths[i] === b.lengths[i] && strides[i] === b.strides[i];
+  return alike;
 }
 
 function areApart(moves: readonly Move<AnyShaped>[]): boolean {
