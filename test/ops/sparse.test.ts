@@ -195,3 +195,11 @@ test.for(["float8_e4m3fn", "float8_e5m2", "float16", "bfloat16"])("every %s is h
       bits.filter((i) => !(magnitudes[i] <= tolerance)),
     );
 });
+
+test("elements that share bytes are read up to the end of a memory, and no further", () => {
+  const memory = new WebAssembly.Memory({ initial: 200 });
+  using arena = Arena.attach(memory, { malloc: () => 64, free() {} });
+  const bytes = new Uint8Array(memory.buffer, memory.buffer.byteLength - 23).fill(1);
+  const dense = view(bytes, { dtype: "uint16", shape: [6, 2], byteStrides: [4, -1], byteOffset: 1 });
+  expect([countNonzeros(dense).total, arena.used]).toEqual([12, 0]);
+});
