@@ -67,6 +67,26 @@ export function find(
     .find(list, to - from, step + 1, base, length - 1, ranges, ranges + 8 * rangeCount, table, found);
 }
 
+/** Whether the indices [from, to) surely lie on their axis. For a list of int32, it is the twin of the kernel's check. */
+export function lieWithin(
+  { words, step }: IntegerList,
+  from: number,
+  to: number,
+  base: number,
+  length: number,
+): boolean {
+  if (step !== 1 || to - from < 2 || Math.max(to, length + base) >= 2 ** 31) return false;
+  const last = (length + base - 1) | 0;
+  let signs = 0;
+  // It reads from both ends, and an index that is outside sets a sign.
+  for (let i = from | 0, k = (to - 1) | 0; i <= k; i = (i + 1) | 0, k = (k - 1) | 0) {
+    const a = words[i];
+    const b = words[k];
+    signs |= (a - base) | 0 | ((last - a) | 0) | ((b - base) | 0) | ((last - b) | 0) | a | b;
+  }
+  return signs >= 0;
+}
+
 /** Lends `work` a finder for a selection that is not empty. */
 export function withFinder(
   workspace: Workspace,

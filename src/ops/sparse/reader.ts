@@ -9,6 +9,7 @@ import {
   finderWorkspace,
   indexAt,
   isRange,
+  lieWithin,
   withFinder,
 } from "../../kernels/sparse/find.js";
 import type { Backing } from "../../memory/backing.js";
@@ -49,6 +50,9 @@ export function forEachSpan(input: Input, visit: SpanVisitor, counts?: Uint32Arr
   }
 }
 
+/** A loop checks fewer int32 as soon, and a small call need not wait for the kernel to be compiled. */
+const FEWEST_SIMD_CHECKED = 2048;
+
 /** Checks all of the selected lines, and returns their number of entries. */
 export function checkLines(input: Input, counts?: Uint32Array): number {
   const { compressed, base, lengths, lists } = input;
@@ -56,10 +60,12 @@ export function checkLines(input: Input, counts?: Uint32Array): number {
   const checkSpan: SpanVisitor = (from, to) => {
     total += to - from;
     for (let side = Number(compressed); side < 2; side++) {
-      const workspace = workspaceOf(input, side, to - from);
+      const isSmall = lists[side].step === 1 && total < FEWEST_SIMD_CHECKED;
+      const workspace = isSmall ? undefined : workspaceOf(input, side, to - from);
       for (let k = from; k < to;) {
         const end = Math.min(k + MOST_FOUND, to);
         if (workspace && find(workspace, lists[side], k, end, base, lengths[side]) === 0) k = end;
+        else if (lieWithin(lists[side], k, end, base, lengths[side])) k = end;
         for (; k < end; k++) indexOf(input, side, k);
       }
     }
