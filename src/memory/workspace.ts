@@ -44,8 +44,14 @@ export class Workspace {
 
   /** A pointer to the integers, modulo 2^32. Unless they lie in this memory, they are copied to entry `first` of scratch. */
   loadList(values: Int32Array | Float64Array, first = 0): number {
+    return values instanceof Int32Array && values.buffer === this.#list?.buffer
+      ? values.byteOffset
+      : this.copyList(values, first);
+  }
+
+  /** As `loadList`, for integers that lie elsewhere. */
+  copyList(values: Int32Array | Float64Array, first = 0): number {
     if (!this.#list?.length) this.#list = new Int32Array(this.buffer, this.scratchAt, MOST_LISTED);
-    if (values.buffer === this.#list.buffer && values instanceof Int32Array) return values.byteOffset;
     this.#list.set(values, first);
     return this.scratchAt + 4 * first;
   }

@@ -40,7 +40,7 @@ const MERGE: Kernel<Merge> = {
   run({ table, operandCount, period, along, rows }, _source, _from, _target, _to, { workspace, backings, addresses }) {
     for (let i = 0; i < operandCount; i++) table[i] = backings[i].origin + addresses[i];
     const { merge } = workspace.kernels(MERGE_WASM);
-    const at = workspace.loadList(table);
+    const at = workspace.copyList(table);
     const first = at + 4 * operandCount;
     const end = at + 4 * table.length;
     const { count, target: stride } = along;
