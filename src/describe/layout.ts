@@ -47,10 +47,10 @@ const MAX_DEPTH = 64;
 const MAX_NODES = 2 ** 20;
 
 /** What a constructor was given, checked and copied. It may hold layouts and Float64Arrays. */
-export type Recipe = DType | { readonly kind: string; readonly [option: string]: unknown };
+export type LayoutRecipe = DType | { readonly kind: string; readonly [option: string]: unknown };
 
 /** What a layout takes from the ones it is made of. */
-export interface Traits {
+export interface LayoutTraits {
   readonly element: DTypeInfo | undefined;
   readonly alignment: number;
   /** It holds a `resized`, `subarray` or `darray`, so a struct around it is not padded. */
@@ -77,11 +77,11 @@ export class LayoutNode implements Layout {
   readonly elementCount: number;
   readonly segmentCount: number;
   readonly isContiguous: boolean;
-  readonly #recipe: Recipe;
+  readonly #recipe: LayoutRecipe;
   readonly #map: Typemap;
-  readonly #traits: Traits;
+  readonly #traits: LayoutTraits;
 
-  constructor(caller: string, recipe: Recipe, map: Typemap, traits: Traits) {
+  constructor(caller: string, recipe: LayoutRecipe, map: Typemap, traits: LayoutTraits) {
     checkComplexity(caller, traits.depth, traits.nodes);
     this.#recipe = recipe;
     // Blocks of an empty layout still have places, which count towards the bounds of whatever holds them.
@@ -109,7 +109,7 @@ export class LayoutNode implements Layout {
     return this.#map;
   }
 
-  get traits(): Traits {
+  get traits(): LayoutTraits {
     return this.#traits;
   }
 
@@ -156,7 +156,13 @@ export function checkLayout(caller: string, name: string, value: unknown): Layou
 }
 
 /** A layout made of copies of one other. `kind` is its constructor's name. */
-export function derived(kind: string, type: LayoutNode, options: object, map: Typemap, more?: Partial<Traits>): Layout {
+export function derived(
+  kind: string,
+  type: LayoutNode,
+  options: object,
+  map: Typemap,
+  more?: Partial<LayoutTraits>,
+): Layout {
   const { depth, nodes } = type.traits;
   return new LayoutNode(kind, { kind, type, ...options }, map, {
     ...type.traits,

@@ -4,7 +4,7 @@ import { resized } from "./blocks.js";
 import { type Layout, type LayoutLike, LayoutNode, checkComplexity, checkLayout } from "./layout.js";
 import { concatenated, extentOf, repeated, withBounds } from "./typemap.js";
 
-interface Field {
+interface StructField {
   readonly type: LayoutNode;
   readonly count: number | undefined;
   readonly byteOffset: number | undefined;
@@ -31,7 +31,7 @@ export function struct(
   const nodes = checked.reduce((sum, { type }) => sum + type.traits.nodes, 1);
   checkComplexity(caller, depth, nodes);
 
-  const alignmentOf = ({ type, align = 1 }: Field): number => Math.max(align, packed ? 1 : type.alignment);
+  const alignmentOf = ({ type, align = 1 }: StructField): number => Math.max(align, packed ? 1 : type.alignment);
   const offsets: number[] = [];
   let end = 0;
   const blocks = checked.map((field) => {
@@ -78,7 +78,7 @@ function roundedUp(bytes: number, alignment: number): number {
   return Math.ceil(bytes / alignment) * alignment;
 }
 
-function checkFields(fields: unknown): Field[] {
+function checkFields(fields: unknown): StructField[] {
   if (!Array.isArray(fields)) invalid(caller, "fields", "an array", fields);
   checkComplexity(caller, 1, 1 + fields.length);
   const names = new Set<string>();

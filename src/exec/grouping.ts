@@ -13,7 +13,7 @@ const MOST_RECORD_BYTES = 1024;
 const MOST_PLANES = 16;
 
 /** A nest as a loop over the records of one side. */
-interface Records {
+interface RecordLoop {
   /** Stands for all the rest in a key. */
   readonly id: number;
   /** The axes from record to record, the outermost first, which go upwards on that side. */
@@ -33,7 +33,7 @@ interface Records {
 /** `start` is the address of the first byte that it touches. */
 interface Candidate {
   readonly task: Task;
-  readonly records: Records;
+  readonly records: RecordLoop;
   readonly start: number;
 }
 
@@ -88,11 +88,11 @@ class Operands {
   readonly backings: Backing[] = [];
   readonly addresses: number[] = [];
   /** Operand i first came up as operand `owns[i]` of `records[i]`. */
-  readonly #records: Records[] = [];
+  readonly #records: RecordLoop[] = [];
   readonly #owns: number[] = [];
 
   /** The operand that moves as `own` of the records does, less than a record away from it. It is added if it is new. */
-  indexOf(backing: Backing, address: number, records: Records, own: number): number {
+  indexOf(backing: Backing, address: number, records: RecordLoop, own: number): number {
     const { backings, addresses } = this;
     for (let i = backings.indexOf(backing); i >= 0; i = backings.indexOf(backing, i + 1)) {
       const [known, knownOwn] = [this.#records[i], this.#owns[i]];
@@ -163,17 +163,17 @@ function pitchOf(axes: readonly Axis[], operand: number): number {
   return pitch;
 }
 
-const known = new WeakMap<Nest, (Records | undefined)[]>();
+const known = new WeakMap<Nest, (RecordLoop | undefined)[]>();
 let lastId = 0;
 
-function recordsOf(nest: Nest, side: number): Records | undefined {
+function recordsOf(nest: Nest, side: number): RecordLoop | undefined {
   let bySide = known.get(nest);
   if (!bySide) known.set(nest, (bySide = [findRecords(nest, SOURCE), findRecords(nest, TARGET)]));
   return bySide[side];
 }
 
 /** The records start at the first gap on that side. Undefined if there is none, or they are too few or too long. */
-function findRecords({ axes: given, op }: Nest, side: number): Records | undefined {
+function findRecords({ axes: given, op }: Nest, side: number): RecordLoop | undefined {
   let start = op.cells.map(() => 0);
   const outer = given
     .filter(({ count }) => count > 1)

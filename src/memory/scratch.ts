@@ -1,5 +1,6 @@
 // Scratch is the memory that plain arrays are staged through. It is a stack: lists pass through its start, operations
 // borrow what follows, and a plan runs in what is left.
+import { CACHE_LINE } from "../core/sizes.js";
 import { Backing } from "./backing.js";
 import { MOST_LISTED, type Workspace } from "./workspace.js";
 
@@ -8,7 +9,6 @@ export const SCRATCH_BYTES = 8000 * 1024;
 const PLAN_BYTES = 1216 * 1024;
 
 const PAGE = 4096;
-const CACHE_LINE = 64;
 
 /**
  * What a block of `bytes` takes from the stack. Large blocks start at different places in a page, so that data on its

@@ -51,7 +51,7 @@ export interface Repeat extends Estimated {
 export const SCRATCH = -1;
 
 /** A step whose operand i lies `offsets[i]` bytes into operand `operands[i]` of its series, or else into operand i. */
-export interface Part {
+export interface SeriesPart {
   readonly step: Step;
   readonly offsets: readonly number[];
   readonly operands: readonly number[] | undefined;
@@ -60,7 +60,7 @@ export interface Part {
 /** Steps in order. */
 export interface Series extends Estimated {
   readonly kind: "series";
-  readonly parts: readonly Part[];
+  readonly parts: readonly SeriesPart[];
   /** The bytes of scratch that it holds while its parts run. */
   readonly held: number;
 }
@@ -90,11 +90,11 @@ export function repeatAll(axes: readonly Axis[], body: Step): Step {
   return axes.reduceRight((inner, along) => repeat(along, inner), body);
 }
 
-export function part(step: Step, offsets: readonly number[], operands?: readonly number[]): Part {
+export function part(step: Step, offsets: readonly number[], operands?: readonly number[]): SeriesPart {
   return { step, offsets, operands };
 }
 
-export function series(parts: readonly Part[], held = 0): Step {
+export function series(parts: readonly SeriesPart[], held = 0): Step {
   const first = parts[0];
   if (parts.length === 1 && !held && !first.operands && first.offsets.every((offset) => offset === 0))
     return first.step;

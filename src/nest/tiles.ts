@@ -2,7 +2,7 @@
 import { MOST_LISTED } from "../memory/workspace.js";
 import { type Axis, axisOf, cellCount, fastestFirst, offsetsAt, partOf } from "./axis.js";
 import type { Cell } from "./nest.js";
-import { type Part, type Step, part, repeat, series } from "./steps.js";
+import { type SeriesPart, type Step, part, repeat, series } from "./steps.js";
 
 export interface TileGoal {
   /** How long the tile's runs should be in each operand, in bytes. Operands past the list's end do not count. */
@@ -36,7 +36,7 @@ export function tiled(
       const length = Math.min(count, along.count - first);
       return within(index + 1, length > 1 || along.lookup ? [...tile, partOf(along, first, length)] : tile);
     }
-    const parts: Part[] = [];
+    const parts: SeriesPart[] = [];
     const whole = along.lookup ? 0 : Math.floor(along.count / count);
     if (whole) parts.push(part(repeat(axisOf(whole, offsetsAt(along, count)), tileAt(0)), offsetsAt(along, 0)));
     for (let first = whole * count; first < along.count; first += count)

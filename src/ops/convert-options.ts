@@ -203,17 +203,17 @@ function alongAxis({ lengths }: Context, backing: Backing, at: number, element: 
 }
 
 /** A new array for each number or short list would cost more than a small conversion. What is written is never changed. */
-const BLOCK_BYTES = 2048;
+const FACTOR_BLOCK_BYTES = 2048;
 let block: Backing | undefined;
-let blockUsed = BLOCK_BYTES;
+let blockUsed = FACTOR_BLOCK_BYTES;
 
 /** A view of room for the numbers along `axis`, or with -1 for one. */
 function roomFor(context: Context, element: DTypeInfo, axis: number): StridedView {
   const count = axis < 0 ? 1 : context.lengths[axis];
-  if (8 * count > BLOCK_BYTES)
+  if (8 * count > FACTOR_BLOCK_BYTES)
     return alongAxis(context, Backing.over(freshArray(context.caller, element.name, count)), 0, element, axis);
-  if (!block || blockUsed + 8 * count > BLOCK_BYTES)
-    [block, blockUsed] = [Backing.over(new Uint8Array(BLOCK_BYTES)), 0];
+  if (!block || blockUsed + 8 * count > FACTOR_BLOCK_BYTES)
+    [block, blockUsed] = [Backing.over(new Uint8Array(FACTOR_BLOCK_BYTES)), 0];
   blockUsed += 8 * count;
   return alongAxis(context, block, blockUsed - 8 * count, element, axis);
 }

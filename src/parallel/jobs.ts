@@ -22,7 +22,7 @@ import { REDUCE_SHARE } from "../ops/reduce/shares.js";
 import { SCAN_JOB } from "../ops/sparse/from-dense.js";
 import { DENSIFY } from "../ops/sparse/to-dense.js";
 import { BITS } from "../plan/bits.js";
-import { GROUP } from "../plan/group.js";
+import { GROUPS } from "../plan/group.js";
 import { RECORDS } from "../plan/records/family.js";
 
 /** One share of a task. The arrays are its backings, but for those that are `fetched`. */
@@ -36,7 +36,7 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
 };
 
 export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SCAN_JOB, DENSIFY];
-export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUP, RECORDS, CONVERT, BITS, ACCUMULATE];
+export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUPS, RECORDS, CONVERT, BITS, ACCUMULATE];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,
   INDEXED_WASM,

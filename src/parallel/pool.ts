@@ -11,7 +11,7 @@ import { copyOn } from "../ops/copy.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
 import { accumulateOn } from "../ops/reduce/accumulate.js";
-import { type Request, checkMinMax, checkReduce } from "../ops/reduce/requests.js";
+import { type ReduceRequest, checkMinMax, checkReduce } from "../ops/reduce/requests.js";
 import { reduceInShares } from "../ops/reduce/shares.js";
 import { gatherOn, scatterOn } from "../ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../ops/slices/windows.js";
@@ -78,7 +78,7 @@ export class ThreadPool implements Pool {
     });
   }
 
-  #reducing<Result>(name: string, check: (source: unknown, options?: unknown) => Request<Result>) {
+  #reducing<Result>(name: string, check: (source: unknown, options?: unknown) => ReduceRequest<Result>) {
     return this.#phased(name, function* (executor, source: unknown, options?: unknown): Phases<Result> {
       return yield* reduceInShares(executor, check(source, options));
     });

@@ -9,7 +9,7 @@ interface Pending {
   next?: Pending;
 }
 
-const NOTHING: Pending["phases"] = { next: () => ({ done: true, value: undefined }) };
+const NO_PHASES: Pending["phases"] = { next: () => ({ done: true, value: undefined }) };
 
 export class Queue {
   readonly #run: (phase: Phase) => Promise<unknown[]>;
@@ -37,7 +37,7 @@ export class Queue {
 
   /** Resolves once the calls made so far have settled. */
   drained(): Promise<unknown> {
-    return this.add(NOTHING).catch(() => undefined);
+    return this.add(NO_PHASES).catch(() => undefined);
   }
 
   async #drain(): Promise<void> {

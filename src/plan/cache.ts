@@ -23,7 +23,7 @@ export const KEYS = {
 } as const;
 
 /** Each key has WAYS places in a table, the newest first, so the nests of one job seldom evict each other. The length is a power of two. */
-type Table = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];
+type NestTable = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];
 
 const PLACES = 512;
 const WAYS = 4;
@@ -34,11 +34,11 @@ const ENTRY_BYTES = 128;
 /** Stand-ins can lie in a few different places, and each has its plan. */
 const MOST_PLACEMENTS = 8;
 
-let recent: Table | undefined;
+let recent: NestTable | undefined;
 /** What was made since the table was last emptied, and so at least what it holds. */
 let bytesMade = 0;
 /** Nests that refer to long lists live no longer than the form that owns the list. */
-const owned = new WeakMap<Form, Table>();
+const owned = new WeakMap<Form, NestTable>();
 const plans = new WeakMap<Nest, { readonly placement: Placement; readonly plan: Step }[]>();
 
 function count(bytes: number): void {
@@ -69,7 +69,7 @@ export function cachedNest<N extends Nest | undefined>(key: Key, make: () => N):
   return nest;
 }
 
-function tableOf(owner: Form): Table {
+function tableOf(owner: Form): NestTable {
   if (owner.kind === "loop") return tableOf(owner.child);
   let table = owned.get(owner);
   if (!table) owned.set(owner, (table = new Array<undefined>(16).fill(undefined)));

@@ -1,7 +1,7 @@
 // A group is an op made of nests, as for the fields of a record. Its members are tiled and staged together.
 import { type Axis, axisOf, cellCount, fastestFirst, hasLookup, isListed } from "../nest/axis.js";
 import { type Cell, type Family, type Nest, type Op, type Placement, operandBounds } from "../nest/nest.js";
-import { type Part, type Step, part, repeatAll, series } from "../nest/steps.js";
+import { type SeriesPart, type Step, part, repeatAll, series } from "../nest/steps.js";
 import { tiled } from "../nest/tiles.js";
 import { planFor } from "./cache.js";
 import { planNest } from "./planner.js";
@@ -22,14 +22,14 @@ export const MOST_TILED_MEMBERS = 64;
 /** The members come back to the same cache lines. */
 const TILE_BYTES = 32 * 1024;
 
-export const GROUP: Family<GroupOp> = { name: "group", simd: planGroup, js: planGroup };
+export const GROUPS: Family<GroupOp> = { name: "group", simd: planGroup, js: planGroup };
 
 /** The members run in any order at each index of `axes`. Those that share an operand use it in the same way. */
 export function groupNest(axes: readonly Axis[], members: readonly Member[]): Nest<GroupOp> {
   const touched: Cell[][] = [];
   for (const { nest, offsets, operands } of members)
     for (let i = 0; i < offsets.length; i++) (touched[operands?.[i] ?? i] ??= []).push(wholeCell(nest, i, offsets[i]));
-  return { axes, op: { family: GROUP, cells: touched.map(union), members } };
+  return { axes, op: { family: GROUPS, cells: touched.map(union), members } };
 }
 
 /** All that a nest touches of one operand, as a cell at `offset`. */
@@ -60,14 +60,18 @@ function union(cells: Cell[]): Cell {
 export function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
   const { members, cells } = op;
   const planTile = (tile: readonly Axis[]): Step => series(members.map((each) => planMember(each, tile, placement)));
-  const takesAxes = ({ nest }: Member): boolean => nest.op.family !== GROUP && !hasLookup(nest.axes);
+  const takesAxes = ({ nest }: Member): boolean => nest.op.family !== GROUPS && !hasLookup(nest.axes);
   if (members.length > MOST_TILED_MEMBERS || !members.every(takesAxes) || hasLookup(axes))
     return repeatAll(axes, planTile([]));
   return tiled(axes, cells, { runs: cells.map(() => 256), least: TILE_BYTES, most: 2 * TILE_BYTES }, planTile);
 }
 
 /** One member at every index of a tile. */
-export function planMember({ nest, offsets, operands }: Member, tile: readonly Axis[], placement: Placement): Part {
+export function planMember(
+  { nest, offsets, operands }: Member,
+  tile: readonly Axis[],
+  placement: Placement,
+): SeriesPart {
   const own = <T>(list: readonly T[]): readonly T[] => operands?.map((operand) => list[operand]) ?? list;
   const where = operands ? { ...placement, reach: own(placement.reach) } : placement;
   const axes = tile.map(({ count, strides }) => axisOf(count, own(strides)));

@@ -3,7 +3,7 @@ import type { Offsets } from "../form/form.js";
 import { type Axis, type Lookup, axisOf, isListed, offsetsAt, partOf, reachOf } from "../nest/axis.js";
 import { type Nest, type Op, isWritten, operandBounds } from "../nest/nest.js";
 import { simplified } from "../nest/simplify.js";
-import { GROUP, type GroupOp, groupNest } from "./group.js";
+import { GROUPS, type GroupOp, groupNest } from "./group.js";
 
 /** A nest that starts at these offsets in the whole one's operands. */
 export interface Share {
@@ -19,7 +19,7 @@ export function sharesOf(nest: Nest, list: Offsets | undefined, count: number, l
   const { axes, offsets } = simplified(nest.axes, nest.op.cells);
   const { op } = nest;
   let best: Share[] = [{ nest: { axes, op }, offsets: offsets.map(() => 0) }];
-  if (axes.length === 0 && op.family === GROUP) best = memberShares(op as GroupOp, count) ?? best;
+  if (axes.length === 0 && op.family === GROUPS) best = memberShares(op as GroupOp, count) ?? best;
   for (let index = 0; index < axes.length && best.length < count; index++) {
     const shares = cutAxis({ axes, op }, index, list, count, leastRun);
     if (shares.length > best.length && (stepsApart({ axes, op }, index) || lieApart(shares))) best = shares;

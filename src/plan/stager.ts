@@ -1,4 +1,5 @@
 // Brings operands within the kernels' reach: tile by tile, through scratch.
+import { CACHE_LINE } from "../core/sizes.js";
 import { type EngineChoice, engineFor, itemCost, longestBridgedGap } from "../kernels/copy/costs.js";
 import { planCopy } from "../kernels/copy/family.js";
 import { field } from "../kernels/copy/fields.js";
@@ -16,7 +17,7 @@ import {
   reachOf,
 } from "../nest/axis.js";
 import { type Cell, type Nest, type Op, type Placement, isWritten } from "../nest/nest.js";
-import { type Part, SCRATCH, type Step, part, series } from "../nest/steps.js";
+import { SCRATCH, type SeriesPart, type Step, part, series } from "../nest/steps.js";
 import { tiled } from "../nest/tiles.js";
 
 /** Both sides of a tile stay in the second-level cache. Only transposes grow past it, to get long runs. */
@@ -27,7 +28,6 @@ const MOST_WRITTEN_BYTES = 2304 * 1024;
 const LONGEST_WHOLE = 256 * 1024;
 /** The steps around even the smallest tile, in nanoseconds. */
 const STAGING_COST = 150;
-const CACHE_LINE = 64;
 /**
  * Large arrays start 0 or 16 bytes into a cache line. This keeps their rows from lying 16 bytes past a written tile's,
  * modulo a page: AMD processors copy such runs ten times slower.
@@ -87,7 +87,7 @@ export function planStaged(
   const reach = placement.reach.map((each, operand) => (operands.includes(operand) ? "staged" : each));
 
   function planTile(tile: readonly Axis[]): Step {
-    const [before, after]: Part[][] = [[], []];
+    const [before, after]: SeriesPart[][] = [[], []];
     const sources = [...cells.keys()];
     const offsets = cells.map(() => 0);
     let held = 0;

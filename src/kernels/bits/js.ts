@@ -4,14 +4,14 @@
 // their words, so the next word overwrites what a store spills.
 import type { Backing } from "../../memory/backing.js";
 import type { Kernel } from "../../nest/steps.js";
-import { type Rows, leastOf, wordBytes } from "./samples.js";
+import { type SampleRows, leastOf, wordBytes } from "./samples.js";
 
-export const JS_DECODE: Kernel<Rows> = {
+export const JS_DECODE: Kernel<SampleRows> = {
   engine: "js",
   run: (rows, packed, bit, words, word) => forEachPiece(decodePiece, rows, packed, bit, words.words, word),
 };
 
-export const JS_ENCODE: Kernel<Rows> = {
+export const JS_ENCODE: Kernel<SampleRows> = {
   engine: "js",
   run(rows, packed, bit, words, word) {
     const loop = (bit | rows.bits | rows.inner.source | rows.outer.source) & 7 ? encodePiece : storePiece;
@@ -20,12 +20,19 @@ export const JS_ENCODE: Kernel<Rows> = {
 };
 
 /** A piece of a row has its first sample at `bit` of `packed`, and its words in [word, end). All three are int32. */
-type Loop = (rows: Rows, packed: Backing, bit: number, words: DataView, word: number, end: number) => void;
+type PieceLoop = (rows: SampleRows, packed: Backing, bit: number, words: DataView, word: number, end: number) => void;
 
 /** Bits up to here can be counted in int32, with a stride to spare. */
 const NEAR_BITS = 2 ** 30;
 
-function forEachPiece(loop: Loop, rows: Rows, packed: Backing, start: number, words: DataView, first: number): void {
+function forEachPiece(
+  loop: PieceLoop,
+  rows: SampleRows,
+  packed: Backing,
+  start: number,
+  words: DataView,
+  first: number,
+): void {
   const { inner, outer } = rows;
   const size = wordBytes(rows);
   const longest = Math.ceil(NEAR_BITS / (inner.source + 1));
@@ -43,7 +50,7 @@ function forEachPiece(loop: Loop, rows: Rows, packed: Backing, start: number, wo
 
 /** Each sample goes to the top of 32 bits, and from there down with its sign. */
 function decodePiece(
-  rows: Rows,
+  rows: SampleRows,
   { words: packed }: Backing,
   bit: number,
   words: DataView,
@@ -76,7 +83,7 @@ function topOf(packed: DataView, at: number, phase: number, down: number, big: b
 }
 
 /** Words are compared `up` bits higher, at the top of 32 bits, where `flip` orders unsigned ones as signed. */
-function limitsOf(rows: Rows): { up: number; flip: number; least: number; greatest: number } {
+function limitsOf(rows: SampleRows): { up: number; flip: number; least: number; greatest: number } {
   const up = 32 - 8 * wordBytes(rows);
   const flip = rows.signedWords ? 0 : 1 << 31;
   const least = (leastOf(rows) << up) ^ flip;
@@ -89,7 +96,14 @@ function saturated(word: number, up: number, flip: number, least: number, greate
 }
 
 /** Each sample is written byte by byte, from its least significant bit on. */
-function encodePiece(rows: Rows, { bytes }: Backing, bit: number, words: DataView, word: number, end: number): void {
+function encodePiece(
+  rows: SampleRows,
+  { bytes }: Backing,
+  bit: number,
+  words: DataView,
+  word: number,
+  end: number,
+): void {
   const { up, flip, least, greatest } = limitsOf(rows);
   const size = wordBytes(rows) | 0;
   const stride = rows.inner.source | 0;
@@ -111,7 +125,14 @@ function encodePiece(rows: Rows, { bytes }: Backing, bit: number, words: DataVie
 }
 
 /** For samples that fill whole bytes. */
-function storePiece(rows: Rows, { bytes }: Backing, bit: number, words: DataView, word: number, end: number): void {
+function storePiece(
+  rows: SampleRows,
+  { bytes }: Backing,
+  bit: number,
+  words: DataView,
+  word: number,
+  end: number,
+): void {
   const { up, flip, least, greatest } = limitsOf(rows);
   const size = wordBytes(rows) | 0;
   const stride = rows.inner.source >> 3;

@@ -14,7 +14,7 @@ export interface Samples {
 }
 
 /** One call's two loops. */
-export interface Rows extends Samples {
+export interface SampleRows extends Samples {
   readonly inner: Axis;
   readonly outer: Axis;
 }

@@ -2,7 +2,7 @@
 // a chain of steps with scratch between them: an ordinary move in, passes that convert, and an ordinary move out.
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, TARGET, axis, axisOf, cellCount, takeLoop, takeRow } from "../../nest/axis.js";
-import { type Part, SCRATCH, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
+import { SCRATCH, type SeriesPart, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
 import type { EngineChoice } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
@@ -96,7 +96,7 @@ function chained(steps: readonly Step[], bytes: number, others: readonly number[
 /** A pass, after the steps that bring its table or its changing factors into scratch. */
 function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): Step {
   const { kernel, from, to, single, factors } = link;
-  const before: Part[] = [];
+  const before: SeriesPart[] = [];
   const operands = [...axes[0].strides.keys()];
   const offsets = operands.map(() => 0);
   let held = 0;

@@ -17,7 +17,7 @@ export interface Copy {
   readonly fields: readonly Field[];
 }
 
-type Side = "source" | "target";
+type SideName = "source" | "target";
 
 /** A cell has at most this many fields. */
 export const MOST_FIELDS = 64;
@@ -33,7 +33,7 @@ export function fieldBytes(fields: readonly Field[]): number {
 }
 
 /** The fields lie within [low, high) on one side. */
-export function fieldBounds(fields: readonly Field[], side: Side): [low: number, high: number] {
+export function fieldBounds(fields: readonly Field[], side: SideName): [low: number, high: number] {
   let low = Infinity;
   let high = -Infinity;
   for (const each of fields) {
@@ -44,7 +44,7 @@ export function fieldBounds(fields: readonly Field[], side: Side): [low: number,
 }
 
 /** Whether the fields cover one run on a side, each byte once. */
-export function isOneRun(fields: readonly Field[], side: Side): boolean {
+export function isOneRun(fields: readonly Field[], side: SideName): boolean {
   if (fields.length === 1) return true;
   const sorted = fields.toSorted((a, b) => a[side] - b[side]);
   return sorted.every((each, i) => i === 0 || each[side] === sorted[i - 1][side] + sorted[i - 1].bytes);

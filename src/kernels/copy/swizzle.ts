@@ -1,14 +1,14 @@
 // Small periodic patterns as swizzles. These kernels load and store whole vectors, so each gets only as much of a
 // row as keeps it inside that row's own bytes, and a sweep does the tail.
+import { VECTOR } from "../../core/sizes.js";
 import { likesConstantMasks } from "../../memory/wasm.js";
 import { type Axis, SOURCE, axis, hasLookup, isListed, offsetsAt, partOf, takeLoop } from "../../nest/axis.js";
-import { type Kernel, type Part, type Step, call, part, repeatAll, series, shifted } from "../../nest/steps.js";
+import { type Kernel, type SeriesPart, type Step, call, part, repeatAll, series, shifted } from "../../nest/steps.js";
 import { isLongRow } from "./costs.js";
 import { type Copy, type Field, fieldBounds, fieldBytes, isOneRun, unrolled } from "./fields.js";
 import { planSweeps } from "./sweep.js";
 import { COPY_WASM } from "./wasm.generated.js";
 
-const VECTOR = 16;
 /** The plane kernels transpose four groups of pixels by 32-bit lanes. */
 const LANE = 4;
 const GROUPS = 4;
@@ -48,7 +48,7 @@ const SWIZZLE: Kernel<Swizzle> = {
 };
 
 /** A row of cells that a kernel takes in groups of one vector. */
-interface Row {
+interface CellRow {
   readonly along: Axis;
   readonly fields: readonly Field[];
   readonly others: readonly Axis[];
@@ -83,7 +83,7 @@ function planShuffle(copy: Copy): Step | undefined {
 }
 
 /** Takes short inner axes into the cell, and a long swapped run out of it, until a row of small cells is left. */
-function rowOfSmallCells(copy: Copy): Row | undefined {
+function rowOfSmallCells(copy: Copy): CellRow | undefined {
   let { fields } = copy;
   const others = [...copy.axes];
   const [{ source, target, bytes, swap }] = fields;
@@ -182,7 +182,7 @@ function groupsWithin(count: number, stride: number, cellSpan: number, group: nu
 }
 
 function swizzleRow(
-  { along, fields, others }: Row,
+  { along, fields, others }: CellRow,
   kernel: Swizzle["kernel"],
   maskBytes: Uint8Array,
   steps: number,
@@ -202,7 +202,7 @@ function swizzleRow(
   // Vectors that hold nothing but cells can go in any order, and twice.
   const isExact = kernel === "shuffle" && group * along.target === VECTOR;
 
-  function stepsFrom(first: number, count: number): Part {
+  function stepsFrom(first: number, count: number): SeriesPart {
     const vectors = axis(count, group * along.source, group * along.target);
     const [inner, across] = isExact && count < GROUPS && outer.count > count ? [outer, vectors] : [vectors, outer];
     // Stores that mostly overlap are quicker one after another, and would overrun more than the kernel's streams mend.

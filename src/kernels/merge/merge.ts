@@ -1,12 +1,12 @@
 // Records whose fields come from several operands, assembled a vector at a time. The JavaScript twin is a copy of each field.
+import { VECTOR } from "../../core/sizes.js";
 import { gcd } from "../../form/form.js";
 import { type Axis, TARGET, axisOf, fastestFirst } from "../../nest/axis.js";
 import type { Reach } from "../../nest/nest.js";
-import { type Kernel, type Part, call, part, repeatAll } from "../../nest/steps.js";
+import { type Kernel, type SeriesPart, call, part, repeatAll } from "../../nest/steps.js";
 import { type Field, fieldBounds, isOneRun } from "../copy/fields.js";
 import { MERGE_WASM } from "./wasm.generated.js";
 
-const VECTOR = 16;
 /** A pass has up to so many terms that move. */
 const MOST_TERMS = 4;
 /** Shorter records are taken as many at a time as fill whole vectors. Longer ones end in a vector that overlaps. */
@@ -66,7 +66,7 @@ export function planMerge(
   fields: readonly SourcedField[],
   target: number,
   reach: readonly Reach[],
-): Part | undefined {
+): SeriesPart | undefined {
   const operands = [...new Set([fields[0].operand, target, ...fields.map(({ operand }) => operand)])];
   const axes = fastestFirst(given, target)
     .filter((index) => given[index].strides[target] !== 0)

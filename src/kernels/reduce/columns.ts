@@ -1,11 +1,10 @@
 // The steps that call the wasm kernel, which reduces contiguous rows to one row.
 import { DTYPES } from "../../core/dtypes.js";
+import { VECTOR } from "../../core/sizes.js";
 import { type Axis, axis, takeLoop, takeRow } from "../../nest/axis.js";
 import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
 import { type Filter, type Folding, SUM, totalType } from "./folding.js";
 import { REDUCE_WASM } from "./wasm.generated.js";
-
-export const VECTOR = 16;
 
 interface Columns extends Folding {
   readonly bytes: number;

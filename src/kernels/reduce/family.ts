@@ -1,6 +1,7 @@
 // The reduce family: a nest whose target has stride 0 on the reduced axes. The wasm kernel wants kept axes innermost, so
 // a tile that has none there is first reduced to a wider row of partial totals, or is rearranged in scratch.
 import { DTYPES } from "../../core/dtypes.js";
+import { CACHE_LINE, VECTOR } from "../../core/sizes.js";
 import { gcd } from "../../form/form.js";
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, axis, partOf } from "../../nest/axis.js";
@@ -11,7 +12,7 @@ import { type TileGoal, tiled } from "../../nest/tiles.js";
 import type { NativeDType } from "../accumulate/js.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
-import { VECTOR, planColumns } from "./columns.js";
+import { planColumns } from "./columns.js";
 import { type Folding, MAX, MIN, RANGE, identityOf, totalType } from "./folding.js";
 import { fillTotals, planRows } from "./js.js";
 
@@ -21,7 +22,7 @@ const TILE: TileGoal = { runs: [4096], least: 128 * 1024, most: 256 * 1024, long
 /** The JavaScript loops pass over a tile once for each index of its kept axes, so it should stay in the first-level cache. */
 const SMALL_TILE: TileGoal = { runs: [1024], least: 16 * 1024, most: 16 * 1024, longest };
 
-export const REDUCE: Family<ReduceOp> = {
+const REDUCE: Family<ReduceOp> = {
   name: "reduce",
   simd: ({ axes, op }, { forced }) => tiled(axes, op.cells, TILE, (tile) => planTile(tile, op, forced !== undefined)),
   js: ({ axes, op }) => tiled(axes, op.cells, goalFor(axes), (tile) => planRows(tile, op)),
@@ -151,7 +152,6 @@ function planJoined(
 
 /** Rows of scratch that are longer than this lie a cache line further apart, so that they do not evict each other. */
 const LONGEST_UNPADDED_ROW = 1000;
-const CACHE_LINE = 64;
 
 /** The tile is copied to scratch, without gaps, with the kept axes innermost and in the target's order. */
 function planRearranged(axes: readonly Axis[], folding: Folding): Step | undefined {

@@ -32,7 +32,7 @@ export type Folds = { readonly [D in NativeDType]: readonly Fold<ArrayOf<D>[numb
 /** The place, after the kinds, of the loop that sums across rows. */
 const SUM_ACROSS = 4;
 
-interface Rows extends Folding {
+interface FoldRows extends Folding {
   /** A place in `Folds`. */
   readonly loop: number;
   /** A reduced axis. */
@@ -41,7 +41,7 @@ interface Rows extends Folding {
 }
 
 /** The source's strides are not negative, and its two axes reach less than 2 GiB. */
-const JS_FOLD: Kernel<Rows> = {
+const JS_FOLD: Kernel<FoldRows> = {
   engine: "js",
   run({ kind, loop, dtype, filters, apart, inner, outer }, source, from, target, to, { argument }) {
     const total = totalType(kind, dtype);

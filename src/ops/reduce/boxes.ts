@@ -32,7 +32,7 @@ export function forEachBox(
     // Boxes of one length leave no short remainder.
     steps[axis] = Math.min(
       most,
-      VECTOR * Math.ceil(lengths[axis] / Math.ceil(lengths[axis] / most) / VECTOR),
+      VECTOR_ELEMENTS * Math.ceil(lengths[axis] / Math.ceil(lengths[axis] / most) / VECTOR_ELEMENTS),
       lengths[axis],
     );
     most = Math.floor(most / steps[axis]);
@@ -48,7 +48,7 @@ export function forEachBox(
 }
 
 /** So many elements of any dtype are whole vectors. */
-const VECTOR = 16;
+const VECTOR_ELEMENTS = 16;
 
 /** A view without gaps, from `start` on, whose axes have the order and direction of `like`. One of length 1 has stride 0. */
 export function denseAs(

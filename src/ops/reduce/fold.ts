@@ -20,7 +20,7 @@ import { denseAs, forEachBox } from "./boxes.js";
 import type { Reduction } from "./options.js";
 
 /** What all the steps of one reduction share. The executor runs each task at once. */
-export interface Context {
+export interface FoldContext {
   readonly executor: Executor;
   readonly caller: string;
   readonly reduction: Reduction;
@@ -58,7 +58,7 @@ export function convertView(executor: Executor, caller: string, source: StridedV
 }
 
 /** The totals have the kernels' type for the view, or for a sum of more than `mostSummed` elements 64-bit integers. */
-export function foldPart(context: Context, view: StridedView, totals: StridedView): void {
+export function foldPart(context: FoldContext, view: StridedView, totals: StridedView): void {
   const { kind } = context.reduction;
   const count = elementCount(view.lengths);
   if (count > MOST_REPEATED && view.strides.includes(0)) {
@@ -90,7 +90,7 @@ function addMultiple(executor: Executor, sums: StridedView, times: number, total
   }
 }
 
-function foldView(context: Context, view: StridedView, totals: StridedView): void {
+function foldView(context: FoldContext, view: StridedView, totals: StridedView): void {
   const { executor, caller, scratch } = context;
   const element = DTYPES[readType(view.element)];
   if (element === view.element && isAlignedLittle(view)) return runFold(context, view, totals);
@@ -109,7 +109,7 @@ function isAlignedLittle({ element, bigEndian, byteOffset, lengths, strides }: S
   return (bits & (element.bytes - 1)) === 0;
 }
 
-function runFold({ executor, reduction }: Context, view: StridedView, totals: StridedView): void {
+function runFold({ executor, reduction }: FoldContext, view: StridedView, totals: StridedView): void {
   const { kind, filter } = reduction;
   const { element, lengths, strides } = view;
   const filters = filter !== undefined;

@@ -4,7 +4,7 @@ import type { Shaped } from "../../describe/mosaic/mosaic-type.js";
 import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { ReduceOptions } from "./options.js";
-import { type Request, checkMinMax, checkReduce } from "./requests.js";
+import { type ReduceRequest, checkMinMax, checkReduce } from "./requests.js";
 import { reduceInto } from "./totals.js";
 
 /**
@@ -41,7 +41,7 @@ export function reduceOn(executor: Executor, source: unknown, options: unknown):
   return run(executor, checkReduce(source, options));
 }
 
-function run<Result>(executor: Executor, request: Request<Result>): Result {
+function run<Result>(executor: Executor, request: ReduceRequest<Result>): Result {
   reduceInto(executor, request);
   return request.finish(executor);
 }

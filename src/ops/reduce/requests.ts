@@ -12,14 +12,14 @@ import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
 import { mayOverlap } from "./overlap.js";
 import { type Work, sumElement } from "./totals.js";
 
-export interface Request<Result> extends Work {
+export interface ReduceRequest<Result> extends Work {
   /** Gives what the call returns, once the work is done. */
   finish(executor: Executor): Result;
 }
 
 const OPTIONS = ["op", "into", "axis", "ignore", "skipNaN"] as const;
 
-export function checkMinMax(given: unknown, options?: unknown): Request<{ min: View; max: View }> {
+export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ min: View; max: View }> {
   const caller = "minMax";
   const source = checkShaped(caller, "source", given);
   checkReal(caller, "source", source);
@@ -32,7 +32,7 @@ export function checkMinMax(given: unknown, options?: unknown): Request<{ min: V
   return { caller, source, reduction, results, finish: () => ({ min, max }) };
 }
 
-export function checkReduce(given: unknown, options: unknown): Request<View> {
+export function checkReduce(given: unknown, options: unknown): ReduceRequest<View> {
   const caller = "reduce";
   const source = checkShaped(caller, "source", given);
   checkReal(caller, "source", source);

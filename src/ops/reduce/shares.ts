@@ -13,7 +13,7 @@ import { accumulateView } from "./accumulate-view.js";
 import { memoryOrder } from "./boxes.js";
 import { convertView } from "./fold.js";
 import type { Reduction } from "./options.js";
-import type { Request } from "./requests.js";
+import type { ReduceRequest } from "./requests.js";
 import { type Work, kindsOf, reduceInto, startOf, totalElement } from "./totals.js";
 
 /** A view in one of a phase's arrays. */
@@ -23,7 +23,7 @@ interface Placed extends Geometry {
   readonly bigEndian: boolean;
 }
 
-interface Share {
+interface ShareInput {
   readonly caller: string;
   readonly reduction: Reduction;
   readonly source: Placed;
@@ -31,7 +31,7 @@ interface Share {
   readonly result: Placed | DType;
 }
 
-export const REDUCE_SHARE: Job<Share, Uint8Array[]> = {
+export const REDUCE_SHARE: Job<ShareInput, Uint8Array[]> = {
   name: "reduce",
   run({ caller, reduction, source, result }, arrays) {
     const viewAt = ({ array, dtype, bigEndian, at, lengths, strides }: Placed): StridedView =>
@@ -58,7 +58,7 @@ const LEAST_ELEMENTS_PER_TOTAL = 64;
 const MOST_SHARES = 256;
 
 /** Does a request on the executor's threads where they help, and else on this one. */
-export function* reduceInShares<Result>(executor: Executor, request: Request<Result>): Phases<Result> {
+export function* reduceInShares<Result>(executor: Executor, request: ReduceRequest<Result>): Phases<Result> {
   const { source, reduction, results } = request;
   const cost = BYTE_COST * source.byteLength;
   const count = cost && executor.shareCount(cost, []);
@@ -119,7 +119,7 @@ function* combineShares(
     fillTotals(made.backing, 0, elementCount(lengths), element.name as NativeDType, start);
     return made;
   });
-  const inputOf = ({ view }: Part, arrays: Backing[]): Share => ({
+  const inputOf = ({ view }: Part, arrays: Backing[]): ShareInput => ({
     caller,
     reduction,
     source: placed(view, arrays),

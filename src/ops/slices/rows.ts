@@ -1,4 +1,5 @@
 // Moves the rows of a checked index list: one nest, whose indexed axis has a lookup.
+import { VECTOR } from "../../core/sizes.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
 import { swapBetween } from "../../exec/move-view.js";
@@ -21,7 +22,6 @@ export interface Combiner {
 const BATCH_BYTES = 512 * 1024;
 /** A plan for so few rows gains nothing from knowing their bounds. */
 const FEW_ROWS = 256;
-const VECTOR = 16;
 
 export function readRows(
   executor: Executor,

@@ -138,14 +138,14 @@ export function* fromDense(
   if (given) counts.set(given);
   else if (isBroadcast) yield* countLines(executor, dense, counts);
 
-  const moves: Move[] = [];
+  const shifts: Shift[] = [];
   const rest: Scan[] = [];
   const firsts: number[] = [];
   let total = 0;
   for (let i = 0, first = 0; i < scans.length; first += scans[i++].lines.count) {
     const [middle, last] = [first + (stored[i]?.lines ?? 0), first + scans[i].lines.count];
     const [count, left] = [stored[i]?.entries ?? 0, sumOf(counts, middle, last)];
-    moves.push({ from: scans[i].start, to: total, count });
+    shifts.push({ from: scans[i].start, to: total, count });
     total += count + left;
     // Lines that were found empty need no second look.
     if (!given && left === 0) continue;
@@ -153,7 +153,7 @@ export function* fromDense(
     firsts.push(middle);
   }
   const entries = result.allocate(total);
-  closeUp(moves, room, entries);
+  closeUp(shifts, room, entries);
   if (rest.length) yield* runScans(rest, [backing, entries.data, entries.indices]);
   rest.forEach(({ counts: found }, i) => {
     for (let line = firsts[i], k = 0; k < found.length; line++, k++)
@@ -162,15 +162,18 @@ export function* fromDense(
   result.finish(counts);
 }
 
-interface Move {
+interface Shift {
   readonly from: number;
   readonly to: number;
   readonly count: number;
 }
 
 /** Moves what each share stored in the room to its place. Those that move down go first, and then the rest in reverse. */
-function closeUp(moves: Move[], room: Entries, entries: Entries): void {
-  const order = [...moves.filter(({ from, to }) => to <= from), ...moves.filter(({ from, to }) => to > from).reverse()];
+function closeUp(shifts: Shift[], room: Entries, entries: Entries): void {
+  const order = [
+    ...shifts.filter(({ from, to }) => to <= from),
+    ...shifts.filter(({ from, to }) => to > from).reverse(),
+  ];
   for (const part of ["data", "indices"] as const) {
     const [source, target] = [room[part], entries[part]];
     const { bytes } = target.dtype;

@@ -2,7 +2,7 @@
 import { copyNest } from "../../kernels/copy/family.js";
 import { field } from "../../kernels/copy/fields.js";
 import { type Axis, SOURCE, TARGET, axis, axisOf, fastestFirst } from "../../nest/axis.js";
-import type { RecordMember, Tile } from "./tile.js";
+import type { RecordMember, RecordTile } from "./tile.js";
 
 /** A conversion works on rows of so many elements where they lie. */
 const SHORTEST_DENSE_ROW = 64;
@@ -13,7 +13,7 @@ const SHORTEST_DENSE_ROW = 64;
  */
 export function onDenseArrays(
   member: RecordMember,
-  tile: Tile,
+  tile: RecordTile,
 ): { before?: RecordMember; conversion: RecordMember; after?: RecordMember } {
   const { nest, offsets, operands } = member;
   const outer = tile.axes.map(({ count, strides }) =>

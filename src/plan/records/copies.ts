@@ -4,9 +4,9 @@ import { field, unrolled } from "../../kernels/copy/fields.js";
 import { type SourcedField, planMerge } from "../../kernels/merge/merge.js";
 import { type Axis, SOURCE, TARGET, cellCount } from "../../nest/axis.js";
 import { type Placement, nestBytes } from "../../nest/nest.js";
-import { type Part, type Step, cheaper, part, series } from "../../nest/steps.js";
+import { type SeriesPart, type Step, cheaper, part, series } from "../../nest/steps.js";
 import { planMember } from "../group.js";
-import { type RecordMember, Tile } from "./tile.js";
+import { type RecordMember, RecordTile } from "./tile.js";
 
 /** In longer records, the fields are long enough to be moved one by one. */
 const LONGEST_MERGED_RECORD = 256;
@@ -14,7 +14,7 @@ const LONGEST_MERGED_RECORD = 256;
 const BUNDLED_FIELDS = 4;
 
 /** A vector of many narrow fields has as many terms. Going through records of a few fields takes fewer in all. */
-export function planCopies(copies: readonly RecordMember[], axes: readonly Axis[], placement: Placement): Part[] {
+export function planCopies(copies: readonly RecordMember[], axes: readonly Axis[], placement: Placement): SeriesPart[] {
   const direct = planMerges(copies, axes, placement);
   if (copies.filter(isNarrow).length <= BUNDLED_FIELDS + 1) return direct;
   let best = series(direct);
@@ -52,7 +52,7 @@ function planBundled(
   });
   if (bundles.length === copies.length) return undefined;
 
-  const tile = new Tile(axes, placement.reach);
+  const tile = new RecordTile(axes, placement.reach);
   const [wholes, singles]: RecordMember[][] = [[], []];
   for (const bundle of bundles) {
     if (bundle.length === 1) {
@@ -85,7 +85,7 @@ function planBundled(
 }
 
 /** The copies into each operand are merged, if that is cheaper than doing one after another. */
-function planMerges(copies: readonly RecordMember[], tile: readonly Axis[], placement: Placement): Part[] {
+function planMerges(copies: readonly RecordMember[], tile: readonly Axis[], placement: Placement): SeriesPart[] {
   return [...new Set(copies.map(({ operands }) => operands[TARGET]))].flatMap((target) => {
     const own = copies.filter(({ operands }) => operands[TARGET] === target);
     const apart = own.map((each) => planMember(each, tile, placement));

@@ -8,7 +8,7 @@ import { tiled } from "../../nest/tiles.js";
 import { type GroupOp, groupNest, planGroup, planMember } from "../group.js";
 import { onDenseArrays } from "./conversions.js";
 import { planCopies } from "./copies.js";
-import { type RecordMember, Tile } from "./tile.js";
+import { type RecordMember, RecordTile } from "./tile.js";
 
 export const RECORDS: Family<GroupOp> = { name: "records", simd: planRecords, js: planGroup };
 
@@ -35,7 +35,7 @@ function planRecords({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
 }
 
 function planTile(axes: readonly Axis[], members: readonly RecordMember[], placement: Placement): Step {
-  const tile = new Tile(axes, placement.reach);
+  const tile = new RecordTile(axes, placement.reach);
   const [splits, conversions, merges]: RecordMember[][] = [[], [], []];
   for (const member of members) {
     if (member.nest.op.family === COPY) merges.push(member);

@@ -2,14 +2,14 @@
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, axisOf } from "../../nest/axis.js";
 import type { Reach } from "../../nest/nest.js";
-import { type Part, SCRATCH, type Step, part, series } from "../../nest/steps.js";
+import { SCRATCH, type SeriesPart, type Step, part, series } from "../../nest/steps.js";
 import type { Member } from "../group.js";
 
 /** A copy or a conversion, whose first two operands are its source and its target. */
 export type RecordMember = Required<Member>;
 
 /** The axes of a tile and its operands, to which blocks of scratch are added. */
-export class Tile {
+export class RecordTile {
   axes: readonly Axis[];
   readonly reach: Reach[];
   readonly operands: number[];
@@ -33,7 +33,7 @@ export class Tile {
   }
 
   /** Parts that may use the blocks, as a step that has the first operands alone. */
-  around(parts: readonly Part[]): Step {
+  around(parts: readonly SeriesPart[]): Step {
     return this.held ? series([part(series(parts), this.offsets, this.operands)], this.held) : series(parts);
   }
 }

@@ -6,7 +6,7 @@ export interface Format {
   readonly signed?: boolean;
 }
 
-export function sampleRange({ bits, signed }: Format) {
+function sampleRange({ bits, signed }: Format) {
   return signed ? [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] : [0, 2 ** bits - 1];
 }
 

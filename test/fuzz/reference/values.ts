@@ -15,7 +15,7 @@ export const isFloat = (dtype: string) => dtype in FLOATS;
 export const isShortFloat = (dtype: string) => isFloat(dtype) && TYPES[dtype].bytes <= 2;
 const signOf = (dtype: string) => 1 << (8 * TYPES[dtype].bytes - 1);
 
-export function roundHalfEven(x: number) {
+function roundHalfEven(x: number) {
   const nearest = Math.round(x);
   return nearest - x === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
 }
