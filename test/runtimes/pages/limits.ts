@@ -9,6 +9,7 @@ import {
   iovec,
   layoutFromJSON,
   pack,
+  pad,
   region,
   struct,
   toDense,
@@ -45,6 +46,7 @@ const LIMITS = {
   "one row's count": () => countNonzeros(huge(1, 2 ** 31)),
   segments: () => cursor(region(new Uint8Array(1), vector("uint8", { count: 2 ** 40, stride: 0 }))).segments(),
   entries: () => nested(2, (inner) => iovec(Array(5000).fill(inner)), byte()),
+  parts: () => pad(byte(), 2 ** 40, { mode: "wrap" }),
   capacity: () => new Arena({ capacity: 2 ** 32 }),
 };
 
