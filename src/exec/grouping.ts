@@ -14,7 +14,7 @@ const MOST_PLANES = 16;
 
 /** A nest as a loop over the records of one side. */
 interface RecordLoop {
-  /** Stands for all the rest in a key. */
+  /** Stands for the other fields in a key of the cache. */
   readonly id: number;
   /** The axes from record to record, the outermost first, which go upwards on that side. */
   readonly axes: readonly Axis[];
@@ -37,7 +37,7 @@ interface Candidate {
   readonly start: number;
 }
 
-/** The tasks are copies and conversions that may run in any order, and none reads what any writes. So are the results. */
+/** Takes and returns copies and conversions that may run in any order: none reads what any writes. */
 export function groupedTasks(tasks: readonly Task[]): readonly Task[] {
   const groups: Task[] = [];
   return ungrouped(ungrouped(tasks, TARGET, groups), SOURCE, groups).concat(groups);

@@ -233,7 +233,7 @@ function checkNumber(context: Context, name: string, value: Exact, asLong: boole
 /** A view or a list. Whole numbers in a list that `isExact` are not rounded. */
 function checkMany(context: Context, name: string, value: unknown, isExact: boolean): StridedView {
   const { caller, lengths, axis, single } = context;
-  if (value instanceof StridedView) return checkView(context, name, value as StridedView);
+  if (value instanceof StridedView) return checkFactorView(context, name, value as StridedView);
   if (typeof value !== "object" || value === null)
     invalid(caller, name, "a number, a list of numbers or a view", value);
   const list = checkList(caller, name, value);
@@ -264,7 +264,7 @@ function checkMany(context: Context, name: string, value: unknown, isExact: bool
   return alongAxis(context, factor.backing, factor.at, working, axis);
 }
 
-function checkView({ caller, lengths, axis }: Context, name: string, factor: StridedView): StridedView {
+function checkFactorView({ caller, lengths, axis }: Context, name: string, factor: StridedView): StridedView {
   checkReal(caller, name, factor);
   const after = factor.lengths.length === 1 && axis >= 0 ? lengths.slice(axis + 1) : [];
   const strides = broadcastStrides(factor, lengths.slice(0, lengths.length - after.length));

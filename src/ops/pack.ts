@@ -29,7 +29,7 @@ export function checkPackedOrder(caller: string, region: AnyRegion, byteOrder: u
   return checkChoice(caller, "byteOrder", byteOrder, BYTE_ORDERS, "little");
 }
 
-function moveAll(
+function movePacked(
   executor: Executor,
   caller: string,
   region: AnyRegion,
@@ -74,7 +74,7 @@ export function packOn(executor: Executor, source: RegionLike, options?: PackOpt
   const packed = into === undefined ? Backing.over(freshArray(caller, "uint8", size)) : backingOf(caller, "into", into);
   if (packed.length < size) fail("SIZE_MISMATCH", caller, `\`into\` needs ${size} bytes, got ${packed.length}`);
   from.checkAttached(caller, "source");
-  moveAll(executor, caller, from, order, packed, true);
+  movePacked(executor, caller, from, order, packed, true);
   return into === undefined ? packed.bytes : new Uint8Array(packed.buffer, packed.origin, size);
 }
 
@@ -96,5 +96,5 @@ export function unpackOn(executor: Executor, packed: Bytes, target: RegionLike, 
   to.checkWritable(caller, "target");
   if (from.length !== to.byteLength)
     fail("SIZE_MISMATCH", caller, `\`packed\` must have the target's ${to.byteLength} bytes, got ${from.length}`);
-  moveAll(executor, caller, to, order, from, false);
+  movePacked(executor, caller, to, order, from, false);
 }

@@ -46,8 +46,8 @@ export function bitsNest(nest: Nest, codec: Codec): Nest<BitsOp> {
 }
 
 /**
- * Samples that follow each other closely have no place where a pool may part them. This gives the same work as nests
- * to run in turn: about `count` blocks that lie apart, the few samples between them, and those after them.
+ * Neighbouring samples may share a byte, so two threads cannot pack them. This gives the same work as up to three nests
+ * to run in turn: `count` blocks that share no byte, the few samples between the blocks, and those after the last.
  */
 export function withGuardsApart({ axes: given, op }: Nest, count: number): Share[] {
   const { axes, offsets } = simplified(given, op.cells);

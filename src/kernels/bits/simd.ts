@@ -1,5 +1,5 @@
-// Calls the kernels in assembly/bits on a span of packed bytes. The stager counts bytes and knows no phase, so each
-// call brings its own span into scratch, and takes back the bytes that it names.
+// Calls the kernels in assembly/bits on a span of packed bytes. The stager counts whole bytes, so each call brings its
+// own span into scratch, and takes back the bytes that hold samples. A sample's phase is the bit of a byte where it starts.
 import type { Backing } from "../../memory/backing.js";
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, axis } from "../../nest/axis.js";

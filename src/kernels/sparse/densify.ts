@@ -5,7 +5,7 @@ import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "..
 import type { Backing } from "../../memory/backing.js";
 import { clearRun } from "../copy/runs.js";
 import { IntegerList, unitsOf } from "./entries.js";
-import { type Selection, indexAt, isRange } from "./find.js";
+import { type Selection, selectedIndex, isRange } from "./find.js";
 import { type Adder, type Densified, placeAscending, placeLines } from "./place.js";
 
 export interface Densifying {
@@ -61,7 +61,7 @@ export function densify(share: Densifying, arrays: readonly Backing[]): void {
   const hasShortLines = stored < 2 * FEWEST_ASCENDING_ENTRIES * lines.length;
   const step = hasWords && hasShortLines && !clears && isRange(lines) ? end - first : 1;
   for (let place = first; place < end; place += step) {
-    const line = indexAt(lines, place);
+    const line = selectedIndex(lines, place);
     const start = at + place * pitch;
     let from = Math.max(pointers.get(line) - base, 0);
     const to = Math.min(pointers.get(line + 1) - base, stored);

@@ -77,7 +77,7 @@ export function writePointers(list: IntegerList, counts: Uint32Array, base: numb
 const LONG_LINE = 32;
 
 /** Writes the row of each entry. Count i is of row `rows[i]`, or else of row i. */
-export function writeRows(list: IntegerList, counts: Uint32Array, base: number, rows?: Float64Array): void {
+export function writeRowIndices(list: IntegerList, counts: Uint32Array, base: number, rows?: Float64Array): void {
   const { words } = list;
   if (list.step === 1 && !rows)
     for (let i = 0, k = 0, total = words.length | 0; k < total && i < counts.length; i++) {

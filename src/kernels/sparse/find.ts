@@ -17,7 +17,7 @@ export interface Selection {
   readonly list: Float64Array | number[] | undefined;
 }
 
-export function indexAt({ first, step, list }: Selection, place: number): number {
+export function selectedIndex({ first, step, list }: Selection, place: number): number {
   return list ? list[place] : first + place * step;
 }
 
@@ -102,7 +102,7 @@ export function withFinder(
     const ranges = selection.length > MOST_RANGES ? [base + first + Math.min(reach, 0), Math.abs(reach)] : [];
     bytes.fill(0, at, at + TABLE_BYTES);
     for (let place = 0; place < (selection.list?.length ?? Math.min(count, TABLE_BYTES)); place++) {
-      const index = base + indexAt(selection, place);
+      const index = base + selectedIndex(selection, place);
       bytes[at + (index % TABLE_BYTES)] = 1;
       if (selection.length <= MOST_RANGES) ranges.push(index, 0);
     }

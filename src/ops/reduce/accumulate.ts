@@ -9,7 +9,7 @@ import { COMBINATIONS, canAccumulate } from "../../kernels/accumulate/family.js"
 import { checkCopy } from "../copy.js";
 import { accumulatePieces } from "./accumulate-pieces.js";
 import { accumulateView } from "./accumulate-view.js";
-import { mayOverlap } from "./overlap.js";
+import { shapedOverlap } from "./overlap.js";
 
 /**
  * target = op(target, source), element by element, for any two regions that `copy` takes and that have one dtype
@@ -34,7 +34,7 @@ export function accumulateOn(executor: Executor, source: unknown, target: unknow
   const [values, places] = [from, to].map((side) =>
     side instanceof BareArray ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0) : side,
   );
-  if (isShaped(values) && isShaped(places) && !mayOverlap(values, places))
+  if (isShaped(values) && isShaped(places) && !shapedOverlap(values, places))
     forEachPair(values, places, (a, b) => accumulateView(executor, a.view, b.view, combination));
   else accumulatePieces(executor, caller, piecesOf(from, "little"), piecesOf(to, "little"), element, combination);
 }

@@ -9,7 +9,7 @@ import { RANGE, SUM } from "../../kernels/reduce/folding.js";
 import { checkReal } from "../convert-options.js";
 import { convertView } from "./fold.js";
 import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
-import { mayOverlap } from "./overlap.js";
+import { shapedOverlap } from "./overlap.js";
 import { type Work, sumElement } from "./totals.js";
 
 export interface ReduceRequest<Result> extends Work {
@@ -41,10 +41,10 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
   const kind = COMBINATIONS.indexOf(checkChoice(caller, "op", op, COMBINATIONS));
   const reduction = checkReduction(caller, kind, source, known);
   const shape = resultShape(source, reduction);
-  const target = into === undefined ? undefined : checkInto(caller, into, shape);
+  const target = into === undefined ? undefined : checkResultView(caller, into, shape);
   source.checkAttached(caller, "source");
   const dtype = kind === SUM ? sumElement(source.element).name : source.dtype;
-  const result = target && !mayOverlap(source, target) ? target : freshView(caller, dtype, shape);
+  const result = target && !shapedOverlap(source, target) ? target : freshView(caller, dtype, shape);
   function finish({ now }: Executor): View {
     if (target && target !== result) convertView(now, caller, result, target);
     return target ?? result;
@@ -52,7 +52,7 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
   return { caller, source, reduction, results: [withAllAxes(result, reduction)], finish };
 }
 
-function checkInto(caller: string, into: unknown, shape: readonly number[]): StridedView {
+function checkResultView(caller: string, into: unknown, shape: readonly number[]): StridedView {
   const target = checkViewOrArray(caller, "into", into, shape);
   checkReal(caller, "into", target);
   checkSameShape(caller, "into", target.lengths, shape);

@@ -42,7 +42,7 @@ export function dynamicSliceOn<D extends DType>(executor: Executor, base: View<D
   const caller = "dynamicSlice";
   const whole = checkView(caller, "base", base);
   const { start, axis, ring, outOfRange, size, into } = checkOptions(caller, options, SLICE_OPTIONS);
-  const axes = checkAxes(caller, axis, start, whole.lengths.length);
+  const axes = checkStartAxes(caller, axis, start, whole.lengths.length);
   const sizes = checkNumbers(caller, "size", size, 0, axes.length);
   const lengths = whole.lengths.slice();
   for (let i = 0; i < axes.length; i++) lengths[axes[i]] = sizes[i];
@@ -72,7 +72,7 @@ export function dynamicUpdateSliceOn(executor: Executor, base: View, update: unk
   const whole = checkView(caller, "base", base);
   const part = checkLike(caller, "update", update, whole);
   const { start, axis, ring, outOfRange } = checkOptions(caller, options, UPDATE_OPTIONS);
-  const axes = checkAxes(caller, axis, start, whole.lengths.length);
+  const axes = checkStartAxes(caller, axis, start, whole.lengths.length);
   const lengths = whole.lengths.slice();
   if (part.lengths.length !== lengths.length)
     fail("SIZE_MISMATCH", caller, `\`update\` must have the base's ${lengths.length} axes, got ${show(part.lengths)}`);
@@ -93,7 +93,7 @@ function checkNumbers(caller: string, name: string, value: unknown, least: numbe
 }
 
 /** The axis of each start. */
-function checkAxes(caller: string, axis: unknown, start: unknown, rank: number): number[] {
+function checkStartAxes(caller: string, axis: unknown, start: unknown, rank: number): number[] {
   if (typeof start !== "object" && typeof axis !== "object") return [checkAxis(caller, "axis", axis ?? 0, rank)];
   const count = typeof start === "object" ? checkList(caller, "start", start).length : 1;
   if (count > rank) invalid(caller, "start", `at most one integer for each of ${rank} axes`, start);

@@ -7,7 +7,7 @@ import {
   MOST_FOUND,
   find,
   finderWorkspace,
-  indexAt,
+  selectedIndex,
   isRange,
   lieWithin,
   withFinder,
@@ -39,9 +39,9 @@ export function forEachSpan(input: Input, visit: SpanVisitor, counts?: Uint32Arr
   const pointers = input.lists[0];
   if (pointers.get(0) !== base || pointers.get(input.lengths[0]) !== count + base) refusePointers(input);
   for (let place = 0, end; place < lines.length; place = end) {
-    const line = indexAt(lines, place);
+    const line = selectedIndex(lines, place);
     end = isRange(lines) ? lines.length : place + 1;
-    while (end < lines.length && indexAt(lines, end) === line + end - place) end++;
+    while (end < lines.length && selectedIndex(lines, end) === line + end - place) end++;
     const from = pointers.get(line) - base;
     const to = pointers.get(line + end - place) - base;
     if (!(from >= 0 && from <= to && to <= count && rises(pointers, line, line + end - place, counts, place)))
@@ -103,7 +103,7 @@ export function collect(input: Input): Input {
 
   function read(finder?: Finder, found?: Int32Array): void {
     forEachSpan(input, (from, to, firstLine, endLine) => {
-      const offset = compressed ? indexAt(selections[0], firstLine) - firstLine + 1 : 0;
+      const offset = compressed ? selectedIndex(selections[0], firstLine) - firstLine + 1 : 0;
       for (let line = firstLine - 1, lineEnd = 0; from < to; from += MOST_FOUND) {
         const length = Math.min(to - from, MOST_FOUND);
         const listed = finder ? finder(from, from + length) : -1;

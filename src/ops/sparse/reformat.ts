@@ -3,7 +3,7 @@ import { DTYPES, freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { moveRun } from "../../kernels/copy/runs.js";
 import { IntegerList, freshBacking, sumOf, unitsOf } from "../../kernels/sparse/entries.js";
-import { indexAt } from "../../kernels/sparse/find.js";
+import { selectedIndex } from "../../kernels/sparse/find.js";
 import { countKeys, sortEntries } from "../../kernels/sparse/sort.js";
 import type { Input } from "./input.js";
 import { changed, checkLines, collect, forEachSpan, isDirect } from "./reader.js";
@@ -40,7 +40,7 @@ export function reformat(given: Input, result: Result): void {
   const counts = result.counts(rows?.length);
   let ascends = true;
   for (let span = 0; span < spans; span++) {
-    const line = compressed ? indexAt(selections[0], span) : 0;
+    const line = compressed ? selectedIndex(selections[0], span) : 0;
     nexts[span] = compressed ? Math.max((lists[0].get(line) - base) | 0, 0) : 0;
     ends[span] = compressed ? Math.min((lists[0].get(line + 1) - base) | 0, input.count) : total;
     ascends = countKeys(keys, base, nexts[span], ends[span], counts) && ascends;

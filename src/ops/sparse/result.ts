@@ -2,7 +2,13 @@
 import { type Options, checkChoice, checkOptions } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, arrayOver, freshArray, holdsDType } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
-import { type Entries, IntegerList, freshBacking, writePointers, writeRows } from "../../kernels/sparse/entries.js";
+import {
+  type Entries,
+  IntegerList,
+  freshBacking,
+  writePointers,
+  writeRowIndices,
+} from "../../kernels/sparse/entries.js";
 import { Backing, backingOf } from "../../memory/backing.js";
 import { FORMATS, type SparseFormat, type SparseMatrix } from "./types.js";
 
@@ -112,7 +118,7 @@ export class Result {
   /** Writes the pointers, or the rows: count i is then of row `rows[i]`, or else of row i. */
   finish(counts: Uint32Array, rows?: Float64Array): void {
     this.checkAttached();
-    (this.format === "coo" ? writeRows : writePointers)(
+    (this.format === "coo" ? writeRowIndices : writePointers)(
       new IntegerList(this.#major as Backing),
       counts,
       this.base,

@@ -24,8 +24,8 @@ export function onDenseArrays(
   );
   const axes = [...outer, ...nest.axes];
   const varies = axes.map(({ strides }) => strides.some((stride, operand) => stride !== 0 && operand !== TARGET));
-  const splits = !isDense(axes, SOURCE, nest.op.cells[SOURCE].bytes);
-  const merges = !isDense(axes, TARGET, nest.op.cells[TARGET].bytes) || varies.includes(false);
+  const splits = !hasLongRuns(axes, SOURCE, nest.op.cells[SOURCE].bytes);
+  const merges = !hasLongRuns(axes, TARGET, nest.op.cells[TARGET].bytes) || varies.includes(false);
   const leader = splits ? TARGET : SOURCE;
   let conversion = member;
 
@@ -67,7 +67,7 @@ export function onDenseArrays(
 }
 
 /** Whether the elements of a side lie in long runs, or all in one. */
-function isDense(axes: readonly Axis[], side: number, bytes: number): boolean {
+function hasLongRuns(axes: readonly Axis[], side: number, bytes: number): boolean {
   let run = 1;
   for (const index of fastestFirst(axes, side)) {
     const { count, strides } = axes[index];
