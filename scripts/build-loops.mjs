@@ -326,17 +326,17 @@ export async function buildLoops() {
     unaligned: [byEnds(1), byEnds(2), inSteps(4, 4)],
   };
   const inTwos = [{ ...one, words: TURN / 2 }];
-  const column = {
-    bytes: inTwos,
-    pairs: inTwos,
-    halves: inTwos,
-    words: [...inTwos, two],
-    doubles: inTwos,
-    unaligned: [byEnds(1)],
-  };
+  // Columns that are not aligned are rare, and take the usual loops.
+  const columns = `{
+...STRIDED_LOOPS,
+bytes: ${loops("strided", moving(0, ELEMENTS), inTwos)},
+halves: ${loops("strided", moving(1, ELEMENTS), inTwos)},
+words: ${loops("strided", moving(2, ELEMENTS), [...inTwos, two])},
+doubles: ${loops("strided", moving(3, DOUBLES), inTwos)},
+}`;
   const copying = `import type { LoopSet } from "./rows.js";
 export const STRIDED_LOOPS: LoopSet = ${loopSet("strided", strided)};
-export const COLUMN_LOOPS: LoopSet = ${loopSet("strided", column)};
+export const COLUMN_LOOPS: LoopSet = ${columns};
 `;
   const indexing = `import type { LoopSet } from "../copy/js/rows.js";
 export const GATHER_LOOPS: LoopSet = ${loopSet("gather", indexed)};

@@ -7,7 +7,8 @@ export const SHORTENED = `
   most cost wordBytes operand operands scratchAt swap forced kernels reach tableBytes recipe single nest engine hasGaps
   canRun epoch kernel along footprint wholeSource limitsAt isImmediate inPlace present scaling runBytes constantMasks
   stageListed asList scratch wasm tests spread period cells access params weight swaps placement
-  loops halves pairs unaligned doubles canLend shareCount loadList piece moveAll longest retired`
+  loops halves pairs unaligned doubles canLend shareCount loadList piece moveAll longest retired
+  compressed selections pitch argument streams planes isOrdered stagesItself batchLength`
   .trim()
   .split(/\s+/);
 

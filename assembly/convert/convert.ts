@@ -8,8 +8,10 @@ import { loadDoubles, loadSingles, signBias, storeDoubles, storeSingles } from "
 const GROUP: usize = 16;
 
 /**
- * target = source × scale + bias, for `rows` rows of `count` elements. `convertRow` has the pairs of types.
- * From a 64-bit integer, `wholeHigh` + `wholeLow` is taken first, exactly: a multiple of 2^32, and less than that.
+ * target = (source − subtract) × scale + bias, for `rows` rows of `count` elements. `convertRow` has the pairs of types.
+ * Only 64-bit integers, and types on their way to float32 that fit it, take `subtract`. From the former `wholeHigh` is
+ * taken too, exactly: it is a multiple of 2^32, and `subtract` is less than that. Where `subtracts`, `scales` or `biases`
+ * is not 0, it points to a float32 for each row, in place of the one number.
  */
 export function convert(
   source: usize,
@@ -20,16 +22,20 @@ export function convert(
   rows: u32,
   sourcePitch: isize,
   targetPitch: isize,
+  subtracts: usize,
+  scales: usize,
+  biases: usize,
+  subtract: f64,
   scale: f64,
   bias: f64,
   wholeHigh: f64,
-  wholeLow: f64,
 ): void {
-  do {
-    convertRow(sourceType, targetType, source, target, count, scale, bias, wholeHigh, wholeLow);
-    source += sourcePitch;
-    target += targetPitch;
-  } while (--rows);
+  for (let at: usize = 0; rows; rows--, at += 4, source += sourcePitch, target += targetPitch) {
+    if (subtracts) subtract = load<f32>(subtracts + at);
+    if (scales) scale = load<f32>(scales + at);
+    if (biases) bias = load<f32>(biases + at);
+    convertRow(sourceType, targetType, source, target, count, scale, bias, subtract, wholeHigh);
+  }
 }
 
 /**
@@ -45,46 +51,46 @@ function convertRow(
   count: usize,
   scale: f64,
   bias: f64,
+  subtract: f64,
   wholeHigh: f64,
-  wholeLow: f64,
 ): void {
   if (to == Type.Float32)
     switch (from) {
       case Type.Bool:
-        singles(Type.Bool, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Bool, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Int8:
-        singles(Type.Int8, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int8, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Uint8:
-        singles(Type.Uint8, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Uint8, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Channel:
-        singles(Type.Channel, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Channel, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Int16:
-        singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int16, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Uint16:
-        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Float8E4M3:
-        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
+        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias, subtract);
         break;
       case Type.Float8E5M2:
-        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
+        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias, subtract);
         break;
       case Type.Float16:
-        widenShortFloats(Type.Float16, source, target, count, scale, bias);
+        widenShortFloats(Type.Float16, source, target, count, scale, bias, subtract);
         break;
       case Type.Bfloat16:
-        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Float32:
         singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int32, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       default:
         doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
@@ -135,10 +141,10 @@ function convertRow(
         doubles(Type.Uint32, Type.Float64, source, target, count, scale, bias);
         break;
       case Type.Int64:
-        doubles(Type.Int64, Type.Float64, source, target, count, scale, bias, wholeHigh, wholeLow);
+        doubles(Type.Int64, Type.Float64, source, target, count, scale, bias, wholeHigh, subtract);
         break;
       case Type.Uint64:
-        doubles(Type.Uint64, Type.Float64, source, target, count, scale, bias, wholeHigh, wholeLow);
+        doubles(Type.Uint64, Type.Float64, source, target, count, scale, bias, wholeHigh, subtract);
         break;
       default:
         doubles(Type.Float64, Type.Float64, source, target, count, scale, bias);
@@ -166,7 +172,17 @@ function convertRow(
 
 /** Works in float32. */
 @inline
-function singles(from: Type, to: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
+function singles(
+  from: Type,
+  to: Type,
+  source: usize,
+  target: usize,
+  count: usize,
+  scale: f64,
+  bias: f64,
+  subtract: f64 = 0,
+): void {
+  const subtracts = f32x4.splat(<f32>subtract);
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   for (let at: usize = 0, last = count - GROUP; ; at = min(at + GROUP, last)) {
@@ -174,13 +190,20 @@ function singles(from: Type, to: Type, source: usize, target: usize, count: usiz
     storeSingles(
       to,
       target + at * widthOf(to),
-      scaled<f32>(loadSingles(from, group, 0), scales, biases),
-      scaled<f32>(loadSingles(from, group, 1), scales, biases),
-      scaled<f32>(loadSingles(from, group, 2), scales, biases),
-      scaled<f32>(loadSingles(from, group, 3), scales, biases),
+      scaled<f32>(loadLess(from, group, 0, subtracts), scales, biases),
+      scaled<f32>(loadLess(from, group, 1, subtracts), scales, biases),
+      scaled<f32>(loadLess(from, group, 2, subtracts), scales, biases),
+      scaled<f32>(loadLess(from, group, 3, subtracts), scales, biases),
     );
     if (at == last) break;
   }
+}
+
+
+@inline
+function loadLess(from: Type, group: usize, quarter: usize, subtracts: v128): v128 {
+  const values = loadSingles(from, group, quarter);
+  return from == Type.Float32 ? values : f32x4.sub(values, subtracts);
 }
 
 /** Works in float64. */
@@ -214,17 +237,24 @@ function doubles(
 
 /** These take so many instructions that eight elements make a step. */
 @inline
-function widenShortFloats(from: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
+function widenShortFloats(
+  from: Type,
+  source: usize,
+  target: usize,
+  count: usize,
+  scale: f64,
+  bias: f64,
+  subtract: f64,
+): void {
+  const subtracts = f32x4.splat(<f32>subtract);
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   for (let at: usize = 0, last = count - 8; ; at = min(at + 8, last)) {
     const bits = from == Type.Float16 ? v128.load(source + 2 * at) : v128.load8x8_s(source + at);
-    v128.store(target + 4 * at, scaled<f32>(fromShortFloats(from, i32x4.extend_low_i16x8_s(bits)), scales, biases));
-    v128.store(
-      target + 4 * at,
-      scaled<f32>(fromShortFloats(from, i32x4.extend_high_i16x8_s(bits)), scales, biases),
-      16,
-    );
+    const low = f32x4.sub(fromShortFloats(from, i32x4.extend_low_i16x8_s(bits)), subtracts);
+    const high = f32x4.sub(fromShortFloats(from, i32x4.extend_high_i16x8_s(bits)), subtracts);
+    v128.store(target + 4 * at, scaled<f32>(low, scales, biases));
+    v128.store(target + 4 * at, scaled<f32>(high, scales, biases), 16);
     if (at == last) break;
   }
 }

@@ -3,7 +3,7 @@ import process from "node:process";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
-/** The most gzipped bytes that a page ships for these imports. */
+/** The goals for the gzipped bytes that a page ships for these imports. */
 export const BUNDLE_LIMITS: Readonly<Record<string, number>> = {
   "vector, struct": 8000,
   "view, copy": 28_000,

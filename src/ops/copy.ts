@@ -28,7 +28,8 @@ export function copyOn(executor: Executor, source: RegionLike, target: RegionLik
   if (copyWith) copyWith(executor, caller, from, to, order);
   else {
     // Each side is a view or a bare array.
-    const shaped = from instanceof StridedView ? from : to instanceof StridedView ? to : undefined;
+    const shaped = (from instanceof StridedView ? from : to instanceof StridedView ? to : undefined) as
+      StridedView | undefined;
     if (shaped) copyView(executor, caller, asView(from, shaped), asView(to, shaped));
     else copyView(executor, caller, asBytes(from), asBytes(to));
   }

@@ -38,12 +38,9 @@ function movePacked(
   packing: boolean,
 ): void {
   if (region instanceof StridedView) {
-    const dense = denseLike(
-      { element: region.element, bigEndian: order === "big", lengths: region.lengths },
-      packed,
-      0,
-    );
-    return packing ? copyView(executor, caller, region, dense) : copyView(executor, caller, dense, region);
+    const view = region as StridedView;
+    const dense = denseLike({ element: view.element, bigEndian: order === "big", lengths: view.lengths }, packed, 0);
+    return packing ? copyView(executor, caller, view, dense) : copyView(executor, caller, dense, view);
   }
   const flat = pieceOf(packed, 0, run(region.byteLength));
   if (!(region instanceof Patch))

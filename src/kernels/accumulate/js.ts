@@ -3,6 +3,7 @@ import { type ArrayOf, DTYPES, type DType } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
 import { type Frame, entriesOf } from "../../nest/frame.js";
 import { type Loops, type Sweep, runRows } from "../copy/js/rows.js";
+import { LOOK_AHEAD } from "../indexed/look-ahead.js";
 import { isNear } from "../copy/runs.js";
 import { ACCUMULATIONS, ANY_ROWS } from "./loops.generated.js";
 
@@ -72,7 +73,17 @@ export function accumulateLoops(
     const typed = typedAs(combination, dtype);
     const { listed, strided } = walksOf(combination, typed);
     const [loops, shift] = [entries ? listed : strided, 31 - Math.clz32(width)];
-    runRows(call, entries, bytes > width, loops, shift, source.elements(typed), from, target.elements(typed), to);
+    runRows(
+      call,
+      entries,
+      entries && bytes > width ? LOOK_AHEAD : undefined,
+      loops,
+      shift,
+      source.elements(typed),
+      from,
+      target.elements(typed),
+      to,
+    );
     return;
   }
   const combineRow = ANY_ROWS[dtype];

@@ -6,7 +6,16 @@ import { SCRATCH, type SeriesPart, type Step, call, part, repeatAll, series } fr
 import type { EngineChoice } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
-import { type Conversion, GROUP, LOW, type NumberType, type Operand, bytesOf, codeOf, fitsFloat32 } from "./conversion.js";
+import {
+  type Conversion,
+  GROUP,
+  LOW,
+  type NumberType,
+  type Operand,
+  bytesOf,
+  codeOf,
+  fitsFloat32,
+} from "./conversion.js";
 import { inOrderOf } from "./js.js";
 import { linksOf } from "./links.js";
 import { type Link, SIMD_CONVERT } from "./simd.js";
@@ -23,7 +32,9 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
   const order = inOrderOf(tile, bytesOf(source.dtype) > bytesOf(target.dtype) ? SOURCE : TARGET);
   const links = linksOf(
     conversion,
-    factors.findIndex((factor, place) => place === LOW || !areSteady(order, [factor])),
+    factors.findIndex(
+      (factor, place) => place === LOW || !areSteady(order, [factor], conversion.single ? GROUP : LONG_ROW),
+    ),
   );
   const last = links.length - 1;
 
@@ -58,9 +69,9 @@ function steadyFrom(axes: readonly Axis[], factors: Link["factors"]): number {
   return axes.findLastIndex((along) => changes(along, factors)) + 1;
 }
 
-/** Whether the factors stay the same for long enough to be given to each call as numbers. */
-function areSteady(axes: readonly Axis[], factors: Link["factors"]): boolean {
-  return cellCount(axes.slice(steadyFrom(axes, factors))) >= Math.min(LONG_ROW, cellCount(axes));
+/** Whether the factors stay the same over `least` elements: by default, long enough to be given to each call as numbers. */
+function areSteady(axes: readonly Axis[], factors: Link["factors"], least = LONG_ROW): boolean {
+  return cellCount(axes.slice(steadyFrom(axes, factors))) >= Math.min(least, cellCount(axes));
 }
 
 function changes({ strides }: Axis, factors: Link["factors"]): boolean {
@@ -109,40 +120,57 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
 
   const { table, tableBytes } = conversion;
   if (table && kernel === "lookUp") fetch(table, planCopy([], [field(0, 0, tableBytes)], "host"), tableBytes);
+  const byRow = kernel === "convert";
   const spread: boolean[] = [];
   let period = 0;
   if (!areSteady(axes, factors)) {
-    // The axes from the first that changes a factor, as often as makes a long row.
-    const pattern = axes.slice(axes.findIndex((along) => changes(along, factors)));
-    const copies = Math.ceil(Math.min(LONG_ROW, cellCount(axes)) / cellCount(pattern));
-    pattern.unshift(
-      axisOf(
-        copies,
-        offsets.map(() => 0),
-      ),
-    );
+    const pattern = byRow ? axes.slice(0, steadyFrom(axes, factors)) : periodOf(axes, factors);
+    const type = byRow ? "float32" : from;
     period = cellCount(pattern);
     for (const [place, factor] of factors.entries())
       if (factor && steadyFrom(axes, [factor])) {
         spread[place] = true;
-        fetch(factor, planSpread(conversion, factor, pattern, from), period * bytesOf(from));
+        fetch(factor, planSpread(conversion, factor, pattern, type), period * bytesOf(type));
       }
   }
 
   // The loops that change a factor which is given as a number go around the call.
   const around = axes.slice(0, period ? 0 : steadyFrom(axes, factors));
   const rest = axes.slice(around.length);
-  const { count } = takeRow(rest, bytesOf(from), bytesOf(to));
-  const [rows, outer] = [takeLoop(kernel === "convert" ? rest : []), takeLoop(rest)];
+  const { count } = takeRow(rest, bytesOf(from), bytesOf(to), byRow && period ? steadyFrom(axes, factors) : 0);
+  // With factors in scratch, both sides are contiguous.
+  if (byRow && period) rest.splice(0, rest.length, axis(period, count * bytesOf(from), count * bytesOf(to)));
+  const [rows, outer] = [takeLoop(byRow ? rest : []), takeLoop(rest)];
   const step = call(
     SIMD_CONVERT,
-    { kernel, from, to, single, factors, conversion, codes: [from, to].map(codeOf), count, rows, outer, spread, period },
+    {
+      kernel,
+      from,
+      to,
+      single,
+      factors,
+      conversion,
+      codes: [from, to].map(codeOf),
+      count,
+      rows,
+      outer,
+      spread,
+      period,
+    },
     (kernel === "integers" ? 2000 : 0) + outer.count * (20 + rows.count * (3 + count * ELEMENT_COST[kernel])),
-    `${kernel === "convert" ? "conversion" : kernel} of ${from} to ${to}`,
+    `${byRow ? "conversion" : kernel} of ${from} to ${to}`,
     [axis(count, bytesOf(from), bytesOf(to)), rows, outer],
   );
   const pass = repeatAll([...around, ...rest], step);
   return held ? series([...before, part(pass, offsets, operands)], held) : pass;
+}
+
+/** The axes from the first that changes a factor, as often as makes a long row. */
+function periodOf(axes: readonly Axis[], factors: Link["factors"]): Axis[] {
+  const pattern = axes.slice(axes.findIndex((along) => changes(along, factors)));
+  const copies = Math.ceil(Math.min(LONG_ROW, cellCount(axes)) / cellCount(pattern));
+  const still = axes[0].strides.map(() => 0);
+  return [axisOf(copies, still), ...pattern];
 }
 
 /** From a factor to contiguous floats, one for each index of `axes`. Each of its own elements is converted once. */

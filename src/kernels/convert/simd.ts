@@ -3,14 +3,12 @@ import type { Axis } from "../../nest/axis.js";
 import type { Frame } from "../../nest/frame.js";
 import type { Kernel } from "../../nest/steps.js";
 import {
-  BIAS,
   type Conversion,
   LOW,
   NEUTRAL,
   type NumberType,
   type Operand,
   type RealDType,
-  SCALE,
   SUBTRACT,
   bytesOf,
 } from "./conversion.js";
@@ -37,7 +35,10 @@ export interface Pass extends Link {
   /** Only "convert" has more than one. */
   readonly rows: Axis;
   readonly outer: Axis;
-  /** For "compute": which factors lie in scratch as `period` floats of the working type, and not as one number. */
+  /**
+   * Which factors lie in scratch as `period` floats of the working type, and not as one number. "convert" has one for each
+   * row, and "compute" for each element.
+   */
   readonly spread: readonly boolean[];
   readonly period: number;
 }
@@ -69,6 +70,9 @@ export const SIMD_CONVERT: Kernel<Pass> = {
           rest[1],
           rest[2],
           rest[3],
+          rest[4],
+          rest[5],
+          rest[6],
         );
   },
 };
@@ -81,29 +85,37 @@ function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
   return backings[index].origin + addresses[index];
 }
 
+/** Pointers to the subtracts, scales and biases that lie in scratch, and then each factor that is one number. */
+function factorArguments(pass: Pass, frame: Frame): number[] {
+  const { factors, spread } = pass;
+  const all = [];
+  for (let place = 0; place < LOW; place++) all.push(spread[place] ? pointerTo(factors[place] as Operand, frame) : 0);
+  for (let place = 0; place < NEUTRAL.length; place++) all.push(spread[place] ? 0 : readFactor(pass, place, frame));
+  return all;
+}
+
 /** The last arguments of each kernel: for all but "convert", those after its source and target. */
 const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
   convert(pass, frame) {
+    const all = factorArguments(pass, frame);
     const subtract = pass.factors[SUBTRACT];
-    const whole = subtract && (readExact(subtract, frame, 0) as bigint);
-    return [
-      readFactor(pass, SCALE, frame),
-      readFactor(pass, BIAS, frame),
-      whole ? Number(whole >> 32n) * 2 ** 32 : 0,
-      whole ? Number(whole & 0xffffffffn) : 0,
-    ];
+    if (subtract && !pass.single) {
+      const whole = readExact(subtract, frame, 0) as bigint;
+      all[LOW + SUBTRACT] = Number(whole & 0xffffffffn);
+      all[2 * LOW] = Number(whole >> 32n) * 2 ** 32;
+    } else all[2 * LOW] = 0;
+    return all;
   },
 
   compute(pass, frame) {
-    const { count, period, from, conversion, factors, spread } = pass;
+    const { count, period, from, conversion, factors } = pass;
     const width = bytesOf(from);
     return [
       count * width,
       (period || count) * width,
       width,
       conversion.rounding || (factors[LOW] ? 0 : -1),
-      ...[SUBTRACT, SCALE, BIAS].map((place) => (spread[place] ? pointerTo(factors[place] as Operand, frame) : 0)),
-      ...NEUTRAL.map((_, place) => (spread[place] ? 0 : readFactor(pass, place, frame))),
+      ...factorArguments(pass, frame),
     ];
   },
 

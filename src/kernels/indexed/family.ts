@@ -11,6 +11,7 @@ import type { Sweep } from "../copy/js/rows.js";
 import { sweepLoops } from "../copy/js/sweep.js";
 import { RUNS_SWEEP, planSweeps, sweepFields, sweepTile } from "../copy/sweep.js";
 import { planSwizzle } from "../copy/swizzle.js";
+import { LOOK_AHEAD } from "./look-ahead.js";
 import { GATHER_LOOPS, SCATTER_LOOPS } from "./loops.generated.js";
 import { INDEXED_WASM } from "./wasm.generated.js";
 
@@ -54,7 +55,10 @@ const SIMD_INDEXED: Kernel<Sweep> = {
 const JS_INDEXED: Kernel<Sweep> = {
   engine: "js",
   run(sweep, source, from, target, to, frame) {
-    sweepLoops(isListed(sweep.inner, SOURCE) ? GATHER_LOOPS : SCATTER_LOOPS, sweep, source, from, target, to, frame);
+    const gathers = isListed(sweep.inner, SOURCE);
+    // Stores do not wait for memory, and shorter items go several in a turn.
+    const ahead = gathers && sweep.bytes > 24 ? LOOK_AHEAD : undefined;
+    sweepLoops(gathers ? GATHER_LOOPS : SCATTER_LOOPS, sweep, source, from, target, to, frame, ahead);
   },
 };
 

@@ -1,7 +1,6 @@
 // Runs the loops over one row of items. scripts/build-loops.mjs writes them into loops.generated.ts.
 import type { Offsets } from "../../../form/form.js";
 import { type Axis, SOURCE, TARGET } from "../../../nest/axis.js";
-import { fetchItems, fetchedBatch } from "./fetch.js";
 
 /** Items of `bytes` bytes in two loops. Only `inner` can have a lookup. */
 export interface Sweep {
@@ -45,17 +44,22 @@ export interface LoopSet {
   readonly unaligned: Loops<DataView>;
 }
 
+/** Loads listed items into the cache, a batch ahead of a loop that would wait for each. */
+export interface LookAhead {
+  /** How many items of `bytes` bytes make a batch, or 0 if it would not pay. */
+  batchLength(inner: Axis, entries: Offsets, bytes: number): number;
+  /** Item i lies `entries[i]` strides from `at` in `array`. All numbers are bytes. */
+  touch(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void;
+}
+
 /** As in assembly/copy/streams.ts, but with a stream for each item of a turn. */
 const STAGGER = 17;
 
-/**
- * Runs the sweep's rows from `first` on by one of `loops`, and returns the row at which that gave up. `waits` says that
- * the loop waits for each listed item's cache miss.
- */
+/** Runs the sweep's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
 export function runRows<A extends ArrayBufferView>(
   { bytes, inner, outer, streams }: Sweep,
   entries: Offsets | undefined,
-  waits: boolean,
+  ahead: LookAhead | undefined,
   loops: Loops<A>,
   shift: number,
   source: A,
@@ -77,7 +81,7 @@ export function runRows<A extends ArrayBufferView>(
   // Only the loops for a lookup read it.
   const list = entries as Offsets;
   const back = 1 - (items - 1) * gap;
-  const batch = waits && entries && count >= 64 ? fetchedBatch(inner, entries, bytes) : 0;
+  const batch = ahead ? ahead.batchLength(inner, list, bytes) : 0;
 
   for (let row = first; row < outer.count; row++) {
     const i = (from + row * outer.source) >> shift;
@@ -86,7 +90,7 @@ export function runRows<A extends ArrayBufferView>(
       return row;
     for (let done = gap * items; done < count; done += batch || count) {
       const part = batch ? list.subarray(done, done + batch) : list;
-      if (batch) fetchItems(gathers ? source : target, (gathers ? i : k) << shift, part, gathers ? p : q, bytes);
+      if (batch) ahead?.touch(gathers ? source : target, (gathers ? i : k) << shift, part, gathers ? p : q, bytes);
       const start = gathers ? i : (i + done * p) | 0;
       const place = scatters ? k : (k + done * q) | 0;
       const taken = Math.min(batch || count, count - done);

@@ -4,7 +4,7 @@ import { SOURCE, isListed } from "../../../nest/axis.js";
 import { type Frame, entriesOf } from "../../../nest/frame.js";
 import { isNear } from "../runs.js";
 import { runFar } from "./far.js";
-import { type LoopSet, type Sweep, runRows } from "./rows.js";
+import { type LookAhead, type LoopSet, type Sweep, runRows } from "./rows.js";
 import { swappedRow } from "./unaligned.js";
 
 export function sweepLoops(
@@ -15,11 +15,12 @@ export function sweepLoops(
   target: Backing,
   to: number,
   frame: Frame,
+  ahead?: LookAhead,
 ): void {
   const { bytes, swap, inner, outer } = sweep;
   if (!isNear(source, target))
     return runFar({ axes: [outer, inner], bytes, swap }, source, from, target, to, frame, (...near) =>
-      sweepLoops(loops, sweep, ...near, frame),
+      sweepLoops(loops, sweep, ...near, frame, ahead),
     );
 
   const entries = inner.lookup && entriesOf(inner, frame);
@@ -28,18 +29,16 @@ export function sweepLoops(
     ? Math.imul(inner.source, alignment) | inner.target
     : inner.source | Math.imul(inner.target, alignment);
   const bits = bytes | strides | outer.source | outer.target | (source.origin + from) | (target.origin + to);
-  // Stores do not wait for memory, and shorter items go several in a turn.
-  const waits = isListed(inner, SOURCE) && bytes > 24;
 
   if (swap > 1)
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
       swappedRow(source.words, from | 0, target.words, to | 0, inner, entries, bytes | 0, swap | 0);
   else if ((bits & 3) === 0) {
     const done =
-      bits & 4 ? 0 : runRows(sweep, entries, waits, loops.doubles, 3, source.float64, from, target.float64, to);
-    if (done < outer.count) runRows(sweep, entries, waits, loops.words, 2, source.int32, from, target.int32, to, done);
-  } else if (bytes >= 4) runRows(sweep, entries, waits, loops.unaligned, 0, source.words, from, target.words, to);
-  else if (bytes === 1) runRows(sweep, entries, waits, loops.bytes, 0, source.bytes, from, target.bytes, to);
-  else if (bits & 1) runRows(sweep, entries, waits, loops.pairs, 0, source.words, from, target.words, to);
-  else runRows(sweep, entries, waits, loops.halves, 1, source.int16, from, target.int16, to);
+      bits & 4 ? 0 : runRows(sweep, entries, ahead, loops.doubles, 3, source.float64, from, target.float64, to);
+    if (done < outer.count) runRows(sweep, entries, ahead, loops.words, 2, source.int32, from, target.int32, to, done);
+  } else if (bytes >= 4) runRows(sweep, entries, ahead, loops.unaligned, 0, source.words, from, target.words, to);
+  else if (bytes === 1) runRows(sweep, entries, ahead, loops.bytes, 0, source.bytes, from, target.bytes, to);
+  else if (bits & 1) runRows(sweep, entries, ahead, loops.pairs, 0, source.words, from, target.words, to);
+  else runRows(sweep, entries, ahead, loops.halves, 1, source.int16, from, target.int16, to);
 }

@@ -1,7 +1,10 @@
 // A JavaScript loop that reads one listed item in a turn waits for each one's cache miss. A short loop that only loads a
 // byte of each cache line lets many misses overlap, and so goes ahead of it, a batch at a time.
-import type { Offsets } from "../../../form/form.js";
-import type { Axis, Lookup } from "../../../nest/axis.js";
+import type { Offsets } from "../../form/form.js";
+import type { Axis, Lookup } from "../../nest/axis.js";
+import type { LookAhead } from "../copy/js/rows.js";
+
+export const LOOK_AHEAD: LookAhead = { batchLength, touch };
 
 const CACHE_LINE = 64;
 /** A batch stays in the second-level cache. */
@@ -11,9 +14,10 @@ const LEAST_REACH = 4 * 1024 * 1024;
 /** The processor's own prefetcher follows longer items, and those that lie within a page of each other. */
 const LONGEST_ITEM = 512;
 const PAGE = 4096;
+const FEWEST_ITEMS = 64;
 
-/** How many listed items of `bytes` bytes to fetch at a time, or 0 if that would not pay. */
-export function fetchedBatch(inner: Axis, entries: Offsets, bytes: number): number {
+function batchLength(inner: Axis, entries: Offsets, bytes: number): number {
+  if (inner.count < FEWEST_ITEMS) return 0;
   const { operand, least, most } = inner.lookup as Lookup;
   const stride = Math.abs(inner.strides[operand]);
   const middle = inner.count >> 1;
@@ -25,8 +29,7 @@ export function fetchedBatch(inner: Axis, entries: Offsets, bytes: number): numb
 /** It only keeps the loads alive. */
 const loaded = [0];
 
-/** Item i lies `entries[i]` strides from `at` in `array`. All numbers are bytes. */
-export function fetchItems(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void {
+function touch(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void {
   const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
   let bits = 0;
   for (let i = 0; i < entries.length; i++) {
