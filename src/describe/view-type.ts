@@ -38,12 +38,14 @@ export interface View<D extends DType = DType> extends Region {
   slice(...axes: (Range | number | null)[]): View<D>;
   /** Fortran's: inclusive [first, last, step], counted from the lower bounds, which become 1. OUT_OF_BOUNDS past them. */
   section(...axes: (readonly [number, number, number?] | number | null)[]): View<D>;
+  /** With the axes in a list. */
+  transpose(axes: Integers): View<D>;
   /** Axis i of the result is `axes[i]`; with no axes, reverses them. INVALID_ARGUMENT unless each is named once. */
   transpose(...axes: number[]): View<D>;
-  transpose(axes: Integers): View<D>;
+  /** With the axes in a list. */
+  flip(axes: Integers): View<D>;
   /** Reverses the indices of the given axes, or with none of all. INVALID_ARGUMENT if one is named twice. */
   flip(...axes: number[]): View<D>;
-  flip(axes: Integers): View<D>;
   /** One length may be -1. SIZE_MISMATCH for another element count, and INVALID_ARGUMENT where it would need a copy. */
   reshape(shape: Integers): View<D>;
   /** Repeats axes of length 1 and adds axes in front, as NumPy does; else SIZE_MISMATCH. */

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { fail } from "../core/errors.js";
-import { type MovesRows, type Rows, type Store, checkAccess, checkKept } from "../stored/store.js";
+import { type MovesRows, type Rows, type Store, checkAccess, checkSignal, checkKept } from "../stored/store.js";
 import { type File, MOST_CALL_BYTES, checkFile, vectored } from "./system-calls.js";
 
 /** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
@@ -30,7 +30,8 @@ export async function fileStore(file: File): Promise<Store> {
     const caller = writing ? "fileStore.write" : "fileStore.read";
     function method(position: number, bytes: Uint8Array, options?: { signal?: AbortSignal }): Promise<void> | void {
       checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
-      options?.signal?.throwIfAborted();
+      const signal = checkSignal(caller, options?.signal);
+      signal?.throwIfAborted();
       const fd = checkFile(caller, file);
       const { length } = bytes;
       const isLong = length > SHORT_CALL_BYTES;
@@ -40,7 +41,7 @@ export async function fileStore(file: File): Promise<Store> {
         return isLong ? (pooled > 0 ? setImmediate() : undefined) : turnIfDue();
       }
       pooled++;
-      return onThreadPool(caller, file, writing, position, bytes, options?.signal).finally(() => pooled--);
+      return onThreadPool(caller, file, writing, position, bytes, signal).finally(() => pooled--);
     }
     method.moveRows = ({ byteOffset, at, rowBytes, count, storedStride, memoryStride }: Rows, array: Uint8Array) => {
       const fd = checkFile(caller, file);

@@ -3,6 +3,7 @@ import { fail } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import { IoVec } from "../describe/iovec.js";
 import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { isMosaic } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { type Piece, pieceOf } from "../exec/move.js";
 import { Pieces } from "../exec/pieces.js";
@@ -27,7 +28,7 @@ export interface Cursor {
   /**
    * The next runs as views of the memory itself, for `writev`, and advances past them. No data moves. No limit by default
    * (LIMIT past 2^22 runs). Runs are never empty; touching runs are joined within an iovec entry, never across two.
-   * UNSUPPORTED if bytes need swapping, or if the parts of a mosaic take turns in them.
+   * UNSUPPORTED if bytes need swapping, or if the parts of a mosaic take turns in them. A mosaic's constants are copies.
    */
   segments(limits?: { maxBytes?: number; maxCount?: number }): Uint8Array[];
 }
@@ -66,6 +67,7 @@ export class RegionCursor implements Cursor {
   readonly #name: string;
   readonly #pieces: Pieces;
   #entries: Pieces | undefined;
+  #constants: ReadonlySet<Backing> | undefined;
   #swaps: boolean | undefined;
   #offset = 0;
 
@@ -156,11 +158,12 @@ export class RegionCursor implements Cursor {
   /** `segments`, for bytes that need no swapping. */
   views(caller: string, mostBytes: number, mostRuns: number): Uint8Array[] {
     const views: Uint8Array[] = [];
+    const constants = (this.#constants ??= constantsOf(this.region));
     this.#offset += this.#forEachRun(mostBytes, mostRuns, (backing, at, bytes) => {
       backing.checkAttached(caller, this.#name);
       const run = new Uint8Array(backing.buffer, backing.origin + at, bytes);
       if (backing.owner) owners.set(run, backing.owner);
-      views.push(run);
+      views.push(constants.has(backing) ? run.slice() : run);
     });
     return views;
   }
@@ -220,6 +223,14 @@ export class RegionCursor implements Cursor {
       visitEntry(entries.list[i], this.#offset + total - entries.startOf(i));
     return total;
   }
+}
+
+/** The arrays that hold the constants of mosaics, which the user must not be able to change. */
+function constantsOf(region: AnyRegion): Set<Backing> {
+  const constants = new Set<Backing>();
+  for (const entry of region instanceof IoVec ? region.entries : [region])
+    if (isMosaic(entry)) for (const { view, slot } of entry.parts) if (slot < 0) constants.add(view.backing);
+  return constants;
 }
 
 function checkLimit(name: string, value: unknown): number {

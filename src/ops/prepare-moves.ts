@@ -1,11 +1,13 @@
 // Prepared transfers of several moves, and those with a mosaic as a side, whose stand-in is a list.
 import { fail, invalid } from "../core/errors.js";
+import { crosses } from "../describe/mosaic/crossing.js";
 import { JoinedMosaic } from "../describe/mosaic/mosaic.js";
-import { Moves } from "../describe/mosaic/moves.js";
+import { Moves, moveCrossing } from "../describe/mosaic/moves.js";
 import type { AnyRegion } from "../describe/region.js";
-import { type AnyShaped, type Move, viewOver } from "../describe/shaped.js";
-import { StridedView } from "../describe/view.js";
+import { type AnyShaped, type Move, partsOf, viewOver } from "../describe/shaped.js";
+import { StridedView, denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
+import { viewTask } from "../exec/move-view.js";
 import { Spare } from "../exec/read-first.js";
 import { type Backing, knownBacking } from "../memory/backing.js";
 import { type Operation, PreparedTransfer, type Transfer, checkStandIn } from "./transfer.js";
@@ -14,15 +16,37 @@ const caller = "Transfer.run";
 
 /** It takes no stand-ins of its own. */
 export function moving(given: readonly Move<AnyShaped>[], spare = new Spare()): Operation {
+  if (given.some(crosses)) return crossing(given, spare);
   const moves = new Moves(given);
   return {
     run(executor) {
-      for (const { recipe } of given) for (const factor of recipe.factors) factor.checkAttached(caller, "options");
+      checkFactors(given);
       moves.run(executor, caller, spare);
     },
     tasks: () => (moves.copiesFirst ? undefined : moves.tasks()),
     detour: () => ({ note: "A source may overlap a target, so it is copied first.", task: moves.tasks()[0] }),
   };
+}
+
+function crossing(moves: readonly Move<AnyShaped>[], spare: Spare): Operation {
+  return {
+    run(executor) {
+      checkFactors(moves);
+      moveCrossing(executor, caller, moves, spare);
+    },
+    tasks: () => undefined,
+    detour() {
+      const [{ view }] = partsOf(moves.filter(crosses)[0].source);
+      return {
+        note: "The two sides are cut in different ways, so the source is copied first. Its first part goes like this:",
+        task: viewTask(view, denseLike(view, view.backing, 0)),
+      };
+    },
+  };
+}
+
+function checkFactors(moves: readonly Move<AnyShaped>[]): void {
+  for (const { recipe } of moves) for (const factor of recipe.factors) factor.checkAttached(caller, "options");
 }
 
 export function prepareMove(executor: Executor, move: Move<AnyShaped>): Transfer {

@@ -17,7 +17,7 @@ export interface Transfer {
    * Moves the data. A stand-in replaces, for this call, the `data` that a side was described over, and must have its byte
    * length (SIZE_MISMATCH). A mosaic takes a list: one for each view that it was made from, depth first, also those sliced
    * away since. An iovec takes none. Path and overlap are decided again. It allocates no buffers, except one that it keeps
-   * if more than 2 MiB overlap.
+   * if more than 2 MiB overlap, or go between mosaics that are cut in different ways.
    */
   run(sourceData?: Bytes | readonly Bytes[], targetData?: Bytes | readonly Bytes[]): void;
   /** For people: the loops, the kernel, and why this path. Only `path` is stable. No data moves. */

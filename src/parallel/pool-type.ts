@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { DType, DTypeOf } from "../core/dtypes.js";
 import type { Bytes, Integers, PlainArray } from "../core/types.js";
-import type { Shaped } from "../describe/mosaic/mosaic-type.js";
+import type { DTypeIn, Shaped } from "../describe/mosaic/mosaic-type.js";
 import type { RegionLike } from "../describe/region.js";
 import type { Scalar } from "../describe/scalars.js";
 import type { View } from "../describe/view-type.js";
@@ -79,10 +79,10 @@ export interface Pool extends AsyncDisposable {
   accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): Promise<void>;
   /** As `minMax`. It is split where the result is small beside the source. */
   minMax<D extends DType>(source: Shaped<D>, options?: ReduceOptions): Promise<{ min: View<D>; max: View<D> }>;
-  minMax<A extends ArrayBufferView>(
+  minMax<A extends Shaped | ArrayBufferView>(
     source: A,
     options?: ReduceOptions,
-  ): Promise<{ min: View<DTypeOf<A>>; max: View<DTypeOf<A>> }>;
+  ): Promise<{ min: View<DTypeIn<A>>; max: View<DTypeIn<A>> }>;
   /** As `reduce`. It is split where the result is small beside the source, and for a view also with `into`. */
   reduce(
     source: Shaped | PlainArray,

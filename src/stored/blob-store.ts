@@ -1,5 +1,5 @@
 import { fail, invalid } from "../core/errors.js";
-import { type Store, checkAccess, checkKept } from "./store.js";
+import { type Store, checkAccess, checkKept, checkSignal } from "./store.js";
 
 /** A store that reads a Blob, or a File that a user picked. A read is IO if the file has changed or gone since. */
 export function blobStore(blob: Blob): Store {
@@ -8,9 +8,10 @@ export function blobStore(blob: Blob): Store {
   return {
     byteLength: size,
     limits: { gapBytes: 512 * 1024, maxBytes: 4 * 1024 * 1024, concurrency: 4 },
-    async read(byteOffset: number, into: Uint8Array, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
+    async read(byteOffset: number, into: Uint8Array, options?: { signal?: AbortSignal }): Promise<void> {
       const caller = "blobStore.read";
       checkAccess(caller, size, byteOffset, "into", into);
+      const signal = checkSignal(caller, options?.signal);
       signal?.throwIfAborted();
       const end = byteOffset + into.length;
       const refuse = (got: string): never =>

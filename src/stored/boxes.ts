@@ -30,7 +30,7 @@ export function formOfBox(whole: ShiftedForm, box: readonly Interval[]): Shifted
 }
 
 /** Packed bytes [from, to), as one form. */
-function stretchOf(whole: ShiftedForm, from: number, to: number): ShiftedForm {
+export function stretchOf(whole: ShiftedForm, from: number, to: number): ShiftedForm {
   const parts: ShiftedForm[] = [];
   cut(whole.form, whole.at, from, to, (form, at) => parts.push({ form, at }));
   return joined(parts);

@@ -28,12 +28,14 @@ export interface StoredView<D extends DType = DType> extends StoredRegion {
   readonly shape: readonly number[];
   /** NumPy's basic indexing: null keeps an axis, and a number drops it. */
   slice(...axes: (Range | number | null)[]): StoredView<D>;
+  /** With the axes in a list. */
+  transpose(axes: Integers): StoredView<D>;
   /** Axis i of the result is `axes[i]`; with no axes, reverses them. */
   transpose(...axes: number[]): StoredView<D>;
-  transpose(axes: Integers): StoredView<D>;
+  /** With the axes in a list. */
+  flip(axes: Integers): StoredView<D>;
   /** Reverses the indices of the given axes, or with none of all. */
   flip(...axes: number[]): StoredView<D>;
-  flip(axes: Integers): StoredView<D>;
   /** One length may be -1. INVALID_ARGUMENT where it would need a copy. */
   reshape(shape: Integers): StoredView<D>;
   /** Repeats axes of length 1 and adds axes in front, as NumPy does. */

@@ -1,11 +1,12 @@
 // Finds, range by range, the moves between a store's bytes and a region in memory.
 import type { ByteOrder } from "../core/types.js";
+import { IoVec } from "../describe/iovec.js";
 import { type AnyRegion, piecesOf } from "../describe/region.js";
-import type { AnyMosaic } from "../describe/shaped.js";
+import { type AnyMosaic, isMosaic } from "../describe/shaped.js";
 import { cut } from "../form/cut.js";
 import type { ShiftedForm } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
-import { type Interval, formOfBox } from "./boxes.js";
+import { type Interval, formOfBox, stretchOf } from "./boxes.js";
 import {
   type Forms,
   type Leaf,
@@ -34,12 +35,19 @@ export interface BackedRoute extends ShiftedRoute {
 
 /** `stored` has the region's size, and its bytes are packed in the byte order `order`. */
 export function routesBetween(stored: ShiftedForm, region: AnyRegion, order: ByteOrder, router: Router): BackedRoute[] {
-  const pieces = piecesOf(region, order);
-  return pieces.list.flatMap((piece, i) => {
-    const routes = pieces.inOrder
-      ? router.routes(stored, pieces.startOf(i), piece)
-      : [router.route(formOfBox(stored, boxOfPart(region as AnyMosaic, i)), piece)];
-    return routes.map(({ route, storedAt, memoryAt }) => ({ route, storedAt, memoryAt, backing: piece.backing }));
+  const entries = region instanceof IoVec && !region.pieces(order).inOrder ? region.entries : [region];
+  let end = 0;
+  return entries.flatMap((entry) => {
+    const [pieces, start] = [piecesOf(entry, order), end];
+    end += pieces.size;
+    const interleaved = isMosaic(entry) && !pieces.inOrder && entry;
+    const own = interleaved && pieces.size < stored.form.size ? stretchOf(stored, start, end) : stored;
+    return pieces.list.flatMap((piece, i) => {
+      const routes = interleaved
+        ? [router.route(formOfBox(own, boxOfPart(interleaved, i)), piece)]
+        : router.routes(stored, start + pieces.startOf(i), piece);
+      return routes.map(({ route, storedAt, memoryAt }) => ({ route, storedAt, memoryAt, backing: piece.backing }));
+    });
   });
 }
 

@@ -45,6 +45,7 @@ export interface MovesRows {
 
 export const LIMIT_NAMES = ["gapBytes", "maxBytes", "concurrency"] as const;
 
+const SIGNAL_METHODS = ["throwIfAborted", "addEventListener", "removeEventListener"] as const;
 const LEAST_LIMITS = { gapBytes: 0, maxBytes: 1, concurrency: 1 };
 /** For a store that has none. */
 const DEFAULT_LIMITS = { gapBytes: 4096, maxBytes: 1024 * 1024, concurrency: 4 };
@@ -68,10 +69,12 @@ export function checkLimits(caller: string, given: Options<keyof Limits>, store:
   return { gapBytes, maxBytes, concurrency };
 }
 
+/** A signal may come from another realm, so it is known by its methods. */
 export function checkSignal(caller: string, signal: unknown): AbortSignal | undefined {
-  const isSignal = typeof (signal as Partial<AbortSignal> | null | undefined)?.throwIfAborted === "function";
-  return signal === undefined || isSignal
-    ? (signal as AbortSignal | undefined)
+  if (signal === undefined) return undefined;
+  const given = (signal ?? {}) as Options<keyof AbortSignal>;
+  return SIGNAL_METHODS.every((name) => typeof given[name] === "function")
+    ? (signal as AbortSignal)
     : invalid(caller, "signal", "an AbortSignal", signal);
 }
 

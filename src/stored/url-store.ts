@@ -29,7 +29,8 @@ export async function urlStore(
   return {
     byteLength,
     limits: { gapBytes: 64 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 16 },
-    async read(byteOffset: number, into: Uint8Array, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
+    async read(byteOffset: number, into: Uint8Array, options?: { signal?: AbortSignal }): Promise<void> {
+      const signal = checkSignal(READ, options?.signal);
       checkAccess(READ, byteLength, byteOffset, "into", into);
       // A server may send the start of a range, and say so.
       for (let done = 0, { length } = into; done < length;) {

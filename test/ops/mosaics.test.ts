@@ -12,7 +12,9 @@ import { counting, detach, expectRefusal, range } from "../helpers.js";
 
 const {
   Arena,
+  accumulate,
   concat,
+  convert,
   convertAll,
   copy,
   cursor,
@@ -46,7 +48,7 @@ test("a window of 10,000 chunks uses only those that it meets", () => {
   chunks.forEach((chunk, k) => [4020, 4021, 4120, 4121].includes(k) || detach(chunk));
   const window = whole.slice({ start: 81, stop: 83 }, { start: 42, stop: 40, step: -1 });
   expect(valuesOf(window)).toEqual([4021, 4020, 4121, 4120]);
-  expectRefusal(() => whole.slice(0, 3).toTypedArray(), "DETACHED", "`this[1]`");
+  expectRefusal(() => whole.slice(0, 3).toTypedArray(), "DETACHED", "`this[view 1, counting views depth first]`");
   // Windows count by the parts that they meet.
   expect(concat(Array(1000).fill(window)).shape).toEqual([2000, 2]);
 });
@@ -245,4 +247,70 @@ test("channels go to a file as frames, and come back", async () => {
     await file.close();
     await rm(folder, { recursive: true });
   }
+});
+
+test("an error counts the constants of a list of views", () => {
+  const lost = new Uint8Array(1);
+  const listed = concat([3, bytes(1), view(lost)]);
+  detach(lost);
+  expectRefusal(() => listed.toTypedArray(), "DETACHED", "`this[2]`");
+  expectRefusal(() => concat([4, listed]).toTypedArray(), "DETACHED", "`this[view 1, counting views depth first]`");
+});
+
+test("a constant cannot be changed through its segment", () => {
+  const padded = pad(bytes(1), 1, { value: 2 });
+  for (const over of [padded, iovec([new Uint8Array(1), padded])])
+    for (const segment of cursor(over).segments()) segment.fill(9);
+  expect(valuesOf(padded)).toEqual([2, 9, 2]);
+});
+
+test("rows go to columns without a task for each crossing", () => {
+  const n = 500;
+  const values = noise(n * n, 1);
+  const rows = stack(range(n).map((i) => values.subarray(i * n, (i + 1) * n)));
+  const columns = channelsOf(range(n).map(() => new Int16Array(n)));
+  const transfer = prepareConvert(rows, columns, { scale: 2 });
+  expect(transfer.explain().text).toContain("cut in different ways");
+  transfer.run();
+  expect(Buffer.compare(pack(columns), pack(Int16Array.from(values, (x) => 2 * x)))).toBe(0);
+  convert(rows, columns, { bias: -1 });
+  expect(Buffer.compare(pack(columns), pack(Int16Array.from(values, (x) => x - 1)))).toBe(0);
+});
+
+test("mosaics that cross are read first, take stand-ins, and accumulate", () => {
+  const n = 20;
+  const [values, other] = [counting(Int32Array, n * n), new Int32Array(n * n)];
+  const linesOf = (array) => range(n).map((i) => array.subarray(i * n, (i + 1) * n));
+  const [rows, columns] = [stack(linesOf(values)), channelsOf(linesOf(values))];
+  const turned = range(n * n).map((i) => (i % n) * n + Math.floor(i / n));
+  convertAll([
+    [rows, columns],
+    [values, other],
+  ]);
+  expect([[...values], [...other]]).toEqual([turned, range(n * n)]);
+  prepare(rows, columns).run(undefined, linesOf(other.fill(0)));
+  expect([...other]).toEqual(range(n * n));
+  accumulate(rows, channelsOf(linesOf(other)), { op: "add" });
+  expect([...other]).toEqual(range(n * n).map((i) => 2 * i));
+});
+
+test.for([7, 301, 2001, 9999])("a cursor goes through many narrow parts %i bytes at a time", (step) => {
+  const arrays = range(300).map((k) => new Uint8Array(noise(2 * 12 * (1 + (k % 2)), k)));
+  const parts = arrays.map((array, k) =>
+    view(array, { dtype: "uint16", shape: [3, 2, 1 + (k % 2), 2], byteOrder: k % 3 ? "little" : "big" }).flip(k % 4),
+  );
+  const mosaic = concat([concat(parts.slice(0, 150), { axis: 2 }), concat(parts.slice(150), { axis: 2 })]).flip(2);
+  const wanted = pack(mosaic.toTypedArray());
+  const [reader, writer] = range(2).map(() => cursor(mosaic, { byteOrder: "little" }));
+  const read = new Uint8Array(wanted.length);
+  while (reader.remaining) reader.read(read.subarray(reader.offset, reader.offset + step));
+  expect(Buffer.compare(read, wanted)).toBe(0);
+  fill(mosaic, 0);
+  while (writer.remaining) writer.write(read.subarray(writer.offset, writer.offset + step));
+  expect(Buffer.compare(pack(mosaic.toTypedArray()), wanted)).toBe(0);
+
+  detach(arrays[0]);
+  reader.seek(0);
+  expect(reader.read(new Uint8Array(800))).toBe(800);
+  expectRefusal(() => reader.read(new Uint8Array(800)), "DETACHED", "view 0");
 });

@@ -56,6 +56,13 @@ test("nodata takes no part", () => {
   expect(bounds(minMax(Int16Array.of(12, -32768, 340, -7), { ignore: -32768 }))).toEqual([-7, 340]);
 });
 
+test("an `ignore` that overflows float8_e4m3fn matches nothing", () => {
+  const values = view(Uint8Array.of(0xfe, 0x38, 0x7e), { dtype: "float8_e4m3fn" });
+  const extremes = (ignore) => Object.values(minMax(values, { ignore })).map((each) => each.get());
+  for (const ignore of [Infinity, -Infinity, 465, -9999, 10n ** 30n]) expect(extremes(ignore)).toEqual([-448, 448]);
+  for (const ignore of [448, 464]) expect(extremes(ignore)).toEqual([-448, 1]);
+});
+
 test("`ignore` is rounded to a float dtype, and matches no integer that it is not", () => {
   const halves = view(Uint16Array.of(0x2e66, 0x3c00), { dtype: "float16" });
   expect(bounds(minMax(halves, { ignore: 0.1 }))).toEqual([1, 1]);

@@ -246,6 +246,8 @@ describe("refusals", () => {
   test.for([
     [() => load(store), "INVALID_ARGUMENT", "load: `source`"],
     [() => load(matrix, { concurrency: 0 }), "INVALID_ARGUMENT", "`concurrency`"],
+    [() => load(matrix, { signal: { throwIfAborted() {} } }), "INVALID_ARGUMENT", "`signal`"],
+    [() => blobStore(new Blob(["a"])).read(0, new Uint8Array(1), { signal: {} }), "INVALID_ARGUMENT", "`signal`"],
     [() => load(matrix, { signal: new AbortController() }), "INVALID_ARGUMENT", "`signal`"],
     [() => load(matrix, { onProgress: 1 }), "INVALID_ARGUMENT", "`onProgress`"],
     [() => load(matrix, { into: null }), "INVALID_ARGUMENT", "`into`"],
@@ -269,3 +271,24 @@ describe("refusals", () => {
     await expectRejection(load(taking.slice({ step: 2 })), "DETACHED", "`store` must not transfer");
   });
 });
+
+test.for(["little", "big"])(
+  "an iovec may hold mosaics whose parts take turns, from a %s-endian store",
+  async (byteOrder) => {
+    const stored = counting(Uint8Array, 24);
+    const selection = storedView(recordingStore(stored), { dtype: "uint16", shape: [3, 4], byteOrder }).transpose();
+    const wanted = (await load(selection)).toTypedArray();
+    const [head, a, b, c, d] = [1, 3, 3, 2, 2].map((length) => new Uint16Array(length));
+    const tail = new Uint16Array(1);
+    const list = iovec([head, stack([a, b], { axis: 1 }), iovec([stack([c, d], { axis: 1 }), tail])]);
+    await load(selection, { into: list, maxBytes: 5 });
+    expect([head[0], a[0], b[0], a[1], b[1], a[2], b[2], c[0], d[0], c[1], d[1], tail[0]]).toEqual([...wanted]);
+    stored.fill(0);
+    await save(list, selection);
+    expect([...stored]).toEqual(range(24));
+
+    const alone = storedView(recordingStore(stored), { dtype: "uint16", shape: [4], byteOffset: 0, byteOrder });
+    await save(iovec([stack([c, d], { axis: 1 })]), alone);
+    expect([...(await load(alone)).toTypedArray()]).toEqual([c[0], d[0], c[1], d[1]]);
+  },
+);

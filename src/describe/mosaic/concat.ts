@@ -1,6 +1,6 @@
 // The three ways to make a mosaic.
 import { MAX_RANK, checkAxis, checkChoice, checkInteger, checkOptions, checkSafe } from "../../core/checks.js";
-import type { DType } from "../../core/dtypes.js";
+import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
 import { isLost } from "../../memory/backing.js";
 import { constantView } from "../constant.js";
@@ -16,19 +16,35 @@ const MAX_PARTS = 2 ** 20;
 
 type Given = StridedView | JoinedMosaic;
 type Parts<D extends DType> = readonly (Shaped<D> | Scalar<NoInfer<D>>)[];
+/** A view has all the members of an ArrayBufferView, but no tag. */
+type Bare = ArrayBufferView & { readonly [Symbol.toStringTag]: string };
+/** The dtype of the typed arrays among the parts `P`. */
+type BareDType<P> = DTypeOf<Extract<P, Bare>>;
+type BareParts<P> = readonly P[] & NoInfer<readonly (Bare | Shaped<BareDType<P>> | Scalar<BareDType<P>>)[]>;
+type Sides = number | readonly (readonly [number, number] | null)[];
+interface PadOptions<D extends DType> {
+  mode?: "constant" | "edge" | "reflect" | "symmetric" | "wrap";
+  value?: Scalar<D>;
+}
 
 /**
  * The parts one after another along `axis` (default 0), as NumPy's `concatenate`. No data moves. They have one dtype
  * (TYPE_MISMATCH) and the same lengths on the other axes (SIZE_MISMATCH), and may differ in buffer, strides and byte
  * order. A scalar is a constant part of length 1 on `axis`. LIMIT past 2^20 parts.
  */
-export function concat<D extends DType>(parts: Parts<D>, options?: { axis?: number }): Mosaic<D> {
-  return joinParts("concat", parts, options) as JoinedMosaic<D>;
+export function concat<D extends DType>(parts: Parts<D>, options?: { axis?: number }): Mosaic<D>;
+/** A typed array is a part with one axis. */
+export function concat<P>(parts: BareParts<P>, options?: { axis?: number }): Mosaic<BareDType<P>>;
+export function concat(parts: unknown, options?: unknown): Mosaic {
+  return joinParts("concat", parts, options);
 }
 
 /** As `concat`, along a new axis: the parts have one shape, and a scalar is a constant of that shape. */
-export function stack<D extends DType>(parts: Parts<D>, options?: { axis?: number }): Mosaic<D> {
-  return joinParts("stack", parts, options) as JoinedMosaic<D>;
+export function stack<D extends DType>(parts: Parts<D>, options?: { axis?: number }): Mosaic<D>;
+/** A typed array is a part with one axis. */
+export function stack<P>(parts: BareParts<P>, options?: { axis?: number }): Mosaic<BareDType<P>>;
+export function stack(parts: unknown, options?: unknown): Mosaic {
+  return joinParts("stack", parts, options);
 }
 
 function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown): JoinedMosaic {
@@ -50,6 +66,7 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   const slab = lifted?.lengths ?? changed(first.lengths, axis, 1);
 
   let [bigEndian, readOnly, slotCount] = [false, false, 0];
+  const indices: number[] = [];
   const children = given.map((part, i): GivenChild => {
     if (!isShaped(part)) {
       readOnly = true;
@@ -60,9 +77,11 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
     bigEndian ||= own.bigEndian;
     readOnly ||= own.readOnly;
     slotCount += own.slotCount;
+    indices.push(i);
     return { array: lifted ? mapped(part as Given, lifted, true) : (part as Given), slot };
   });
-  return joined(caller, axis, children, { element: first.element, bigEndian, readOnly, slotCount });
+  const partIndices = given.some((part) => part instanceof JoinedMosaic) ? undefined : indices;
+  return joined(caller, axis, children, { element: first.element, bigEndian, readOnly, slotCount, partIndices });
 }
 
 /** The lengths may differ on the axis `free`. */
@@ -98,11 +117,10 @@ type Widths = readonly [before: number, after: number];
  * The source with a border, in NumPy's modes; "constant" with zero by default. No data moves. `widths` is one number for
  * every side, or one [before, after] or null for each axis, and may exceed the source's lengths. LIMIT past 2^20 parts.
  */
-export function pad<D extends DType>(
-  source: Shaped<D>,
-  widths: number | readonly (readonly [number, number] | null)[],
-  options?: { mode?: "constant" | "edge" | "reflect" | "symmetric" | "wrap"; value?: Scalar<NoInfer<D>> },
-): Mosaic<D> {
+export function pad<D extends DType>(source: Shaped<D>, widths: Sides, options?: PadOptions<NoInfer<D>>): Mosaic<D>;
+/** A typed array is a source with one axis. */
+export function pad<A extends Bare>(source: A, widths: Sides, options?: PadOptions<DTypeOf<A>>): Mosaic<DTypeOf<A>>;
+export function pad(source: unknown, widths: unknown, options?: unknown): Mosaic {
   const caller = "pad";
   let padded = checkShaped(caller, "source", source) as Given;
   const sides = checkWidths(widths, padded.lengths.length);
@@ -119,10 +137,10 @@ export function pad<D extends DType>(
   for (let axis = sides.length - 1; axis >= 0; axis--)
     if (sides[axis][0] + sides[axis][1] > 0)
       padded = joined(caller, axis, bordered(padded, axis, sides[axis], mode, constant), traits);
-  if (padded instanceof JoinedMosaic && padded.join.traits.readOnly) return padded as JoinedMosaic<D>;
+  if (padded instanceof JoinedMosaic && padded.join.traits.readOnly) return padded;
   // Without a border it is still no target. It may have no axis to join along, so it is given one.
   const lifted = mapped(padded, withNewAxis(padded.lengths, 0), true);
-  return joined(caller, 0, [{ array: lifted, slot: 0 }], traits).slice(0) as JoinedMosaic<D>;
+  return joined(caller, 0, [{ array: lifted, slot: 0 }], traits).slice(0);
 }
 
 function checkWidths(widths: unknown, rank: number): Widths[] {
@@ -143,7 +161,8 @@ function checkWidths(widths: unknown, rank: number): Widths[] {
 /** Known before any part is made: a border repeats at least so many windows of the source, itself included. */
 function leastRepeats(lengths: readonly number[], sides: readonly Widths[], mode: Mode): number {
   return lengths.reduce((count, length, axis) => {
-    const windows = (width: number): number => (mode === "edge" || length === 1 ? Math.min(width, 1) : Math.ceil(width / length));
+    const windows = (width: number): number =>
+      mode === "edge" || length === 1 ? Math.min(width, 1) : Math.ceil(width / length);
     return count * (windows(sides[axis][0]) + 1 + windows(sides[axis][1]));
   }, 1);
 }
@@ -217,7 +236,7 @@ function mapped(array: Given, map: IndexMap, meetsAllParts: boolean): Given {
 
 function traitsOf(array: Given): Traits {
   if (array instanceof JoinedMosaic) return array.join.traits;
-  return { element: array.element, bigEndian: array.bigEndian, readOnly: false, slotCount: 1 };
+  return { element: array.element, bigEndian: array.bigEndian, readOnly: false, slotCount: 1, partIndices: [0] };
 }
 
 function partCountOf(array: Given): number {

@@ -29,6 +29,8 @@ export interface Traits {
   /** It was made with a constant or by `pad`. */
   readonly readOnly: boolean;
   readonly slotCount: number;
+  /** For each slot, its index among the parts that the user listed. Undefined if there were mosaics among those. */
+  readonly partIndices: readonly number[] | undefined;
 }
 
 /** A walk goes through up to this many joins within joins before they are opened. */

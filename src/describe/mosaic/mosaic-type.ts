@@ -1,4 +1,4 @@
-import type { ArrayOf, DType } from "../../core/dtypes.js";
+import type { ArrayOf, DType, DTypeOf } from "../../core/dtypes.js";
 import type { Integers, Order } from "../../core/types.js";
 import type { Region } from "../region.js";
 import type { Range } from "../selections.js";
@@ -17,15 +17,20 @@ export interface Mosaic<D extends DType = DType> extends Region {
   readonly shape: readonly number[];
   /** As `View.slice`. Using the result visits only the parts that it meets. */
   slice(...axes: (Range | number | null)[]): Mosaic<D>;
+  /** With the axes in a list. */
+  transpose(axes: Integers): Mosaic<D>;
   /** As `View.transpose`. */
   transpose(...axes: number[]): Mosaic<D>;
-  transpose(axes: Integers): Mosaic<D>;
+  /** With the axes in a list. */
+  flip(axes: Integers): Mosaic<D>;
   /** As `View.flip`. */
   flip(...axes: number[]): Mosaic<D>;
-  flip(axes: Integers): Mosaic<D>;
   /** Copies the elements to a new array, in the host's byte order. LIMIT over 4 GiB. */
   toTypedArray(options?: { order?: Order }): ArrayOf<D>;
 }
 
 /** An array with a shape and a dtype. */
 export type Shaped<D extends DType = DType> = View<D> | Mosaic<D>;
+
+/** The dtype of a view, a mosaic or a typed array. */
+export type DTypeIn<A> = A extends { readonly dtype: infer D extends DType } ? D : DTypeOf<A>;

@@ -129,14 +129,19 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 
   checkAttached(caller: string, name: string): void {
-    for (const { view, slot } of this.parts) if (isLost(view.backing.bytes)) detached(caller, `${name}[${slot}]`);
+    for (const { view, slot } of this.parts)
+      if (isLost(view.backing.bytes)) detached(caller, this.#partName(name, slot));
   }
 
   checkWritable(caller: string, name: string): void {
     if (this.join.traits.readOnly)
       fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a mosaic made with a constant or by pad`);
     for (const { view, slot } of this.parts)
-      if (view.readOnly || view.strides.includes(0)) view.checkWritable(caller, `${name}[${slot}]`);
+      if (view.readOnly || view.strides.includes(0)) view.checkWritable(caller, this.#partName(name, slot));
+  }
+
+  #partName(name: string, slot: number): string {
+    return `${name}[${this.join.traits.partIndices?.[slot] ?? `view ${slot}, counting views depth first`}]`;
   }
 }
 

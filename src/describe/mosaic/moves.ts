@@ -5,9 +5,10 @@ import { groupedTasks } from "../../exec/grouping.js";
 import { moveView, movedUnplanned, viewTask } from "../../exec/move-view.js";
 import { Spare } from "../../exec/read-first.js";
 import type { Backing } from "../../memory/backing.js";
-import { type AnyShaped, type Move, boxOf, forEachPair, partsOf, viewOver } from "../shaped.js";
+import { type AnyShaped, type Move, boxOf, copyMove, forEachPair, partsOf, viewOver } from "../shaped.js";
 import { addressRange } from "../strides.js";
 import { StridedView, denseLike } from "../view.js";
+import { crosses } from "./crossing.js";
 import { Written } from "./written.js";
 
 /** Making a pair's task, grouping it and running its steps takes about this long, in nanoseconds. */
@@ -16,8 +17,27 @@ const TASK_COST = 1000;
 const COPY_ALIGNMENT = 16;
 
 export function moveAll(executor: Executor, caller: string, moves: readonly Move<AnyShaped>[]): void {
-  if (areApart(moves)) moveApart(executor, moves);
+  if (moves.some(crosses)) moveCrossing(executor, caller, moves, new Spare());
+  else if (areApart(moves)) moveApart(executor, moves);
   else new Moves(moves).run(executor, caller);
+}
+
+/** As `moveAll`, for moves of which some cross. The sources of those are first copied to dense arrays. */
+export function moveCrossing({ now }: Executor, caller: string, moves: readonly Move<AnyShaped>[], spare: Spare): void {
+  const sources = new Set(moves.filter(crosses).map(({ source }) => source));
+  const size = [...sources].reduce((sum, { byteLength }) => sum + aligned(byteLength), 0);
+  const near = [...sources].map((source) => partsOf(source)[0].view.backing);
+  spare.lend(caller, near, size, ({ backing, at }) => {
+    const copies = new Map<AnyShaped, StridedView>();
+    for (const source of sources) {
+      const copy = denseLike({ element: source.element, bigEndian: false, lengths: source.lengths }, backing, at);
+      moveApart(now, [copyMove(source, copy)]);
+      copies.set(source, copy);
+      at += aligned(source.byteLength);
+    }
+    const uncrossed = moves.map((move) => ({ ...move, source: copies.get(move.source) ?? move.source }));
+    moveAll(now, caller, uncrossed);
+  });
 }
 
 /** No input overlaps a target. It keeps nothing of a pair that is a few runs, so a great many cost little. */
@@ -181,7 +201,11 @@ function withoutRepeats(view: StridedView): StridedView {
 }
 
 function roomFor(input: StridedView): number {
-  return Math.ceil(withoutRepeats(input).byteLength / COPY_ALIGNMENT) * COPY_ALIGNMENT;
+  return aligned(withoutRepeats(input).byteLength);
+}
+
+function aligned(bytes: number): number {
+  return Math.ceil(bytes / COPY_ALIGNMENT) * COPY_ALIGNMENT;
 }
 
 function roomForAll(inputs: readonly StridedView[]): number {

@@ -1,13 +1,15 @@
 // A mosaic as a region: its packed bytes, which are moved by ranges.
 import type { ByteOrder } from "../../core/types.js";
 import type { Executor } from "../../exec/executor.js";
+import { type Strided, moveView } from "../../exec/move-view.js";
 import type { Piece } from "../../exec/move.js";
 import { Pieces, overlap } from "../../exec/pieces.js";
-import type { Backing } from "../../memory/backing.js";
+import { type Backing, isLost } from "../../memory/backing.js";
 import { type AnyMosaic, type Part, copyMove } from "../shaped.js";
 import { denseStrides, elementCount } from "../strides.js";
 import { denseLike } from "../view.js";
 import { moveApart } from "./moves.js";
+import { type Box, PartTree } from "./part-tree.js";
 
 export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
   const list = mosaic.parts.map(({ view }) => view.piece(packed));
@@ -37,11 +39,54 @@ function rounded(count: number): number {
   return count - (count % unit);
 }
 
+/** More parts than this, with fewer bytes than that each, are moved one by one sooner than their tasks are grouped. */
+const MOST_GROUPED_PARTS = 64;
+const LEAST_GROUPED_BYTES = 1024;
+
+/** A box, and the parts that meet it, whole. */
+interface MetBox extends Box {
+  readonly parts: readonly Part[];
+}
+
+/** Moves each part's share of a box to `flat`, which has the box's shape, if `packing`, and else from there. */
+function moveShares(executor: Executor, box: MetBox, flat: Strided, packing: boolean): void {
+  const { element } = flat;
+  // The two sides serve all parts in turn, since no task keeps them.
+  const lengths = box.lengths.slice();
+  const sideLike = ({ backing, bigEndian, at, strides }: Strided) => ({
+    backing,
+    element,
+    bigEndian,
+    at,
+    lengths,
+    strides,
+  });
+  const [own, packed] = [sideLike(flat), sideLike(flat)];
+  for (const { corner, view } of box.parts) {
+    own.backing = view.backing;
+    own.bigEndian = view.bigEndian;
+    own.strides = view.strides;
+    own.at = view.at;
+    packed.at = flat.at;
+    for (let axis = 0; axis < lengths.length; axis++) {
+      const first = Math.max(corner[axis], box.corner[axis]);
+      lengths[axis] = Math.min(corner[axis] + view.lengths[axis], box.corner[axis] + box.lengths[axis]) - first;
+      own.at += (first - corner[axis]) * view.strides[axis];
+      packed.at += (first - box.corner[axis]) * flat.strides[axis];
+    }
+    if (packing) moveView(executor, own, packed);
+    else moveView(executor, packed, own);
+  }
+}
+
 /** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
 class InterleavedPieces extends Pieces {
   override readonly inOrder = false;
   readonly #mosaic: AnyMosaic;
   readonly #order: ByteOrder;
+  #tree: PartTree | undefined;
+  /** A range is checked before it is moved, so the last one is kept. */
+  #last: { start: number; end: number; boxes: readonly MetBox[] } | undefined;
 
   constructor(list: readonly Piece[], mosaic: AnyMosaic, order: ByteOrder) {
     super(list);
@@ -50,7 +95,9 @@ class InterleavedPieces extends Pieces {
   }
 
   override checkAttached(caller: string, name: string, start = 0, end = this.size): void {
-    for (const box of this.#boxes(start, end)) box.checkAttached(caller, name);
+    for (const { corner, lengths, parts } of this.#boxes(start, end))
+      if (parts.some(({ view }) => isLost(view.backing.bytes)))
+        this.#mosaic.box(corner, lengths).checkAttached(caller, name);
   }
 
   override overlaps(other: Piece, start = 0, end = this.size): boolean {
@@ -78,29 +125,38 @@ class InterleavedPieces extends Pieces {
   /** A range of whole elements. */
   #moveWhole(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
     const bigEndian = this.#order === "big";
+    const mosaic = this.#mosaic;
     for (const box of this.#boxes(start, end)) {
-      const flat = denseLike({ element: box.element, bigEndian, lengths: box.lengths }, packed, at);
-      moveApart(executor, [packing ? copyMove(box, flat) : copyMove(flat, box)]);
-      at += box.byteLength;
+      const { corner, lengths, parts } = box;
+      const flat = denseLike({ element: mosaic.element, bigEndian, lengths }, packed, at);
+      if (parts.length > MOST_GROUPED_PARTS && flat.byteLength < parts.length * LEAST_GROUPED_BYTES)
+        moveShares(executor, box, flat, packing);
+      else {
+        const window = end - start === this.size ? mosaic : mosaic.box(corner, lengths);
+        moveApart(executor, [packing ? copyMove(window, flat) : copyMove(flat, window)]);
+      }
+      at += flat.byteLength;
     }
   }
 
   /** A range inside one element. */
   #moveInside(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
     if (start === end) return;
-    const [{ view }] = this.#boxes(start, end)[0].parts;
+    const [{ corner, lengths }] = this.#boxes(start, end);
+    const [{ view }] = this.#mosaic.box(corner, lengths).parts;
     const skipped = start % view.element.bytes;
     new Pieces([view.piece(this.#order)]).moveRange(executor, skipped, skipped + end - start, packed, at, packing);
   }
 
   /** The elements that hold packed bytes [start, end), in order. */
-  #boxes(start: number, end: number): AnyMosaic[] {
-    const mosaic = this.#mosaic;
+  #boxes(start: number, end: number): readonly MetBox[] {
+    const { lengths, element, parts } = this.#mosaic;
     if (start >= end) return [];
-    if (end - start === this.size) return [mosaic];
-    const { lengths, element } = mosaic;
+    if (end - start === this.size) return [{ corner: lengths.map(() => 0), lengths, parts }];
+    if (this.#last?.start === start && this.#last.end === end) return this.#last.boxes;
+    const tree = (this.#tree ??= new PartTree(parts));
     const strides = denseStrides(lengths, 1, "C");
-    const boxes: AnyMosaic[] = [];
+    const boxes: MetBox[] = [];
     for (let next = Math.floor(start / element.bytes), last = Math.ceil(end / element.bytes); next < last;) {
       const corner = strides.map((stride, axis) => Math.floor(next / stride) % lengths[axis]);
       const along = strides.findIndex((stride) => next % stride === 0 && stride <= last - next);
@@ -108,9 +164,10 @@ class InterleavedPieces extends Pieces {
       const count =
         most * strides[along] * element.bytes < LEAST_ODD_BYTES && most < lengths[along] ? rounded(most) : most;
       const extent = lengths.map((length, axis) => (axis < along ? 1 : axis === along ? count : length));
-      boxes.push(mosaic.box(corner, extent));
+      boxes.push({ corner, lengths: extent, parts: tree.meeting({ corner, lengths: extent }) });
       next += count * strides[along];
     }
+    this.#last = { start, end, boxes };
     return boxes;
   }
 }

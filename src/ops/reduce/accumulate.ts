@@ -1,6 +1,7 @@
 import { checkChoice, checkOptions } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
+import { crosses } from "../../describe/mosaic/crossing.js";
 import { type AnyRegion, BareArray, type RegionLike, checkRegion, piecesOf } from "../../describe/region.js";
 import { forEachPair, isShaped } from "../../describe/shaped.js";
 import { denseLike } from "../../describe/view.js";
@@ -34,7 +35,12 @@ export function accumulateOn(executor: Executor, source: unknown, target: unknow
   const [values, places] = [from, to].map((side) =>
     side instanceof BareArray ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0) : side,
   );
-  if (isShaped(values) && isShaped(places) && !shapedOverlap(values, places))
+  if (
+    isShaped(values) &&
+    isShaped(places) &&
+    !crosses({ source: values, target: places }) &&
+    !shapedOverlap(values, places)
+  )
     forEachPair(values, places, (a, b) => accumulateView(executor, a.view, b.view, combination));
   else accumulatePieces(executor, caller, piecesOf(from, "little"), piecesOf(to, "little"), element, combination);
 }

@@ -13,7 +13,7 @@ export interface ReduceOptions {
   axis?: number | Integers;
   /**
    * Elements equal to it take no part. It is rounded to a float dtype first, matches nothing if an integer dtype cannot
-   * hold it, and as NaN means `skipNaN`.
+   * hold it or if it overflows float8_e4m3fn, and as NaN means `skipNaN`.
    */
   ignore?: number | bigint;
   /** Without it, a NaN gives NaN. */
@@ -50,6 +50,9 @@ export function checkReduction(
   return { kind, reduced: lengths.map((_, i) => axes?.includes(i) ?? true), filter };
 }
 
+/** float8_e4m3fn has no infinity. Up to this a value rounds to its greatest, 448; beyond, it only saturates to that. */
+const MOST_ROUNDED_E4M3 = 464;
+
 function filterFor(
   caller: string,
   element: DTypeInfo,
@@ -58,8 +61,9 @@ function filterFor(
 ): Filter | undefined {
   const { kind, bytes } = element;
   if (kind === "float") {
-    if (ignore === undefined) return skipsNaN ? { ignored: NaN, skipsNaN } : undefined;
     const value = Number(ignore);
+    const saturates = element.name === "float8_e4m3fn" && Math.abs(value) > MOST_ROUNDED_E4M3;
+    if (ignore === undefined || saturates) return skipsNaN ? { ignored: NaN, skipsNaN } : undefined;
     const ignored =
       bytes === 8
         ? value

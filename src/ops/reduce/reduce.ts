@@ -1,6 +1,6 @@
-import type { DType, DTypeOf } from "../../core/dtypes.js";
+import type { DType } from "../../core/dtypes.js";
 import type { PlainArray } from "../../core/types.js";
-import type { Shaped } from "../../describe/mosaic/mosaic-type.js";
+import type { DTypeIn, Shaped } from "../../describe/mosaic/mosaic-type.js";
 import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { ReduceOptions } from "./options.js";
@@ -12,10 +12,10 @@ import { reduceInto } from "./totals.js";
  * than 0. With nothing left, the minimum is the dtype's greatest value and the maximum its least. Complex is UNSUPPORTED.
  */
 export function minMax<D extends DType>(source: Shaped<D>, options?: ReduceOptions): { min: View<D>; max: View<D> };
-export function minMax<A extends ArrayBufferView>(
+export function minMax<A extends Shaped | ArrayBufferView>(
   source: A,
   options?: ReduceOptions,
-): { min: View<DTypeOf<A>>; max: View<DTypeOf<A>> };
+): { min: View<DTypeIn<A>>; max: View<DTypeIn<A>> };
 export function minMax(source: unknown, options?: ReduceOptions): { min: View; max: View } {
   return minMaxOn(CALLING_THREAD, source, options);
 }

@@ -33,6 +33,10 @@ typeOf([floats.shape, floats.byteStrides, floats.lowerBounds]).is<(readonly numb
 typeOf([floats.byteOffset, floats.byteLength, floats.byteSpan]).is<number[]>();
 typeOf(floats.isContiguous("F")).is<boolean>();
 floats.set([0, 0], 1);
+floats.flip.call(floats, 0);
+floats.transpose.apply(floats, [1, 0]);
+export const axes: [Parameters<View["flip"]>, Parameters<View["transpose"]>] = [[0], [1, 0]];
+typeOf(floats.flip([0]).transpose([1, 0])).is<View<"float32">>();
 // @ts-expect-error: a float32 is a number
 floats.set([0, 0], 1n);
 
