@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import * as restride from "../../src/index.js";
+import * as restride from "restride";
 import { cleanReport, readCases, SUITE_NAMES } from "./cases.js";
 import { runSuite } from "./run.js";
 
-// The kernels are compiled on first use, and each test file has its own globals.
+// This takes the built package: in the sources, the test runner makes each use of an import a call, which slows the loops
+// several times. The kernels are compiled on first use, and each test file has its own globals.
 WebAssembly.Module = function () {
   throw new WebAssembly.CompileError("compiling WebAssembly is not allowed here");
 };

@@ -17,7 +17,10 @@ test("ImageData and CompressionStream in Chromium", async (context) => {
 
 test("prepared mosaics in an AudioWorklet make no array after the first quantum", async (context) => {
   skipWithout("chromium", context);
-  const source = await bundled(`import Swap from "./pages/worklet.ts"; registerProcessor("swap", Swap);`, import.meta.dirname);
+  const source = await bundled(
+    `import Swap from "./pages/worklet.ts"; registerProcessor("swap", Swap);`,
+    import.meta.dirname,
+  );
   const quanta = 500;
   const { made, ...rest } = await runInBrowser(new URL("pages/audio.ts", import.meta.url), {
     input: { source, quanta },
