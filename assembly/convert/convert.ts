@@ -9,7 +9,7 @@ const GROUP: usize = 16;
 
 /**
  * target = (source − subtract) × scale + bias, for `rows` rows of `count` elements. `convertRow` has the pairs of types.
- * Only 64-bit integers, and types on their way to float32 that fit it, take `subtract`. From the former `wholeHigh` is
+ * Only integers of 64 and of 8 bits take `subtract`: timestamps and quantised values. From the former `wholeHigh` is
  * taken too, exactly: it is a multiple of 2^32, and `subtract` is less than that. Where `subtracts`, `scales` or `biases`
  * is not 0, it points to a float32 for each row, in place of the one number.
  */
@@ -57,7 +57,7 @@ function convertRow(
   if (to == Type.Float32)
     switch (from) {
       case Type.Bool:
-        singles(Type.Bool, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Bool, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int8:
         singles(Type.Int8, Type.Float32, source, target, count, scale, bias, subtract);
@@ -66,31 +66,31 @@ function convertRow(
         singles(Type.Uint8, Type.Float32, source, target, count, scale, bias, subtract);
         break;
       case Type.Channel:
-        singles(Type.Channel, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Channel, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int16:
-        singles(Type.Int16, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Uint16:
-        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Float8E4M3:
-        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias, subtract);
+        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
         break;
       case Type.Float8E5M2:
-        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias, subtract);
+        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
         break;
       case Type.Float16:
-        widenShortFloats(Type.Float16, source, target, count, scale, bias, subtract);
+        widenShortFloats(Type.Float16, source, target, count, scale, bias);
         break;
       case Type.Bfloat16:
-        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Float32:
         singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
         break;
       case Type.Int32:
-        singles(Type.Int32, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
         break;
       default:
         doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
@@ -203,7 +203,7 @@ function singles(
 @inline
 function loadLess(from: Type, group: usize, quarter: usize, subtracts: v128): v128 {
   const values = loadSingles(from, group, quarter);
-  return from == Type.Float32 ? values : f32x4.sub(values, subtracts);
+  return from == Type.Int8 || from == Type.Uint8 ? f32x4.sub(values, subtracts) : values;
 }
 
 /** Works in float64. */
@@ -237,22 +237,13 @@ function doubles(
 
 /** These take so many instructions that eight elements make a step. */
 @inline
-function widenShortFloats(
-  from: Type,
-  source: usize,
-  target: usize,
-  count: usize,
-  scale: f64,
-  bias: f64,
-  subtract: f64,
-): void {
-  const subtracts = f32x4.splat(<f32>subtract);
+function widenShortFloats(from: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   for (let at: usize = 0, last = count - 8; ; at = min(at + 8, last)) {
     const bits = from == Type.Float16 ? v128.load(source + 2 * at) : v128.load8x8_s(source + at);
-    const low = f32x4.sub(fromShortFloats(from, i32x4.extend_low_i16x8_s(bits)), subtracts);
-    const high = f32x4.sub(fromShortFloats(from, i32x4.extend_high_i16x8_s(bits)), subtracts);
+    const low = fromShortFloats(from, i32x4.extend_low_i16x8_s(bits));
+    const high = fromShortFloats(from, i32x4.extend_high_i16x8_s(bits));
     v128.store(target + 4 * at, scaled<f32>(low, scales, biases));
     v128.store(target + 4 * at, scaled<f32>(high, scales, biases), 16);
     if (at == last) break;

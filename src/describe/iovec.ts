@@ -106,6 +106,8 @@ export function iovec(entries: readonly RegionLike[], ...more: unknown[]): Regio
     const isLong = each instanceof IoVec && each.entryCount > MOST_CHECKED_ENTRIES;
     if (!isLong) naming(i, (name) => each.checkAttached(caller, name));
   });
+  // A list is often made once and used in a loop, whose first turn should not be the slow one.
+  if (!list.bigEndian && regions.every((each) => each instanceof Patch)) list.pieces("little");
   return list;
 }
 

@@ -30,6 +30,11 @@ const SET: Kernel<Uint8Array> = {
 export function boundTask(task: Task, { plan, frame }: PlannedTask): () => void {
   if (callCount(plan) > MOST_CALLS) return () => runStep(plan, frame);
   const calls = callsOf(plan, frame);
+  if (calls.length === 1 && !calls[0].kernel.fetch) {
+    const [{ kernel, params, frame: own }] = calls;
+    const [[source, target], [from, to]] = [own.backings, own.addresses];
+    return () => kernel.run(params, source, from, target, to, own);
+  }
   const hasChanged = watching(task);
   return () => {
     const isStale = hasChanged();

@@ -23,7 +23,7 @@ import { tiled } from "../nest/tiles.js";
 /** Both sides of a tile stay in the second-level cache. Only transposes grow past it, to get long runs. */
 const TILE_BYTES = 128 * 1024;
 const MOST_READ_BYTES = 1152 * 1024;
-const MOST_WRITTEN_BYTES = 2304 * 1024;
+const MOST_WRITTEN_BYTES = 4608 * 1024;
 /** An operand up to this size that the loops come back to is staged once, whole. */
 const LONGEST_WHOLE = 256 * 1024;
 /** The steps around even the smallest tile, in nanoseconds. */

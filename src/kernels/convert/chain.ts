@@ -12,6 +12,7 @@ import {
   LOW,
   type NumberType,
   type Operand,
+  SUBTRACT,
   bytesOf,
   codeOf,
   fitsFloat32,
@@ -50,7 +51,12 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
     return little && count >= Math.min(least, cellCount(order));
   };
   const writes = usable(target, target.dtype, links[last]);
-  const isChannel = source.dtype === "uint8" && !conversion.table && !inPlace && usable(source, "channel", links[0]);
+  const isChannel =
+    source.dtype === "uint8" &&
+    !conversion.table &&
+    !links[0].factors[SUBTRACT] &&
+    !inPlace &&
+    usable(source, "channel", links[0]);
   if (isChannel) links[0] = { ...links[0], from: "channel" };
   const reads = isChannel || (usable(source, source.dtype, links[0]) && !(inPlace && writes && last === 0));
 

@@ -45,8 +45,9 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   // With nothing to compute, float32 gives the same for an int32: one that it rounds saturates all but bfloat16.
   single ||= isPlain && (type === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(type));
   const working = single ? "float32" : "float64";
-  // Such a pass subtracts on the way to float32, or else a whole number from a long, which is then kept as a long too.
-  if (factors[SUBTRACT] && !(single ? type !== working : isLong(type) && isLong(factors[SUBTRACT].dtype))) steady = 0;
+  // Such a pass subtracts only from bytes, or else a whole number from a long, which is then kept as a long too.
+  if (factors[SUBTRACT] && !(single ? type.endsWith("int8") : isLong(type) && isLong(factors[SUBTRACT].dtype)))
+    steady = 0;
   // Only float64 goes to uint32, which is too late for arithmetic in float32.
   const needsOwnPass =
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);

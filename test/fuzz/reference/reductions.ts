@@ -7,7 +7,9 @@ export const sumType = (dtype: string) => (isFloat(dtype) ? "float64" : dtype.st
 /** The words of the result. `values` are the elements in row-major order. */
 export function reduced(dtype: string, values, shape: number[], axes: number[], op: string, { ignore, skipNaN }) {
   const nearest = (value) => valueOf(dtype, TYPES[dtype].array.of(wordFor(dtype, value))[0]);
-  const ignored = isFloat(dtype) && ignore !== undefined ? nearest(ignore) : ignore;
+  // A value that float8_e4m3fn can only saturate to matches nothing.
+  const saturates = dtype === "float8_e4m3fn" && Math.abs(Number(ignore)) > 464;
+  const ignored = isFloat(dtype) && ignore !== undefined && !saturates ? nearest(ignore) : ignore;
   const skipsNaN = skipNaN || Number.isNaN(ignore);
   const kept = shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
   const strides = denseStrides(kept, 1).map((stride, axis) => (axes.includes(axis) ? 0 : stride));
