@@ -132,7 +132,8 @@ const byEnds = (half) => ({
  * @type {(step: number, last: number) => Size}
  */
 const inSteps = (step, last) => ({
-  most: Infinity,
+  // More than any length. Infinity would have the table marked as pure, and so parsed twice.
+  most: 4e9,
   words: TURN,
   body(work, [[from, to]]) {
     const part = /** @type {Item} */ (["i", "k"].map((at) => ({ at, find: "", leave: "" })));
