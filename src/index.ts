@@ -21,11 +21,11 @@ export { darray, subarray } from "./describe/subarrays.js";
 export { viewOf } from "./describe/view-of.js";
 export type { View } from "./describe/view-type.js";
 
-export type { BitOptions } from "./ops/bits-checks.js";
-export { packBits, unpackBits } from "./ops/bits.js";
+export type { BitOptions } from "./ops/bits/checks.js";
+export { packBits, unpackBits } from "./ops/bits/bits.js";
 export { convertAll, prepareAll } from "./ops/convert-all.js";
-export type { ConvertOptions } from "./ops/convert-options.js";
-export { convert, prepareConvert } from "./ops/convert.js";
+export type { ConvertOptions } from "./ops/convert/options.js";
+export { convert, prepareConvert } from "./ops/convert/convert.js";
 export { copy } from "./ops/copy.js";
 export { type Cursor, cursor } from "./ops/cursor.js";
 export { fill } from "./ops/fill.js";

@@ -2,9 +2,9 @@
 import { CALLING_THREAD } from "../src/exec/executor.js";
 import { type Phases, finish } from "../src/exec/jobs.js";
 import * as restride from "../src/index.js";
-import { packBitsOn, unpackBitsOn } from "../src/ops/bits.js";
+import { packBitsOn, unpackBitsOn } from "../src/ops/bits/bits.js";
 import { convertAllOn, prepareAllOn } from "../src/ops/convert-all.js";
-import { convertOn, prepareConvertOn } from "../src/ops/convert.js";
+import { convertOn, prepareConvertOn } from "../src/ops/convert/convert.js";
 import { copyOn } from "../src/ops/copy.js";
 import { cursorOn } from "../src/ops/cursor.js";
 import { fillOn } from "../src/ops/fill.js";

@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { CALLING_THREAD } from "../../src/exec/executor.js";
 import { concat, packBits, pad, stack, unpackBits, view } from "../../src/index.js";
 import { TARGET } from "../../src/nest/axis.js";
-import { packBitsOn } from "../../src/ops/bits.js";
+import { packBitsOn } from "../../src/ops/bits/bits.js";
 import { sharesOf } from "../../src/plan/shares.js";
 import { noise } from "../conformance/bytes.js";
 import { onPath, splittingPool } from "../executors.js";

@@ -6,7 +6,7 @@ import { type StridedView, checkSameShape, checkViewOrArray, freshView } from ".
 import type { Executor } from "../../exec/executor.js";
 import { COMBINATIONS } from "../../kernels/accumulate/family.js";
 import { RANGE, SUM } from "../../kernels/reduce/folding.js";
-import { checkReal } from "../convert-options.js";
+import { checkReal } from "../convert/options.js";
 import { convertView } from "./fold.js";
 import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
 import { shapedOverlap } from "./overlap.js";

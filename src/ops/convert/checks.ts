@@ -1,8 +1,8 @@
 // The arguments of a conversion.
-import { checkOptions } from "../core/checks.js";
-import { type AnyShaped, checkShaped, isShaped } from "../describe/shaped.js";
-import { type StridedView, checkSameShape } from "../describe/view.js";
-import { CONVERT_OPTIONS, type Recipe, checkReal, checkRecipe } from "./convert-options.js";
+import { checkOptions } from "../../core/checks.js";
+import { type AnyShaped, checkShaped, isShaped } from "../../describe/shaped.js";
+import { type StridedView, checkSameShape } from "../../describe/view.js";
+import { CONVERT_OPTIONS, type Recipe, checkReal, checkRecipe } from "./options.js";
 
 /** A conversion whose arguments are in order. The views have one shape. */
 export interface Request<Side = StridedView> {

@@ -1,20 +1,20 @@
 // From a checked call of `unpackBits` or `packBits` to the engine's work.
-import { DTYPES } from "../core/dtypes.js";
-import { type AnyShaped, type Part, boxOf, partsOf } from "../describe/shaped.js";
-import { elementCount, isDense } from "../describe/strides.js";
-import { StridedView, freshView } from "../describe/view.js";
-import type { Executor, Task } from "../exec/executor.js";
-import { moveView } from "../exec/move-view.js";
-import { copyNest } from "../kernels/copy/family.js";
-import { field } from "../kernels/copy/fields.js";
-import { Backing } from "../memory/backing.js";
-import { SOURCE, TARGET, axis } from "../nest/axis.js";
-import { bitsNest, withGuardsApart } from "../plan/bits.js";
-import { KEYS, cachedNest } from "../plan/cache.js";
-import type { Packing } from "./bits-checks.js";
-import { type Recipe, mapFactors } from "./convert-options.js";
-import { convertTask, isCopy } from "./convert-task.js";
-import { mayShareBytes } from "./copy-view.js";
+import { DTYPES } from "../../core/dtypes.js";
+import { type AnyShaped, type Part, boxOf, partsOf } from "../../describe/shaped.js";
+import { elementCount, isDense } from "../../describe/strides.js";
+import { StridedView, freshView } from "../../describe/view.js";
+import type { Executor, Task } from "../../exec/executor.js";
+import { moveView } from "../../exec/move-view.js";
+import { copyNest } from "../../kernels/copy/family.js";
+import { field } from "../../kernels/copy/fields.js";
+import { Backing } from "../../memory/backing.js";
+import { SOURCE, TARGET, axis } from "../../nest/axis.js";
+import { bitsNest, withGuardsApart } from "../../plan/bits.js";
+import { KEYS, cachedNest } from "../../plan/cache.js";
+import { type Recipe, mapFactors } from "../convert/options.js";
+import { convertTask, isCopy } from "../convert/task.js";
+import { mayShareBytes } from "../copy-view.js";
+import type { Packing } from "./checks.js";
 
 /** Its arguments are in order. */
 export interface BitsRequest {

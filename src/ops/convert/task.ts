@@ -1,21 +1,21 @@
 // From a checked conversion to the engine's work.
-import { elementCount } from "../describe/strides.js";
-import type { AnyShaped, Move } from "../describe/shaped.js";
-import type { StridedView } from "../describe/view.js";
-import type { Executor, Task } from "../exec/executor.js";
-import type { Spare } from "../exec/read-first.js";
-import { NEUTRAL, type RealDType } from "../kernels/convert/conversion.js";
-import { CONVERT, type ConvertOp } from "../kernels/convert/family.js";
-import { scaledLoop } from "../kernels/convert/js.js";
-import { isNear } from "../kernels/copy/runs.js";
-import type { Backing } from "../memory/backing.js";
-import { isShared } from "../memory/wasm.js";
-import { type Axis, SOURCE, TARGET, axis, axisOf } from "../nest/axis.js";
-import { type Nest, cell } from "../nest/nest.js";
-import { KEYS, cachedNest } from "../plan/cache.js";
-import type { Request } from "./convert-checks.js";
-import { type Recipe, mapFactors } from "./convert-options.js";
-import { copyView, mayShareBytes, withCopy } from "./copy-view.js";
+import type { AnyShaped, Move } from "../../describe/shaped.js";
+import { elementCount } from "../../describe/strides.js";
+import type { StridedView } from "../../describe/view.js";
+import type { Executor, Task } from "../../exec/executor.js";
+import type { Spare } from "../../exec/read-first.js";
+import { NEUTRAL, type RealDType } from "../../kernels/convert/conversion.js";
+import { CONVERT, type ConvertOp } from "../../kernels/convert/family.js";
+import { scaledLoop } from "../../kernels/convert/js.js";
+import { isNear } from "../../kernels/copy/runs.js";
+import type { Backing } from "../../memory/backing.js";
+import { isShared } from "../../memory/wasm.js";
+import { type Axis, SOURCE, TARGET, axis, axisOf } from "../../nest/axis.js";
+import { type Nest, cell } from "../../nest/nest.js";
+import { KEYS, cachedNest } from "../../plan/cache.js";
+import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
+import type { Request } from "./checks.js";
+import { type Recipe, mapFactors } from "./options.js";
 
 /** Does the whole conversion. All that it reads counts as read first. */
 export function runConversion(executor: Executor, caller: string, request: Request, spare?: Spare): void {

@@ -1,10 +1,10 @@
 // The options of a conversion, and the method of working that they call for.
-import { type Options, checkAxis, checkChoice, checkList } from "../core/checks.js";
-import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../core/dtypes.js";
-import { fail, invalid, show } from "../core/errors.js";
-import { broadcastStrides } from "../describe/strides.js";
-import type { View } from "../describe/view-type.js";
-import { StridedView } from "../describe/view.js";
+import { type Options, checkAxis, checkChoice, checkList } from "../../core/checks.js";
+import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../../core/dtypes.js";
+import { fail, invalid, show } from "../../core/errors.js";
+import { broadcastStrides } from "../../describe/strides.js";
+import type { View } from "../../describe/view-type.js";
+import { StridedView } from "../../describe/view.js";
 import {
   LOW,
   type Method,
@@ -14,9 +14,9 @@ import {
   fitsFloat32,
   isInteger,
   isLong,
-} from "../kernels/convert/conversion.js";
-import { type Exact, inWorkingType, isWhole } from "../kernels/convert/exact.js";
-import { Backing, backingOf } from "../memory/backing.js";
+} from "../../kernels/convert/conversion.js";
+import { type Exact, inWorkingType, isWhole } from "../../kernels/convert/exact.js";
+import { Backing, backingOf } from "../../memory/backing.js";
 
 /**
  * A list has one number for each index of `axis`, which it requires. A view, of any real dtype, is broadcast to the

@@ -1,13 +1,13 @@
-import { checkOptions } from "../core/checks.js";
-import { freshArray } from "../core/dtypes.js";
-import type { Bytes, PlainArray } from "../core/types.js";
-import type { Shaped } from "../describe/mosaic/mosaic-type.js";
-import { checkShaped } from "../describe/shaped.js";
-import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { Backing, backingOf } from "../memory/backing.js";
-import { type BitOptions, PACK_BITS_OPTIONS, UNPACK_BITS_OPTIONS, checkHolds, checkPacking } from "./bits-checks.js";
-import { runBits } from "./bits-task.js";
-import { checkReal, checkRecipe } from "./convert-options.js";
+import { checkOptions } from "../../core/checks.js";
+import { freshArray } from "../../core/dtypes.js";
+import type { Bytes, PlainArray } from "../../core/types.js";
+import type { Shaped } from "../../describe/mosaic/mosaic-type.js";
+import { checkShaped } from "../../describe/shaped.js";
+import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
+import { Backing, backingOf } from "../../memory/backing.js";
+import { checkReal, checkRecipe } from "../convert/options.js";
+import { type BitOptions, PACK_BITS_OPTIONS, UNPACK_BITS_OPTIONS, checkHolds, checkPacking } from "./checks.js";
+import { runBits } from "./task.js";
 
 /**
  * Reads samples of 1 to 32 bits into `target`, whose shape they have, and converts them as `convert` does. The two may

@@ -1,17 +1,17 @@
-import { type DType, checkDType } from "../core/dtypes.js";
-import type { Shaped } from "../describe/mosaic/mosaic-type.js";
-import { checkShaped, isMosaic, viewOver } from "../describe/shaped.js";
-import type { View } from "../describe/view-type.js";
-import { freshView } from "../describe/view.js";
-import { CALLING_THREAD, type Executor, type Task } from "../exec/executor.js";
-import { viewTask } from "../exec/move-view.js";
-import { Spare } from "../exec/read-first.js";
-import { type Request, checkConvert } from "./convert-checks.js";
-import type { ConvertOptions } from "./convert-options.js";
-import { convertMove, convertTask, isCopy, needsCopy, runConversion } from "./convert-task.js";
-import { mayShareBytes } from "./copy-view.js";
-import { prepareMove } from "./prepare-moves.js";
-import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
+import { type DType, checkDType } from "../../core/dtypes.js";
+import type { Shaped } from "../../describe/mosaic/mosaic-type.js";
+import { checkShaped, isMosaic, viewOver } from "../../describe/shaped.js";
+import type { View } from "../../describe/view-type.js";
+import { freshView } from "../../describe/view.js";
+import { CALLING_THREAD, type Executor, type Task } from "../../exec/executor.js";
+import { viewTask } from "../../exec/move-view.js";
+import { Spare } from "../../exec/read-first.js";
+import { mayShareBytes } from "../copy-view.js";
+import { prepareMove } from "../prepare-moves.js";
+import { type Operation, PreparedTransfer, type Transfer } from "../transfer.js";
+import { type Request, checkConvert } from "./checks.js";
+import type { ConvertOptions } from "./options.js";
+import { convertMove, convertTask, isCopy, needsCopy, runConversion } from "./task.js";
 
 /**
  * Writes target = source * scale + bias, together with the change of layout and byte order; `ConvertOptions` has the

@@ -1,13 +1,13 @@
 // The arguments of `unpackBits` and `packBits`.
-import { type Options, checkChoice, checkFlag, checkInteger, checkPerAxis, checkSafe } from "../core/checks.js";
-import { DTYPES, type DTypeInfo } from "../core/dtypes.js";
-import { fail, invalid } from "../core/errors.js";
-import { BYTE_ORDERS, type ByteOrder, type Integers } from "../core/types.js";
-import type { AnyShaped } from "../describe/shaped.js";
-import { addressRange, denseStrides } from "../describe/strides.js";
-import { type Samples, wordBytes } from "../kernels/bits/samples.js";
-import type { Backing } from "../memory/backing.js";
-import { CONVERT_OPTIONS, type ConvertOptions } from "./convert-options.js";
+import { type Options, checkChoice, checkFlag, checkInteger, checkPerAxis, checkSafe } from "../../core/checks.js";
+import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
+import { fail, invalid } from "../../core/errors.js";
+import { BYTE_ORDERS, type ByteOrder, type Integers } from "../../core/types.js";
+import type { AnyShaped } from "../../describe/shaped.js";
+import { addressRange, denseStrides } from "../../describe/strides.js";
+import { type Samples, wordBytes } from "../../kernels/bits/samples.js";
+import type { Backing } from "../../memory/backing.js";
+import { CONVERT_OPTIONS, type ConvertOptions } from "../convert/options.js";
 
 /**
  * The sample at index i starts at bit `bitOffset + sum(i * bitStrides)` of the packed bytes; by default they follow
