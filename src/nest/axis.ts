@@ -84,10 +84,10 @@ export function fastestFirst(axes: readonly Axis[], operand: number): number[] {
 export const SHORT_LOOP = 8;
 
 /** Takes out the axis for a kernel's next loop: the innermost, or the longest if that one is short. */
-export function takeLoop(axes: Axis[]): Axis {
+export function takeLoop(axes: Axis[], short = SHORT_LOOP): Axis {
   let best = axes.length - 1;
   if (best < 0) return axis(1, 0, 0);
-  if (axes[best].count < SHORT_LOOP) for (let i = best - 1; i >= 0; i--) if (axes[i].count > axes[best].count) best = i;
+  if (axes[best].count < short) for (let i = best - 1; i >= 0; i--) if (axes[i].count > axes[best].count) best = i;
   return axes.splice(best, 1)[0];
 }
 

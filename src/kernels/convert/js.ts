@@ -53,7 +53,8 @@ export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]):
   const exact = tests || integers || (isLong((table ?? source).dtype) && Boolean(table ?? factors[SUBTRACT]));
   const varies = (along: Axis): boolean => along.strides.some((stride, i) => i > TARGET && stride);
   const rest = inOrderOf(tile, TARGET);
-  let inner = takeLoop(rest);
+  // Rows of three repay a turn of the one loop, which then passes over memory only once.
+  let inner = takeLoop(rest, rest.some(varies) ? SHORT_ROW : 3);
   const onlyScales = !(exact || table || rounding || factors[SUBTRACT] || factors[LOW] || varies(inner));
   const loop =
     onlyScales && source.little && target.little
