@@ -1,12 +1,12 @@
 // A JavaScript loop that reads one listed item in a turn waits for each one's cache miss. A short loop that only loads a
 // byte of each cache line lets many misses overlap, and so goes ahead of it, a batch at a time.
+import { CACHE_LINE } from "../../core/sizes.js";
 import type { Offsets } from "../../form/form.js";
 import type { Axis, Lookup } from "../../nest/axis.js";
 import type { LookAhead } from "../copy/js/rows.js";
 
 export const LOOK_AHEAD: LookAhead = { batchLength, touch };
 
-const CACHE_LINE = 64;
 /** A batch stays in the second-level cache. */
 const BATCH_BYTES = 32 * 1024;
 /** Items within a shorter reach are probably cached. */
