@@ -267,16 +267,21 @@ ${widthOf(dtype) > 1 ? `if (littleSource && littleTarget) ${row("true", "true")}
 }
 
 /**
- * The usual conversions with at most a scale and a bias, by source, target and whether they work in float32.
+ * The usual conversions with at most `subtract`, `scale` and `bias`, by source, target and whether they work in float32.
  * @type {[from: string, to: string, single: boolean][]}
  */
 const CONVERSIONS = [
+  ["Int8", "Float32", true],
   ["Uint8", "Float32", true],
   ["Int16", "Float32", true],
   ["Uint16", "Float32", true],
   ["Float32", "Float32", true],
+  ["Int16", "Uint8", true],
+  ["Uint16", "Uint8", true],
   ["Float32", "Uint8", true],
   ["Float32", "Int16", true],
+  ["Int32", "Float32", false],
+  ["Int32", "Float64", false],
   ["Float32", "Float64", false],
   ["Float64", "Float32", false],
   ["Float64", "Float64", false],
@@ -285,14 +290,20 @@ const CONVERSIONS = [
 /** @type {(conversion: (typeof CONVERSIONS)[number]) => string} */
 function conversionLoop([from, to, single]) {
   const order = (/** @type {string} */ type) => (type.endsWith("8") ? "" : ", true");
-  const product = `source.get${from}(at${order(from)}) * scale`;
-  const sum = `${single ? `Math.fround(${product})` : product} + bias`;
+  const rounded = (/** @type {string} */ value) => (single ? `Math.fround(${value})` : `(${value})`);
+  const sum = `${rounded(`${rounded(`source.get${from}(at${order(from)}) - subtract`)} * scale`)} + bias`;
   const range = { Uint8: "0, 255", Int16: "-32768, 32767" }[to];
-  return `(source, from, target, to, inner, rows, scale, bias) => {
-const { count, source: sourceStep, target: targetStep } = inner;
-for (let row = rows.count; row > 0; row--, from += rows.source, to += rows.target)
-for (let left = count | 0, at = from | 0, place = to | 0; left > 0; left--, at = (at + sourceStep) | 0, place = (place + targetStep) | 0)
-target.set${to}(place, ${range ? `saturated(Math.fround(${sum}), ${range})` : sum}${order(to)});
+  // One stride that is no small integer would make V8 add all later ones as doubles, at four times the time.
+  return `function (source, from, target, to, inner, rows, subtract, scale, bias) {
+const count = inner.count | 0, sourceStep = inner.source | 0, targetStep = inner.target | 0;
+const sourcePitch = rows.source | 0, targetPitch = rows.target | 0;
+from |= 0; to |= 0; subtract = +subtract; scale = +scale; bias = +bias;
+for (let row = rows.count | 0; row > 0; row--, from = (from + sourcePitch) | 0, to = (to + targetPitch) | 0)
+for (let left = count, at = from, place = to; left > 0; left--, at = (at + sourceStep) | 0, place = (place + targetStep) | 0) {
+let value = ${sum};
+${range ? `value = saturated(Math.fround(value), ${range});` : ""}
+target.set${to}(place, value${order(to)});
+}
 }`;
 }
 

@@ -110,7 +110,7 @@ export const FAULTS: readonly Fault[] = [
   fault("an overlap of one byte is missed", "src/form/overlap.ts", "yAt + y.low ||", "yAt + y.low + 1 ||"),
   fault("interleaved sides never overlap", "src/form/overlap.ts", "bLow <= period", "bLow <= period + 1"),
   fault("a cut inside a swapped word is off", "src/form/cut.ts", "- 1 - 2 * intoWord", "- 1 - intoWord"),
-  fault("the cache ignores forms", "src/plan/cache.ts", " || !sameForm(x, y)", ""),
+  fault("the cache ignores forms", "src/plan/form-cache.ts", "sameForm(entry.source, source) && ", ""),
   fault("runs of two swap widths are joined", "src/form/canonical.ts", " && before.swap === child.swap", ""),
   fault("runs of two swap widths are evened", "src/form/canonical.ts", " || child.swap !== first.swap", ""),
   fault("threads may write one byte", "src/plan/shares.ts", "stepOf(along) < span)", "stepOf(along) < span - 1)"),

@@ -120,8 +120,9 @@ function ranked(results: Result[], key: "ofLoop" | "ofBestPath"): { label: strin
 function printWorst(list: ReturnType<typeof ranked>, rival: string, which: string, least: number): void {
   if (!list.length) return;
   console.log(`\nThe worst beside ${rival}:`);
-  for (const { label, ratio } of list.slice(0, 10)) console.log(`${times(ratio).padStart(7)}  ${label}`);
   const count = list.filter(({ ratio }) => ratio < least).length;
+  for (const { label, ratio } of list.slice(0, Math.max(count, 10)))
+    console.log(`${times(ratio).padStart(7)}  ${label}`);
   console.log(`${count} of ${list.length} ${which} run under ${times(least)} the speed of ${rival}.`);
 }
 

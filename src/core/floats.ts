@@ -17,13 +17,13 @@ function maskOf(fractionBits: number): number {
 
 export function shortFloatValue(bits: number, fractionBits: number): number {
   const mask = maskOf(fractionBits);
-  const topExponent = mask >> fractionBits;
-  const exponent = (bits & mask) >> fractionBits;
-  const fraction = bits & ((1 << fractionBits) - 1);
-  const sign = bits & (mask + 1) ? -1 : 1;
-  if (exponent === topExponent && (fractionBits !== FINITE || fraction === 7)) return fraction ? NaN : sign * Infinity;
-  const significand = exponent ? fraction + (1 << fractionBits) : fraction;
-  return sign * significand * powerOfTwo(Math.max(exponent, 1) - (topExponent >> 1) - fractionBits);
+  const magnitude = bits & mask;
+  const infinity = (mask >> fractionBits) << fractionBits;
+  const isSpecial = magnitude >= (fractionBits === FINITE ? mask : infinity);
+  // As the bits of a float32 it has another bias, which a power of two with its sign makes up for.
+  double.setInt32(0, (magnitude << (23 - fractionBits)) | (-isSpecial & 0x7f800000));
+  double.setInt32(4, (+(bits > mask) << 31) | ((254 - (mask >> (fractionBits + 1))) << 23));
+  return double.getFloat32(0) * double.getFloat32(4);
 }
 
 const double = new DataView(new ArrayBuffer(8));

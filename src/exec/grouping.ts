@@ -2,7 +2,7 @@
 import type { Backing } from "../memory/backing.js";
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } from "../nest/axis.js";
 import { type Nest, nestBytes } from "../nest/nest.js";
-import { KEYS, cachedNest } from "../plan/cache.js";
+import { KEYS, cached } from "../plan/cache.js";
 import { MOST_TILED_MEMBERS } from "../plan/group.js";
 import { recordsNest } from "../plan/records/family.js";
 import type { Task } from "./executor.js";
@@ -139,7 +139,7 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
     }
   }
 
-  const nest = cachedNest(key, () => {
+  const nest = cached(key, () => {
     let next = 1;
     const members = candidates.flatMap(({ records }) =>
       records.planes.map((own) => {

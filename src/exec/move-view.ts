@@ -5,7 +5,7 @@ import { field } from "../kernels/copy/fields.js";
 import { moveRow, moveRun, runCost } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import { axis } from "../nest/axis.js";
-import { KEYS, cachedNest } from "../plan/cache.js";
+import { KEYS, cached } from "../plan/cache.js";
 import type { Executor, Task } from "./executor.js";
 import { LONGEST_UNPLANNED_RUN } from "./move.js";
 
@@ -33,7 +33,7 @@ export function viewTask(source: Strided, target: Strided): Task {
   const swap = swapBetween(source, target);
   const key = [KEYS.views, element.bytes, swap];
   for (let i = 0; i < lengths.length; i++) key.push(lengths[i], source.strides[i], target.strides[i]);
-  const nest = cachedNest(key, () =>
+  const nest = cached(key, () =>
     copyNest(
       lengths.map((count, i) => axis(count, source.strides[i], target.strides[i])),
       [field(0, 0, element.bytes, swap)],

@@ -7,7 +7,8 @@ import { indexedNest } from "../kernels/indexed/family.js";
 import { raggedNests } from "../kernels/indexed/ragged.js";
 import { type Axis, type Lookup, SOURCE, TARGET, axis } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
-import { KEYS, cachedNest } from "./cache.js";
+import { KEYS } from "./cache.js";
+import { cachedBetween } from "./form-cache.js";
 import { type Member, groupNest } from "./group.js";
 
 /** Runs this long on average are each worth a nest of their own. */
@@ -15,7 +16,7 @@ const LONGEST_RAGGED_RUN = 4096;
 
 /** The forms are not empty. Undefined if they do not line up or both swap: then the move needs a window. */
 export function nestBetween(source: Form, target: Form): Nest | undefined {
-  return cachedNest([KEYS.forms, source, target], () =>
+  return cachedBetween([KEYS.forms], source, target, () =>
     source.swaps && target.swaps ? undefined : align(source, target, [], new Map()),
   );
 }

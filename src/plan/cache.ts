@@ -1,12 +1,12 @@
 // The memory of recent work. It finds a nest by a key, and a plan by its nest. Neither holds a buffer.
-import { type Form, LIGHT_WEIGHT, USED_ONCE, mix, sameForm } from "../form/form.js";
+import { mix } from "../form/form.js";
 import type { Workspace } from "../memory/workspace.js";
 import type { Nest, Placement } from "../nest/nest.js";
 import { type Step, forEachCall } from "../nest/steps.js";
 import { planNest } from "./planner.js";
 
 /** All that a nest depends on. The first item tells the kinds of key apart. */
-export type Key = readonly (number | Form)[];
+export type Key = readonly number[];
 
 /** The first items of keys. */
 export const KEYS = {
@@ -23,67 +23,51 @@ export const KEYS = {
 } as const;
 
 /** Each key has WAYS places in a table, the newest first, so the nests of one job seldom evict each other. The length is a power of two. */
-type NestTable = ({ readonly key: Key; readonly nest: Nest | undefined } | undefined)[];
+export type CacheTable = ({ readonly key: Key; readonly value: unknown } | undefined)[];
 
 const PLACES = 512;
-const WAYS = 4;
+export const WAYS = 4;
 const MOST_BYTES = 16 * 1024 * 1024;
 /** Generous estimates: of one call in a plan, with its table and the steps around it, and of one entry in a form or a key. */
 const STEP_BYTES = 10 * 1024;
-const ENTRY_BYTES = 128;
+export const ENTRY_BYTES = 128;
 /** Stand-ins can lie in a few different places, and each has its plan. */
 const MOST_PLACEMENTS = 8;
 
-let recent: NestTable | undefined;
+let recent: CacheTable | undefined;
 /** What was made since the table was last emptied, and so at least what it holds. */
 let bytesMade = 0;
-/** Nests that refer to long lists live no longer than the form that owns the list. */
-const owned = new WeakMap<Form, NestTable>();
 const plans = new WeakMap<Nest, { readonly placement: Placement; readonly plan: Step }[]>();
 
-function count(bytes: number): void {
+export function countBytes(bytes: number): void {
   bytesMade += bytes;
   if (bytesMade <= MOST_BYTES) return;
   recent = undefined;
   bytesMade = 0;
 }
 
-/** What `make` gives, or gave for an equal key. */
-export function cachedNest<N extends Nest | undefined>(key: Key, make: () => N): N {
-  let hash = 0;
-  let heaviest: Form | undefined;
-  for (const item of key) {
-    hash = mix(hash, typeof item === "number" ? item : item.hash);
-    if (typeof item !== "number" && item.weight > (heaviest?.weight ?? 0)) heaviest = item;
-  }
-  if (heaviest?.weight === USED_ONCE) return make();
-  const isOwned = heaviest !== undefined && heaviest.weight > LIGHT_WEIGHT;
-  const table = isOwned ? tableOf(heaviest as Form) : (recent ??= new Array<undefined>(PLACES).fill(undefined));
-  const place = mix(hash, 0) & (table.length - WAYS);
-  for (let i = place, entry; i < place + WAYS && (entry = table[i]); i++)
-    if (sameKey(entry.key, key)) return entry.nest as N;
-  const nest = make();
-  for (let i = place + WAYS - 1; i > place; i--) table[i] = table[i - 1];
-  table[place] = { key, nest };
-  if (!isOwned) count(ENTRY_BYTES * key.length * (1 + (heaviest?.weight ?? 0)));
-  return nest;
+export function emptyTable(places: number): CacheTable {
+  return new Array<undefined>(places).fill(undefined);
 }
 
-function tableOf(owner: Form): NestTable {
-  if (owner.kind === "loop") return tableOf(owner.child);
-  let table = owned.get(owner);
-  if (!table) owned.set(owner, (table = new Array<undefined>(16).fill(undefined)));
-  return table;
+/** What `make` gives, or gave for an equal key: mostly a nest. */
+export function cached<T>(key: Key, make: () => T, table = (recent ??= emptyTable(PLACES))): T {
+  let hash = 0;
+  for (let i = 0; i < key.length; i++) hash = mix(hash, key[i]);
+  const place = mix(hash, 0) & (table.length - WAYS);
+  for (let i = place, entry; i < place + WAYS && (entry = table[i]); i++)
+    if (sameKey(entry.key, key)) return entry.value as T;
+  const value = make();
+  for (let i = place + WAYS - 1; i > place; i--) table[i] = table[i - 1];
+  table[place] = { key, value };
+  countBytes(ENTRY_BYTES * key.length);
+  return value;
 }
 
 function sameKey(a: Key, b: Key): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) {
-    const x = a[i];
-    const y = b[i];
-    if (x !== y && (typeof x === "number" || typeof y === "number" || !sameForm(x, y))) return false;
-  }
-  return true;
+  let same = a.length === b.length;
+  for (let i = 0; same && i < a.length; i++) same = a[i] === b[i];
+  return same;
 }
 
 /** The nest's plan, which is kept for as long as the nest is. One that needs a kernel that `workspace` lacks is not used. */
@@ -96,7 +80,7 @@ export function planFor(nest: Nest, placement: Placement, workspace?: Workspace)
   let runs = true;
   if (workspace)
     forEachCall(plan, ({ kernel }) => {
-      count(STEP_BYTES);
+      countBytes(STEP_BYTES);
       runs &&= !kernel.wasm || workspace.canRun(kernel.wasm);
     });
   if (!runs) plan = planNest(nest, { ...placement, simd: false });

@@ -1,21 +1,21 @@
 // Single numbers, with 64-bit integers as bigints: for factors, and for the arithmetic that floats would get wrong.
 import type { Frame } from "../../nest/frame.js";
 import { type Conversion, NEUTRAL, type Operand, type RealDType, bytesOf, isLong } from "./conversion.js";
-import { LOADERS, values } from "./numbers.js";
+import { LOADERS, asInteger, piece } from "./numbers.js";
 
 export type Exact = number | bigint;
 
 /** By the places in ROUNDINGS. "nearest" is left to the narrowing. */
 export const ROUNDERS: readonly ((value: number) => number)[] = [Number, Math.trunc, Math.floor, Math.ceil];
 
-/** The element that lies `offset` bytes from the frame's address. It uses the first of `values`. */
+/** The element that lies `offset` bytes from the frame's address. It uses the first of `piece`. */
 export function readExact({ index, dtype, little }: Operand, { backings, addresses }: Frame, offset: number): Exact {
   const { words } = backings[index];
   const at = addresses[index] + offset;
   if (dtype === "float64") return words.getFloat64(at, little);
   if (isLong(dtype)) return dtype === "int64" ? words.getBigInt64(at, little) : words.getBigUint64(at, little);
-  LOADERS[dtype](words, at, 0, 1, little);
-  return values[0];
+  LOADERS[dtype](piece, words, asInteger(at), 0, 1, little);
+  return piece[0];
 }
 
 /** A factor at the frame's address, in the working type. */

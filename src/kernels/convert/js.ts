@@ -3,7 +3,7 @@ import { arrayOver } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
 import { type Axis, TARGET, fastestFirst, takeLoop, takeRow } from "../../nest/axis.js";
 import type { Frame } from "../../nest/frame.js";
-import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
+import { type Kernel, type Step, call, cheaper, repeatAll } from "../../nest/steps.js";
 import { isNear } from "../copy/runs.js";
 import {
   BIAS,
@@ -20,7 +20,7 @@ import {
 } from "./conversion.js";
 import { ROUNDERS, clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
 import { SCALED_LOOPS } from "./loops.generated.js";
-import { LOADERS, PIECE, STORERS, type ScaledLoop, values } from "./numbers.js";
+import { LOADERS, PIECE, STORERS, type ScaledLoop, asInteger, piece } from "./numbers.js";
 
 /** A conversion in two loops. */
 interface Rows {
@@ -49,28 +49,31 @@ export function scaledLoop(from: number, to: number, single: boolean): ScaledLoo
 }
 
 export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]): Step {
-  const { source, target, table, factors, single, rounding, integers, tests } = conversion;
+  return cheaper(planInOneLoop(conversion, tile), planInPieces(conversion, tile));
+}
+
+function planInOneLoop(conversion: Conversion, tile: readonly Axis[]): Step | undefined {
+  const { source, target, table, factors, single, rounding, tests } = conversion;
+  const loop = scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single);
+  if (!loop || tests || table || rounding || factors[LOW] || !source.little || !target.little) return undefined;
+  // It takes its factors as numbers, so the axes that change them go around it.
+  const around = tile.filter(({ strides }) => strides.some((stride, i) => i > TARGET && stride));
+  const rest = inOrderOf(tile, TARGET).filter((each) => !around.includes(each));
+  // Rows of three repay a turn of the loop, which then passes over memory only once.
+  const inner = takeLoop(rest, 3);
+  const rows = takeLoop(rest);
+  const cost = 60 + rows.count * (2 + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3));
+  return repeatAll([...around, ...rest], callOf(JS_CONVERT, { conversion, inner, rows, loop, exact: false }, cost));
+}
+
+function planInPieces(conversion: Conversion, tile: readonly Axis[]): Step {
+  const { source, table, factors, integers, tests } = conversion;
   const exact = tests || integers || (isLong((table ?? source).dtype) && Boolean(table ?? factors[SUBTRACT]));
-  const varies = (along: Axis): boolean => along.strides.some((stride, i) => i > TARGET && stride);
   const rest = inOrderOf(tile, TARGET);
-  // Rows of three repay a turn of the one loop, which then passes over memory only once.
-  let inner = takeLoop(rest, rest.some(varies) ? SHORT_ROW : 3);
-  const onlyScales = !(exact || table || rounding || factors[SUBTRACT] || factors[LOW] || varies(inner));
-  const loop =
-    onlyScales && source.little && target.little
-      ? scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single)
-      : undefined;
-  if (!loop && inner.count < SHORT_ROW) {
-    rest.push(inner);
-    inner = rest.sort((a, b) => a.count - b.count).pop() as Axis;
-  }
-  // The one loop takes its factors as numbers.
-  const around = loop ? rest.filter(varies) : [];
-  const others = rest.filter((each) => !around.includes(each));
-  const rows = takeLoop(others);
-  const cost =
-    rows.count * (loop ? 3 + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3) : 80 + inner.count * (exact ? 50 : 4));
-  return repeatAll([...around, ...others], callOf(JS_CONVERT, { conversion, inner, rows, loop, exact }, cost));
+  const inner = takeLoop(rest, SHORT_ROW);
+  const rows = takeLoop(rest);
+  const cost = rows.count * (80 + inner.count * (exact ? 50 : 4 + 1.5 * factors.filter(Boolean).length));
+  return repeatAll(rest, callOf(JS_CONVERT, { conversion, inner, rows, loop: undefined, exact }, cost));
 }
 
 /** `TypedArray.set` converts a contiguous row, in native code. Undefined if that would not be the conversion. */
@@ -116,12 +119,13 @@ const JS_CONVERT: Kernel<Rows> = {
         to,
         inner,
         rows,
+        readFactor(conversion, SUBTRACT, frame),
         readFactor(conversion, SCALE, frame),
         readFactor(conversion, BIAS, frame),
       );
     else
-      for (let row = 0; row < rows.count; row++)
-        for (let first = 0; first < inner.count; first += PIECE)
+      for (let first = 0; first < inner.count; first += PIECE)
+        for (let row = 0; row < rows.count; row++)
           (exact ? convertExactly : convertPiece)(params, frame, row, first, Math.min(PIECE, inner.count - first));
   },
 };
@@ -131,17 +135,28 @@ function offsetOf({ inner, rows }: Rows, { index }: Operand, row: number, column
   return (row && row * rows.strides[index]) + (column && column * inner.strides[index]);
 }
 
+/** By their places, the factors for the piece. One that is the same in every row is loaded for the first only. */
+const factorPieces: Float64Array[] = [];
+
 /** `count` elements of a row are loaded as doubles, worked on, and stored. */
 function convertPiece(params: Rows, frame: Frame, row: number, first: number, count: number): void {
-  const { conversion, inner } = params;
-  const { source, target, table, factors, rounding } = conversion;
-  const move = (movers: typeof LOADERS, operand: Operand, length: number): void => {
+  const { conversion, inner, rows } = params;
+  const { source, target, table, factors, rounding, single } = conversion;
+  const values = piece;
+  const move = (movers: typeof LOADERS, numbers: Float64Array, operand: Operand, length: number): void => {
     const { index, dtype, little } = operand;
     const at = frame.addresses[index] + offsetOf(params, operand, row, first);
-    movers[dtype](frame.backings[index].words, at, inner.strides[index] || 0, length, little);
+    movers[dtype](
+      numbers,
+      frame.backings[index].words,
+      asInteger(at),
+      asInteger(inner.strides[index] || 0),
+      length | 0,
+      little,
+    );
   };
 
-  move(LOADERS, source, count);
+  move(LOADERS, values, source, count);
   if (table) {
     const { buffer, origin } = frame.backings[table.index];
     const entries = arrayOver(
@@ -155,32 +170,39 @@ function convertPiece(params: Rows, frame: Frame, row: number, first: number, co
   for (let place = 0; place < factors.length; place++) {
     const factor = factors[place];
     if (!factor) continue;
-    const varies = Boolean(inner.strides[factor.index]);
-    values.copyWithin(PIECE, 0, varies ? count : 1);
-    move(LOADERS, factor, varies ? count : 1);
-    applyFactor(place, count, varies, conversion.single);
+    const numbers = (factorPieces[place] ??= new Float64Array(PIECE));
+    const step = inner.strides[factor.index] ? 1 : 0;
+    if (row === 0 || rows.strides[factor.index]) {
+      const length = step ? count : 1;
+      move(LOADERS, numbers, factor, length);
+      if (single) for (let i = 0; i < length; i++) numbers[i] = Math.fround(numbers[i]);
+    }
+    applyFactor(values, count, place, numbers, step, +single);
   }
   if (rounding) for (let i = 0; i < count; i++) values[i] = ROUNDERS[rounding](values[i]);
-  move(STORERS, target, count);
+  move(STORERS, values, target, count);
 }
 
-/**
- * The factor has taken the place of the first of `values`, or if it `varies` of all, and those lie from PIECE on. A double
- * holds the product or the sum of two float32 values closely enough to round it as float32 would.
- */
-function applyFactor(place: number, count: number, varies: boolean, single: boolean): void {
-  let factor = 0;
-  for (let i = 0; i < count; i++) {
+/** A double holds the product or the sum of two float32 values closely enough to round it as float32 would. */
+function applyFactor(
+  values: Float64Array,
+  count: number,
+  place: number,
+  numbers: Float64Array,
+  step: number,
+  single: number,
+): void {
+  place |= 0;
+  step |= 0;
+  single |= 0;
+  for (let i = 0, k = 0, end = count | 0; i < end; i++, k = (k + step) | 0) {
     let x = values[i];
-    if (varies || i === 0) {
-      factor = single ? Math.fround(x) : x;
-      x = values[PIECE + i];
-    }
+    const factor = numbers[k];
     if (place === SCALE) x *= factor;
     else if (place === BIAS) x += factor;
     else if (place === SUBTRACT) x -= factor;
     else if (place === LOW ? x < factor : x > factor) x = factor;
-    values[i] = single ? Math.fround(x) : x;
+    values[i] = single > 0 ? Math.fround(x) : x;
   }
 }
 
@@ -199,9 +221,9 @@ function convertExactly(params: Rows, frame: Frame, row: number, first: number, 
       factors.map((factor, place) => (factor ? read(factor) : NEUTRAL[place])),
     );
     const at = frame.addresses[TARGET] + offsetOf(params, target, row, i);
-    values[0] = Number(result);
+    piece[0] = Number(result);
     if (typeof result === "bigint" && isLong(target.dtype))
       words.setBigInt64(at, clamped(result, ...range), target.little);
-    else STORERS[target.dtype](words, at, 0, 1, target.little);
+    else STORERS[target.dtype](piece, words, asInteger(at), 0, 1, target.little);
   }
 }

@@ -3,10 +3,17 @@ import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/float
 import type { Axis } from "../../nest/axis.js";
 import type { RealDType } from "./conversion.js";
 
-/** `count` elements, `stride` bytes apart from `at` on, and the start of `values`. */
-export type RowMover = (words: DataView, at: number, stride: number, count: number, little: boolean) => void;
+/** Moves between the start of `values` and `count` elements that lie `stride` bytes apart from `at` on. */
+export type RowMover = (
+  values: Float64Array,
+  words: DataView,
+  at: number,
+  stride: number,
+  count: number,
+  little: boolean,
+) => void;
 
-/** target = source * scale + bias in two loops, for one pair of dtypes. Both are little-endian, and addresses are int32. */
+/** (source - subtract) * scale + bias in two loops, for one pair of little-endian dtypes. Addresses are int32. */
 export type ScaledLoop = (
   source: DataView,
   from: number,
@@ -14,14 +21,23 @@ export type ScaledLoop = (
   to: number,
   inner: Axis,
   rows: Axis,
+  subtract: number,
   scale: number,
   bias: number,
 ) => void;
 
 /** So many elements of a row go at a time. */
 export const PIECE = 512;
-/** A piece of a row on its way, and room to set it aside. It stays in the first-level cache. */
-export const values = new Float64Array(2 * PIECE);
+/** A piece of a row on its way. It stays in the first-level cache. */
+export const piece = new Float64Array(PIECE);
+
+/**
+ * The same number, which V8 holds as an integer if it can. Row movers are given only these: after one address that is held
+ * as a double, a loop takes three times as long for good.
+ */
+export function asInteger(value: number): number {
+  return (value | 0) === value ? value | 0 : value;
+}
 
 const WORD = 2 ** 32;
 /** Adding one of these leaves no room for a fraction, so the sum rounds half to even. The first takes either sign. */
@@ -29,57 +45,57 @@ const ROUNDER = 1.5 * 2 ** 52;
 const LEAST_WHOLE = 2 ** 52;
 
 export const LOADERS: Readonly<Record<RealDType, RowMover>> = {
-  bool(words, at, stride, count) {
+  bool(values, words, at, stride, count) {
     for (let i = 0; i < count; i++, at += stride) values[i] = (words.getUint8(at) + 255) >> 8;
   },
-  int8(words, at, stride, count) {
+  int8(values, words, at, stride, count) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getInt8(at);
   },
-  uint8(words, at, stride, count) {
+  uint8(values, words, at, stride, count) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getUint8(at);
   },
-  int16(words, at, stride, count, little) {
+  int16(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getInt16(at, little);
   },
-  uint16(words, at, stride, count, little) {
+  uint16(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getUint16(at, little);
   },
-  int32(words, at, stride, count, little) {
+  int32(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getInt32(at, little);
   },
-  uint32(words, at, stride, count, little) {
+  uint32(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getUint32(at, little);
   },
-  int64(words, at, stride, count, little) {
+  int64(values, words, at, stride, count, little) {
     const high = little ? 4 : 0;
     for (let i = 0; i < count; i++, at += stride)
       values[i] = words.getInt32(at + high, little) * WORD + words.getUint32(at + 4 - high, little);
   },
-  uint64(words, at, stride, count, little) {
+  uint64(values, words, at, stride, count, little) {
     const high = little ? 4 : 0;
     for (let i = 0; i < count; i++, at += stride)
       values[i] = words.getUint32(at + high, little) * WORD + words.getUint32(at + 4 - high, little);
   },
-  float8_e4m3fn(words, at, stride, count) {
+  float8_e4m3fn(values, words, at, stride, count) {
     for (let i = 0; i < count; i++, at += stride)
       values[i] = shortFloatValue(words.getUint8(at), FRACTION_BITS.float8_e4m3fn);
   },
-  float8_e5m2(words, at, stride, count) {
+  float8_e5m2(values, words, at, stride, count) {
     for (let i = 0; i < count; i++, at += stride)
       values[i] = shortFloatValue(words.getUint8(at), FRACTION_BITS.float8_e5m2);
   },
-  float16(words, at, stride, count, little) {
+  float16(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride)
       values[i] = shortFloatValue(words.getUint16(at, little), FRACTION_BITS.float16);
   },
-  bfloat16(words, at, stride, count, little) {
+  bfloat16(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride)
       values[i] = shortFloatValue(words.getUint16(at, little), FRACTION_BITS.bfloat16);
   },
-  float32(words, at, stride, count, little) {
+  float32(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getFloat32(at, little);
   },
-  float64(words, at, stride, count, little) {
+  float64(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) values[i] = words.getFloat64(at, little);
   },
 };
@@ -95,64 +111,100 @@ export function nearestWhole(value: number): number {
   return value + rounder - rounder;
 }
 
-function storeLongs(words: DataView, at: number, stride: number, count: number, little: boolean, least: number): void {
+function storeLongs(
+  values: Float64Array,
+  words: DataView,
+  at: number,
+  stride: number,
+  count: number,
+  little: boolean,
+  least: number,
+): void {
   const [high, end] = [little ? 4 : 0, least + 2 ** 64];
   for (let i = 0; i < count; i++, at += stride) {
     const whole = nearestWhole(values[i] < least ? least : values[i]);
-    words.setInt32(at + high, whole >= end ? end / WORD - 1 : Math.floor(whole / WORD), little);
-    words.setInt32(at + 4 - high, whole >= end ? -1 : whole, little);
+    const top = whole >= end ? end / WORD - 1 : Math.floor(whole / WORD);
+    const bottom = whole >= end ? -1 : whole;
+    words.setInt32(at + high, top, little);
+    words.setInt32(at + 4 - high, bottom, little);
   }
 }
 
+/** V8 calls a DataView's method ten times more slowly if an argument branches, so each word is worked out first. */
 export const STORERS: Readonly<Record<RealDType, RowMover>> = {
-  bool(words, at, stride, count) {
-    for (let i = 0; i < count; i++, at += stride) words.setUint8(at, Number(values[i] !== 0));
+  bool(values, words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride) words.setUint8(at, +(values[i] !== 0));
   },
-  int8(words, at, stride, count) {
-    for (let i = 0; i < count; i++, at += stride) words.setInt8(at, saturated(values[i], -128, 127));
+  int8(values, words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = saturated(values[i], -128, 127);
+      words.setInt8(at, word);
+    }
   },
-  uint8(words, at, stride, count) {
-    for (let i = 0; i < count; i++, at += stride) words.setUint8(at, saturated(values[i], 0, 255));
+  uint8(values, words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = saturated(values[i], 0, 255);
+      words.setUint8(at, word);
+    }
   },
-  int16(words, at, stride, count, little) {
-    for (let i = 0; i < count; i++, at += stride) words.setInt16(at, saturated(values[i], -32768, 32767), little);
+  int16(values, words, at, stride, count, little) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = saturated(values[i], -32768, 32767);
+      words.setInt16(at, word, little);
+    }
   },
-  uint16(words, at, stride, count, little) {
-    for (let i = 0; i < count; i++, at += stride) words.setUint16(at, saturated(values[i], 0, 65535), little);
+  uint16(values, words, at, stride, count, little) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = saturated(values[i], 0, 65535);
+      words.setUint16(at, word, little);
+    }
   },
-  int32(words, at, stride, count, little) {
-    for (let i = 0; i < count; i++, at += stride)
-      words.setInt32(at, saturated(values[i], -WORD / 2, WORD / 2 - 1), little);
+  int32(values, words, at, stride, count, little) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = saturated(values[i], -WORD / 2, WORD / 2 - 1);
+      words.setInt32(at, word, little);
+    }
   },
-  uint32(words, at, stride, count, little) {
-    for (let i = 0; i < count; i++, at += stride) words.setUint32(at, saturated(values[i], 0, WORD - 1), little);
+  uint32(values, words, at, stride, count, little) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = saturated(values[i], 0, WORD - 1);
+      words.setUint32(at, word, little);
+    }
   },
-  int64(words, at, stride, count, little) {
-    storeLongs(words, at, stride, count, little, -(2 ** 63));
+  int64(values, words, at, stride, count, little) {
+    storeLongs(values, words, at, stride, count, little, -(2 ** 63));
   },
-  uint64(words, at, stride, count, little) {
-    storeLongs(words, at, stride, count, little, 0);
+  uint64(values, words, at, stride, count, little) {
+    storeLongs(values, words, at, stride, count, little, 0);
   },
-  float8_e4m3fn(words, at, stride, count) {
-    for (let i = 0; i < count; i++, at += stride)
-      words.setUint8(at, shortFloatBits(values[i], FRACTION_BITS.float8_e4m3fn));
+  float8_e4m3fn(values, words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = shortFloatBits(values[i], FRACTION_BITS.float8_e4m3fn);
+      words.setUint8(at, word);
+    }
   },
-  float8_e5m2(words, at, stride, count) {
-    for (let i = 0; i < count; i++, at += stride)
-      words.setUint8(at, shortFloatBits(values[i], FRACTION_BITS.float8_e5m2));
+  float8_e5m2(values, words, at, stride, count) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = shortFloatBits(values[i], FRACTION_BITS.float8_e5m2);
+      words.setUint8(at, word);
+    }
   },
-  float16(words, at, stride, count, little) {
-    for (let i = 0; i < count; i++, at += stride)
-      words.setUint16(at, shortFloatBits(values[i], FRACTION_BITS.float16), little);
+  float16(values, words, at, stride, count, little) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = shortFloatBits(values[i], FRACTION_BITS.float16);
+      words.setUint16(at, word, little);
+    }
   },
-  bfloat16(words, at, stride, count, little) {
-    for (let i = 0; i < count; i++, at += stride)
-      words.setUint16(at, shortFloatBits(values[i], FRACTION_BITS.bfloat16), little);
+  bfloat16(values, words, at, stride, count, little) {
+    for (let i = 0; i < count; i++, at += stride) {
+      const word = shortFloatBits(values[i], FRACTION_BITS.bfloat16);
+      words.setUint16(at, word, little);
+    }
   },
-  float32(words, at, stride, count, little) {
+  float32(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) words.setFloat32(at, values[i], little);
   },
-  float64(words, at, stride, count, little) {
+  float64(values, words, at, stride, count, little) {
     for (let i = 0; i < count; i++, at += stride) words.setFloat64(at, values[i], little);
   },
 };

@@ -10,7 +10,7 @@ import { field } from "../../kernels/copy/fields.js";
 import { Backing } from "../../memory/backing.js";
 import { SOURCE, TARGET, axis } from "../../nest/axis.js";
 import { bitsNest, withGuardsApart } from "../../plan/bits.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
+import { KEYS, cached } from "../../plan/cache.js";
 import { type Recipe, mapFactors } from "../convert/options.js";
 import { convertTask, isCopy } from "../convert/task.js";
 import { mayShareBytes } from "../copy-view.js";
@@ -97,7 +97,7 @@ function runPart(executor: Executor, request: BitsRequest, { corner, view }: Par
 function wordTask(source: StridedView, target: StridedView): Task {
   const { lengths, element } = source;
   const swap = source.bigEndian === target.bigEndian ? 1 : element.bytes;
-  const nest = cachedNest([KEYS.bits, element.bytes, swap, ...lengths, ...source.strides, ...target.strides], () => ({
+  const nest = cached([KEYS.bits, element.bytes, swap, ...lengths, ...source.strides, ...target.strides], () => ({
     axes: lengths.map((count, i) => axis(count, source.strides[i], target.strides[i])),
     op: copyNest([], [field(0, 0, element.bytes, swap)]).op,
   }));

@@ -12,7 +12,7 @@ import type { Backing } from "../../memory/backing.js";
 import { isShared } from "../../memory/wasm.js";
 import { type Axis, SOURCE, TARGET, axis, axisOf } from "../../nest/axis.js";
 import { type Nest, cell } from "../../nest/nest.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
+import { KEYS, cached } from "../../plan/cache.js";
 import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
 import type { Request } from "./checks.js";
 import { type Recipe, mapFactors } from "./options.js";
@@ -56,6 +56,7 @@ function convertFew({ source, target, recipe }: Request): boolean {
     target.at,
     inner,
     rows,
+    0,
     recipe.scaling[0],
     recipe.scaling[1],
   );
@@ -103,7 +104,7 @@ export function convertTask(request: Request): Task {
     key.push(2 * element.code + +bigEndian);
     for (const stride of strides) key.push(stride);
   }
-  return { nest: cachedNest(key, () => convertNest(operands, recipe, inPlace, typed)), backings, addresses };
+  return { nest: cached(key, () => convertNest(operands, recipe, inPlace, typed)), backings, addresses };
 }
 
 function convertNest(views: readonly StridedView[], recipe: Recipe, inPlace: boolean, typed: boolean): Nest<ConvertOp> {

@@ -13,7 +13,8 @@ import { scratchOf } from "../../memory/scratch.js";
 import { SOURCE, axis, isListed } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
 import { nestBetween } from "../../plan/align.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
+import { KEYS } from "../../plan/cache.js";
+import { cachedBetween } from "../../plan/form-cache.js";
 import { accumulateView } from "./accumulate-view.js";
 
 /** Both sides of a window stay in the second-level cache. */
@@ -57,7 +58,7 @@ export function accumulatePieces(
 
 /** The loops of the copy between the forms, if it moves runs of whole elements and has no lookup in the source. */
 function nestFor(source: Form, target: Form, element: DTypeInfo, combination: number): Nest | undefined {
-  return cachedNest([KEYS.accumulateForms, combination, element.code, source, target], () => {
+  return cachedBetween([KEYS.accumulateForms, combination, element.code], source, target, () => {
     const copy = source.swaps || target.swaps ? undefined : nestBetween(source, target);
     const fields = (copy?.op as Partial<CopyOp> | undefined)?.fields;
     if (!copy || fields?.length !== 1 || copy.axes.some((each) => isListed(each, SOURCE))) return undefined;

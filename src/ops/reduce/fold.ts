@@ -12,7 +12,7 @@ import { SUM, identityOf, totalType } from "../../kernels/reduce/folding.js";
 import { fillTotals } from "../../kernels/reduce/js.js";
 import type { Scratch } from "../../memory/scratch.js";
 import { axis } from "../../nest/axis.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
+import { KEYS, cached } from "../../plan/cache.js";
 import { checkRecipe } from "../convert/options.js";
 import { runConversion } from "../convert/task.js";
 import { accumulateView } from "./accumulate-view.js";
@@ -115,7 +115,7 @@ function runFold({ executor, reduction }: FoldContext, view: StridedView, totals
   const filters = filter !== undefined;
   const key = [KEYS.reduce, kind, element.code, Number(filters)];
   for (let i = 0; i < lengths.length; i++) key.push(lengths[i], strides[i], totals.strides[i]);
-  const nest = cachedNest(key, () =>
+  const nest = cached(key, () =>
     reduceNest(
       lengths.map((count, i) => axis(count, strides[i], totals.strides[i])),
       { kind, dtype: element.name as NativeDType, filters, apart: APART },

@@ -7,7 +7,7 @@ import type { accumulateNest } from "../../kernels/accumulate/family.js";
 import { field } from "../../kernels/copy/fields.js";
 import { indexedNest } from "../../kernels/indexed/family.js";
 import { SOURCE, TARGET, axisOf } from "../../nest/axis.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
+import { KEYS, cached } from "../../plan/cache.js";
 import { mayShareBytes } from "../copy-view.js";
 import type { Indices } from "./indices.js";
 import { copyPart, withSpare } from "./parts.js";
@@ -127,7 +127,7 @@ function rowsTask(
   ];
   for (let i = 0; i < lengths.length; i++) key.push(i === axis ? 0 : lengths[i], source.strides[i], target.strides[i]);
   if (areChannels) key.push(...entries);
-  const nest = cachedNest(key, () => {
+  const nest = cached(key, () => {
     const lookup = {
       operand: listed,
       entries: areChannels ? entries.slice() : undefined,

@@ -20,7 +20,7 @@ import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
 import type { Workspace } from "../../memory/workspace.js";
 import type { Path } from "../../nest/nest.js";
-import { KEYS, cachedNest } from "../../plan/cache.js";
+import { KEYS, cached } from "../../plan/cache.js";
 
 /** Some lines of a matrix, and the entries [start, end) that they may fill, as plain data. */
 export interface Scan {
@@ -210,7 +210,7 @@ class Scanner {
   #forEachTile(lines: Lines, argument: TileVisitor): void {
     const backings = [this.#dense, this.#block, this.#block];
     const { at, count, length, pitch, stride, width, swap } = lines;
-    const nest = cachedNest([KEYS.scan, count, length, pitch, stride, width, swap], () => scanNest(lines));
+    const nest = cached([KEYS.scan, count, length, pitch, stride, width, swap], () => scanNest(lines));
     const task = { nest, backings, addresses: [at, 0, 0], argument };
     const { plan, frame } = planTask(task, this.#workspace ? this.#scan.forced : "js");
     runStep(plan, frame);
