@@ -1,4 +1,5 @@
 // Random mosaics: parts joined or split along any axis, and borders of every mode.
+import * as restride from "../../src/index.js";
 import { product } from "../bench/task.js";
 import type { ElementType } from "../bench/workload.js";
 import { type Maker, denseSide, widthOf } from "./case.js";
@@ -50,14 +51,18 @@ const join: Maker = (random, bytes, alloc) => {
   const pieces = [...parts.map(({ view }) => view), ...(hasConstant ? [CONSTANT] : [])];
   const how = `${isStack ? `a stack of ${count}` : `a concat of ${lengths.join(" + ")}`} on axis ${axis}`;
   const extras = `${hasConstant ? ", the last a constant" : ""}${isScaled ? ", scaled to float32" : ""}`;
+  const sidesOf = ({ concat, stack }: typeof restride) => {
+    const mosaic = (isStack ? stack : concat)(pieces, { axis });
+    return isSplit ? ([whole.view, mosaic] as const) : ([mosaic, whole.view] as const);
+  };
   return {
     name: `[${shape.join(", ")}] of ${dtype} ${isSplit ? "into" : "from"} ${how}${extras}`,
     bytes: product(shape) * width,
-    library({ concat, stack, convert, copy }) {
-      const mosaic = (isStack ? stack : concat)(pieces, { axis });
-      const [source, target] = isSplit ? [whole.view, mosaic] : [mosaic, whole.view];
-      return isScaled ? convert(source, target, { scale: SCALE }) : copy(source, target);
+    library(operations) {
+      const [source, target] = sidesOf(operations);
+      return isScaled ? operations.convert(source, target, { scale: SCALE }) : operations.copy(source, target);
     },
+    explain: () => restride.prepareConvert(...sidesOf(restride), isScaled ? { scale: SCALE } : {}).explain().text,
     loop: compile(forLoop("row", product(shape.slice(0, axis)), runs.join("\n")), arrays),
     outputs: (isSplit ? parts : [whole]).map(({ array }) => array),
   };
@@ -99,6 +104,7 @@ const border: Maker = (random, bytes, alloc) => {
     name: `pad [${inner.join(", ")}] of ${dtype} by ${JSON.stringify(widths)}, ${mode}`,
     bytes: target.array.byteLength,
     library: ({ copy, pad }) => copy(pad(source.view, widths, options), target.view),
+    explain: () => restride.prepare(restride.pad(source.view, widths, options), target.view).explain().text,
     loop: loop(),
     outputs: [target.array],
   };

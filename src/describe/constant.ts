@@ -3,6 +3,9 @@ import { Backing } from "../memory/backing.js";
 import { checkScalar, writeScalar } from "./scalars.js";
 import { StridedView } from "./view.js";
 
+/** By the dtype's code. A new array costs more than a small move, and a constant's is never written again. */
+const lastConstants: ({ readonly words: readonly (number | bigint)[]; readonly backing: Backing } | undefined)[] = [];
+
 /** A view whose every element is `value`, which is checked as by `View.set`. If it is `optional`, it defaults to zero. */
 export function constantView(
   caller: string,
@@ -12,9 +15,12 @@ export function constantView(
   lengths: readonly number[],
   optional = false,
 ): StridedView {
-  const backing = Backing.over(new Uint8Array(element.bytes));
-  if (!optional || value !== undefined)
-    writeScalar(backing.bytes, 0, element.name, false, checkScalar(caller, value, element.name, name));
+  const words = optional && value === undefined ? [] : checkScalar(caller, value, element.name, name);
+  let last = lastConstants[element.code];
+  if (last?.words.length !== words.length || !last.words.every((word, i) => Object.is(word, words[i]))) {
+    last = lastConstants[element.code] = { words, backing: Backing.over(new Uint8Array(element.bytes)) };
+    if (words.length) writeScalar(last.backing.bytes, 0, element.name, false, words);
+  }
   const strides = lengths.map(() => 0);
-  return new StridedView({ backing, element, bigEndian: false, readOnly: true }, 0, lengths, strides);
+  return new StridedView({ backing: last.backing, element, bigEndian: false, readOnly: true }, 0, lengths, strides);
 }

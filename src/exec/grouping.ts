@@ -4,7 +4,7 @@ import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } f
 import { type Nest, nestBytes } from "../nest/nest.js";
 import { KEYS, cached } from "../plan/cache.js";
 import { MOST_TILED_MEMBERS } from "../plan/group.js";
-import { recordsNest } from "../plan/records/family.js";
+import { RECORDS, recordsNest } from "../plan/records/family.js";
 import type { Task } from "./executor.js";
 
 /** A task with more bytes in each record has long runs by itself. */
@@ -49,27 +49,43 @@ function ungrouped(tasks: readonly Task[], side: number, groups: Task[]): readon
   const left: Task[] = [];
   const byArray = new Map<Backing, Candidate[]>();
   for (const task of tasks) {
-    const records = recordsOf(task.nest, side);
-    if (!records) left.push(task);
+    const candidate = candidateOf(task, side);
+    if (!candidate) left.push(task);
     else {
       const candidates = byArray.get(task.backings[side]) ?? [];
-      if (candidates.push({ task, records, start: task.addresses[side] + records.low }) === 1)
-        byArray.set(task.backings[side], candidates);
+      if (candidates.push(candidate) === 1) byArray.set(task.backings[side], candidates);
     }
   }
   for (const candidates of byArray.values()) {
-    candidates.sort(byGridAndStart);
+    candidates.sort(byRecords);
     for (let first = 0, end; first < candidates.length; first = end) {
       end = endOfGroup(candidates, first);
-      if (end > first + 1) groups.push(groupTask(candidates.slice(first, end), side));
-      else left.push(candidates[first].task);
+      const isAlone = end === first + 1;
+      const task = isAlone ? candidates[first].task : groupTask(candidates.slice(first, end), side);
+      // A group can be a member of one with longer records, as the rows of an image are between its top and its bottom.
+      const member = isAlone || end === candidates.length ? undefined : candidateOf(task, side);
+      if (member && member.records.pitch > candidates[first].records.pitch) insert(candidates, end, member);
+      else (task.nest.op.family === RECORDS ? groups : left).push(task);
     }
   }
   return left;
 }
 
-function byGridAndStart(a: Candidate, b: Candidate): number {
-  return a.records.grid === b.records.grid ? a.start - b.start : a.records.grid < b.records.grid ? -1 : 1;
+function candidateOf(task: Task, side: number): Candidate | undefined {
+  const records = recordsOf(task.nest, side);
+  return records && { task, records, start: task.addresses[side] + records.low };
+}
+
+/** The shortest records come first. Those of one grid come in order of address. */
+function byRecords(a: Candidate, b: Candidate): number {
+  if (a.records.grid === b.records.grid) return a.start - b.start;
+  return a.records.pitch - b.records.pitch || (a.records.grid < b.records.grid ? -1 : 1);
+}
+
+/** Keeps the candidates from `first` on in order. */
+function insert(candidates: Candidate[], first: number, added: Candidate): void {
+  while (first < candidates.length && byRecords(candidates[first], added) < 0) first++;
+  candidates.splice(first, 0, added);
 }
 
 function endOfGroup(candidates: readonly Candidate[], first: number): number {

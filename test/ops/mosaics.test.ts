@@ -314,3 +314,36 @@ test.for([7, 301, 2001, 9999])("a cursor goes through many narrow parts %i bytes
   expect(reader.read(new Uint8Array(800))).toBe(800);
   expectRefusal(() => reader.read(new Uint8Array(800)), "DETACHED", "view 0");
 });
+
+test.for(["constant", "reflect", "wrap"] as const)("many small images are padded in one pass, in %s mode", (mode) => {
+  const shown = (i, n) => (i >= 0 && i < n ? i : mode === "wrap" ? (i + n) % n : i < 0 ? -i : 2 * n - 2 - i);
+  for (const [count, height, width, top, side] of [
+    [300, 7, 7, 1, 1],
+    [90, 9, 5, 2, 3],
+    [41, 12, 14, 3, 1],
+  ]) {
+    const shape = [count, height + 2 * top, width + 2 * side];
+    const source = Int16Array.from({ length: count * height * width }, (_, i) => i % 30011);
+    const wanted = range(count).flatMap((image) =>
+      range(shape[1]).flatMap((row) =>
+        range(shape[2]).map((column) => {
+          const [y, x] = [shown(row - top, height), shown(column - side, width)];
+          const isBorder = y !== row - top || x !== column - side;
+          return mode === "constant" && isBorder ? -9 : source[(image * height + y) * width + x];
+        }),
+      ),
+    );
+    const options = mode === "constant" ? { value: -9 } : { mode };
+    const padded = pad(view(source, { shape: [count, height, width] }), [null, [top, top], [side, side]], options);
+    for (const path of [undefined, "staged", "js"] as const) {
+      const [copied, scaled] = [new Int16Array(wanted.length), new Float32Array(wanted.length)];
+      onPath(path).copy(padded, copied);
+      onPath(path).convert(padded.flip(1), view(scaled, { shape }).flip(1), { scale: 0.5 });
+      expect(copied).toEqual(Int16Array.from(wanted));
+      expect(scaled).toEqual(Float32Array.from(wanted, (value) => value / 2));
+    }
+    // The whole target leaves scratch in one run.
+    const { text } = onPath("staged").prepare(padded, new Int16Array(wanted.length)).explain();
+    expect(text).toContain(`move of ${2 * wanted.length}-byte items`);
+  }
+});

@@ -150,12 +150,24 @@ function checkWidths(widths: unknown, rank: number): Widths[] {
   }
   if (!Array.isArray(widths) || widths.length !== rank)
     invalid("pad", "widths", `a number, or a list with one [before, after] or null for each of ${rank} axes`, widths);
-  return Array.from({ length: rank }, (_, axis): Widths => {
-    const [pair, name] = [widths[axis] as unknown, `widths[${axis}]`];
-    if (pair === null) return [0, 0];
-    if (!Array.isArray(pair) || pair.length !== 2) invalid("pad", name, "[before, after] or null", pair);
-    return [checkInteger("pad", `${name}[0]`, pair[0], 0), checkInteger("pad", `${name}[1]`, pair[1], 0)];
-  });
+  const sides: Widths[] = [];
+  for (let axis = 0; axis < rank; axis++) {
+    const pair: unknown = widths[axis];
+    if (pair !== null && (!Array.isArray(pair) || pair.length !== 2))
+      invalid("pad", `widths[${axis}]`, "[before, after] or null", pair);
+    sides.push(pair ? [checkWidth(pair[0], axis, 0), checkWidth(pair[1], axis, 1)] : [0, 0]);
+  }
+  return sides;
+}
+
+/** Building its name takes longer than checking it. */
+function checkWidth(width: unknown, axis: number, side: number): number {
+  return checkInteger(
+    "pad",
+    Number.isSafeInteger(width) && (width as number) >= 0 ? "" : `widths[${axis}][${side}]`,
+    width,
+    0,
+  );
 }
 
 /** Known before any part is made: a border repeats at least so many windows of the source, itself included. */

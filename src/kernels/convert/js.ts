@@ -109,26 +109,22 @@ const RUNS_CONVERT: Kernel<Rows> = {
 
 const JS_CONVERT: Kernel<Rows> = {
   engine: "js",
-  run(params, source, from, target, to, frame) {
-    const { conversion, inner, rows, loop, exact } = params;
+  fetch: scalingOf,
+  run(params, source, from, target, to, frame, fetched = scalingOf(params, frame)) {
+    const { inner, rows, loop, exact } = params;
+    const factors = fetched as number[];
     if (loop && isNear(source, target))
-      loop(
-        source.words,
-        from,
-        target.words,
-        to,
-        inner,
-        rows,
-        readFactor(conversion, SUBTRACT, frame),
-        readFactor(conversion, SCALE, frame),
-        readFactor(conversion, BIAS, frame),
-      );
+      loop(source.words, from, target.words, to, inner, rows, factors[0], factors[1], factors[2]);
     else
       for (let first = 0; first < inner.count; first += PIECE)
         for (let row = 0; row < rows.count; row++)
           (exact ? convertExactly : convertPiece)(params, frame, row, first, Math.min(PIECE, inner.count - first));
   },
 };
+
+function scalingOf({ conversion }: Rows, frame: Frame): number[] {
+  return [SUBTRACT, SCALE, BIAS].map((place) => readFactor(conversion, place, frame));
+}
 
 /** An axis that stands for no loop has strides for the two sides only. */
 function offsetOf({ inner, rows }: Rows, { index }: Operand, row: number, column: number): number {

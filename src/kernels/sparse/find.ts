@@ -78,11 +78,14 @@ export function lieWithin(
   if (step !== 1 || to - from < 2 || Math.max(to, length + base) >= 2 ** 31) return false;
   const last = (length + base - 1) | 0;
   let signs = 0;
-  // It reads from both ends, and an index that is outside sets a sign.
-  for (let i = from | 0, k = (to - 1) | 0; i <= k; i = (i + 1) | 0, k = (k - 1) | 0) {
+  base |= 0;
+  // It reads pairs from both ends, and an index that is outside sets a sign.
+  for (let i = from | 0, k = (to - 1) | 0; i <= k; i = (i + 2) | 0, k = (k - 2) | 0) {
     const a = words[i];
-    const b = words[k];
-    signs |= (a - base) | 0 | ((last - a) | 0) | ((b - base) | 0) | ((last - b) | 0) | a | b;
+    const b = words[(i + 1) | 0];
+    const c = words[(k - 1) | 0];
+    const d = words[k];
+    signs |= (a - base) | (b - base) | (c - base) | (d - base) | (last - a) | (last - b) | (last - c) | (last - d);
   }
   return signs >= 0;
 }

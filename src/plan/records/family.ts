@@ -36,20 +36,21 @@ function planRecords({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
 
 function planTile(axes: readonly Axis[], members: readonly RecordMember[], placement: Placement): Step {
   const tile = new RecordTile(axes, placement.reach);
-  const [splits, conversions, merges]: RecordMember[][] = [[], [], []];
+  const [splits, others, merges]: RecordMember[][] = [[], [], []];
   for (const member of members) {
     if (member.nest.op.family === COPY) merges.push(member);
+    else if (member.nest.op.family === RECORDS) others.push(member);
     else {
       const { before, conversion, after } = onDenseArrays(member, tile);
       if (before) splits.push(before);
-      conversions.push(conversion);
+      others.push(conversion);
       if (after) merges.push(after);
     }
   }
   const where = { ...placement, reach: tile.reach };
   return tile.around([
     ...planCopies(splits, tile.axes, where),
-    ...conversions.map((each) => planMember(each, tile.axes, where)),
+    ...others.map((each) => planMember(each, tile.axes, where)),
     ...planCopies(merges, tile.axes, where),
   ]);
 }

@@ -5,7 +5,7 @@ import type { Reach } from "../../nest/nest.js";
 import { SCRATCH, type SeriesPart, type Step, part, series } from "../../nest/steps.js";
 import type { Member } from "../group.js";
 
-/** A copy or a conversion, whose first two operands are its source and its target. */
+/** A copy, a conversion or a group of shorter records. Its first two operands are a source and a target. */
 export type RecordMember = Required<Member>;
 
 /** The axes of a tile and its operands, to which blocks of scratch are added. */
