@@ -54,20 +54,16 @@ export function checkIndices(
   }
   const narrow = length <= LONGEST_NARROW_AXIS ? roomFor(caller, count) : undefined;
   const entries = narrow ?? freshArray(caller, "float64", count);
-  let items = list;
-  if (narrow && copyWhole(list, narrow)) {
-    const [least, most] = boundsOf(narrow);
-    if (least >= 0 && most < length) return { entries, least, most, places: undefined };
-    // The copy shows a uint32 from 2^31 on as negative.
-    if (least >= 0 || ownDType(list) !== DTYPES.uint32) items = narrow;
-  }
   const before = reading;
   reading = true;
   try {
-    return (
-      (narrow && Array.isArray(list) ? copyValid(list, narrow, length) : undefined) ??
-      resolveEach(caller, items, entries, axis, length, rule)
-    );
+    if (narrow && (Array.isArray(list) ? copyArray(list, narrow) : copyTyped(list, narrow))) {
+      const [least, most] = boundsOf(narrow);
+      if (least >= 0 && most < length) return { entries, least, most, places: undefined };
+      // The copy shows a uint32 from 2^31 on as negative.
+      if (least >= 0 || ownDType(list) !== DTYPES.uint32) list = narrow;
+    }
+    return resolveEach(caller, list, entries, axis, length, rule);
   } finally {
     reading = before;
   }
@@ -83,7 +79,7 @@ function isSteady(list: ArrayLike<unknown>, count: number, target: Backing): lis
 }
 
 /** Returns false unless the list is a typed array of integers that have 32 bits each. */
-function copyWhole(list: ArrayLike<unknown>, copy: Int32Array): boolean {
+function copyTyped(list: ArrayLike<unknown>, copy: Int32Array): boolean {
   if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return false;
   const { name, kind, bytes } = ownDType(list);
   if (kind === "float" || list.byteLength !== bytes * copy.length) return false;
@@ -103,18 +99,30 @@ function copyWhole(list: ArrayLike<unknown>, copy: Int32Array): boolean {
   return lost === 0;
 }
 
-/** Undefined unless every item is a valid index as it is. This loop sees only plain arrays, which keeps it quick. */
-function copyValid(list: readonly unknown[], entries: Int32Array, length: number): Indices | undefined {
-  let least = 0x7fffffff;
-  let most = 0;
-  for (let i = 0; i < entries.length; i++) {
-    const item = list[i];
-    if (typeof item !== "number" || (item | 0) !== item) return undefined;
-    entries[i] = item;
-    if (item < least) least = item;
-    if (item > most) most = item;
+/** Returns false unless every item is an int32. This loop sees only plain arrays, which keeps it quick. */
+function copyArray(list: readonly unknown[], copy: Int32Array): boolean {
+  let i = 0;
+  for (const last = copy.length - 4; i <= last; i += 4) {
+    const a = list[i];
+    const b = list[i + 1];
+    const c = list[i + 2];
+    const d = list[i + 3];
+    if (!(isInt32(a) && isInt32(b) && isInt32(c) && isInt32(d))) return false;
+    copy[i] = a;
+    copy[i + 1] = b;
+    copy[i + 2] = c;
+    copy[i + 3] = d;
   }
-  return least >= 0 && most < length ? { entries, least, most, places: undefined } : undefined;
+  for (; i < copy.length; i++) {
+    const item = list[i];
+    if (!isInt32(item)) return false;
+    copy[i] = item;
+  }
+  return true;
+}
+
+function isInt32(item: unknown): item is number {
+  return typeof item === "number" && (item | 0) === item;
 }
 
 /** `items` may be `entries` itself. */
