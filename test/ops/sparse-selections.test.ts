@@ -120,7 +120,8 @@ test.for([Int32Array, Uint32Array, BigInt64Array])(
         }
         for (const fault of [0, length + 1, wide ? 2 ** 32 + 5 : 2 ** 31 - 1])
           for (const columns of [undefined, [3]])
-            expectRefusal(() => toSparse(matrixWith(fault), { columns }), "OUT_OF_BOUNDS", `indices[${k}]`);
+            for (const select of [toSparse, onPath("js").toSparse])
+              expectRefusal(() => select(matrixWith(fault), { columns }), "OUT_OF_BOUNDS", `indices[${k}]`);
       }
   },
 );

@@ -133,7 +133,7 @@ function storeLongs(
 /** V8 calls a DataView's method ten times more slowly if an argument branches, so each word is worked out first. */
 export const STORERS: Readonly<Record<RealDType, RowMover>> = {
   bool(values, words, at, stride, count) {
-    for (let i = 0; i < count; i++, at += stride) words.setUint8(at, +(values[i] !== 0));
+    for (let i = 0; i < count; i++, at += stride) words.setUint8(at, Number(values[i] !== 0));
   },
   int8(values, words, at, stride, count) {
     for (let i = 0; i < count; i++, at += stride) {

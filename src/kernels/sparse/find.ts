@@ -1,5 +1,5 @@
-// Checks the indices of a sparse matrix with SIMD, and meanwhile finds those that may be selected. Where the kernel
-// cannot say, every index may be, and the caller's own loop over them is the twin.
+// Checks the indices of a sparse matrix with SIMD, and meanwhile finds those that may be selected. Where a finder
+// cannot say, every index may be.
 import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
 import type { Workspace } from "../../memory/workspace.js";
@@ -88,6 +88,25 @@ export function lieWithin(
     signs |= (a - base) | (b - base) | (c - base) | (d - base) | (last - a) | (last - b) | (last - c) | (last - d);
   }
   return signs >= 0;
+}
+
+/** The twin of `withFinder`, for a list of int32. It finds all indices from the selection's least to its greatest. */
+export function finderByLoop(
+  list: IntegerList,
+  base: number,
+  length: number,
+  { first, count, step }: Selection,
+  found: Int32Array,
+): Finder {
+  const reach = (count - 1) * step;
+  return (from, to) => {
+    if (!lieWithin(list, from, to, base, length)) return -1;
+    const [least, span] = [(base + first + Math.min(reach, 0)) | 0, Math.abs(reach) | 0];
+    let total = 0;
+    for (let k = from | 0, end = to | 0, { words } = list; k < end; k++)
+      if ((words[k] - least) >>> 0 <= span) found[total++] = k - from;
+    return total;
+  };
 }
 
 /** Lends `work` a finder for a selection that is not empty. */

@@ -29,12 +29,17 @@ function findKept(
   end: number,
 ): number {
   // A narrow element is tested in the top of a word.
-  const unused = Math.max(32 - 8 * width, 0);
-  const [mask, bias, limit] = [test[0] << unused, test[4] << unused, test[8] << unused];
+  const unused = Math.max(32 - 8 * width, 0) | 0;
+  const mask = test[0] << unused;
+  const bias = test[4] << unused;
+  const limit = test[8] << unused;
+  at |= 0;
+  end |= 0;
+  length |= 0;
+  width |= 0;
   if (width <= 4)
-    for (let i = 0; i < length; i++, at += width) {
-      list[end] = i;
-      end += Number(((((words[at >> 2] << (unused - 8 * at)) & mask) + bias) | 0) > limit);
+    for (let i = 0; i < length; i++, at = (at + width) | 0) {
+      if (((((words[at >> 2] << (unused - (at << 3))) & mask) + bias) | 0) > limit) list[end++] = i;
     }
   else
     for (let i = 0; i < length; i++, at += width)

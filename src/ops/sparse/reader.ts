@@ -6,6 +6,7 @@ import {
   type Finder,
   MOST_FOUND,
   find,
+  finderByLoop,
   finderWorkspace,
   selectedIndex,
   isRange,
@@ -129,9 +130,13 @@ export function collect(input: Input): Input {
     });
   }
   const filters = shares[side] > 0 && shares[side] < 1;
-  const workspace = filters && workspaceOf(input, side, compressed ? count * shares[0] : count);
+  const expected = compressed ? count * shares[0] : count;
+  const workspace = filters && workspaceOf(input, side, expected);
   if (workspace) withFinder(workspace, lists[side], base, input.lengths[side], selections[side], read);
-  else read();
+  else if (filters && expected > MOST_FOUND) {
+    const found = new Int32Array(MOST_FOUND);
+    read(finderByLoop(lists[side], base, input.lengths[side], selections[side], found), found);
+  } else read();
   const own = side ? [lines, indices] : [indices, lines];
   return {
     ...input,
