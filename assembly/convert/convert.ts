@@ -1,9 +1,9 @@
 // One pass of a conversion, over contiguous rows of at least GROUP elements. A row's last group overlaps the one
 // before it, so the source and the target must be apart.
 import { Type, widthOf } from "../dtypes";
-import { fromShortFloats, toShortFloats } from "../short-floats";
 import { scaled } from "./compute";
 import { loadDoubles, loadSingles, signBias, storeDoubles, storeSingles } from "./numbers";
+import { narrowToShortFloats, widenShortFloats } from "./short-floats";
 
 const GROUP: usize = 16;
 
@@ -231,37 +231,6 @@ function doubles(
       scaled<f64>(loadDoubles(from, group, highs, lows), scales, biases),
       scaled<f64>(loadDoubles(from, group + 2 * widthOf(from), highs, lows), scales, biases),
     );
-    if (at == last) break;
-  }
-}
-
-/** These take so many instructions that eight elements make a step. */
-@inline
-function widenShortFloats(from: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
-  const scales = f32x4.splat(<f32>scale);
-  const biases = f32x4.splat(<f32>bias);
-  for (let at: usize = 0, last = count - 8; ; at = min(at + 8, last)) {
-    const bits = from == Type.Float16 ? v128.load(source + 2 * at) : v128.load8x8_s(source + at);
-    const low = fromShortFloats(from, i32x4.extend_low_i16x8_s(bits));
-    const high = fromShortFloats(from, i32x4.extend_high_i16x8_s(bits));
-    v128.store(target + 4 * at, scaled<f32>(low, scales, biases));
-    v128.store(target + 4 * at, scaled<f32>(high, scales, biases), 16);
-    if (at == last) break;
-  }
-}
-
-
-@inline
-function narrowToShortFloats(to: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
-  const scales = f32x4.splat(<f32>scale);
-  const biases = f32x4.splat(<f32>bias);
-  for (let at: usize = 0, last = count - 8; ; at = min(at + 8, last)) {
-    const bits = i16x8.narrow_i32x4_s(
-      toShortFloats(to, scaled<f32>(v128.load(source + 4 * at), scales, biases)),
-      toShortFloats(to, scaled<f32>(v128.load(source + 4 * at, 16), scales, biases)),
-    );
-    if (to == Type.Float16) v128.store(target + 2 * at, bits);
-    else v128.store64_lane(target + at, i8x16.narrow_i16x8_s(bits, bits), 0);
     if (at == last) break;
   }
 }
