@@ -35,6 +35,15 @@ export function pinned(mask: v128): v128 {
   return mask;
 }
 
+/**
+ * Four copies of a word. Newer V8 builds a constant vector anew at each use, which can double a loop's time. It cannot know
+ * that `count` is under 2^31, so it builds this one once.
+ */
+@inline
+export function copiesOf(word: i32, count: usize): v128 {
+  return i32x4.splat(word + <i32>(count >> 31));
+}
+
 /** A swizzle by a constant is one instruction on x86, and any other three. Comparing with the constant also pins it. */
 @inline
 export function isMask(mask: v128, constant: v128): bool {

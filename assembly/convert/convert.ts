@@ -1,8 +1,9 @@
 // One pass of a conversion, over contiguous rows of at least GROUP elements. A row's last group overlaps the one
 // before it, so the source and the target must be apart.
 import { Type, widthOf } from "../dtypes";
+import { copiesOf } from "../lanes";
 import { scaled } from "./compute";
-import { loadDoubles, loadSingles, signBias, storeDoubles, storeSingles } from "./numbers";
+import { SINGLE_ROUNDER, loadDoubles, loadSingles, signBias, storeDoubles, storeSingles } from "./numbers";
 import { narrowToShortFloats, widenShortFloats } from "./short-floats";
 
 const GROUP: usize = 16;
@@ -182,6 +183,7 @@ function singles(
   bias: f64,
   subtract: f64 = 0,
 ): void {
+  const rounder = copiesOf(reinterpret<i32>(SINGLE_ROUNDER), count);
   const subtracts = f32x4.splat(<f32>subtract);
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
@@ -194,6 +196,7 @@ function singles(
       scaled<f32>(loadLess(from, group, 1, subtracts), scales, biases),
       scaled<f32>(loadLess(from, group, 2, subtracts), scales, biases),
       scaled<f32>(loadLess(from, group, 3, subtracts), scales, biases),
+      rounder,
     );
     if (at == last) break;
   }

@@ -3,7 +3,7 @@ import { Type, widthOf } from "../dtypes";
 import { zipLow } from "../lanes";
 
 /** 1.5 × 2^23 and 1.5 × 2^52: adding one rounds half to even, and leaves the integer in the low bits. */
-const SINGLE_ROUNDER: f32 = 12582912;
+export const SINGLE_ROUNDER: f32 = 12582912;
 const DOUBLE_ROUNDER: f64 = 6755399441055744;
 
 /** Elements 4 × `quarter` to 4 × `quarter` + 3 of the sixteen at `source`, as float32. */
@@ -27,9 +27,9 @@ export function loadSingles(type: Type, source: usize, quarter: usize): v128 {
   return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes)));
 }
 
-/** Stores sixteen float32 values. */
+/** Stores sixteen float32 values. `rounder` has SINGLE_ROUNDER in each lane. */
 @inline
-export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v128, d: v128): void {
+export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v128, d: v128, rounder: v128): void {
   if (widthOf(type) == 4) {
     v128.store(target, toElements(type, a));
     v128.store(target, toElements(type, b), 16);
@@ -37,8 +37,8 @@ export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v12
     v128.store(target, toElements(type, d), 48);
     return;
   }
-  const low = toShorts(type, a, b);
-  const high = toShorts(type, c, d);
+  const low = toShorts(type, a, b, rounder);
+  const high = toShorts(type, c, d, rounder);
   if (type == Type.Bool) v128.store(target, i8x16.abs(i8x16.narrow_i16x8_s(low, high)));
   else if (type == Type.Int8) v128.store(target, i8x16.narrow_i16x8_s(low, high));
   else if (type == Type.Uint8) v128.store(target, i8x16.narrow_i16x8_u(low, high));
@@ -56,15 +56,15 @@ function toElements(type: Type, values: v128): v128 {
 
 
 @inline
-function toShorts(type: Type, a: v128, b: v128): v128 {
-  const low = toLanes(type, a);
-  const high = toLanes(type, b);
+function toShorts(type: Type, a: v128, b: v128, rounder: v128): v128 {
+  const low = toLanes(type, a, rounder);
+  const high = toLanes(type, b, rounder);
   return type == Type.Uint16 ? i16x8.narrow_i32x4_u(low, high) : i16x8.narrow_i32x4_s(low, high);
 }
 
 /** Integers that give the element once they are narrowed with saturation. */
 @inline
-function toLanes(type: Type, values: v128): v128 {
+function toLanes(type: Type, values: v128, rounder: v128): v128 {
   if (type == Type.Bool) return f32x4.ne(values, f32x4.splat(0));
   if (type == Type.Bfloat16) {
     const odd = v128.and(i32x4.shr_u(values, 16), i32x4.splat(1));
@@ -76,7 +76,7 @@ function toLanes(type: Type, values: v128): v128 {
     type == Type.Int8 || type == Type.Int16
       ? f32x4.pmax(f32x4.splat(-32768), v128.and(values, f32x4.eq(values, values)))
       : f32x4.pmax(f32x4.splat(0), values);
-  return i32x4.sub(f32x4.add(bounded, f32x4.splat(SINGLE_ROUNDER)), f32x4.splat(SINGLE_ROUNDER));
+  return i32x4.sub(f32x4.add(bounded, rounder), rounder);
 }
 
 /** What makes the high half of a 64-bit integer unsigned. */

@@ -1,6 +1,7 @@
 // Rows of float16 and the two float8 types, to and from float32, four at a time in 32-bit lanes. The last four overlap
 // those before them. `type` is a constant, so only its own code is compiled.
 import { Type, widthOf } from "../dtypes";
+import { copiesOf } from "../lanes";
 import { scaled } from "./compute";
 
 /** The exponent field of a float32. */
@@ -16,15 +17,6 @@ function extraBits(type: Type): i32 {
 @inline
 function leastNormal(type: Type): i32 {
   return (type == Type.Float8E4M3 ? 121 : 113) << 23;
-}
-
-/**
- * Four copies of a word. Newer V8 builds a constant vector anew at each use, which doubles the time of these loops. It cannot
- * know that `count` is under 2^31, so it builds this one once.
- */
-@inline
-function copiesOf(word: i32, count: usize): v128 {
-  return i32x4.splat(word + <i32>(count >> 31));
 }
 
 /** No float here is subnormal, which some processors would be slow on. */
