@@ -9,7 +9,7 @@ import { BINARIES } from "../../src/parallel/jobs.js";
 const FILES = readdirSync("dist").filter((name) => name.endsWith(".js"));
 
 /** A bundle that misses its goal, as docs/performance.md says, is held to the size that it has. */
-const HELD = { "view, toSparse": 38_600 };
+const HELD = { "view, toSparse": 38_400 };
 
 test.for(Object.keys(BUNDLE_LIMITS))("a bundle of %s keeps to its size", (names) => {
   expect(gzippedBytes(names)).toBeLessThanOrEqual(HELD[names] ?? BUNDLE_LIMITS[names]);

@@ -10,7 +10,7 @@ import { scaledLoop } from "../../kernels/convert/js.js";
 import { isNear } from "../../kernels/copy/runs.js";
 import type { Backing } from "../../memory/backing.js";
 import { isShared } from "../../memory/wasm.js";
-import { type Axis, SOURCE, TARGET, axis, axisOf } from "../../nest/axis.js";
+import { type Axis, SOURCE, TARGET, axis, axisOf, takeLoop, takeRow } from "../../nest/axis.js";
 import { type Nest, cell } from "../../nest/nest.js";
 import { KEYS, cached } from "../../plan/cache.js";
 import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
@@ -39,26 +39,30 @@ export function runConversion(executor: Executor, caller: string, request: Reque
 }
 
 /** So many elements are converted sooner than their plan is found. */
-const FEW = 256;
+const FEW = 512;
 
-/** Returns whether it has done the conversion. It takes two loops, with at most a number each for scale and bias. */
-function convertFew({ source, target, recipe }: Request): boolean {
+/** Returns whether it has done the conversion. It takes what fits two loops, with at most a number each for scale and bias. */
+function convertFew({ source, target, recipe: { scaling, single } }: Request): boolean {
   const { lengths } = source;
-  const loop = recipe.scaling && scaledLoop(source.element.code, target.element.code, recipe.single);
-  if (!loop || lengths.length > 2 || elementCount(lengths) > FEW || source.bigEndian || target.bigEndian) return false;
+  const loop = scaling && scaledLoop(source.element.code, target.element.code, single);
+  if (!loop || elementCount(lengths) > FEW || source.bigEndian || target.bigEndian) return false;
   if (source.buffer === target.buffer || !isNear(source.backing, target.backing)) return false;
-  const along = (i: number): Axis => (i < 0 ? axis(1, 0, 0) : axis(lengths[i], source.strides[i], target.strides[i]));
-  const [inner, rows] = [along(lengths.length - 1), along(lengths.length - 2)];
+  const axes: Axis[] = [];
+  for (let i = 0; i < lengths.length; i++)
+    if (lengths[i] > 1) axes.push(axis(lengths[i], source.strides[i], target.strides[i]));
+  const run = takeRow(axes, source.element.bytes, target.element.bytes);
+  const inner = run.count > 1 ? run : takeLoop(axes);
+  if (axes.length > 1) return false;
   loop(
     source.backing.words,
     source.at,
     target.backing.words,
     target.at,
     inner,
-    rows,
+    takeLoop(axes),
     0,
-    recipe.scaling[0],
-    recipe.scaling[1],
+    scaling[0],
+    scaling[1],
   );
   return true;
 }
