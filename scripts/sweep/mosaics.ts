@@ -51,9 +51,9 @@ const join: Maker = (random, bytes, alloc) => {
   const pieces = [...parts.map(({ view }) => view), ...(hasConstant ? [CONSTANT] : [])];
   const how = `${isStack ? `a stack of ${count}` : `a concat of ${lengths.join(" + ")}`} on axis ${axis}`;
   const extras = `${hasConstant ? ", the last a constant" : ""}${isScaled ? ", scaled to float32" : ""}`;
-  const sidesOf = ({ concat, stack }: typeof restride) => {
+  const sidesOf = ({ concat, stack }: typeof restride): [restride.Shaped, restride.Shaped] => {
     const mosaic = (isStack ? stack : concat)(pieces, { axis });
-    return isSplit ? ([whole.view, mosaic] as const) : ([mosaic, whole.view] as const);
+    return isSplit ? [whole.view, mosaic] : [mosaic, whole.view];
   };
   return {
     name: `[${shape.join(", ")}] of ${dtype} ${isSplit ? "into" : "from"} ${how}${extras}`,

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { fail } from "../core/errors.js";
-import { type MovesRows, type Rows, type Store, checkAccess, checkSignal, checkKept } from "../stored/store.js";
+import { type MovesRows, type StoredRows, type Store, checkAccess, checkSignal, checkKept } from "../stored/store.js";
 import { type File, MOST_CALL_BYTES, checkFile, vectored } from "./system-calls.js";
 
 /** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
@@ -43,7 +43,10 @@ export async function fileStore(file: File): Promise<Store> {
       pooled++;
       return onThreadPool(caller, file, writing, position, bytes, signal).finally(() => pooled--);
     }
-    method.moveRows = ({ byteOffset, at, rowBytes, count, storedStride, memoryStride }: Rows, array: Uint8Array) => {
+    method.moveRows = (
+      { byteOffset, at, rowBytes, count, storedStride, memoryStride }: StoredRows,
+      array: Uint8Array,
+    ) => {
       const fd = checkFile(caller, file);
       for (let i = 0; i < count; i++)
         blocking(caller, fd, writing, byteOffset + i * storedStride, array, at + i * memoryStride, rowBytes);

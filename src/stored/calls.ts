@@ -3,25 +3,25 @@ import type { ByteOrder } from "../core/types.js";
 import type { AnyRegion } from "../describe/region.js";
 import { isPlainRun } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
-import type { Selection } from "./descriptions.js";
-import { type BackedRoute, type Move, Moves, routesBetween } from "./moves.js";
+import type { StoredSelection } from "./descriptions.js";
+import { type BackedRoute, type FormMove, MoveFinder, routesBetween } from "./moves.js";
 import { type ByteRange, rangesOf } from "./ranges.js";
 import { Router } from "./router.js";
-import type { Limits, Rows } from "./store.js";
+import type { Limits, StoredRows } from "./store.js";
 
 /** A range that is one run in memory too. The store gets that run itself, and nothing is left to move. */
 export interface DirectCall extends ByteRange {
   readonly backing: Backing;
   readonly at: number;
   /** Several such ranges, for `moveRows`. Then `byteLength` is their sum. */
-  readonly rows?: Rows;
+  readonly rows?: StoredRows;
 }
 
 export interface BufferedCall extends ByteRange {
-  readonly moves: readonly Move[];
+  readonly moves: readonly FormMove[];
 }
 
-export type Call = DirectCall | BufferedCall;
+export type StoreCall = DirectCall | BufferedCall;
 
 /** `moveRows` blocks until it has moved them all. */
 const MOST_JOINED_ROWS = 16;
@@ -32,12 +32,12 @@ const LONGEST_JOINED_ROW = 64 * 1024;
  * `takesRows` says that the store's method has `moveRows`.
  */
 export function callsOf(
-  selection: Selection,
+  selection: StoredSelection,
   region: AnyRegion,
   order: ByteOrder,
   limits: Required<Limits>,
   takesRows: boolean,
-): () => Call | undefined {
+): () => StoreCall | undefined {
   const router = new Router();
   const stored = { form: selection.form(selection.bigEndian !== (order === "big")), at: selection.at };
   const routes = routesBetween(stored, region, order, router);
@@ -45,7 +45,7 @@ export function callsOf(
   if (rows) return rows;
 
   const ranges = rangesOf(selection, limits, router);
-  const pending = new Moves(routes);
+  const pending = new MoveFinder(routes);
   return () => {
     const range = ranges.next().value;
     if (!range) return undefined;

@@ -43,7 +43,7 @@ export interface StoredView<D extends DType = DType> extends StoredRegion {
 }
 
 /** Where elements lie. With `swapped`, the form reverses the words of each. */
-interface Placement {
+interface StoredElements {
   /** The address of the first byte in packing order. */
   readonly at: number;
   /** The one element type, if there is only one. */
@@ -52,20 +52,20 @@ interface Placement {
 }
 
 /** Every selected byte lies in the store: whoever constructs one has checked that. */
-export class Selection implements StoredRegion {
+export class StoredSelection implements StoredRegion {
   readonly store: Store;
   readonly at: number;
   readonly element: DTypeInfo | undefined;
   readonly bigEndian: boolean;
   readonly bare = false;
-  readonly #placement: Placement;
+  readonly #elements: StoredElements;
 
-  constructor(store: Store, placement: Placement, bigEndian: boolean) {
+  constructor(store: Store, elements: StoredElements, bigEndian: boolean) {
     this.store = store;
-    this.at = placement.at;
-    this.element = placement.element;
+    this.at = elements.at;
+    this.element = elements.element;
     this.bigEndian = bigEndian;
-    this.#placement = placement;
+    this.#elements = elements;
   }
 
   get byteLength(): number {
@@ -73,11 +73,11 @@ export class Selection implements StoredRegion {
   }
 
   form(swapped: boolean): Form {
-    return this.#placement.form(swapped);
+    return this.#elements.form(swapped);
   }
 }
 
-export class StridedSelection<D extends DType = DType> extends Selection implements StoredView<D> {
+export class StridedSelection<D extends DType = DType> extends StoredSelection implements StoredView<D> {
   readonly array: StridedArray;
   readonly dtype: D;
   readonly shape: readonly number[];
@@ -151,11 +151,11 @@ export function storedRegion(
   const type = checkLayout(caller, "layout", layout);
   const given = checkOptions(caller, options, ["count", "byteOffset", "byteOrder"]);
   const bigEndian = checkChoice(caller, "byteOrder", given.byteOrder, BYTE_ORDERS, "little") === "big";
-  return new Selection(store, checkCopies(caller, type, given, "store", checkStore(caller, store)), bigEndian);
+  return new StoredSelection(store, checkCopies(caller, type, given, "store", checkStore(caller, store)), bigEndian);
 }
 
-export function checkSelection(caller: string, name: string, value: unknown): Selection {
-  return value instanceof Selection
+export function checkSelection(caller: string, name: string, value: unknown): StoredSelection {
+  return value instanceof StoredSelection
     ? value
     : invalid(caller, name, "a stored view or region (see `storedView` and `storedRegion`)", value);
 }

@@ -6,8 +6,8 @@ import { CALLING_THREAD } from "../exec/executor.js";
 import { move, pieceOf } from "../exec/move.js";
 import { type Backing, isLost } from "../memory/backing.js";
 import { type Slot, callEach } from "./call-each.js";
-import { type BufferedCall, type Call, callsOf } from "./calls.js";
-import type { Selection } from "./descriptions.js";
+import { type BufferedCall, type StoreCall, callsOf } from "./calls.js";
+import type { StoredSelection } from "./descriptions.js";
 import { rangesOf } from "./ranges.js";
 import type { Limits, MovesRows } from "./store.js";
 
@@ -21,13 +21,13 @@ export class Exchange {
   readonly #caller: "load" | "save";
   /** The argument that the region in memory is. */
   readonly #name: string;
-  readonly #selection: Selection;
+  readonly #selection: StoredSelection;
   readonly #settings: Settings;
   readonly #moveRows: MovesRows["moveRows"];
   #done = 0;
   #total = 0;
 
-  constructor(caller: "load" | "save", selection: Selection, settings: Settings) {
+  constructor(caller: "load" | "save", selection: StoredSelection, settings: Settings) {
     this.#caller = caller;
     this.#name = caller === "load" ? "into" : "source";
     this.#selection = selection;
@@ -43,7 +43,7 @@ export class Exchange {
     return callEach(calls, settings.concurrency, settings.signal, (call, slot) => this.#start(call, slot));
   }
 
-  #start(call: Call, slot: Slot): Promise<void> | undefined {
+  #start(call: StoreCall, slot: Slot): Promise<void> | undefined {
     const backing =
       "moves" in call ? slot.buffer(this.#caller, call.byteLength, this.#settings.maxBytes) : call.backing;
     backing.checkAttached(this.#caller, this.#name);
@@ -54,7 +54,7 @@ export class Exchange {
       : this.#finish(call, backing);
   }
 
-  #callStore(call: Call, backing: Backing, { options }: Slot): Promise<void> | void {
+  #callStore(call: StoreCall, backing: Backing, { options }: Slot): Promise<void> | void {
     if ("rows" in call && call.rows) return this.#moveRows?.(call.rows, backing.bytes);
     const { store } = this.#selection;
     const { byteOffset, byteLength } = call;
@@ -62,13 +62,13 @@ export class Exchange {
     return this.#caller === "save" ? store.write?.(byteOffset, bytes, options) : store.read(byteOffset, bytes, options);
   }
 
-  async #finishLater(pending: Promise<void>, call: Call, backing: Backing, slot: Slot): Promise<void> {
+  async #finishLater(pending: Promise<void>, call: StoreCall, backing: Backing, slot: Slot): Promise<void> {
     await pending;
     if (!slot.options.signal.aborted) this.#finish(call, backing);
   }
 
   /** `backing` holds the range's bytes. */
-  #finish(call: Call, backing: Backing): undefined {
+  #finish(call: StoreCall, backing: Backing): undefined {
     if (!("moves" in call)) backing.checkAttached(this.#caller, this.#name);
     else if (isLost(backing.bytes))
       fail("DETACHED", this.#caller, "`store` must not transfer the array that it is given, but did");

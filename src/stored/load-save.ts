@@ -8,7 +8,7 @@ import type { View } from "../describe/view-type.js";
 import { checkNotBroadcast, checkSameShape, freshView } from "../describe/view.js";
 import { type Contents, checkSameContents, orderOnTheWay } from "../ops/copy.js";
 import {
-  type Selection,
+  type StoredSelection,
   type StoredRegion,
   type StoredView,
   StridedSelection,
@@ -84,16 +84,16 @@ function checkSettings(caller: string, given: Options<keyof StoredOptions>, stor
   };
 }
 
-function freshResult(caller: string, selection: Selection): RegionLike {
+function freshResult(caller: string, selection: StoredSelection): RegionLike {
   return selection instanceof StridedSelection
     ? freshView(caller, selection.array.element.name, selection.shape)
     : freshArray(caller, "uint8", selection.byteLength);
 }
 
-type Side = Contents & { readonly shape?: readonly number[] };
+type ShapedContents = Contents & { readonly shape?: readonly number[] };
 
 /** The rules of `copy`. Returns the byte order that the bytes should have on their way. */
-function checkMatch(caller: string, source: Side, name: string, target: Side): ByteOrder {
+function checkMatch(caller: string, source: ShapedContents, name: string, target: ShapedContents): ByteOrder {
   if (source.shape && target.shape) checkSameShape(caller, name, target.shape, source.shape);
   checkSameContents(caller, source, name, target);
   return orderOnTheWay(source, target);

@@ -21,7 +21,7 @@ import type { Router } from "./router.js";
 import { type Rest, Walk } from "./walk.js";
 
 /** Forms, and the addresses that their offsets count from. */
-export interface Move {
+export interface FormMove {
   readonly forms: Forms;
   readonly storedAt: number;
   readonly backing: Backing;
@@ -59,16 +59,16 @@ function boxOfPart({ lengths, parts }: AnyMosaic, index: number): Interval[] {
 /** So few children move sooner one by one, with plans that are known, than with a new plan for all. */
 const MOST_MOVED_SINGLY = 4;
 
-export class Moves {
+export class MoveFinder {
   readonly #walk = new Walk<Backing>();
-  #found: Move[] = [];
+  #found: FormMove[] = [];
 
   constructor(routes: readonly BackedRoute[]) {
     for (const route of routes) this.#walk.add(route, route.backing);
   }
 
   /** Those of the stored bytes below `end` that no earlier call gave. */
-  below(end: number): Move[] {
+  below(end: number): FormMove[] {
     this.#found = [];
     while (this.#walk.low < end) this.#walk.take(end, Infinity, this.#add);
     return this.#found;

@@ -1,7 +1,7 @@
 // Cuts a selection into the ranges that a store is asked for.
 import { checkOptions } from "../core/checks.js";
 import { run } from "../form/form.js";
-import { type Selection, type StoredRegion, checkSelection } from "./descriptions.js";
+import { type StoredSelection, type StoredRegion, checkSelection } from "./descriptions.js";
 import { withoutRepeats } from "./route.js";
 import { Router } from "./router.js";
 import { LIMIT_NAMES, type Limits, checkLimits } from "./store.js";
@@ -26,7 +26,7 @@ export function ranges(source: StoredRegion, limits?: Limits): Iterable<{ byteOf
 
 /** Each range is as long as the limits allow. */
 export function* rangesOf(
-  selection: Selection,
+  selection: StoredSelection,
   { gapBytes, maxBytes }: Required<Limits>,
   router = new Router(),
 ): Generator<ByteRange, undefined> {

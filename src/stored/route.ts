@@ -5,7 +5,7 @@ import { type Form, type Offsets, type ShiftedForm, loop, run } from "../form/fo
 
 export type Route = Leaf | Branch;
 
-interface Facts {
+interface RouteFacts {
   /** From its lowest stored byte to its highest. */
   readonly span: number;
   /** No gap between its stored bytes is wider. Where children interleave, the widest may be narrower. */
@@ -15,13 +15,13 @@ interface Facts {
 }
 
 /** One run in the store. */
-export interface Leaf extends Facts {
+export interface Leaf extends RouteFacts {
   readonly kind: "leaf";
   /** Where the run's bytes lie in memory, in the run's order. It does any swapping. */
   readonly memory: Form;
 }
 
-export interface Branch extends Facts {
+export interface Branch extends RouteFacts {
   readonly kind: "branch";
   readonly axis: RouteAxis;
   /** A single child stands at every index. */

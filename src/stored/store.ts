@@ -26,7 +26,7 @@ export interface Limits {
 }
 
 /** `count` runs of `rowBytes`: in a store from `byteOffset` on, and in an array from `at` on. Strides are bytes. */
-export interface Rows {
+export interface StoredRows {
   readonly byteOffset: number;
   readonly at: number;
   readonly rowBytes: number;
@@ -40,7 +40,7 @@ export interface Rows {
  * that a store which wraps or replaces the method sees every call. The rows lie in the store and in `array`.
  */
 export interface MovesRows {
-  readonly moveRows?: (rows: Rows, array: Uint8Array) => Promise<void> | void;
+  readonly moveRows?: (rows: StoredRows, array: Uint8Array) => Promise<void> | void;
 }
 
 export const LIMIT_NAMES = ["gapBytes", "maxBytes", "concurrency"] as const;

@@ -21,7 +21,7 @@ type Bare = ArrayBufferView & { readonly [Symbol.toStringTag]: string };
 /** The dtype of the typed arrays among the parts `P`. */
 type BareDType<P> = DTypeOf<Extract<P, Bare>>;
 type BareParts<P> = readonly P[] & NoInfer<readonly (Bare | Shaped<BareDType<P>> | Scalar<BareDType<P>>)[]>;
-type Sides = number | readonly (readonly [number, number] | null)[];
+type PadWidths = number | readonly (readonly [number, number] | null)[];
 interface PadOptions<D extends DType> {
   mode?: "constant" | "edge" | "reflect" | "symmetric" | "wrap";
   value?: Scalar<D>;
@@ -117,9 +117,9 @@ type Widths = readonly [before: number, after: number];
  * The source with a border, in NumPy's modes; "constant" with zero by default. No data moves. `widths` is one number for
  * every side, or one [before, after] or null for each axis, and may exceed the source's lengths. LIMIT past 2^20 parts.
  */
-export function pad<D extends DType>(source: Shaped<D>, widths: Sides, options?: PadOptions<NoInfer<D>>): Mosaic<D>;
+export function pad<D extends DType>(source: Shaped<D>, widths: PadWidths, options?: PadOptions<NoInfer<D>>): Mosaic<D>;
 /** A typed array is a source with one axis. */
-export function pad<A extends Bare>(source: A, widths: Sides, options?: PadOptions<DTypeOf<A>>): Mosaic<DTypeOf<A>>;
+export function pad<A extends Bare>(source: A, widths: PadWidths, options?: PadOptions<DTypeOf<A>>): Mosaic<DTypeOf<A>>;
 export function pad(source: unknown, widths: unknown, options?: unknown): Mosaic {
   const caller = "pad";
   let padded = checkShaped(caller, "source", source) as Given;
