@@ -60,10 +60,13 @@ function anyPair(trial: Trial): RegionModel[] {
     if (style < 2) return ["source", "target"].map((use) => viewRegion(anyView(trial, dtype, shape, use)));
     const source = regionOf(trial, dtype, product(shape), "source");
     let target;
-    // Two views would need one shape. Bools beside bare bytes are mixed types, which match no bare bytes if big-endian.
+    // Two views would need one shape. Bools and float8 beside bare bytes are mixed types, which match no bare bytes if
+    // big-endian.
     const clash = () =>
       (source.call.name === "view" && target.call.name === "view") ||
-      (dtype === "bool" && source.bigEndian !== target.bigEndian && (source.bigEndian ? source : target).entries);
+      (/^(bool|float8)/.test(dtype) &&
+        source.bigEndian !== target.bigEndian &&
+        (source.bigEndian ? source : target).entries);
     do target = regionOf(trial, dtype, product(shape), "target");
     while (clash());
     return [source, target];
