@@ -6,6 +6,11 @@ import { StridedView } from "./view.js";
 /** By the dtype's code. A new array costs more than a small move, and a constant's is never written again. */
 const lastConstants: ({ readonly words: readonly (number | bigint)[]; readonly backing: Backing } | undefined)[] = [];
 
+/** Two NaNs may have other bits, and so do 0 and -0. */
+function isSame(a: number | bigint, b: number | bigint): boolean {
+  return a === b && Object.is(a, b);
+}
+
 /** A view whose every element is `value`, which is checked as by `View.set`. If it is `optional`, it defaults to zero. */
 export function constantView(
   caller: string,
@@ -17,7 +22,7 @@ export function constantView(
 ): StridedView {
   const words = optional && value === undefined ? [] : checkScalar(caller, value, element.name, name);
   let last = lastConstants[element.code];
-  if (last?.words.length !== words.length || !last.words.every((word, i) => Object.is(word, words[i]))) {
+  if (last?.words.length !== words.length || !last.words.every((word, i) => isSame(word, words[i]))) {
     last = lastConstants[element.code] = { words, backing: Backing.over(new Uint8Array(element.bytes)) };
     if (words.length) writeScalar(last.backing.bytes, 0, element.name, false, words);
   }

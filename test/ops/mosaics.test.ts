@@ -264,6 +264,15 @@ test("a constant cannot be changed through its segment", () => {
   expect(valuesOf(padded)).toEqual([2, 9, 2]);
 });
 
+test("a constant has its own bits, whichever came before it", () => {
+  const target = new Float64Array(2);
+  const words = new BigUint64Array(target.buffer);
+  for (const bits of [0n, 1n << 63n, 0x7ff8000000000000n, 0x7ff80000000007a2n, 0x7ff8000000000000n]) {
+    fill(target, new Float64Array(BigUint64Array.of(bits).buffer)[0]);
+    expect([...words]).toEqual([bits, bits]);
+  }
+});
+
 test("rows go to columns without a task for each crossing", () => {
   const n = 500;
   const values = noise(n * n, 1);
