@@ -36,8 +36,8 @@ export function pinned(mask: v128): v128 {
 }
 
 /**
- * Four copies of a word. Newer V8 builds a constant vector anew at each use, which can double a loop's time. It cannot know
- * that `count` is under 2^31, so it builds this one once.
+ * Four copies of a word. Newer V8 builds a constant vector anew at each use, which can double a loop's time. `count` must
+ * be under 2^31, which V8 cannot know, so it builds this one once.
  */
 @inline
 export function copiesOf(word: i32, count: usize): v128 {

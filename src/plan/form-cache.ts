@@ -1,5 +1,5 @@
 // Finds the nest between two forms in the cache. Forms are not numbers, so a key has their hashes and they are compared here.
-import { type Form, LIGHT_WEIGHT, USED_ONCE, sameForm } from "../form/form.js";
+import { EMPTY, type Form, LIGHT_WEIGHT, USED_ONCE, sameForm } from "../form/form.js";
 import type { Nest } from "../nest/nest.js";
 import { ENTRY_BYTES, type Key, type CacheTable, WAYS, cached, countBytes, emptyTable } from "./cache.js";
 
@@ -9,14 +9,14 @@ interface Entry<N> {
   readonly nest: N;
 }
 
-/** Nests that refer to long lists live no longer than the form that owns the list. */
-const owned = new WeakMap<Form, CacheTable>();
+/** By the owners on both sides, so that a nest lives no longer than any long list that it refers to. */
+const owned = new WeakMap<Form, WeakMap<Form, CacheTable>>();
 
 /** What `make` gives, or gave for equal forms and an equal `key`, which has all else that it depends on. */
 export function cachedBetween<N extends Nest | undefined>(key: Key, source: Form, target: Form, make: () => N): N {
-  const heavier = target.weight > source.weight ? target : source;
-  if (heavier.weight === USED_ONCE) return make();
-  const table = heavier.weight > LIGHT_WEIGHT ? tableOf(heavier) : undefined;
+  const weight = Math.max(source.weight, target.weight);
+  if (weight === USED_ONCE) return make();
+  const table = weight > LIGHT_WEIGHT ? tableOf(ownerOf(source), ownerOf(target)) : undefined;
   const entries = cached([...key, source.hash, target.hash], (): Entry<N>[] => [], table);
   for (const entry of entries) if (sameForm(entry.source, source) && sameForm(entry.target, target)) return entry.nest;
   const nest = make();
@@ -25,9 +25,15 @@ export function cachedBetween<N extends Nest | undefined>(key: Key, source: Form
   return nest;
 }
 
-function tableOf(owner: Form): CacheTable {
-  if (owner.kind === "loop") return tableOf(owner.child);
-  let table = owned.get(owner);
-  if (!table) owned.set(owner, (table = emptyTable(16)));
+/** The form that has its long list, or EMPTY if it has none. */
+function ownerOf(form: Form): Form {
+  return form.weight <= LIGHT_WEIGHT ? EMPTY : form.kind === "loop" ? ownerOf(form.child) : form;
+}
+
+function tableOf(source: Form, target: Form): CacheTable {
+  let byTarget = owned.get(source);
+  if (!byTarget) owned.set(source, (byTarget = new WeakMap<Form, CacheTable>()));
+  let table = byTarget.get(target);
+  if (!table) byTarget.set(target, (table = emptyTable(16)));
   return table;
 }

@@ -14,6 +14,10 @@ test("no cache keeps a user's buffer or list alive", async () => {
   expect(await measure("kept")).toBeLessThan(2 * MiB);
 });
 
+test("a layout does not keep alive those that it was copied to", async () => {
+  expect(await measure("chainedLayouts", 100_000)).toBeLessThan(4 * MiB);
+});
+
 test("300 conversions with scale lists of 200,000 hold no memory afterwards", async () => {
   expect(await measure("scaleLists", 200_000)).toBeLessThan(4 * MiB);
 });

@@ -33,7 +33,7 @@ export const piece = new Float64Array(PIECE);
 
 /**
  * The same number, which V8 holds as an integer if it can. Row movers are given only these: after one address that is held
- * as a double, a loop takes three times as long for good.
+ * as a double, a loop stays twice as slow.
  */
 export function asInteger(value: number): number {
   return (value | 0) === value ? value | 0 : value;

@@ -78,7 +78,7 @@ function isSteady(list: ArrayLike<unknown>, count: number, target: Backing): lis
   return byteLength === 4 * count && apart && !isShared(buffer);
 }
 
-/** Returns false unless the list is a typed array of integers that have 32 bits each. */
+/** Returns false unless the list is a typed array of integers whose values all fit 32 bits. */
 function copyTyped(list: ArrayLike<unknown>, copy: Int32Array): boolean {
   if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return false;
   const { name, kind, bytes } = ownDType(list);

@@ -77,6 +77,22 @@ const MEASURES = {
     return (await used()) - before;
   },
 
+  /** What stays after copies between long lists, each of which is dropped after it has been a source and a target. */
+  async chainedLayouts(count: number) {
+    const [from, to] = [new Int32Array(count), new Int32Array(count)];
+    const anyLayout = () => indexedBlock("int32", { displacements: from.map(() => random.below(count)) });
+    let last = anyLayout();
+    copy(region(from, anyLayout()), region(to, last));
+    const before = await used();
+    for (let i = 0; i < 60; i++) {
+      const next = anyLayout();
+      copy(region(from, next), region(to, last));
+      last = next;
+    }
+    const bytes = (await used()) - before;
+    return last.size === 4 * count ? bytes : NaN;
+  },
+
   /** What stays after 300 conversions, each with a list and a shape of its own. */
   async scaleLists(count: number) {
     convert(new Uint8Array(count), "float32");
