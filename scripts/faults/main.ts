@@ -9,6 +9,7 @@ import { FAULTS, type Fault } from "./faults.js";
 
 const COPIED = [
   "assembly",
+  "dist",
   "scripts/build-loops.mjs",
   "scripts/build-wasm.mjs",
   "src",
@@ -17,18 +18,22 @@ const COPIED = [
   "package.json",
   "vitest.config.js",
 ];
-/** The quickest come first. All of them run on the sources. */
+/** The quickest come first. All but a few tests run on the sources; those run on a `dist` that has no fault. */
 const SUITES = [["test/plan", "test/describe", "test/ops"], ["test/kernels"], ["test/fuzz"]];
 
+function plant({ file, right, wrong }: Fault, folder: string): void {
+  const pieces = readFileSync(file, "utf8").split(right);
+  if (pieces.length !== 2) throw new Error(`${file} has "${right}" ${pieces.length - 1} times`);
+  writeFileSync(join(folder, file), pieces.join(wrong));
+}
+
 /** The first test that fails in a copy of the project, if any does. */
-function firstFailure({ file, right, wrong }: Fault): string | undefined {
+function firstFailure(fault?: Fault): string | undefined {
   const cwd = mkdtempSync(join(tmpdir(), "restride-fault-"));
   try {
     for (const path of COPIED) cpSync(path, join(cwd, path), { recursive: true });
     symlinkSync(resolve("node_modules"), join(cwd, "node_modules"), "junction");
-    const pieces = readFileSync(file, "utf8").split(right);
-    if (pieces.length !== 2) throw new Error(`${file} has "${right}" ${pieces.length - 1} times`);
-    writeFileSync(join(cwd, file), pieces.join(wrong));
+    if (fault) plant(fault, cwd);
     execFileSync(process.execPath, ["-e", 'import("./scripts/build-wasm.mjs").then((m) => m.buildWasm())'], { cwd });
     execFileSync(process.execPath, ["-e", 'import("./scripts/build-loops.mjs").then((m) => m.buildLoops())'], { cwd });
 
@@ -47,6 +52,9 @@ function firstFailure({ file, right, wrong }: Fault): string | undefined {
     rmSync(cwd, { recursive: true, force: true });
   }
 }
+
+const alwaysFails = firstFailure();
+if (alwaysFails) throw new Error(`a test fails with no fault planted, and would catch them all: ${alwaysFails}`);
 
 const filter = new RegExp(process.argv[2] ?? "");
 for (const fault of FAULTS.filter(({ name, file }) => filter.test(`${file} ${name}`))) {
