@@ -4,7 +4,7 @@
 // With `constants`, the commonest masks get loops of their own, in which they are constants.
 import { moveLine } from "./items";
 import { isMask, maskOf, pinned, zipHigh, zipLow } from "../lanes";
-import { moveStreams, streamLength } from "./streams";
+import { shuffleQuarters, streamLength } from "./streams";
 
 
 @inline
@@ -64,7 +64,7 @@ function shuffleStreams(from: usize, to: usize, length: u32, ss: isize, ts: isiz
 function shuffleRun(from: usize, to: usize, steps: u32, streams: bool, mask: v128): void {
   if (streams) {
     const quarter = 64 * streamLength(steps >> 2);
-    moveStreams(from, to, quarter, quarter, quarter, true, mask);
+    shuffleQuarters(from, to, quarter, mask);
     from += 4 * quarter;
     to += 4 * quarter;
     steps -= quarter >> 2;

@@ -11,24 +11,15 @@ export function streamLength(count: u32): u32 {
   return (count >> 2) - STAGGER;
 }
 
-/** Four runs of at least 64 bytes, `p` apart in the source and `q` in the target. */
+/** Shuffles four runs that lie end to end. Each has `bytes` bytes, a multiple of 64. */
 @inline
-export function moveStreams(
-  source: usize,
-  target: usize,
-  bytes: usize,
-  p: isize,
-  q: isize,
-  swapping: bool,
-  mask: v128,
-): void {
-  for (let at: usize = 0, last = bytes - 64; ; at = min(at + 64, last)) {
+export function shuffleQuarters(source: usize, target: usize, bytes: usize, mask: v128): void {
+  for (let at: usize = 0; at < bytes; at += 64) {
     let from = source + at;
     let to = target + at;
-    moveLine(from, to, swapping, mask);
-    moveLine((from += p), (to += q), swapping, mask);
-    moveLine((from += p), (to += q), swapping, mask);
-    moveLine(from + p, to + q, swapping, mask);
-    if (at == last) break;
+    moveLine(from, to, true, mask);
+    moveLine((from += bytes), (to += bytes), true, mask);
+    moveLine((from += bytes), (to += bytes), true, mask);
+    moveLine(from + bytes, to + bytes, true, mask);
   }
 }

@@ -77,12 +77,7 @@ export const FAULTS: readonly Fault[] = [
     "(length + BLOCK - 2) / BLOCK",
   ),
   fault("a stream's start stays overrun", "assembly/copy/channels.ts", "let seams = 3", "let seams = 2"),
-  fault(
-    "a long run loses its last bytes",
-    "assembly/copy/streams.ts",
-    "last = bytes - 64",
-    "last = (bytes - 64) & ~15",
-  ),
+  fault("a stream loses its last line", "assembly/copy/streams.ts", "at < bytes;", "at < bytes - 64;"),
   fault("a channel is read past its end", "assembly/convert/numbers.ts", "quarter < 3", "quarter < 4"),
   fault(
     "a row loop moves an item too many",
