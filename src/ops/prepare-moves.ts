@@ -1,10 +1,11 @@
 // Prepared transfers of several moves, and those with a mosaic as a side, whose stand-in is a list.
 import { fail, invalid } from "../core/errors.js";
 import { crosses } from "../describe/mosaic/crossing.js";
+import { NO_SLOT } from "../describe/mosaic/join.js";
 import { JoinedMosaic } from "../describe/mosaic/mosaic.js";
 import { Moves, moveCrossing } from "../describe/mosaic/moves.js";
 import type { AnyRegion } from "../describe/region.js";
-import { type AnyShaped, type Move, partsOf, viewOver } from "../describe/shaped.js";
+import { type AnyShaped, type Move, type Part, partsOf, viewOver } from "../describe/shaped.js";
 import { StridedView, denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
 import { viewTask } from "../exec/move-view.js";
@@ -58,22 +59,39 @@ export function prepareMove(executor: Executor, move: Move<AnyShaped>): Transfer
   );
 }
 
-/** The stand-ins of one side as the user gave them, and where they lie. */
-interface StandIns {
-  readonly data: readonly unknown[];
-  readonly backings: readonly Backing[];
+/** A mosaic or a view, with the views of it that stand-ins replace. */
+interface Replaced {
+  /** The length of a mosaic's list of stand-ins. Undefined for a view, whose stand-in is no list. */
+  readonly slotCount: number | undefined;
+  /** One for each slot that still has elements in the side. */
+  readonly parts: readonly Pick<Part, "slot" | "view">[];
 }
 
 /**
- * Each set of stand-ins gets a transfer of its own, which is kept for as long as the first of them is. So a loop that
- * takes turns between a few sets allocates nothing.
+ * A tree with one level for each stand-in of a set, whose last node has the set's transfer. So a transfer goes when any
+ * of its arrays does, and keeps none of them alive.
  */
+interface KnownSets {
+  next?: WeakMap<object, KnownSets>;
+  transfer?: PreparedTransfer;
+}
+
+/** The key for a side that is given no stand-ins. */
+const NO_STAND_INS = {};
+/** A transfer keeps plans for about so many parts over all its sets of stand-ins. Each takes a few KiB. */
+const MOST_KNOWN_PARTS = 4096;
+/** It keeps so many sets however many parts they have. */
+const LEAST_KNOWN_SETS = 8;
+
+/** Each set of stand-ins gets a transfer of its own, so a loop that takes turns between a few sets allocates nothing. */
 export class MosaicTransfer<R extends AnyRegion> implements Transfer {
   readonly #source: R;
   readonly #target: R;
   readonly #prepare: (source: R, target: R) => PreparedTransfer;
   readonly #own: PreparedTransfer;
-  readonly #known = new WeakMap<object, { source?: StandIns; target?: StandIns; transfer: PreparedTransfer }>();
+  #replaced: { source: Replaced; target: Replaced; mostSets: number } | undefined;
+  #known: KnownSets = {};
+  #knownCount = 0;
 
   /** The stand-in of a side that is neither a mosaic nor a view is handed on to the transfer that `prepare` makes. */
   constructor(source: R, target: R, prepare: (source: R, target: R) => PreparedTransfer) {
@@ -96,17 +114,20 @@ export class MosaicTransfer<R extends AnyRegion> implements Transfer {
   }
 
   #transferFor(sourceData: unknown, targetData: unknown): PreparedTransfer {
-    const first = sourceData ?? targetData;
-    const known = this.#known.get((Array.isArray(first) ? first[0] : first) as object);
-    if (known && areSame(this.#source, known.source, sourceData) && areSame(this.#target, known.target, targetData))
-      return known.transfer;
-    const source = checkStandIns(this.#source, "source", sourceData);
-    const target = checkStandIns(this.#target, "target", targetData);
-    const sides = [over(this.#source, source), over(this.#target, target)] as const;
+    const { source, target, mostSets } = (this.#replaced ??= replacedSides(this.#source, this.#target));
+    const known = findSet(findSet(this.#known, source, sourceData), target, targetData)?.transfer;
+    if (known) return known;
+    const from = checkStandIns(source, "source", sourceData);
+    const to = checkStandIns(target, "target", targetData);
+    const sides = [over(this.#source, from), over(this.#target, to)] as const;
     sides[0].checkAttached(caller, "source");
     sides[1].checkAttached(caller, "target");
     const transfer = this.#prepare(...sides);
-    this.#known.set((source ?? target)?.data[0] as object, { source, target, transfer });
+    if (++this.#knownCount > mostSets) {
+      this.#known = {};
+      this.#knownCount = 1;
+    }
+    addSet(addSet(this.#known, from), to).transfer = transfer;
     return transfer;
   }
 }
@@ -115,25 +136,49 @@ function isReplaced(side: AnyRegion): boolean {
   return side instanceof JoinedMosaic || side instanceof StridedView;
 }
 
-/** An array that can change its length gets a new backing each time, and so is never the same. */
-function areSame(side: AnyRegion, known: StandIns | undefined, given: unknown): boolean {
-  if (!known || given === undefined) return !known && given === undefined;
-  const { data, backings } = known;
-  const isList = side instanceof JoinedMosaic;
-  if (isList && !(Array.isArray(given) && given.length === data.length)) return false;
-  for (let i = 0; i < data.length; i++) {
-    const each = isList ? (given as unknown[])[i] : given;
-    if (each !== data[i] || knownBacking(each as object) !== backings[i]) return false;
-  }
-  return true;
+function replacedSides(source: AnyRegion, target: AnyRegion): { source: Replaced; target: Replaced; mostSets: number } {
+  const partCount = (side: AnyRegion): number => (side instanceof JoinedMosaic ? side.parts.length : 1);
+  const mostSets = Math.max(LEAST_KNOWN_SETS, MOST_KNOWN_PARTS / (partCount(source) + partCount(target) + 1));
+  return { source: replacedIn(source), target: replacedIn(target), mostSets };
 }
 
-function checkStandIns(side: AnyRegion, name: string, given: unknown): StandIns | undefined {
+function replacedIn(side: AnyRegion): Replaced {
+  if (!(side instanceof JoinedMosaic))
+    return { slotCount: undefined, parts: side instanceof StridedView ? [{ slot: 0, view: side }] : [] };
+  const bySlot = new Map<number, Part>();
+  for (const part of side.parts) if (part.slot !== NO_SLOT) bySlot.set(part.slot, part);
+  return { slotCount: side.traits.slotCount, parts: [...bySlot.values()].sort((a, b) => a.slot - b.slot) };
+}
+
+/** Follows one side's stand-ins, which are not checked yet. An array that can change its length is never found. */
+function findSet(from: KnownSets | undefined, { slotCount, parts }: Replaced, given: unknown): KnownSets | undefined {
+  if (given === undefined) return from?.next?.get(NO_STAND_INS);
+  const isList = slotCount !== undefined;
+  if (isList && !(Array.isArray(given) && given.length === slotCount)) return undefined;
+  let node = from;
+  for (let i = 0; node && i < parts.length; i++) {
+    const backing = knownBacking((isList ? (given as unknown[])[parts[i].slot] : given) as object);
+    node = backing && node.next?.get(backing);
+  }
+  return node;
+}
+
+/** As `findSet`, for checked stand-ins. It adds the nodes that are missing. */
+function addSet(from: KnownSets, standIns: ReadonlyMap<number, Backing> | undefined): KnownSets {
+  let node = from;
+  for (const key of standIns?.values() ?? [NO_STAND_INS]) {
+    const next = (node.next ??= new WeakMap());
+    node = next.get(key) ?? {};
+    next.set(key, node);
+  }
+  return node;
+}
+
+/** The stand-ins by slot, in the order of the side's parts. The entries for other slots are not read. */
+function checkStandIns({ slotCount, parts }: Replaced, name: string, given: unknown): Map<number, Backing> | undefined {
   if (given === undefined) return undefined;
   const argument = `${name}Data`;
-  if (!(side instanceof JoinedMosaic))
-    return { data: [given], backings: [checkStandIn((side as StridedView).backing, name, argument, given)] };
-  const { slotCount } = side.join.traits;
+  if (slotCount === undefined) return new Map([[0, checkStandIn(parts[0].view.backing, name, argument, given)]]);
   if (!Array.isArray(given)) invalid(caller, argument, `a list, since the ${name} is a mosaic`, given);
   if (given.length !== slotCount)
     fail(
@@ -141,15 +186,14 @@ function checkStandIns(side: AnyRegion, name: string, given: unknown): StandIns 
       caller,
       `\`${argument}\` must have one entry for each of the ${slotCount} views that the ${name} was made from, got ${given.length}`,
     );
-  const originals = side.join.backings();
-  const data = originals.map((_, i): unknown => given[i]);
-  return { data, backings: data.map((each, i) => checkStandIn(originals[i], name, `${argument}[${i}]`, each)) };
+  return new Map(
+    parts.map(({ slot, view }) => [slot, checkStandIn(view.backing, name, `${argument}[${slot}]`, given[slot])]),
+  );
 }
 
-function over<R extends AnyRegion>(side: R, standIns: StandIns | undefined): R {
+function over<R extends AnyRegion>(side: R, standIns: ReadonlyMap<number, Backing> | undefined): R {
   if (!standIns) return side;
-  const { backings } = standIns;
   const made: AnyRegion =
-    side instanceof JoinedMosaic ? side.over(backings) : viewOver(side as AnyRegion as StridedView, backings[0]);
+    side instanceof JoinedMosaic ? side.over(standIns) : viewOver(side as AnyRegion as StridedView, standIns.get(0));
   return made as R;
 }

@@ -159,7 +159,10 @@ test("stand-ins are listed depth first, with those sliced away and without const
   expect([...target]).toEqual([1, 9, 4, 5, 4]);
 
   expectRefusal(() => transfer.run(list.slice(1)), "SIZE_MISMATCH", "4 views");
-  expectRefusal(() => transfer.run(list.with(0, target)), "SIZE_MISMATCH", "`sourceData[0]`");
+  expectRefusal(() => transfer.run(list.with(2, target)), "SIZE_MISMATCH", "`sourceData[2]`");
+  // The entries for views that were sliced away, or were empty, are not read.
+  transfer.run([undefined, undefined, Uint8Array.of(6), Uint8Array.of(7, 8)]);
+  expect([...target]).toEqual([6, 9, 7, 8, 7]);
   expectRefusal(() => transfer.run(target), "INVALID_ARGUMENT", "a list");
   detach(list[2]);
   expectRefusal(() => transfer.run(list), "DETACHED");

@@ -6,11 +6,25 @@ import { isLost } from "../../memory/backing.js";
 import { constantView } from "../constant.js";
 import type { Scalar } from "../scalars.js";
 import { checkShaped, isShaped } from "../shaped.js";
+import { elementCount } from "../strides.js";
 import { StridedView } from "../view.js";
-import { type IndexMap, REPEATS, boxMap, mappedView } from "./index-map.js";
-import { type Child, Join, NO_SLOT, type Traits, changed } from "./join.js";
+import { balancedJoin } from "./balance.js";
+import { type IndexMap, REPEATS, boxMap } from "./index-map.js";
+import {
+  type Branch,
+  type Child,
+  NO_SLOT,
+  changed,
+  emptyBranch,
+  isBranch,
+  lengthsOf,
+  mappedChild,
+  partCountOf,
+  renumbered,
+} from "./join.js";
 import type { Mosaic, Shaped } from "./mosaic-type.js";
-import { JoinedMosaic } from "./mosaic.js";
+import { JoinedMosaic, type Traits } from "./mosaic.js";
+import { pruned } from "./prune.js";
 
 const MAX_PARTS = 2 ** 20;
 
@@ -67,7 +81,7 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
 
   let [bigEndian, readOnly, slotCount] = [false, false, 0];
   const indices: number[] = [];
-  const children = given.map((part, i): GivenChild => {
+  const children = given.map((part, i): Child => {
     if (!isShaped(part)) {
       readOnly = true;
       return { array: constantView(caller, `parts[${i}]`, part, first.element, slab), slot: NO_SLOT };
@@ -78,10 +92,12 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
     readOnly ||= own.readOnly;
     slotCount += own.slotCount;
     indices.push(i);
-    return { array: lifted ? mapped(part as Given, lifted, true) : (part as Given), slot };
+    const child = childOf(part as Given, slot);
+    return lifted ? mappedChild(child, lifted) : child;
   });
   const partIndices = given.some((part) => part instanceof JoinedMosaic) ? undefined : indices;
-  return joined(caller, axis, children, { element: first.element, bigEndian, readOnly, slotCount, partIndices });
+  const traits = { element: first.element, bigEndian, readOnly, slotCount, partIndices };
+  return new JoinedMosaic(joined(caller, axis, children, traits), traits);
 }
 
 /** The lengths may differ on the axis `free`. */
@@ -122,25 +138,26 @@ export function pad<D extends DType>(source: Shaped<D>, widths: PadWidths, optio
 export function pad<A extends Bare>(source: A, widths: PadWidths, options?: PadOptions<DTypeOf<A>>): Mosaic<DTypeOf<A>>;
 export function pad(source: unknown, widths: unknown, options?: unknown): Mosaic {
   const caller = "pad";
-  let padded = checkShaped(caller, "source", source) as Given;
-  const sides = checkWidths(widths, padded.lengths.length);
+  const given = checkShaped(caller, "source", source) as Given;
+  const sides = checkWidths(widths, given.lengths.length);
   const { mode: givenMode, value } = checkOptions(caller, options, ["mode", "value"]);
   const mode = checkChoice(caller, "mode", givenMode, MODES, "constant");
   if (mode !== "constant" && value !== undefined) invalid(caller, "value", `absent in the mode "${mode}"`, value);
-  const constant = constantView(caller, "value", value, padded.element, [], true);
-  if (padded instanceof StridedView) padded.checkAttached(caller, "source");
+  const constant = constantView(caller, "value", value, given.element, [], true);
+  if (given instanceof StridedView) given.checkAttached(caller, "source");
 
-  if (mode !== "constant" && padded.byteLength > 0) checkPartCount(caller, leastRepeats(padded.lengths, sides, mode));
+  if (mode !== "constant" && given.byteLength > 0) checkPartCount(caller, leastRepeats(given.lengths, sides, mode));
 
-  const traits = { ...traitsOf(padded), readOnly: true };
+  const traits = { ...traitsOf(given), readOnly: true };
+  let padded = childOf(given, 0);
   // From the last axis to the first, so that a constant border is few parts, of long runs.
   for (let axis = sides.length - 1; axis >= 0; axis--)
     if (sides[axis][0] + sides[axis][1] > 0)
       padded = joined(caller, axis, bordered(padded, axis, sides[axis], mode, constant), traits);
-  if (padded instanceof JoinedMosaic && padded.join.traits.readOnly) return padded;
-  // Without a border it is still no target. It may have no axis to join along, so it is given one.
-  const lifted = mapped(padded, withNewAxis(padded.lengths, 0), true);
-  return joined(caller, 0, [{ array: lifted, slot: 0 }], traits).slice(0);
+  if (isBranch(padded)) return new JoinedMosaic(padded, traits);
+  // A view without a border is still no target. It may have no axis to join along, so it is given one.
+  const lifted = mappedChild(padded, withNewAxis(given.lengths, 0));
+  return new JoinedMosaic(joined(caller, 0, [lifted], traits), traits).slice(0);
 }
 
 function checkWidths(widths: unknown, rank: number): Widths[] {
@@ -180,43 +197,51 @@ function leastRepeats(lengths: readonly number[], sides: readonly Widths[], mode
 }
 
 /** The array between its borders on one axis. */
-function bordered(
-  array: Given,
-  axis: number,
-  [before, after]: Widths,
-  mode: Mode,
-  constant: StridedView,
-): GivenChild[] {
-  const { lengths } = array;
+function bordered(array: Child, axis: number, [before, after]: Widths, mode: Mode, constant: StridedView): Child[] {
+  const lengths = lengthsOf(array.array);
   const length = lengths[axis];
-  if (length === 0 && mode !== "constant")
-    fail("INVALID_ARGUMENT", "pad", `\`source\` must have elements to repeat on axis ${axis}, got ${show(lengths)}`);
   const whole = boxMap(lengths);
+  if (mode === "constant") {
+    const border = (width: number): Child => ({
+      array: constant.part({ at: 0, lengths: changed(lengths, axis, width), strides: whole.firsts }),
+      slot: NO_SLOT,
+    });
+    return [border(before), array, border(after)];
+  }
+  if (length === 0)
+    fail("INVALID_ARGUMENT", "pad", `\`source\` must have elements to repeat on axis ${axis}, got ${show(lengths)}`);
 
-  /** The border with the indices [start, end), which lie outside the array's own. */
-  function border(start: number, end: number): GivenChild[] {
-    if (mode === "constant") {
-      const geometry = { at: 0, lengths: changed(lengths, axis, end - start), strides: whole.firsts };
-      return [{ array: constant.part(geometry), slot: NO_SLOT }];
-    }
-    const children: GivenChild[] = [];
-    // An empty array has no parts to count, and any of its indices will do.
-    const repeats = mode === "edge" || length === 1 || lengths.includes(0);
+  // A wide border repeats a few stretches of the array, so each is made once.
+  const made: { first: number; step: number; count: number; child: Child }[] = [];
+  function stretch(first: number, step: number, count: number): Child {
+    for (const each of made) if (each.first === first && each.step === step && each.count === count) return each.child;
+    const map = {
+      firsts: changed(whole.firsts, axis, first),
+      lengths: changed(lengths, axis, count),
+      axes: step ? whole.axes : changed(whole.axes, axis, REPEATS),
+      steps: changed(whole.steps, axis, step),
+    };
+    const child = isBranch(array) ? pruned(array, map) : mappedChild(array, map);
+    made.push({ first, step, count, child });
+    return child;
+  }
+
+  const children: Child[] = [];
+  // An empty array has no parts to count, and any of its indices will do.
+  const repeats = mode === "edge" || length === 1 || lengths.includes(0);
+  /** Adds the border with the indices [start, end), which lie outside the array's own. */
+  const addBorder = (start: number, end: number): void => {
     for (let index = start; index < end;) {
       const [first, step, most] = repeats ? [index < 0 ? 0 : length - 1, 0, Infinity] : stretchAt(mode, index, length);
       const count = Math.min(most, end - index);
-      const map = {
-        firsts: changed(whole.firsts, axis, first),
-        lengths: changed(lengths, axis, count),
-        axes: step ? whole.axes : changed(whole.axes, axis, REPEATS),
-        steps: changed(whole.steps, axis, step),
-      };
-      children.push({ array: mapped(array, map, count === length && step !== 0), slot: 0 });
+      children.push(stretch(first, step, count));
       index += count;
     }
-    return children;
-  }
-  return [...border(-before, 0), { array, slot: 0 }, ...border(length, length + after)];
+  };
+  addBorder(-before, 0);
+  children.push(array);
+  addBorder(length, length + after);
+  return children;
 }
 
 /** Which of the array's indices a periodic border shows at `index`, in which direction it goes on, and for how long. */
@@ -227,32 +252,29 @@ function stretchAt(mode: Mode, index: number, length: number): [first: number, s
   return [mode === "reflect" ? period - phase : period - phase - 1, -1, period - phase];
 }
 
-interface GivenChild extends Child {
-  readonly array: Given;
+/** The limits are checked before any of the tree is made. Children may be empty. */
+function joined(caller: string, axis: number, children: readonly Child[], { element }: Traits): Branch {
+  const filled: Child[] = [];
+  let [length, partCount] = [0, 0];
+  for (const child of children) {
+    const own = lengthsOf(child.array);
+    length += own[axis];
+    if (own.includes(0)) continue;
+    checkPartCount(caller, (partCount += partCountOf(child.array)));
+    filled.push(child);
+  }
+  const lengths = changed(lengthsOf(children[0].array), axis, checkSafe(caller, "a length", length));
+  checkSafe(caller, "the size", elementCount(lengths) * element.bytes);
+  return filled.length ? balancedJoin(axis, filled) : emptyBranch(lengths);
 }
 
-function joined(caller: string, axis: number, children: readonly GivenChild[], traits: Traits): JoinedMosaic {
-  let partCount = 0;
-  for (const { array } of children) checkPartCount(caller, (partCount += partCountOf(array)));
-  const join = new Join(axis, children, traits);
-  const lengths = changed(children[0].array.lengths, axis, checkSafe(caller, "a length", join.length));
-  const mosaic = new JoinedMosaic(join, boxMap(lengths), true, partCount);
-  checkSafe(caller, "the size", mosaic.byteLength);
-  return mosaic;
-}
-
-function mapped(array: Given, map: IndexMap, meetsAllParts: boolean): Given {
-  if (array instanceof StridedView) return mappedView(array, map);
-  return array.mapped(map, meetsAllParts ? array.partCount : undefined);
+function childOf(array: Given, firstSlot: number): Child {
+  return array instanceof JoinedMosaic ? renumbered(array.root, firstSlot) : { array, slot: firstSlot };
 }
 
 function traitsOf(array: Given): Traits {
-  if (array instanceof JoinedMosaic) return array.join.traits;
+  if (array instanceof JoinedMosaic) return array.traits;
   return { element: array.element, bigEndian: array.bigEndian, readOnly: false, slotCount: 1, partIndices: [0] };
-}
-
-function partCountOf(array: Given): number {
-  return array instanceof JoinedMosaic ? array.partCount : Number(!array.lengths.includes(0));
 }
 
 function checkPartCount(caller: string, count: number): void {

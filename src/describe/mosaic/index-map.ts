@@ -29,10 +29,22 @@ export function pickMap(picks: readonly Pick[]): IndexMap {
     if (typeof pick === "number") return;
     lengths.push(pick.count);
     axes.push(axis);
-    // A step that is never taken could grow without bound in a slice of a slice.
     steps.push(pick.count > 1 ? pick.step : 1);
   });
   return { firsts, lengths, axes, steps };
+}
+
+/** Whether it shows all of a base with these lengths, as that is. */
+export function isIdentity({ lengths, axes, steps }: IndexMap, baseLengths: readonly number[]): boolean {
+  if (lengths.length !== baseLengths.length) return false;
+  for (let i = 0; i < lengths.length; i++)
+    if (lengths[i] !== baseLengths[i] || axes[i] !== i || steps[i] !== 1) return false;
+  return true;
+}
+
+/** A step that is never taken counts as 1, since it could grow without bound in a slice of a slice. */
+function takenStep({ lengths, steps }: IndexMap, axis: number): number {
+  return lengths[axis] > 1 ? steps[axis] : 1;
 }
 
 /** `outer` has `inner` as its base; the result has the base of `inner`. */
@@ -45,14 +57,14 @@ export function composed(outer: IndexMap, inner: IndexMap): IndexMap {
     firsts,
     lengths: outer.lengths,
     axes: outer.axes.map((axis) => (axis === REPEATS ? REPEATS : inner.axes[axis])),
-    steps: outer.axes.map((axis, i) => (axis === REPEATS ? 1 : outer.steps[i] * inner.steps[axis])),
+    steps: outer.axes.map((axis, i) => (axis === REPEATS ? 1 : takenStep(outer, i) * inner.steps[axis])),
   };
 }
 
 export function mappedView<D extends DType>(base: StridedView<D>, map: IndexMap): StridedView<D> {
-  const { firsts, lengths, axes, steps } = map;
+  const { firsts, lengths, axes } = map;
   let { at } = base;
   for (let axis = 0; axis < firsts.length; axis++) at += firsts[axis] * base.strides[axis];
-  const strides = axes.map((axis, i) => (axis === REPEATS ? 0 : base.strides[axis] * steps[i] || 0));
+  const strides = axes.map((axis, i) => (axis === REPEATS ? 0 : base.strides[axis] * takenStep(map, i) || 0));
   return base.part({ at, lengths, strides });
 }

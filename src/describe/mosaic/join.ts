@@ -1,12 +1,14 @@
-// The tree behind a mosaic. It can be deeper than the stack, so nothing here recurses.
-import type { DTypeInfo } from "../../core/dtypes.js";
+// The tree behind a mosaic. It never changes, so mosaics share its branches. It can be deeper than the stack, so no walk
+// recurses.
 import { indexAt } from "../../form/form.js";
-import type { Backing } from "../../memory/backing.js";
 import type { Part } from "../shaped.js";
 import { StridedView } from "../view.js";
-import { type IndexMap, composed, mappedView } from "./index-map.js";
+import { type IndexMap, REPEATS, boxMap, composed, isIdentity, mappedView } from "./index-map.js";
 
-/** Some of a join's elements. `isWhole` says that they are all of them, under the join's own indices. */
+/**
+ * Some of a join's elements. A window in a tree meets every part of its join, so that it keeps no other memory alive.
+ * `isWhole` says that it has all the elements, under the join's own indices.
+ */
 export interface Window {
   readonly join: Join;
   readonly map: IndexMap;
@@ -16,148 +18,126 @@ export interface Window {
 /** The slot of a constant. */
 export const NO_SLOT = -1;
 
-/** `slot` is that of its first view, counted from the join's first. Padding shares the slots of what it repeats. */
+/** `slot` is a view's own, or is added to all those in a window. Padding shares the slots of what it repeats. */
 export interface Child {
   readonly array: StridedView | Window;
   readonly slot: number;
 }
 
-/** What a join takes from all that it was made of, also where that was sliced away since. */
-export interface Traits {
-  readonly element: DTypeInfo;
-  readonly bigEndian: boolean;
-  /** It was made with a constant or by `pad`. */
-  readonly readOnly: boolean;
-  readonly slotCount: number;
-  /** For each slot, its index among the parts that the user listed. Undefined if there were mosaics among those. */
-  readonly partIndices: readonly number[] | undefined;
+/** A child that is no view, as the root of a mosaic is. */
+export interface Branch extends Child {
+  readonly array: Window;
 }
 
-/** A walk goes through up to this many joins within joins before they are opened. */
-const MOST_DEPTH = 16;
+/** The share of a join's child in a window of that join. */
+export interface Share {
+  /** The child's place in the join. */
+  readonly index: number;
+  /** Where the share starts in the window, on the axis that runs along the join's. */
+  readonly start: number;
+  /** The share's elements, with the child as their base. */
+  readonly map: IndexMap;
+}
 
-/** Arrays that follow each other along one axis. */
+/** Arrays, none of them empty, that follow each other along one axis. */
 export class Join {
-  readonly traits: Traits;
-  readonly #axis: number;
-  #children: readonly Child[];
-  /** Child i has the indices from starts[i] to starts[i + 1]. */
-  #starts: readonly number[];
-  /** How deep whole joins along the same axis are nested in it, as they are by appending in a loop. */
-  #depth = 0;
+  readonly axis: number;
+  readonly children: readonly Child[];
+  /** Child i has the indices from starts[i] on. The last entry is the join's length. */
+  readonly starts: readonly number[];
+  readonly partCount: number;
+  /** Bit i is set if two of its parts, at any depth, may follow each other along axis i. */
+  readonly cutAxes: number;
 
-  constructor(axis: number, children: readonly Child[], traits: Traits) {
-    this.traits = traits;
-    this.#axis = axis;
-    this.#children = children;
-    this.#starts = startsOf(children, axis);
-    for (const { array } of children)
-      if (this.#continues(array)) this.#depth = Math.max(this.#depth, array.join.#depth + 1);
-  }
-
-  get length(): number {
-    return this.#starts[this.#children.length];
-  }
-
-  /** The parts of one of its windows. */
-  partsOf(window: Window): Part[] {
-    const parts: Part[] = [];
-    const { lengths } = window.map;
-    if (lengths.includes(0)) return parts;
-    const waiting: Visit[] = [{ array: window, slot: 0, corner: lengths.map(() => 0), map: undefined }];
-    for (let next; (next = waiting.pop());) {
-      const { array, map, corner, slot } = next;
-      if (array instanceof StridedView) parts.push({ corner, view: map ? mappedView(array, map) : array, slot });
-      else {
-        const { join } = array;
-        if (join.#depth > MOST_DEPTH) join.#open();
-        const own = array.isWhole ? map : map ? composed(map, array.map) : array.map;
-        const met = own ? join.#met(own, corner, slot) : join.#all(corner, slot, parts);
-        for (let i = met.length; i--;) waiting.push(met[i]);
-      }
+  /** The `starts` that are given may leave gaps, which no window of the join must meet. */
+  constructor(axis: number, children: readonly Child[], starts: readonly number[] = startsOf(children, axis)) {
+    this.axis = axis;
+    this.children = children;
+    this.starts = starts;
+    let partCount = 0;
+    let cutAxes = children.length > 1 ? 1 << axis : 0;
+    for (const { array } of children) {
+      partCount += partCountOf(array);
+      if (!(array instanceof StridedView)) cutAxes |= cutAxesOf(array);
     }
-    return parts;
+    this.partCount = partCount;
+    this.cutAxes = cutAxes;
   }
 
-  /** The array that the view in each slot was described over. */
-  backings(): Backing[] {
-    const found = new Array<Backing | undefined>(this.traits.slotCount);
-    const waiting: [Join, number][] = [[this, 0]];
-    for (let next; (next = waiting.pop());) {
-      const [join, first] = next;
-      let last = NO_SLOT;
-      for (const { array, slot } of join.#children) {
-        if (slot <= last) continue;
-        last = slot;
-        if (array instanceof StridedView) found[first + slot] = array.backing;
-        else waiting.push([array.join, first + slot]);
-      }
-    }
-    return found as Backing[];
-  }
-
-  /** The children that are not empty. Views that come before any other child go straight to `parts`. */
-  #all(first: readonly number[], firstSlot: number, parts: Part[]): Visit[] {
-    const starts = this.#starts;
-    const met: Visit[] = [];
-    for (let i = 0; i < this.#children.length; i++) {
-      if (starts[i] === starts[i + 1]) continue;
-      const { array, slot: own } = this.#children[i];
-      const corner = changed(first, this.#axis, first[this.#axis] + starts[i]);
-      const slot = own === NO_SLOT ? NO_SLOT : firstSlot + own;
-      if (array instanceof StridedView && met.length === 0) parts.push({ corner, view: array, slot });
-      else met.push({ array, slot, corner, map: undefined });
-    }
-    return met;
-  }
-
-  /** The children that a window meets, found by bisection, each with its share of the window. */
-  #met(window: IndexMap, corner: readonly number[], firstSlot: number): Visit[] {
-    const { firsts, lengths, axes, steps } = window;
-    const along = axes.indexOf(this.#axis);
+  /** The children that a window with elements meets, in the window's order. They are found by bisection. */
+  shares({ firsts, lengths, axes, steps }: IndexMap): Share[] {
+    const { axis, starts } = this;
+    const along = axes.indexOf(axis);
     const count = along < 0 ? 1 : lengths[along];
     const step = along < 0 ? 1 : steps[along];
-    const starts = this.#starts;
-    const met: Visit[] = [];
-    for (let done = 0, taken; done < count; done += taken) {
-      const index = firsts[this.#axis] + done * step;
-      const found = indexAt(starts, index);
-      const last = step > 0 ? starts[found + 1] - 1 : starts[found];
-      taken = Math.min(Math.floor((last - index) / step) + 1, count - done);
-      const { array, slot } = this.#children[found];
-      met.push({
-        array,
-        slot: slot === NO_SLOT ? NO_SLOT : firstSlot + slot,
-        corner: done ? changed(corner, along, corner[along] + done) : corner,
-        map: {
-          firsts: changed(firsts, this.#axis, index - starts[found]),
-          lengths: taken < count ? changed(lengths, along, taken) : lengths,
-          axes,
-          steps,
-        },
-      });
+    const shares: Share[] = [];
+    for (let start = 0, taken; start < count; start += taken) {
+      const first = firsts[axis] + start * step;
+      const index = indexAt(starts, first);
+      const last = step > 0 ? starts[index + 1] - 1 : starts[index];
+      taken = Math.min(Math.floor((last - first) / step) + 1, count - start);
+      const map = {
+        firsts: changed(firsts, axis, first - starts[index]),
+        lengths: taken < count ? changed(lengths, along, taken) : lengths,
+        axes,
+        steps,
+      };
+      shares.push({ index, start, map });
     }
-    return met;
+    return shares;
   }
+}
 
-  #continues(array: Child["array"]): array is Window {
-    return !(array instanceof StridedView) && array.isWhole && array.join.#axis === this.#axis;
-  }
+/** All of a new join of the children, of which there is at least one. */
+export function wholeJoin(axis: number, children: readonly Child[]): Branch {
+  const join = new Join(axis, children);
+  const lengths = changed(lengthsOf(children[0].array), axis, join.starts[children.length]);
+  return { array: { join, map: boxMap(lengths), isWhole: true }, slot: 0 };
+}
 
-  /** Takes in the children of the joins that continue it. An empty one stays shut: nothing limits its children. */
-  #open(): void {
-    const children: Child[] = [];
-    for (let waiting = this.#children.toReversed(), next; (next = waiting.pop());) {
-      const { array, slot } = next;
-      if (!this.#continues(array) || array.map.lengths.includes(0)) children.push(next);
-      else
-        for (const each of array.join.#children.toReversed())
-          waiting.push(slot === 0 || each.slot === NO_SLOT ? each : { array: each.array, slot: slot + each.slot });
-    }
-    this.#children = children;
-    this.#starts = startsOf(children, this.#axis);
-    this.#depth = 0;
-  }
+/** An array with no elements. One of the `lengths` is 0. */
+export function emptyBranch(lengths: readonly number[]): Branch {
+  return { array: { join: new Join(0, []), map: boxMap(lengths), isWhole: false }, slot: 0 };
+}
+
+export function isBranch(child: Child): child is Branch {
+  return !(child.array instanceof StridedView);
+}
+
+export function lengthsOf(array: Child["array"]): readonly number[] {
+  return (array instanceof StridedView ? array : array.map).lengths;
+}
+
+/** For an array that is not an empty view. */
+export function partCountOf(array: Child["array"]): number {
+  return array instanceof StridedView ? 1 : array.join.partCount;
+}
+
+/** As `Join.cutAxes`, for the window's own axes. */
+export function cutAxesOf({ join, map: { axes }, isWhole }: Window): number {
+  if (isWhole) return join.cutAxes;
+  let cutAxes = 0;
+  for (let i = 0; i < axes.length; i++) if (axes[i] !== REPEATS && (join.cutAxes >> axes[i]) & 1) cutAxes |= 1 << i;
+  return cutAxes;
+}
+
+/** `map` has the window as its base, and the result has the window's join. */
+export function mapOnJoin(window: Window, map: IndexMap): IndexMap {
+  return window.isWhole ? map : composed(map, window.map);
+}
+
+/** The elements of a child that `map` shows. It keeps all the child's parts, also those that `map` does not meet. */
+export function mappedChild<C extends Child>(child: C, map: IndexMap): C {
+  const { array, slot } = child;
+  if (isIdentity(map, lengthsOf(array))) return child;
+  if (array instanceof StridedView) return { array: mappedView(array, map), slot } as Child as C;
+  return { array: { join: array.join, map: mapOnJoin(array, map), isWhole: false }, slot } as Child as C;
+}
+
+/** The child, with its slots counted from `firstSlot`. */
+export function renumbered<C extends Child>(child: C, firstSlot: number): C {
+  const { array, slot } = child;
+  return firstSlot === 0 || slot === NO_SLOT ? child : ({ array, slot: firstSlot + slot } as C);
 }
 
 interface Visit extends Child {
@@ -166,11 +146,52 @@ interface Visit extends Child {
   readonly corner: readonly number[];
 }
 
+/** The parts that the branch's window meets, depth first. */
+export function partsIn(root: Branch): Part[] {
+  const parts: Part[] = [];
+  const { lengths } = root.array.map;
+  if (lengths.includes(0)) return parts;
+  const waiting: Visit[] = [{ array: root.array, slot: root.slot, corner: lengths.map(() => 0), map: undefined }];
+  for (let next; (next = waiting.pop());) {
+    const { array, map, corner, slot } = next;
+    if (array instanceof StridedView) parts.push({ corner, view: map ? mappedView(array, map) : array, slot });
+    else {
+      const own = map ? mapOnJoin(array, map) : array.isWhole ? undefined : array.map;
+      const visits = own ? visitsIn(array.join, own, next) : visitsToAll(array.join, next, parts);
+      for (let i = visits.length; i--;) waiting.push(visits[i]);
+    }
+  }
+  return parts;
+}
+
+/** Views that come before any other child need no visit, and go straight to `parts`. */
+function visitsToAll({ axis, children, starts }: Join, parent: Visit, parts: Part[]): Visit[] {
+  const visits: Visit[] = [];
+  for (let i = 0; i < children.length; i++) {
+    const { array, slot: own } = children[i];
+    const corner = changed(parent.corner, axis, parent.corner[axis] + starts[i]);
+    const slot = own === NO_SLOT ? NO_SLOT : parent.slot + own;
+    if (array instanceof StridedView && visits.length === 0) parts.push({ corner, view: array, slot });
+    else visits.push({ array, slot, corner, map: undefined });
+  }
+  return visits;
+}
+
+function visitsIn(join: Join, window: IndexMap, parent: Visit): Visit[] {
+  const along = window.axes.indexOf(join.axis);
+  const visits: Visit[] = [];
+  for (const { index, start, map } of join.shares(window)) {
+    const { array, slot } = join.children[index];
+    const corner = start ? changed(parent.corner, along, parent.corner[along] + start) : parent.corner;
+    visits.push({ array, slot: slot === NO_SLOT ? NO_SLOT : parent.slot + slot, corner, map });
+  }
+  return visits;
+}
+
 function startsOf(children: readonly Child[], axis: number): number[] {
   const starts = [0];
   let end = 0;
-  for (const { array } of children)
-    starts.push((end += (array instanceof StridedView ? array : array.map).lengths[axis]));
+  for (const { array } of children) starts.push((end += lengthsOf(array)[axis]));
   return starts;
 }
 

@@ -20,39 +20,48 @@ import {
 } from "../shaped.js";
 import { elementCount } from "../strides.js";
 import { denseLike, freshView } from "../view.js";
-import { type IndexMap, boxMap, composed, pickMap } from "./index-map.js";
-import type { Join, Window } from "./join.js";
+import { type IndexMap, boxMap, pickMap } from "./index-map.js";
+import { type Branch, mappedChild, partsIn } from "./join.js";
 import type { Mosaic } from "./mosaic-type.js";
 import { moveAll } from "./moves.js";
 import { mosaicPieces } from "./packed.js";
+import { pruned } from "./prune.js";
+
+/** What a mosaic takes from all that it was made of, also where that was sliced away since. */
+export interface Traits {
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+  /** It was made with a constant or by `pad`. */
+  readonly readOnly: boolean;
+  readonly slotCount: number;
+  /** For each slot, its index among the parts that the user listed. Undefined if there were mosaics among those. */
+  readonly partIndices: readonly number[] | undefined;
+}
 
 /** A window of a join. Its parts are found when they are first needed. */
-export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D>, Window {
-  readonly join: Join;
-  readonly map: IndexMap;
-  readonly isWhole: boolean;
+export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D> {
+  readonly root: Branch;
+  readonly traits: Traits;
   readonly lengths: readonly number[];
   readonly element: DTypeInfo;
   readonly bigEndian: boolean;
   readonly bare = false;
   readonly copyWith = copyMosaic;
   readonly moveAll = moveAll;
-  /** For each slot, the array that stands in for its own. */
-  #standIns: readonly Backing[] | undefined;
-  #partCount: number | undefined;
+  /** By slot, the arrays that stand in for those of its parts. */
+  readonly #standIns: ReadonlyMap<number, Backing> | undefined;
   #parts: readonly Part<D>[] | undefined;
   #pieces: Partial<Record<ByteOrder, Pieces>> | undefined;
   #shape: readonly number[] | undefined;
 
-  constructor(join: Join, map: IndexMap, isWhole: boolean, partCount?: number) {
+  constructor(root: Branch, traits: Traits, standIns?: ReadonlyMap<number, Backing>) {
     super();
-    this.join = join;
-    this.map = map;
-    this.isWhole = isWhole;
-    this.lengths = map.lengths;
-    this.element = join.traits.element;
-    this.bigEndian = join.traits.bigEndian;
-    this.#partCount = partCount;
+    this.root = root;
+    this.traits = traits;
+    this.lengths = root.array.map.lengths;
+    this.element = traits.element;
+    this.bigEndian = traits.bigEndian;
+    this.#standIns = standIns;
   }
 
   get dtype(): D {
@@ -69,50 +78,44 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
 
   get parts(): readonly Part<D>[] {
     if (this.#parts) return this.#parts;
-    const [parts, standIns] = [this.join.partsOf(this) as Part<D>[], this.#standIns];
+    const [parts, standIns] = [partsIn(this.root) as Part<D>[], this.#standIns];
     return (this.#parts = standIns
-      ? parts.map((part) => ({ ...part, view: viewOver(part.view, standIns[part.slot]) }))
+      ? parts.map((part) => ({ ...part, view: viewOver(part.view, standIns.get(part.slot)) }))
       : parts);
   }
 
-  get partCount(): number {
-    return (this.#partCount ??= (this.#parts ?? this.join.partsOf(this)).length);
+  /** The elements that `map`, whose base is this mosaic, shows. The result keeps all the parts of this one. */
+  #mapped(map: IndexMap): JoinedMosaic<D> {
+    return new JoinedMosaic<D>(mappedChild(this.root, map), this.traits, this.#standIns);
   }
 
-  /** The elements that `map`, whose base is this mosaic, shows. */
-  mapped(map: IndexMap, partCount?: number): JoinedMosaic<D> {
-    const made = new JoinedMosaic<D>(this.join, this.isWhole ? map : composed(map, this.map), false, partCount);
-    made.#standIns = this.#standIns;
-    return made;
+  /** The same elements of other arrays, by slot. The result is for moving, and not for joining. */
+  over(standIns: ReadonlyMap<number, Backing>): JoinedMosaic<D> {
+    return new JoinedMosaic<D>(this.root, this.traits, standIns);
   }
 
-  /** The same elements of other arrays, one for each slot. The result is for moving, and not for joining. */
-  over(standIns: readonly Backing[]): JoinedMosaic<D> {
-    const made = new JoinedMosaic<D>(this.join, this.map, this.isWhole);
-    made.#standIns = standIns;
-    return made;
-  }
-
+  /** It is not pruned, so the result is for moving, and not for joining. */
   box(corner: readonly number[], lengths: readonly number[]): JoinedMosaic<D> {
-    return this.mapped(boxMap(lengths, corner));
+    return this.#mapped(boxMap(lengths, corner));
   }
 
   slice(...axes: (Range | number | null)[]): JoinedMosaic<D> {
     const caller = "Mosaic.slice";
     checkPickCount(caller, axes, this.lengths.length);
-    return this.mapped(pickMap(this.lengths.map((length, axis) => slicePick(caller, axes[axis], axis, length))));
+    const map = pickMap(this.lengths.map((length, axis) => slicePick(caller, axes[axis], axis, length)));
+    return new JoinedMosaic<D>(pruned(this.root, map), this.traits, this.#standIns);
   }
 
   transpose(...axes: number[] | [Integers]): JoinedMosaic<D> {
     const order = checkPermutation("Mosaic.transpose", axes, this.lengths.length);
-    return this.mapped({ ...boxMap(order.map((axis) => this.lengths[axis])), axes: order }, this.#partCount);
+    return this.#mapped({ ...boxMap(order.map((axis) => this.lengths[axis])), axes: order });
   }
 
   flip(...axes: number[] | [Integers]): JoinedMosaic<D> {
     const chosen = checkAxisArguments("Mosaic.flip", axes, this.lengths.length);
     const pick = (count: number, axis: number): Pick =>
       chosen.includes(axis) ? { first: count - 1, count, step: -1 } : { first: 0, count, step: 1 };
-    return this.mapped(pickMap(this.lengths.map(pick)), this.#partCount);
+    return this.#mapped(pickMap(this.lengths.map(pick)));
   }
 
   toTypedArray(options?: { order?: Order }): ArrayOf<D> {
@@ -134,14 +137,14 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 
   checkWritable(caller: string, name: string): void {
-    if (this.join.traits.readOnly)
+    if (this.traits.readOnly)
       fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a mosaic made with a constant or by pad`);
     for (const { view, slot } of this.parts)
       if (view.readOnly || view.strides.includes(0)) view.checkWritable(caller, this.#partName(name, slot));
   }
 
   #partName(name: string, slot: number): string {
-    return `${name}[${this.join.traits.partIndices?.[slot] ?? `view ${slot}, counting views depth first`}]`;
+    return `${name}[${this.traits.partIndices?.[slot] ?? `view ${slot}, counting views depth first`}]`;
   }
 }
 

@@ -1,5 +1,6 @@
 import {
   Arena,
+  concat,
   contiguous,
   countNonzeros,
   cursor,
@@ -21,6 +22,9 @@ import {
 const byte = () => view(Uint8Array.of(1, 1));
 const huge = (...shape: number[]) => byte().slice({ stop: 1 }).broadcastTo(shape);
 const nested = (depth: number, wrap, inner = "int8") => Array.from({ length: depth }).reduce(wrap, inner);
+/** A mosaic of 2^20 parts, each of two bytes. */
+const doubled = () => nested(20, (half) => concat([half, half]), byte());
+const joinTwice = (part) => concat([part, part]);
 
 const LIMITS = {
   rank: () => huge(...Array(33).fill(1)),
@@ -47,6 +51,12 @@ const LIMITS = {
   segments: () => cursor(region(new Uint8Array(1), vector("uint8", { count: 2 ** 40, stride: 0 }))).segments(),
   entries: () => nested(2, (inner) => iovec(Array(5000).fill(inner)), byte()),
   parts: () => pad(byte(), 2 ** 40, { mode: "wrap" }),
+  "parts of a wrapped mosaic": () => pad(concat([1, 2, 3].map(() => huge(1))), 1_500_000, { mode: "wrap" }),
+  "parts of a reflected mosaic": () => pad(concat([1, 2, 3].map(() => huge(1))), 1_500_000, { mode: "reflect" }),
+  "parts of a border on a second axis": () => pad(concat([huge(1, 3), huge(2, 3)]), 1500, { mode: "symmetric" }),
+  "parts of two slices": () => joinTwice(doubled().slice({ start: 3 })),
+  "parts of two slices with a step": () => joinTwice(doubled().slice({ step: -3 })),
+  "parts of two slices of a list": () => joinTwice(concat(Array(2 ** 20).fill(byte())).slice({ start: 3, step: 3 })),
   capacity: () => new Arena({ capacity: 2 ** 32 }),
 };
 
