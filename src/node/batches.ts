@@ -1,12 +1,12 @@
 // Cuts a region into lists of arrays for one vectored system call each.
 import { Backing } from "../memory/backing.js";
 import type { RegionCursor } from "../ops/cursor.js";
-import { MOST_CALL_BYTES } from "./system-calls.js";
+import { HAS_VECTORED_CALLS, MOST_CALL_BYTES } from "./system-calls.js";
 
 /** IOV_MAX on Linux, macOS and the BSDs. */
 const MOST_ARRAYS = 1024;
-/** A shorter run is copied sooner than it is described to the system. */
-const SHORTEST_DIRECT_RUN = 2048;
+/** A shorter run is copied sooner than it is described to the system, or than it gets a call of its own. */
+const SHORTEST_DIRECT_RUN = HAS_VECTORED_CALLS ? 2048 : 256 * 1024;
 const BUFFER_BYTES = 2 ** 20;
 
 export interface Batch {

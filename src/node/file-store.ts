@@ -1,10 +1,10 @@
-import { fstat, readSync, writeSync } from "node:fs";
+import { fstatSync, readSync, writeSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { promisify } from "node:util";
 import { fail } from "../core/errors.js";
 import { type MovesRows, type StoredRows, type Store, checkAccess, checkSignal, checkKept } from "../stored/store.js";
-import { type File, MOST_CALL_BYTES, checkFile, vectored } from "./system-calls.js";
+import { checkNotAppending } from "./appending.js";
+import { type File, type OpenFile, MOST_CALL_BYTES, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
 
 /** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
 const SHORT_CALL_BYTES = 1024 * 1024;
@@ -14,16 +14,21 @@ const LONGEST_BLOCKING_BYTES = 4 * 1024 * 1024;
 const BLOCKING_MS = 2;
 
 /**
- * A store that reads and writes a regular file at given positions, so the file must not be open for appending. The
- * caller opens, sizes and closes it: its length is read once, and a handle's `fd` at every call. A read is IO if the
- * file has shrunk, and the system's errors are passed on unchanged.
+ * A store that reads and writes a regular file at given positions. The caller opens, sizes and closes it, and the store
+ * has the length that it had at this call. If it has shrunk since, any write is IO, as is a read of the lost bytes. A
+ * write to a file that is open to append is INVALID_ARGUMENT. The system's errors are passed on unchanged.
  */
-export async function fileStore(file: File): Promise<Store> {
-  const stats = await promisify(fstat)(checkFile("fileStore", file));
+export function fileStore(file: File): Promise<Store> {
+  return new Promise((resolve) => resolve(storeOf(checkFile("fileStore", file))));
+}
+
+function storeOf(file: OpenFile): Store {
+  const { stats } = file;
   if (!stats.isFile())
     fail("INVALID_ARGUMENT", "fileStore", "`file` must be a regular file, got a folder, a pipe, a socket or a device");
   const byteLength = stats.size;
   const otherCores = availableParallelism() - 1;
+  const checkWrite = writeCheckFor(file.fd, byteLength);
   let pooled = 0;
 
   function methodFor(writing: boolean): Store["read"] & MovesRows {
@@ -32,8 +37,9 @@ export async function fileStore(file: File): Promise<Store> {
       checkAccess(caller, byteLength, position, writing ? "from" : "into", bytes);
       const signal = checkSignal(caller, options?.signal);
       signal?.throwIfAborted();
-      const fd = checkFile(caller, file);
+      const fd = checkStillOpen(caller, file);
       const { length } = bytes;
+      if (writing && length > 0) checkWrite(caller, position, bytes, 0);
       const isLong = length > SHORT_CALL_BYTES;
       // Long calls go to the pool once the event loop is due a turn. Where it has no core left, this thread helps.
       if (!isLong || (length <= LONGEST_BLOCKING_BYTES && (pooled === 0 ? !turnIfDue() : pooled >= otherCores))) {
@@ -47,7 +53,8 @@ export async function fileStore(file: File): Promise<Store> {
       { byteOffset, at, rowBytes, count, storedStride, memoryStride }: StoredRows,
       array: Uint8Array,
     ) => {
-      const fd = checkFile(caller, file);
+      const fd = checkStillOpen(caller, file);
+      if (writing) checkWrite(caller, byteOffset, array, at);
       for (let i = 0; i < count; i++)
         blocking(caller, fd, writing, byteOffset + i * storedStride, array, at + i * memoryStride, rowBytes);
       return turnIfDue();
@@ -56,6 +63,33 @@ export async function fileStore(file: File): Promise<Store> {
   }
   const limits = { gapBytes: 8 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
   return { byteLength, limits, read: methodFor(false), write: methodFor(true) };
+}
+
+/**
+ * Gives the check that comes before each write, whose first byte is `array[at]`. Without it the system would fill a file
+ * that has shrunk with zeros, and put the bytes of one that appends at its end.
+ */
+function writeCheckFor(
+  fd: number,
+  byteLength: number,
+): (caller: string, position: number, array: Uint8Array, at: number) => void {
+  const lastByte = new Uint8Array(1);
+  let isReadable = true;
+  let keepsPositions = false;
+
+  /** In Deno this takes 1.6 us where `fstat` takes 14, but a file that is open only to write refuses it. */
+  function readsLastByte(): boolean {
+    try {
+      return isReadable && readSync(fd, lastByte, 0, 1, byteLength - 1) === 1;
+    } catch {
+      return (isReadable = false);
+    }
+  }
+  return (caller, position, array, at) => {
+    if (!readsLastByte() && fstatSync(fd).size < byteLength) endedEarly(caller, byteLength - 1);
+    if (!keepsPositions) checkNotAppending(caller, fd, position, () => array.subarray(at, at + 1));
+    keepsPositions = true;
+  };
 }
 
 let turn: { readonly dueAt: number; readonly taken: Promise<void> } | undefined;
@@ -86,7 +120,7 @@ function blocking(
 
 async function onThreadPool(
   caller: string,
-  file: File,
+  file: OpenFile,
   writing: boolean,
   position: number,
   bytes: Uint8Array,
@@ -95,7 +129,7 @@ async function onThreadPool(
   for (let done = 0, { length } = bytes; done < length;) {
     signal?.throwIfAborted();
     const part = bytes.subarray(done, done + MOST_CALL_BYTES);
-    const moved = await vectored(caller, file, writing, [part], position + done).finally(() =>
+    const moved = await moveSome(caller, file, writing, [part], position + done).finally(() =>
       checkKept(caller, writing ? "from" : "into", bytes, length),
     );
     done += moved || endedEarly(caller, position + done);

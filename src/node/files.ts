@@ -2,16 +2,21 @@ import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { RegionLike } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { detached, isLost } from "../memory/backing.js";
-import { openCursor } from "../ops/cursor.js";
+import { Backing, detached, isLost } from "../memory/backing.js";
+import { type RegionCursor, openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
+import { checkNotAppending } from "./appending.js";
 import { batchesOf, moveJoined } from "./batches.js";
-import { type File, checkFile, vectored } from "./system-calls.js";
+import { endOfQueue, inCallOrder } from "./queues.js";
+import { type File, type OpenFile, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
 
 /**
  * Writes all of the source's packed bytes to a file or a pipe, at `position` or else at the file's own. Resolves to the
  * byte count. Long runs are not copied, so leave the source alone until then. It rejects as `pack` fails, and with
  * the system's errors unchanged: EBADF if a FileHandle is closed meanwhile.
+ *
+ * Calls on one descriptor with no `position` each stay whole, and run in the order in which they were made. With a
+ * `position`, a file that is open to append is INVALID_ARGUMENT.
  */
 export function writeRegion(
   file: File,
@@ -24,7 +29,8 @@ export function writeRegion(
 /**
  * Fills the target from a file or a pipe, at `position` or else at the file's own, and reads no further. Resolves to
  * the byte count. It rejects as `unpack` fails, with SIZE_MISMATCH at an early end of file, and with the system's
- * errors unchanged; then part of the target may be written.
+ * errors unchanged; then part of the target may be written. Calls with no `position` keep their order, as those of
+ * `writeRegion` do.
  */
 export function readRegion(
   file: File,
@@ -34,14 +40,26 @@ export function readRegion(
   return transfer("readRegion", file, target, options, false);
 }
 
+/** The checked arguments of one call. */
+interface FileTransfer {
+  readonly caller: string;
+  /** The argument that the region is. */
+  readonly name: string;
+  readonly file: OpenFile;
+  readonly cursor: RegionCursor;
+  readonly writing: boolean;
+  readonly start: number | undefined;
+}
+
+/** Every argument is read before the first wait. */
 async function transfer(
   caller: string,
-  file: unknown,
+  given: unknown,
   region: unknown,
   options: unknown,
   writing: boolean,
 ): Promise<number> {
-  checkFile(caller, file);
+  const file = checkFile(caller, given);
   const { byteOrder, position } = checkOptions(caller, options, ["byteOrder", "position"]);
   const start = position === undefined ? undefined : checkInteger(caller, "position", position, 0);
   const name = writing ? "source" : "target";
@@ -50,12 +68,37 @@ async function transfer(
   const size = cursor.remaining;
   checkSafe(caller, "the last position", (start ?? 0) + size);
 
+  const move = (): Promise<void> => moveAll({ caller, name, file, cursor, writing, start });
+  if (start === undefined) await inCallOrder(file, writing, move);
+  else {
+    if (writing && size > 0) {
+      // The check may watch the file's length, which earlier writes without a position would be changing.
+      const earlier = endOfQueue(file, writing);
+      if (earlier) await earlier;
+      checkNotAppending(caller, checkStillOpen(caller, file), start, () => firstByte(caller, cursor));
+    }
+    await move();
+  }
+  return size;
+}
+
+function firstByte(caller: string, cursor: RegionCursor): Uint8Array {
+  const byte = new Uint8Array(1);
+  cursor.advance(caller, Backing.over(byte), true);
+  cursor.seek(0);
+  return byte;
+}
+
+async function moveAll({ caller, name, file, cursor, writing, start }: FileTransfer): Promise<void> {
+  // The call may have waited in a queue.
+  cursor.region.checkAttached(caller, name);
+  const size = cursor.remaining;
   let done = 0;
   for (const batch of batchesOf(caller, cursor)) {
     if (writing) moveJoined(caller, cursor, batch, true);
     for (let { arrays } = batch, end = done + batch.bytes; done < end;) {
       if (arrays.some(isLost)) detached(caller, name);
-      const moved = await vectored(caller, file, writing, arrays, start === undefined ? null : start + done).finally(
+      const moved = await moveSome(caller, file, writing, arrays, start === undefined ? null : start + done).finally(
         () => {
           // Bytes that were transferred while they were being written have kept their values.
           if (arrays.some((array) => isLost(array) && (!writing || (array.buffer as ArrayBuffer).resizable)))
@@ -70,7 +113,6 @@ async function transfer(
     if (!writing) moveJoined(caller, cursor, batch, false);
   }
   if (!writing) cursor.region.checkAttached(caller, name);
-  return size;
 }
 
 /** The arrays without their first `bytes` bytes. */

@@ -128,7 +128,7 @@ test.for([writeRegion, readRegion])(
   },
 );
 
-test("the descriptor of any other object is read at every call", async () => {
+test("any other object that loses its descriptor ends a transfer", async () => {
   const file = { fd: fs.openSync(newPath(), "w") };
   const { fd } = file;
   const written = writeRegion(file, view(new Uint8Array(2 ** 23)).slice({ step: 2 }));
@@ -153,6 +153,55 @@ test.skipIf(process.platform === "win32").for(["transferred", "shrunk"])(
     await Promise.all([reader.close(), writer.close()]);
   },
 );
+
+test("arguments are read when the call is made, also if it has to wait", async () => {
+  const paths = [newPath(), newPath()];
+  const descriptors = paths.map((path) => fs.openSync(path, "w+"));
+  const [file, options] = [{ fd: descriptors[0] }, { byteOrder: "big", position: undefined }];
+  const entries = [Uint16Array.of(0x0102)];
+  const calls = range(2).map(() => writeRegion(file, iovec(entries), options));
+  entries[0] = Uint16Array.of(0x0304);
+  Object.assign(options, { byteOrder: "little", position: 4 });
+  calls.push(writeRegion(file, iovec(entries), options));
+  [file.fd, options.position] = [descriptors[1], 1];
+  calls.push(writeRegion(file, iovec(entries), options));
+  options.position = 9;
+  await Promise.all(calls);
+  expect(paths.map((path) => [...fs.readFileSync(path)])).toEqual([
+    [1, 2, 1, 2, 4, 3],
+    [0, 4, 3],
+  ]);
+
+  const targets = range(2).map(() => new Uint16Array(1));
+  Object.assign(options, { byteOrder: "big", position: undefined });
+  file.fd = fs.openSync(paths[0], "r");
+  descriptors.push(file.fd);
+  const reads = targets.map((target) => readRegion(file, target, options));
+  [file.fd, options.byteOrder] = [descriptors[1], "little"];
+  await Promise.all(reads);
+  expect(targets.map(([value]) => value)).toEqual([0x0102, 0x0102]);
+  descriptors.forEach((fd) => fs.closeSync(fd));
+});
+
+test("a call that fails in the queue writes nothing, and holds up no other", async () => {
+  const [path, lost] = [newPath(), filled(10)];
+  const file = await open(path, "w");
+  const calls = [Uint8Array.of(1), lost, Uint8Array.of(2)].map((source) => writeRegion(file, source));
+  detach(lost);
+  expect(await Promise.all(calls.map((call) => call.catch(({ code }) => code)))).toEqual([1, "DETACHED", 1]);
+  await file.close();
+  expect([...fs.readFileSync(path)]).toEqual([1, 2]);
+});
+
+test.skipIf(process.platform !== "linux")("Linux refuses a file that appends without a write to it", async () => {
+  const file = await open(newPath(), "a");
+  vi.mocked(fs.writeSync).mockClear();
+  await expect(writeRegion(file, filled(4), { position: 2 })).rejects.toThrow(
+    "writeRegion: `file` must not be open to append for a write at position 2",
+  );
+  expect(fs.writeSync).not.toHaveBeenCalled();
+  await file.close();
+});
 
 test("files work in Deno", async () => {
   const flags = [`--allow-read=${folder}`, `--allow-write=${folder}`];

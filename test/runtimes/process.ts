@@ -23,6 +23,8 @@ export function execute(cwd: string, [program, ...args]: string[]): Promise<stri
 export const COMMANDS = {
   node: () => [process.execPath],
   deno: () => [process.execPath, createRequire(import.meta.url).resolve("deno/bin.cjs"), "run", "--no-prompt"],
+  "deno-2.5": () => [pathOf("deno-2.5"), "run", "--no-prompt"],
+  "deno-2.8": () => [pathOf("deno-2.8"), "run", "--no-prompt"],
   bun: () => [pathOf("bun"), "run", "--no-install"],
 };
 
