@@ -2,19 +2,27 @@
 import { constants, fstatSync, ftruncateSync, readFileSync, writeSync } from "node:fs";
 import { platform, versions } from "node:process";
 import { fail } from "../core/errors.js";
+import { type OpenFile, checkStillOpen, isHandle } from "./system-calls.js";
 
 /** Another writer may lengthen the file by one byte just as a trial runs, but not during so many. */
 const CONVINCING_TRIALS = 4;
 const MOST_TRIALS = 32;
 
+/** The handles, and the files of stores, that have passed. A bare number may be another file by the next call. */
+const passed = new WeakSet<object>();
+
 /** The caller is about to write at `position`. This may already write the first byte there, which `firstByte` gives. */
-export function checkNotAppending(caller: string, fd: number, position: number, firstByte: () => Uint8Array): void {
+export function checkNotAppending(caller: string, file: OpenFile, position: number, firstByte: () => Uint8Array): void {
+  const key = isHandle(file.given) ? file.given : file;
+  if (passed.has(key)) return;
+  const fd = checkStillOpen(caller, file);
   if (hasAppendFlag(fd) ?? appendsOnTrial(fd, position, firstByte()))
     fail(
       "INVALID_ARGUMENT",
       caller,
       `\`file\` must not be open to append for a write at position ${position}, got one that is; open it with "r+"`,
     );
+  passed.add(key);
 }
 
 /** No runtime has `fcntl`, but Linux lists a descriptor's flags. Undefined where that list cannot be read. */

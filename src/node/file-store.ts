@@ -4,7 +4,8 @@ import { setImmediate } from "node:timers/promises";
 import { fail } from "../core/errors.js";
 import { type MovesRows, type StoredRows, type Store, checkAccess, checkSignal, checkKept } from "../stored/store.js";
 import { checkNotAppending } from "./appending.js";
-import { type File, type OpenFile, MOST_CALL_BYTES, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
+import type { File } from "./file.js";
+import { type OpenFile, MOST_CALL_BYTES, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
 
 /** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
 const SHORT_CALL_BYTES = 1024 * 1024;
@@ -28,7 +29,7 @@ function storeOf(file: OpenFile): Store {
     fail("INVALID_ARGUMENT", "fileStore", "`file` must be a regular file, got a folder, a pipe, a socket or a device");
   const byteLength = stats.size;
   const otherCores = availableParallelism() - 1;
-  const checkWrite = writeCheckFor(file.fd, byteLength);
+  const checkWrite = writeCheckFor(file, byteLength);
   let pooled = 0;
 
   function methodFor(writing: boolean): Store["read"] & MovesRows {
@@ -70,12 +71,12 @@ function storeOf(file: OpenFile): Store {
  * that has shrunk with zeros, and put the bytes of one that appends at its end.
  */
 function writeCheckFor(
-  fd: number,
+  file: OpenFile,
   byteLength: number,
 ): (caller: string, position: number, array: Uint8Array, at: number) => void {
+  const { fd } = file;
   const lastByte = new Uint8Array(1);
   let isReadable = true;
-  let keepsPositions = false;
 
   /** In Deno this takes 1.6 us where `fstat` takes 14, but a file that is open only to write refuses it. */
   function readsLastByte(): boolean {
@@ -87,8 +88,7 @@ function writeCheckFor(
   }
   return (caller, position, array, at) => {
     if (!readsLastByte() && fstatSync(fd).size < byteLength) endedEarly(caller, byteLength - 1);
-    if (!keepsPositions) checkNotAppending(caller, fd, position, () => array.subarray(at, at + 1));
-    keepsPositions = true;
+    checkNotAppending(caller, file, position, () => array.subarray(at, at + 1));
   };
 }
 

@@ -7,8 +7,9 @@ import { type RegionCursor, openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
 import { checkNotAppending } from "./appending.js";
 import { batchesOf, moveJoined } from "./batches.js";
+import type { File } from "./file.js";
 import { endOfQueue, inCallOrder } from "./queues.js";
-import { type File, type OpenFile, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
+import { type OpenFile, checkFile, moveSome } from "./system-calls.js";
 
 /**
  * Writes all of the source's packed bytes to a file or a pipe, at `position` or else at the file's own. Resolves to the
@@ -75,7 +76,7 @@ async function transfer(
       // The check may watch the file's length, which earlier writes without a position would be changing.
       const earlier = endOfQueue(file, writing);
       if (earlier) await earlier;
-      checkNotAppending(caller, checkStillOpen(caller, file), start, () => firstByte(caller, cursor));
+      checkNotAppending(caller, file, start, () => firstByte(caller, cursor));
     }
     await move();
   }

@@ -4,9 +4,6 @@ import type { FileHandle } from "node:fs/promises";
 import { platform, versions } from "node:process";
 import { fail, invalid } from "../core/errors.js";
 
-/** A file descriptor, or an object that has one, as a FileHandle does. */
-export type File = number | { fd: number };
-
 /** A `file` argument, as it was when the call was made. */
 export interface OpenFile {
   readonly given: unknown;
@@ -118,7 +115,7 @@ async function plainCall(
 }
 
 /** A handle's `close` waits for its own methods, so its descriptor cannot go to another file under them. */
-function isHandle(file: unknown): file is FileHandle {
+export function isHandle(file: unknown): file is FileHandle {
   const { readv, writev } = file as Partial<FileHandle>;
   return typeof readv === "function" && typeof writev === "function";
 }
