@@ -8,6 +8,7 @@ import { Pieces } from "../exec/pieces.js";
 import { canonical } from "../form/canonical.js";
 import { type Form, run, sameForm } from "../form/form.js";
 import { Backing, newBacking } from "../memory/backing.js";
+import { JointLease } from "../memory/leases.js";
 import {
   type AnyRegion,
   type Composite,
@@ -79,6 +80,10 @@ export class IoVec extends RegionBase implements Composite {
     const pieces = this.#pieces.little ?? this.#pieces.big;
     if (pieces) pieces.checkAttached(caller, name);
     else for (const entry of this.entries) entry.checkAttached(caller, name);
+  }
+
+  backings(): Backing[] {
+    return this.entries.flatMap((entry) => entry.backings());
   }
 
   checkWritable(caller: string, name: string): void {
@@ -172,5 +177,6 @@ function merged(group: readonly Piece[]): Piece {
     offsets,
     group.map((piece) => piece.form),
   );
-  return pieceOf(new Backing(group[0].backing.buffer, origin, end - origin), at, form);
+  const lease = JointLease.of(group.map(({ backing }) => backing));
+  return pieceOf(new Backing(group[0].backing.buffer, origin, end - origin, undefined, undefined, { lease }), at, form);
 }

@@ -27,7 +27,7 @@ export interface AnyRegion extends Region {
   readonly element: DTypeInfo | undefined;
   /** Whether it holds a big-endian view. */
   readonly bigEndian: boolean;
-  /** Whether it is nothing but bare arrays, whose dtype is only a hint. */
+  /** Whether it is nothing but bare arrays, whose dtype is only a hint. That of a Uint8ClampedArray is more: it is uint8. */
   readonly bare: boolean;
   /** The shape of a view or a mosaic. */
   readonly lengths?: readonly number[];
@@ -36,6 +36,8 @@ export interface AnyRegion extends Region {
    * is bundled without forms. `order` is the byte order of the bytes on their way.
    */
   copyWith?(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void;
+  /** The arrays that it lies in. One may come up more than once. */
+  backings(): Backing[];
   checkAttached(caller: string, name: string): void;
   checkWritable(caller: string, name: string): void;
 }
@@ -86,6 +88,10 @@ export abstract class Patch extends RegionBase implements AnyRegion {
     return pieceOf(this.backing, this.at, this.form(this.bigEndian !== (packed === "big")));
   }
 
+  backings(): Backing[] {
+    return [this.backing];
+  }
+
   checkAttached(caller: string, name: string): void {
     this.backing.checkAttached(caller, name);
   }
@@ -95,11 +101,12 @@ export class BareArray extends Patch {
   readonly backing: Backing;
   readonly at = 0;
   readonly bigEndian = false;
-  readonly bare = true;
+  readonly bare: boolean;
 
   constructor(backing: Backing) {
     super();
     this.backing = backing;
+    this.bare = !backing.isClamped;
   }
 
   get element(): DTypeInfo {

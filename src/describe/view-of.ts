@@ -3,6 +3,7 @@ import { checkInteger, checkOptions, checkPerAxis } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo, checkDType, ownDType } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { makeView } from "./make-view.js";
+import { elementCount } from "./strides.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
 
@@ -21,11 +22,11 @@ interface Foreign {
 const caller = "viewOf";
 const KNOWN =
   "an array of zarrita, ndarray, @stdlib/ndarray or numpy-ts, a Pyodide buffer, an onnxruntime or transformers.js " +
-  "tensor, an ImageData or RawImage, or a three.js attribute";
+  "tensor, an ImageData or RawImage, or a three.js attribute or texture image";
 
 /**
  * A view of another library's array; no data moves. It knows zarrita, ndarray, @stdlib/ndarray, numpy-ts, Pyodide's
- * `getBuffer()`, onnxruntime and transformers.js tensors, `ImageData`, `RawImage`, and three.js attributes, whose stored
+ * `getBuffer()`, onnxruntime and transformers.js tensors, `ImageData`, `RawImage`, and three.js's texture images and attributes, whose stored
  * values it shows whether or not they are `normalized`. The view keeps `array` alive, and is read-only if that is.
  * Any other object is INVALID_ARGUMENT, and elements that have no dtype here are UNSUPPORTED. A `dtype` given must be
  * the array's, else TYPE_MISMATCH.
@@ -61,9 +62,38 @@ function fieldsOf(array: Fields): Foreign {
       const offset = array.offset ?? (isObject(array.storage) ? array.storage.offset : undefined);
       return { data, shape, strides: array.strides ?? array.stride, offset, type: array.dtype };
     }
-    if ("width" in array && "height" in array) return { data, shape: [array.height, array.width, array.channels ?? 4] };
+    if ("width" in array && "height" in array) return { data, shape: imageShape(array, data) };
   }
   return invalid(caller, "array", KNOWN, array);
+}
+
+const MOST_IMPLIED_CHANNELS = 4;
+
+/**
+ * The shape of an image, which its data must fill. three.js's textures do not say how many channels they have, so that
+ * follows from the data. Those of a volume or an array of layers have just the fields data, width, height and depth.
+ */
+function imageShape(image: Fields, { length }: Fields): number[] {
+  const { depth, channels } = image;
+  const isVolume = depth !== undefined && Object.keys(image).length === 4;
+  const axes = isVolume ? ["depth", "height", "width"] : ["height", "width"];
+  const shape = axes.map((axis) => checkInteger(caller, `array.${axis}`, image[axis], 0));
+  const pixels = elementCount(shape);
+  const found = pixels === 0 ? MOST_IMPLIED_CHANNELS : Number(length) / pixels;
+  const count = channels === undefined ? found : checkInteger(caller, "array.channels", channels, 0);
+  const isPlausible =
+    channels !== undefined || (Number.isInteger(count) && count >= 1 && count <= MOST_IMPLIED_CHANNELS);
+  // An array that has lost its buffer gets its own error later.
+  if (length !== 0 && (!isPlausible || count * pixels !== length))
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`array.data\` must have ${channels === undefined ? "1 to 4" : count} values for each pixel of ${show(shape)}, got ${show(length)} in all`,
+    );
+  // Decoders of PNG files use `depth` for the bits of a sample.
+  if (!isVolume && channels === undefined && typeof depth === "number" && depth > 1 && count % depth === 0)
+    invalid(caller, "array.depth", "absent, since it could count layers or bits; describe the data with `view`", depth);
+  return [...shape, isPlausible ? count : MOST_IMPLIED_CHANNELS];
 }
 
 function foreignView(array: Fields): StridedView {

@@ -1,14 +1,5 @@
 import { type ListLike, checkChoice, checkOptions } from "../core/checks.js";
-import {
-  type ArrayOf,
-  DTYPES,
-  type DType,
-  type DTypeInfo,
-  arrayOver,
-  freshArray,
-  holdsDType,
-  ownDType,
-} from "../core/dtypes.js";
+import { type ArrayOf, DTYPES, type DType, type DTypeInfo, arrayOver, freshArray } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
 import { CALLING_THREAD } from "../exec/executor.js";
@@ -256,11 +247,11 @@ export function checkLike(
   lengths?: readonly number[],
   order?: Order,
 ): StridedView {
-  const isBare = !(value instanceof StridedView) && isBytes(value);
-  const own = isBare ? ownDType(value) : (value as Partial<Elements> | undefined)?.element;
-  const matches = isBare && own && (holdsDType(own, element) || (own === DTYPES.uint8 && !bigEndian));
-  if ((isBare || value instanceof StridedView) && own !== element && !matches)
-    fail("TYPE_MISMATCH", caller, `\`${name}\` must have the dtype ${element.name}, got ${own?.name}`);
+  const bare = !(value instanceof StridedView) && isBytes(value) ? backingOf(caller, name, value) : undefined;
+  const own = value instanceof StridedView ? value.element : bare?.dtype;
+  const matches = bare && (bare.holds(element) || (bare.isBareBytes && !bigEndian));
+  if (own && own !== element && !matches)
+    fail("TYPE_MISMATCH", caller, `\`${name}\` must have the dtype ${element.name}, got ${own.name}`);
   const made = checkViewOrArray(caller, name, value, lengths, element, order);
   if (lengths) checkSameShape(caller, name, made.lengths, lengths);
   return made;

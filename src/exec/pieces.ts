@@ -2,16 +2,17 @@
 import { indexAt, isPlainRun, run } from "../form/form.js";
 import { mayOverlap } from "../form/overlap.js";
 import { type Backing, detached, isLost } from "../memory/backing.js";
+import { JointLease } from "../memory/leases.js";
 import type { Executor } from "./executor.js";
 import { type Piece, move, moveRange, moveThroughWindow, pieceOf } from "./move.js";
 import { WholeArrays } from "./whole-arrays.js";
 
-/** With more pieces than this in one buffer, overlap is judged by their hull. */
+/** With more pieces than this in one memory, overlap is judged by their hull. */
 const MOST_COMPARED = 8;
 
 export function overlap(a: Piece, b: Piece): boolean {
   return (
-    a.backing.buffer === b.backing.buffer &&
+    a.backing.memory === b.backing.memory &&
     mayOverlap(a.form, a.backing.origin + a.at, b.form, b.backing.origin + b.at)
   );
 }
@@ -27,16 +28,18 @@ export class Pieces {
   /** Piece i has the packed bytes from starts[i] to starts[i + 1]. */
   readonly #starts: number[] = [0];
   // Flat lists, so that a pass over very many pieces follows few pointers.
-  readonly #buffers: ArrayBufferLike[];
+  readonly #memories: object[];
   readonly #arrays: Uint8Array[];
   readonly #whole: WholeArrays;
+  readonly #lease: JointLease | undefined;
 
   constructor(list: readonly Piece[]) {
     this.list = list;
     for (const { form } of list) this.#starts.push(this.size + form.size);
-    this.#buffers = list.map(({ backing }) => backing.buffer);
+    this.#memories = list.map(({ backing }) => backing.memory);
     this.#arrays = list.map(({ backing }) => backing.bytes);
     this.#whole = new WholeArrays(list);
+    this.#lease = JointLease.of(list.map(({ backing }) => backing));
   }
 
   get size(): number {
@@ -54,7 +57,9 @@ export class Pieces {
 
   checkAttached(caller: string, name: string, start = 0, end = this.size): void {
     const arrays = this.#arrays;
-    for (let [i, last] = this.within(start, end); i < last; i++) if (isLost(arrays[i])) detached(caller, name);
+    const anyFreed = this.#lease?.hasEnded;
+    for (let [i, last] = this.within(start, end); i < last; i++)
+      if (anyFreed ? this.list[i].backing.isLost : isLost(arrays[i])) detached(caller, name);
   }
 
   /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */
@@ -88,27 +93,27 @@ export class Pieces {
 
   /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
   overlaps(other: Piece, start = 0, end = this.size): boolean {
-    const { buffer } = other.backing;
+    const { memory } = other.backing;
     // For the whole list, a native search is quicker than the loop.
-    if (end - start === this.size && !this.#buffers.includes(buffer)) return false;
+    if (end - start === this.size && !this.#memories.includes(memory)) return false;
     for (let [i, last] = this.within(start, end); i < last; i++)
-      if (this.#buffers[i] === buffer && overlap(this.list[i], other)) return true;
+      if (this.#memories[i] === memory && overlap(this.list[i], other)) return true;
     return false;
   }
 
   overlapsAny(others: Pieces): boolean {
     if (others.list.length > this.list.length) return others.overlapsAny(this);
     if (others.list.length <= MOST_COMPARED) return others.list.some((other) => this.overlaps(other));
-    const byBuffer = new Map<ArrayBufferLike, Piece[]>();
+    const byMemory = new Map<object, Piece[]>();
     for (const other of others.list) {
-      const group = byBuffer.get(other.backing.buffer) ?? [];
-      byBuffer.set(other.backing.buffer, group.length < MOST_COMPARED ? [...group, other] : [hull([...group, other])]);
+      const group = byMemory.get(other.backing.memory) ?? [];
+      byMemory.set(other.backing.memory, group.length < MOST_COMPARED ? [...group, other] : [hull([...group, other])]);
     }
-    return this.list.some((piece) => byBuffer.get(piece.backing.buffer)?.some((other) => overlap(piece, other)));
+    return this.list.some((piece) => byMemory.get(piece.backing.memory)?.some((other) => overlap(piece, other)));
   }
 }
 
-/** One run over all the pieces, which lie in one buffer. It is only for comparing: it may leave its backing. */
+/** One run over all the pieces, which lie in one memory. It is only for comparing: it may leave its backing. */
 function hull(pieces: readonly Piece[]): Piece {
   const low = Math.min(...pieces.map(({ backing, at, form }) => backing.origin + at + form.low));
   const high = Math.max(...pieces.map(({ backing, at, form }) => backing.origin + at + form.high));

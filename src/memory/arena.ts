@@ -2,7 +2,9 @@
 import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { type ArrayOf, type DType, arrayOver, checkDType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
-import { type Allocator, type Block, ForeignHeap, type Heap, unsharedHeap } from "./heaps.js";
+import { type Allocator, ForeignHeap, type Heap, unsharedHeap } from "./heaps.js";
+import { BlockLease, type Tenants, leaseOf, tenantsByBuffer } from "./leases.js";
+import { Ranges } from "./ranges.js";
 
 const MiB = 2 ** 20;
 const DEFAULT_CAPACITY = 256 * MiB;
@@ -26,13 +28,14 @@ export function arenaOver(heap: Heap): Arena<ArrayBufferLike> {
 
 /**
  * Memory that the kernels reach directly: arrays from one arena are moved without staging. It is optional.
- * It never grows, so its arrays never detach. Use after `free` is not detected.
+ * It never grows. A freed array, and every view and transfer made from it, is DETACHED.
  */
 export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposable {
   readonly #capacity: number;
   #heap: Heap | undefined;
   #used = 0;
-  readonly #blocks = new Map<ArrayBufferView, Block>();
+  /** The live arrays. */
+  readonly #leases = new Map<ArrayBufferView, BlockLease>();
   /** What each running `scope` has allocated, the innermost last. */
   readonly #scopes: Set<ArrayBufferView>[] = [];
 
@@ -69,7 +72,7 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
     return this.#capacity;
   }
 
-  /** The bytes of the live arrays, each rounded up to 64. */
+  /** The bytes of the live arrays, and of freed ones that a call still uses, each rounded up to 64. */
   get used(): number {
     return this.#used;
   }
@@ -89,27 +92,41 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
         `no room for a \`length\` of ${length} (${bytes} bytes); ${this.#used} of ${this.#capacity} are in use`,
       );
     const array = arrayOver(dtype, heap.workspace.buffer as B, block.address, length);
-    this.#blocks.set(array, block);
+    const lease = new BlockLease(block.address, block.address + block.bytes, () => {
+      this.#used -= block.bytes;
+      heap.release(block);
+    });
+    const tenants = tenantsOf(array.buffer, heap);
+    tenants.byArray.set(array, lease);
+    if (block.bytes > 0) tenants.byAddress.add(lease);
+    this.#leases.set(array, lease);
     this.#scopes.at(-1)?.add(array);
     this.#used += block.bytes;
     return array;
   }
 
-  /** Takes the very object that `alloc` returned, even detached, and once; else INVALID_ARGUMENT. */
+  /**
+   * Takes the very object that `alloc` returned, even detached, and once; else INVALID_ARGUMENT. If an asynchronous call
+   * is using the array, its memory is reused only after that call.
+   */
   free(array: ArrayBufferView): void;
   free(array: ArrayBufferView, ...more: unknown[]): void {
     checkNoMore("Arena.free", "array", more);
-    const block =
-      this.#blocks.get(array) ?? invalid("Arena.free", "array", "a live array that this arena's alloc returned", array);
-    this.#blocks.delete(array);
+    const lease =
+      this.#leases.get(array) ?? invalid("Arena.free", "array", "a live array that this arena's alloc returned", array);
+    this.#leases.delete(array);
     for (const scope of this.#scopes) scope.delete(array);
-    this.#used -= block.bytes;
-    this.#heap?.release(block);
+    if (lease.end > lease.start) tenantsByBuffer.get(array.buffer)?.byAddress.remove(lease);
+    lease.finish();
   }
 
-  /** Runs `work` and frees what it allocated, also when it throws. A promise from `work` is INVALID_ARGUMENT. */
+  /**
+   * Runs `work` and frees what it allocated, also when it throws. So it is INVALID_ARGUMENT for `work` to return a
+   * promise, or one of those arrays.
+   */
   scope<T>(work: () => T): T {
-    if (typeof work !== "function") invalid("Arena.scope", "work", "a function", work);
+    const caller = "Arena.scope";
+    if (typeof work !== "function") invalid(caller, "work", "a function", work);
     const allocated = new Set<ArrayBufferView>();
     this.#scopes.push(allocated);
     try {
@@ -117,20 +134,40 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
       if (typeof (result as Partial<PromiseLike<T>> | null | undefined)?.then === "function")
         fail(
           "INVALID_ARGUMENT",
-          "Arena.scope",
+          caller,
           "`work` must be synchronous, since its arrays are freed when it returns, got a promise",
+        );
+      const escaping = this.#firstAmong(allocated, arraysIn(result));
+      if (escaping)
+        invalid(
+          caller,
+          "work",
+          "a function that returns no array which the scope frees (return its `slice()`)",
+          escaping,
         );
       return result;
     } finally {
       this.#scopes.pop();
-      for (const array of allocated) this.free(array);
+      for (const array of allocated) if (this.#leases.has(array)) this.free(array);
     }
   }
 
-  /** Then `alloc` is INVALID_ARGUMENT. An attached arena frees its blocks; another's arrays go on as plain ones. */
+  /** The first of `arrays` that is one of `allocated`, or lies in one. */
+  #firstAmong(allocated: Set<ArrayBufferView>, arrays: ArrayBufferView[]): ArrayBufferView | undefined {
+    if (arrays.length === 0) return undefined;
+    const leases = new Set<unknown>(Array.from(allocated, (array) => this.#leases.get(array)));
+    leases.delete(undefined);
+    return arrays.find((array) => leases.has(leaseOf(array)));
+  }
+
+  /** Then `alloc` is INVALID_ARGUMENT. An attached arena frees its arrays; another's go on as plain ones. */
   dispose(): void {
-    for (const array of this.#blocks.keys()) this.free(array);
-    this.#heap?.close();
+    const heap = this.#heap;
+    if (!heap) return;
+    if (heap.ownedFrom === Infinity) for (const array of this.#leases.keys()) this.free(array);
+    for (const { start, end } of this.#leases.values()) this.#used -= end - start;
+    this.#leases.clear();
+    heap.close();
     this.#heap = undefined;
   }
 
@@ -138,6 +175,21 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
   [Symbol.dispose](): void {
     this.dispose();
   }
+}
+
+/** Another module's memory has a new buffer each time it grows, and each buffer has its own tenants. */
+function tenantsOf(buffer: ArrayBufferLike, { ownedFrom }: Heap): Tenants {
+  let tenants = tenantsByBuffer.get(buffer);
+  if (!tenants) tenantsByBuffer.set(buffer, (tenants = { byArray: new WeakMap(), byAddress: new Ranges(), ownedFrom }));
+  return tenants;
+}
+
+/** The value if it is a typed array, or those in it if it is a list or a plain object, as in `return { x, y }`. */
+function arraysIn(value: unknown): ArrayBufferView[] {
+  if (typeof value !== "object" || value === null) return [];
+  const isContainer = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+  const items: unknown[] = isContainer ? Object.values(value) : [value];
+  return items.filter((item) => ArrayBuffer.isView(item));
 }
 
 export function isMemory(value: unknown): value is WebAssembly.Memory {

@@ -1,20 +1,38 @@
 // The bytes that a description lies in: one array of the user's, or a block of the library's own.
 import { isDetached } from "../core/checks.js";
-import { type ArrayOf, DTYPES, type DType, type DTypeInfo, ownDType } from "../core/dtypes.js";
+import { type ArrayOf, DTYPES, type DType, type DTypeInfo, holdsDType, ownDType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
+import { type Lease, leaseOf } from "./leases.js";
+import { isShared } from "./wasm.js";
 import { type Workspace, residents } from "./workspace.js";
+
+/** Two SharedArrayBuffer objects may be one memory, as after it has grown or been posted, and nothing tells. */
+const ANY_SHARED_MEMORY = {};
+
+/** What else is known about the user's array that a backing covers. */
+interface Provenance {
+  /** Another library's array, which frees these bytes when it is collected. */
+  readonly owner?: object;
+  /** For an array from an arena. */
+  readonly lease?: Lease;
+  /** A Uint8ClampedArray holds pixels, and never stands for the bytes of another dtype. */
+  readonly isClamped?: boolean;
+}
 
 /** Its views cover its own bytes and no others, so JavaScript kernels cannot stray. Addresses count from its first byte. */
 export class Backing {
   readonly buffer: ArrayBufferLike;
+  /** Two backings can share a byte only if they have the same `memory`. Overlap is judged by this, never by `buffer`. */
+  readonly memory: object;
   /** Where it starts in `buffer`: adding this to an address gives a kernel's pointer. */
   readonly origin: number;
   readonly length: number;
   readonly bytes: Uint8Array;
   /** The dtype of the array it came from. */
   readonly dtype: DTypeInfo;
-  /** Another library's array, which frees these bytes when it is collected. */
   readonly owner: object | undefined;
+  readonly lease: Lease | undefined;
+  readonly isClamped: boolean;
   #words: DataView | undefined;
   #int16: Int16Array | undefined;
   #int32: Int32Array | undefined;
@@ -30,14 +48,17 @@ export class Backing {
     length: number,
     dtype = DTYPES.uint8,
     bytes = new Uint8Array(buffer, origin, length),
-    owner?: object,
+    provenance?: Provenance,
   ) {
     this.buffer = buffer;
+    this.memory = isShared(buffer) ? ANY_SHARED_MEMORY : buffer;
     this.origin = origin;
     this.length = length;
     this.bytes = bytes;
     this.dtype = dtype;
-    this.owner = owner;
+    this.owner = provenance?.owner;
+    this.lease = provenance?.lease;
+    this.isClamped = provenance?.isClamped ?? false;
   }
 
   /** For an array that the library made. */
@@ -101,9 +122,30 @@ export class Backing {
     return this.#workspace;
   }
 
+  /** Whether its buffer was transferred or shrunk, or its arena has freed it. An empty one has nothing to lose. */
+  get isLost(): boolean {
+    return this.length > 0 && (isLost(this.bytes) || (this.lease !== undefined && this.lease.hasEnded));
+  }
+
+  /** Whether it is a Uint8Array, a DataView or a buffer, which may stand for the bytes of any dtype. */
+  get isBareBytes(): boolean {
+    return this.dtype === DTYPES.uint8 && !this.isClamped;
+  }
+
+  /** Whether its kind of array is the one for `element`, as a Uint16Array is for uint16 and for float16. */
+  holds(element: DTypeInfo): boolean {
+    return this.isClamped ? element === DTYPES.uint8 : holdsDType(this.dtype, element);
+  }
+
+  /** Whether the two may share a byte. */
+  meets(other: Backing): boolean {
+    const end = Math.min(this.origin + this.length, other.origin + other.length);
+    return this.memory === other.memory && Math.max(this.origin, other.origin) < end;
+  }
+
   /** Call it after the last argument is read: reading one can run the user's code. */
   checkAttached(caller: string, name: string): void {
-    if (this.length > 0 && isLost(this.bytes)) detached(caller, name);
+    if (this.isLost) detached(caller, name);
   }
 }
 
@@ -119,7 +161,7 @@ export function detached(caller: string, name: string): never {
   fail(
     "DETACHED",
     caller,
-    `\`${name}\` lies in a buffer that was transferred or shrunk, or in a WebAssembly.Memory that grew`,
+    `\`${name}\` lies in a buffer that was transferred or shrunk, in a WebAssembly.Memory that grew, or in an array that its arena has freed`,
   );
 }
 
@@ -149,6 +191,9 @@ export function newBacking(caller: string, name: string, data: unknown, owner?: 
   if ((!(Symbol.iterator in data) || isLost(data as Uint8Array)) && isDetached(data)) detached(caller, name);
   const buffer = isView ? data.buffer : data;
   const own = isView && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
+  const lease = isView ? leaseOf(data) : undefined;
+  if (lease?.hasEnded && data.byteLength > 0) detached(caller, name);
+  const isClamped = (data as Uint8ClampedArray)[Symbol.toStringTag] === "Uint8ClampedArray";
   try {
     return new Backing(
       buffer,
@@ -156,7 +201,7 @@ export function newBacking(caller: string, name: string, data: unknown, owner?: 
       data.byteLength,
       ownDType(data),
       own ? (data as Uint8Array) : undefined,
-      owner,
+      { owner, lease, isClamped },
     );
   } catch {
     return fail(

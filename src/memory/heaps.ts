@@ -1,6 +1,6 @@
 // Where an arena's blocks come from: a fixed memory of its own, or another module's allocator.
 import { fail, show } from "../core/errors.js";
-import { Holes } from "./holes.js";
+import { Ranges } from "./ranges.js";
 import { SCRATCH_BYTES } from "./scratch.js";
 import { fixedMemory, hasSimd, isShared, takesKernels } from "./wasm.js";
 import { Workspace, residents } from "./workspace.js";
@@ -18,6 +18,8 @@ export interface Block {
 export interface Heap {
   readonly capacity: number;
   readonly workspace: Workspace;
+  /** From this address on, the memory is the heap's alone. It is Infinity in another module's memory. */
+  readonly ownedFrom: number;
   /** A zeroed block of at least `bytes` bytes, or undefined if there is no room. */
   take(bytes: number): Block | undefined;
   release(block: Block): void;
@@ -32,7 +34,9 @@ function aligned(address: number): number {
 export class FixedHeap implements Heap {
   readonly capacity: number;
   readonly workspace: Workspace;
-  readonly #holes = new Holes();
+  readonly ownedFrom: number;
+  /** They never touch: one that is given back joins its neighbours. */
+  readonly #holes = new Ranges();
   /** From here on the memory has never been handed out, and so is still zero. */
   #untouched: number;
 
@@ -40,7 +44,8 @@ export class FixedHeap implements Heap {
   constructor(workspace: Workspace, start: number, capacity: number) {
     this.capacity = capacity;
     this.workspace = workspace;
-    this.#holes.add(start, start + capacity);
+    this.ownedFrom = start;
+    this.#holes.add({ start, end: start + capacity });
     this.#untouched = start;
     if (workspace.simd) residents.add(workspace, false);
   }
@@ -51,8 +56,8 @@ export class FixedHeap implements Heap {
     if (!hole) return undefined;
     const address = hole.start;
     const end = Math.min(aligned(address + bytes), hole.end);
-    this.#holes.remove(address);
-    if (end < hole.end) this.#holes.add(end, hole.end);
+    this.#holes.remove(hole);
+    if (end < hole.end) this.#holes.add({ start: end, end: hole.end });
     if (address < this.#untouched)
       new Uint8Array(this.workspace.buffer, address, Math.min(bytes, this.#untouched - address)).fill(0);
     this.#untouched = Math.max(this.#untouched, end);
@@ -60,7 +65,10 @@ export class FixedHeap implements Heap {
   }
 
   release({ address, bytes }: Block): void {
-    if (bytes > 0) this.#holes.add(address, address + bytes);
+    if (bytes === 0) return;
+    const holes = this.#holes;
+    const end = address + bytes;
+    holes.add({ start: holes.at(address - 1)?.start ?? address, end: holes.at(end)?.end ?? end });
   }
 
   close(): void {
@@ -86,6 +94,7 @@ export interface Allocator {
 
 export class ForeignHeap implements Heap {
   readonly capacity = Infinity;
+  readonly ownedFrom = Infinity;
   readonly workspace: Workspace;
   readonly #memory: WebAssembly.Memory;
   readonly #allocator: Allocator;

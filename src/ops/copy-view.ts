@@ -8,7 +8,7 @@ import { Spare } from "../exec/read-first.js";
 import { copyRun } from "../kernels/copy/runs.js";
 
 export function mayShareBytes(a: StridedView, b: StridedView): boolean {
-  return a.buffer === b.buffer && overlap(a.piece("little"), b.piece("little"));
+  return a.backing.memory === b.backing.memory && overlap(a.piece("little"), b.piece("little"));
 }
 
 /** The views have one shape and dtype. The source counts as read first. */

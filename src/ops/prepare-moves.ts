@@ -187,7 +187,7 @@ function checkStandIns({ slotCount, parts }: Replaced, name: string, given: unkn
       `\`${argument}\` must have one entry for each of the ${slotCount} views that the ${name} was made from, got ${given.length}`,
     );
   return new Map(
-    parts.map(({ slot, view }) => [slot, checkStandIn(view.backing, name, `${argument}[${slot}]`, given[slot])]),
+    parts.map(({ slot, view }) => [slot, checkStandIn(view.backing, view.element, name, `${argument}[${slot}]`, given[slot])]),
   );
 }
 

@@ -1,11 +1,12 @@
 // An operation between two regions that is checked once and run many times.
-import { fail } from "../core/errors.js";
+import type { DTypeInfo } from "../core/dtypes.js";
+import { fail, show } from "../core/errors.js";
 import type { Bytes } from "../core/types.js";
 import { type AnyRegion, Patch, RegionBase } from "../describe/region.js";
 import { boundTask } from "../exec/bound-calls.js";
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
-import { type Backing, backingOf, detached, isLost } from "../memory/backing.js";
+import { type Backing, backingOf, detached } from "../memory/backing.js";
 import { backend } from "../memory/wasm.js";
 import { residents } from "../memory/workspace.js";
 import type { Path } from "../nest/nest.js";
@@ -15,7 +16,8 @@ import { describeStep, pathOf, reasonFor } from "../plan/explain.js";
 export interface Transfer {
   /**
    * Moves the data. A stand-in replaces, for this call, the `data` that a side was described over, and must have its byte
-   * length (SIZE_MISMATCH). A mosaic takes a list: one for each view that it was made from, depth first, also those sliced
+   * length (SIZE_MISMATCH). It is bare bytes, or an array of that side's dtype or of the class that it replaces
+   * (TYPE_MISMATCH). A mosaic takes a list: one for each view that it was made from, depth first, also those sliced
    * away since. An iovec takes none. Path and overlap are decided again. It allocates no buffers, except one that it keeps
    * if more than 2 MiB overlap, or go between mosaics that are cut in different ways.
    */
@@ -33,7 +35,7 @@ export interface Operation {
   detour(): { note: string; task: Task | undefined };
 }
 
-export type Side = Pick<AnyRegion, "byteLength" | "checkAttached">;
+export type Side = Pick<AnyRegion, "byteLength" | "checkAttached"> & Partial<Pick<AnyRegion, "element" | "bare">>;
 
 const caller = "Transfer.run";
 
@@ -51,8 +53,8 @@ export class PreparedTransfer implements Transfer {
   #planned: PlannedTask[] | undefined;
   /** One for each planned task, from the first run on. */
   #runners: (() => void)[] | undefined;
-  /** The arrays, none of them empty, that the planned tasks touch. */
-  #arrays: Uint8Array[] = [];
+  /** The arrays that the planned tasks touch. */
+  #backings: Backing[] = [];
   /** The plans hold for as long as no arena comes or goes. */
   #epoch = -1;
 
@@ -67,8 +69,8 @@ export class PreparedTransfer implements Transfer {
   run(sourceData?: unknown, targetData?: unknown): void {
     const planned = sourceData === undefined && targetData === undefined ? this.#currentPlans() : undefined;
     if (planned) {
-      const arrays = this.#arrays;
-      for (let i = 0; i < arrays.length; i++) if (isLost(arrays[i])) this.#refuseDetached();
+      const backings = this.#backings;
+      for (let i = 0; i < backings.length; i++) if (backings[i].isLost) this.#refuseDetached();
       if (planned.length > MOST_BOUND_TASKS) for (const { plan, frame } of planned) runStep(plan, frame);
       else {
         const runners = this.#runners ?? this.#bind(planned);
@@ -77,8 +79,8 @@ export class PreparedTransfer implements Transfer {
     } else
       this.#operation.run(
         this.#executor,
-        standIn(this.#source, "source", sourceData),
-        standIn(this.#target, "target", targetData),
+        standIn(this.#source, this.#target, "source", sourceData),
+        standIn(this.#target, this.#source, "target", targetData),
       );
   }
 
@@ -106,8 +108,7 @@ export class PreparedTransfer implements Transfer {
   #replan(): void {
     const tasks = this.#operation.tasks();
     this.#planned = tasks?.map((task) => this.#plan(task));
-    const backings = new Set(tasks?.flatMap((task) => task.backings));
-    this.#arrays = [...backings].flatMap(({ length, bytes }) => (length ? [bytes] : []));
+    this.#backings = [...new Set(tasks?.flatMap((task) => task.backings))];
     this.#tasks = tasks ?? [];
     this.#runners = undefined;
     this.#epoch = residents.epoch;
@@ -130,25 +131,43 @@ export class PreparedTransfer implements Transfer {
 }
 
 /** Without `data`, it checks that the side itself is still there. */
-function standIn(side: Side, name: string, data: unknown): Backing | undefined {
+function standIn(side: Side, other: Side, name: string, data: unknown): Backing | undefined {
   if (data === undefined) {
     side.checkAttached(caller, name);
     return undefined;
   }
   const argument = name === "source" ? "sourceData" : "targetData";
-  if (side instanceof Patch) return checkStandIn(side.backing, name, argument, data);
+  if (side instanceof Patch) return checkStandIn(side.backing, elementOf(side, other), name, argument, data);
   const reason = side instanceof RegionBase ? `the ${name} is an iovec` : "the transfer is from prepareAll";
   return fail("INVALID_ARGUMENT", caller, `\`${argument}\` must be undefined, since ${reason}, got a stand-in`);
 }
 
-/** For an array that the side `name` was described over. */
-export function checkStandIn({ length }: Backing, name: string, argument: string, data: unknown): Backing {
+/** The dtype that a side's array stands for. A bare array in a copy stands for the other side's. */
+function elementOf(side: Side, other: Side): DTypeInfo | undefined {
+  return side.bare ? (other.element ?? side.element) : side.element;
+}
+
+/** For the array `replaced`, which the side `name` was described over, and whose elements are `element` if all alike. */
+export function checkStandIn(
+  replaced: Backing,
+  element: DTypeInfo | undefined,
+  name: string,
+  argument: string,
+  data: unknown,
+): Backing {
   const backing = backingOf(caller, argument, data);
-  if (backing.length !== length)
+  const isSameClass = backing.dtype === replaced.dtype && backing.isClamped === replaced.isClamped;
+  if (!isSameClass && !backing.isBareBytes && !(element && backing.holds(element)))
+    fail(
+      "TYPE_MISMATCH",
+      caller,
+      `\`${argument}\` must be bare bytes or an array for the ${name}'s ${(element ?? replaced.dtype).name}, got ${show(data)}`,
+    );
+  if (backing.length !== replaced.length)
     fail(
       "SIZE_MISMATCH",
       caller,
-      `\`${argument}\` must have the ${length} bytes that the ${name} was described over, got ${backing.length}`,
+      `\`${argument}\` must have the ${replaced.length} bytes that the ${name} was described over, got ${backing.length}`,
     );
   return backing;
 }

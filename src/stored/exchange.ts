@@ -5,6 +5,7 @@ import type { AnyRegion } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { move, pieceOf } from "../exec/move.js";
 import { type Backing, isLost } from "../memory/backing.js";
+import { whileHolding } from "../memory/leases.js";
 import { type Slot, callEach } from "./call-each.js";
 import { type BufferedCall, type StoreCall, callsOf } from "./calls.js";
 import type { StoredSelection } from "./descriptions.js";
@@ -40,7 +41,9 @@ export class Exchange {
     const [selection, settings] = [this.#selection, this.#settings];
     if (settings.onProgress) for (const { byteLength } of rangesOf(selection, settings)) this.#total += byteLength;
     const calls = callsOf(selection, region, order, settings, this.#moveRows !== undefined);
-    return callEach(calls, settings.concurrency, settings.signal, (call, slot) => this.#start(call, slot));
+    return whileHolding(region.backings(), () =>
+      callEach(calls, settings.concurrency, settings.signal, (call, slot) => this.#start(call, slot)),
+    );
   }
 
   #start(call: StoreCall, slot: Slot): Promise<void> | undefined {

@@ -4,6 +4,9 @@ import * as np from "numpy-ts";
 import { Tensor } from "onnxruntime-common";
 import {
   BufferAttribute,
+  Data3DTexture,
+  DataArrayTexture,
+  DataTexture,
   DataUtils,
   Float16BufferAttribute,
   InterleavedBuffer,
@@ -106,4 +109,21 @@ test("an object that it does not know is an error that lists those it does", () 
     expectRefusal(() => viewOf(unknown), "INVALID_ARGUMENT", /zarrita.*Pyodide.*ImageData.*three\.js/);
   expectRefusal(() => viewOf(ndarray(new Int16Array(2)), { dtype: "uint16" }), "TYPE_MISMATCH", "int16, got uint16");
   expectRefusal(() => viewOf({ data: new Int16Array(2), shape: [3], stride: [1] }), "OUT_OF_BOUNDS");
+});
+
+test("three.js's texture images have their depth, and as many channels as their data", () => {
+  for (const channels of [1, 2, 4]) {
+    const volume = counting(Float32Array, 24 * channels);
+    for (const Texture of [Data3DTexture, DataArrayTexture])
+      expect(contents(new Texture(volume, 2, 3, 4).image)).toEqual(["float32", [4, 3, 2, channels], [...volume]]);
+    expect(viewOf(new DataTexture(volume, 6, 4).image).shape).toEqual([4, 6, channels]);
+  }
+});
+
+test("an image's data must fill its shape, and its depth must not be in doubt", () => {
+  const data = new Uint8Array(48);
+  expectRefusal(() => viewOf({ data, width: 2, height: 3 }), "SIZE_MISMATCH", "1 to 4 values");
+  expectRefusal(() => viewOf({ data, width: 2, height: 3, channels: 3 }), "SIZE_MISMATCH", "3 values");
+  expectRefusal(() => viewOf({ data, width: 4, height: 3, depth: 4, name: "" }), "INVALID_ARGUMENT", "array.depth");
+  expect(viewOf({ data, width: 4, height: 3, depth: 8, colorType: 6 }).shape).toEqual([3, 4, 4]);
 });

@@ -2,7 +2,7 @@
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { Arena, indexed, region, view } from "../../src/index.js";
+import { Arena, indexed, region, toSparse, view } from "../../src/index.js";
 import { readRegion, writeRegion } from "../../src/node.js";
 import { onPath } from "../executors.js";
 import { range } from "../helpers.js";
@@ -81,3 +81,12 @@ test("one run of more than 2 GiB goes through a file", () =>
     await file.close();
     expect([...marks.map((at) => data[at]), data.indexOf(9)]).toEqual([1, 2, 3, 4, 5, -1]);
   }));
+
+test("a selection may list more columns than a Map holds", () => {
+  const columns = new Int32Array(2 ** 24 + 1);
+  for (let i = 0; i < columns.length; i++) columns[i] = 100 * i;
+  const indices = Int32Array.of(7, 300, 100 * 2 ** 24);
+  const matrix = { format: "csr", shape: [1, 2 ** 31 - 1], indptr: [0, 3], indices, data: Int8Array.of(1, 2, 3) };
+  const selected = toSparse(matrix, { columns });
+  expect([...selected.indices, ...selected.data]).toEqual([3, 2 ** 24, 2, 3]);
+});

@@ -2,7 +2,6 @@
 import { MAX_RANK, checkAxis, checkChoice, checkInteger, checkOptions, checkSafe } from "../../core/checks.js";
 import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
-import { isLost } from "../../memory/backing.js";
 import { constantView } from "../constant.js";
 import type { Scalar } from "../scalars.js";
 import { checkShaped, isShaped } from "../shaped.js";
@@ -112,7 +111,7 @@ function checkFits(caller: string, index: number, part: Given, first: Given, fre
     const shape = `${show(lengths)}${free < 0 ? "" : ` but for axis ${free}`}`;
     fail("SIZE_MISMATCH", caller, `\`parts[${index}]\` must have the shape ${shape}, got ${show(part.lengths)}`);
   }
-  if (part instanceof StridedView && isLost(part.backing.bytes)) part.checkAttached(caller, `parts[${index}]`);
+  if (part instanceof StridedView && part.backing.isLost) part.checkAttached(caller, `parts[${index}]`);
 }
 
 function withNewAxis(lengths: readonly number[], axis: number): IndexMap {

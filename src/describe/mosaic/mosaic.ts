@@ -4,7 +4,7 @@ import { fail } from "../../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../../core/types.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { Pieces } from "../../exec/pieces.js";
-import { type Backing, detached, isLost } from "../../memory/backing.js";
+import { type Backing, detached } from "../../memory/backing.js";
 import { checkAxisArguments, checkPermutation } from "../rearrange.js";
 import { type AnyRegion, BareArray, RegionBase, copyForms } from "../region.js";
 import { type Pick, type Range, checkPickCount, slicePick } from "../selections.js";
@@ -131,9 +131,12 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
     return ((this.#pieces ??= {})[packed] ??= mosaicPieces(this, packed));
   }
 
+  backings(): Backing[] {
+    return this.parts.map(({ view }) => view.backing);
+  }
+
   checkAttached(caller: string, name: string): void {
-    for (const { view, slot } of this.parts)
-      if (isLost(view.backing.bytes)) detached(caller, this.#partName(name, slot));
+    for (const { view, slot } of this.parts) if (view.backing.isLost) detached(caller, this.#partName(name, slot));
   }
 
   checkWritable(caller: string, name: string): void {

@@ -115,7 +115,8 @@ export class Moves {
       for (const factor of recipe.factors) if (written.countMet(factor) > 0) this.#endangered.add(factor);
       const met = written.countMet(source);
       if (met === 0) continue;
-      const meetsOwnOnly = met === 1 && source.buffer === target.buffer && source.byteOffset === target.byteOffset;
+      const meetsOwnOnly =
+        met === 1 && source.backing.memory === target.backing.memory && source.byteOffset === target.byteOffset;
       if (meetsOwnOnly && converter && !converter.needsCopy(pair)) this.#inPlace.add(target);
       else this.#endangered.add(source);
     }

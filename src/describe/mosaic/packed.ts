@@ -4,7 +4,7 @@ import type { Executor } from "../../exec/executor.js";
 import { type Strided, moveView } from "../../exec/move-view.js";
 import type { Piece } from "../../exec/move.js";
 import { Pieces, overlap } from "../../exec/pieces.js";
-import { type Backing, isLost } from "../../memory/backing.js";
+import type { Backing } from "../../memory/backing.js";
 import { type AnyMosaic, type Part, copyMove } from "../shaped.js";
 import { denseStrides, elementCount } from "../strides.js";
 import { denseLike } from "../view.js";
@@ -96,13 +96,12 @@ class InterleavedPieces extends Pieces {
 
   override checkAttached(caller: string, name: string, start = 0, end = this.size): void {
     for (const { corner, lengths, parts } of this.#boxes(start, end))
-      if (parts.some(({ view }) => isLost(view.backing.bytes)))
-        this.#mosaic.box(corner, lengths).checkAttached(caller, name);
+      if (parts.some(({ view }) => view.backing.isLost)) this.#mosaic.box(corner, lengths).checkAttached(caller, name);
   }
 
   override overlaps(other: Piece, start = 0, end = this.size): boolean {
     const meets = ({ view }: Part): boolean =>
-      view.buffer === other.backing.buffer && overlap(view.piece(this.#order), other);
+      view.backing.memory === other.backing.memory && overlap(view.piece(this.#order), other);
     return this.#boxes(start, end).some((box) => box.parts.some(meets));
   }
 

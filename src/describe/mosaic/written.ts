@@ -22,18 +22,18 @@ interface Targets {
 }
 
 export class Written {
-  readonly #byBuffer = new Map<ArrayBufferLike, Targets>();
+  readonly #byMemory = new Map<object, Targets>();
 
   /** All are added before any is counted. */
   add(target: StridedView): void {
-    const known = this.#byBuffer.get(target.buffer);
+    const known = this.#byMemory.get(target.backing.memory);
     if (known) known.views.push(target);
-    else this.#byBuffer.set(target.buffer, { views: [target], stretches: undefined, lows: undefined });
+    else this.#byMemory.set(target.backing.memory, { views: [target], stretches: undefined, lows: undefined });
   }
 
   /** At least the number of targets that share a byte with `input`, or else 2. */
   countMet(input: StridedView): number {
-    const targets = this.#byBuffer.get(input.buffer);
+    const targets = this.#byMemory.get(input.backing.memory);
     if (!targets || input.lengths.includes(0)) return 0;
     const stretches = (targets.stretches ??= stretchesOf(targets.views));
     const lows = (targets.lows ??= stretches.map(({ low }) => low));

@@ -38,7 +38,7 @@ export function runBits(executor: Executor, caller: string, request: BitsRequest
   const { packed, packing, values, recipe, encodes } = request;
   let parts = partsOf(values);
   if (parts.length === 0) return;
-  if (recipe.factors.some(isAlsoUsed) || parts.some(({ view }) => view.buffer === packed.buffer)) {
+  if (recipe.factors.some(isAlsoUsed) || parts.some(({ view }) => view.backing.memory === packed.memory)) {
     const first = Math.floor(packing.at / 8);
     const elements = { backing: packed, element: DTYPES.uint8, bigEndian: false, readOnly: false };
     const bytes = new StridedView(elements, first, [packing.byteLength - first], [1]);
@@ -53,8 +53,8 @@ export function runBits(executor: Executor, caller: string, request: BitsRequest
   }
   for (const each of parts) runPart(executor, request, each);
 
-  function isAlsoUsed({ buffer }: StridedView): boolean {
-    return encodes ? buffer === packed.buffer : parts.some(({ view }) => view.buffer === buffer);
+  function isAlsoUsed({ backing: { memory } }: StridedView): boolean {
+    return encodes ? memory === packed.memory : parts.some(({ view }) => view.backing.memory === memory);
   }
 }
 

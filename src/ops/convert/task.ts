@@ -46,7 +46,7 @@ function convertFew({ source, target, recipe: { scaling, single } }: Request): b
   const { lengths } = source;
   const loop = scaling && scaledLoop(source.element.code, target.element.code, single);
   if (!loop || elementCount(lengths) > FEW || source.bigEndian || target.bigEndian) return false;
-  if (source.buffer === target.buffer || !isNear(source.backing, target.backing)) return false;
+  if (source.backing.memory === target.backing.memory || !isNear(source.backing, target.backing)) return false;
   const axes: Axis[] = [];
   for (let i = 0; i < lengths.length; i++)
     if (lengths[i] > 1) axes.push(axis(lengths[i], source.strides[i], target.strides[i]));
@@ -141,7 +141,7 @@ function isTyped({ buffer, byteOffset, strides, element, bigEndian }: StridedVie
 
 /** Whether each element is written where it is read, and shares no byte with another. */
 function isInPlace({ source, target }: Request): boolean {
-  if (source.buffer !== target.buffer || source.byteOffset !== target.byteOffset) return false;
+  if (source.backing.memory !== target.backing.memory || source.byteOffset !== target.byteOffset) return false;
   const { lengths, strides } = source;
   const moving = [...lengths.keys()].filter((axis) => lengths[axis] > 1);
   let span = Math.max(source.element.bytes, target.element.bytes);

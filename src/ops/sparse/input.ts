@@ -1,6 +1,6 @@
 // A sparse matrix that the caller gave. Here its arrays are checked; reader.ts checks what it reads of them.
 import { checkChoice, checkIntegers, checkList, checkPerAxis } from "../../core/checks.js";
-import { DTYPES, type DTypeInfo, checkDType, holdsDType } from "../../core/dtypes.js";
+import { DTYPES, type DTypeInfo, checkDType } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
 import { IntegerList } from "../../kernels/sparse/entries.js";
 import type { Selection } from "../../kernels/sparse/find.js";
@@ -30,6 +30,10 @@ export interface Input {
   readonly lists: readonly IntegerList[];
   /** Aligned for its elements. */
   readonly data: Backing;
+}
+
+export function arraysOf({ lists, data }: Input): Backing[] {
+  return [lists[0].backing, lists[1].backing, data];
 }
 
 /** The fields that have the lists. */
@@ -67,7 +71,7 @@ export function checkInput<Rest>(
   const stored = backingOf(caller, dataName, given.data);
   const { dtype } = given;
   const element = dtype === undefined ? stored.dtype : checkDType(caller, `${name}.dtype`, dtype);
-  if (stored.dtype !== DTYPES.uint8 && !holdsDType(stored.dtype, element))
+  if (!stored.isBareBytes && !stored.holds(element))
     fail(
       "TYPE_MISMATCH",
       caller,

@@ -84,7 +84,8 @@ export function collect(input: Input): Input {
   const lengths = selections.map(({ length }) => length);
   const shares = lengths.map((length, side) => length / input.lengths[side] || 0);
   const side = compressed || shares[1] <= shares[0] ? 1 : 0;
-  const [places, others] = [placesOf(selections[side]), compressed ? undefined : placesOf(selections[1 - side])];
+  const places = placesOf(caller, selections[side]);
+  const others = compressed ? undefined : placesOf(caller, selections[1 - side]);
   const type = Math.max(lengths[0], lengths[1]) < 2 ** 31 ? DTYPES.int32 : DTYPES.int64;
   const [values, units] = [unitsOf(input.data, element.bytes), element.bytes >> 2 || 1];
   let arrays: Backing[] = [];

@@ -1,6 +1,6 @@
 // The arrays that `toSparse` returns: the caller's `into`, or fresh ones.
 import { type Options, checkChoice, checkOptions } from "../../core/checks.js";
-import { DTYPES, type DTypeInfo, arrayOver, freshArray, holdsDType } from "../../core/dtypes.js";
+import { DTYPES, type DTypeInfo, arrayOver, freshArray } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
 import {
   type Entries,
@@ -23,6 +23,8 @@ interface SparseArrays extends Entries {
   readonly major: Backing;
 }
 
+const FIELDS = ["major", "indices", "data"] as const;
+
 export class Result {
   readonly format: SparseFormat;
   readonly base: 0 | 1;
@@ -32,7 +34,12 @@ export class Result {
   readonly matrix: SparseMatrix;
   readonly #names: Record<keyof SparseArrays, (typeof INTO_KEYS)[number]>;
   readonly #types: Record<keyof SparseArrays, DTypeInfo>;
-  readonly #into: SparseArrays | undefined;
+  /** Where the result is made, unless that is in fresh arrays. */
+  #into: SparseArrays | undefined;
+  /** An `into` that the source lies in. The result is then made in fresh arrays, and copied here at the end. */
+  #deferred: SparseArrays | undefined;
+  /** The arrays that `matrix` has so far. */
+  readonly #made: Partial<Record<keyof SparseArrays, Backing>> = {};
   #major: Backing | undefined;
 
   constructor(
@@ -64,7 +71,7 @@ export class Result {
     const check = (part: keyof SparseArrays): Backing => {
       const [name, type] = [`into.${this.#names[part]}`, this.#types[part]];
       const backing = backingOf(caller, name, given[this.#names[part]]);
-      if (!holdsDType(backing.dtype, type))
+      if (!backing.holds(type))
         fail(
           "TYPE_MISMATCH",
           caller,
@@ -72,11 +79,28 @@ export class Result {
         );
       return backing;
     };
-    if (into !== undefined) this.#into = { major: check("major"), indices: check("indices"), data: check("data") };
+    if (into === undefined) return;
+    const arrays = (this.#into = { major: check("major"), indices: check("indices"), data: check("data") });
+    for (const [i, a] of FIELDS.entries())
+      for (const b of FIELDS.slice(i + 1))
+        if (arrays[a].buffer === arrays[b].buffer && arrays[a].meets(arrays[b]))
+          fail(
+            "INVALID_ARGUMENT",
+            caller,
+            `\`into.${this.#names[a]}\` and \`into.${this.#names[b]}\` must lie apart, got arrays that overlap`,
+          );
+  }
+
+  /** Call it before anything is written, so that the arrays of the source count as read first. */
+  keepApartFrom(sources: readonly Backing[]): void {
+    const into = this.#into;
+    if (!into || !sources.some((source) => FIELDS.some((field) => into[field].meets(source)))) return;
+    this.#deferred = into;
+    this.#into = undefined;
   }
 
   checkAttached(): void {
-    for (const backing of Object.values({ ...this.#into })) backing.checkAttached(caller, "into");
+    for (const backing of Object.values({ ...this.#into, ...this.#deferred })) backing.checkAttached(caller, "into");
   }
 
   /** Space for entries that are not counted yet: `into`, or else a temporary one for `capacity` of them. */
@@ -124,6 +148,15 @@ export class Result {
       this.base,
       rows,
     );
+    if (this.#deferred) this.#deliver(this.#deferred);
+  }
+
+  /** Copies the finished arrays to `into`, once it is known that all of them fit. */
+  #deliver(into: SparseArrays): void {
+    const made = { ...this.#made } as SparseArrays;
+    this.#into = into;
+    const places = FIELDS.map((field) => this.#array(field, made[field].length / this.#types[field].bytes));
+    FIELDS.forEach((field, i) => places[i].bytes.set(made[field].bytes));
   }
 
   /** Gives the matrix one of its arrays. */
@@ -133,6 +166,6 @@ export class Result {
     if (bytes < length * type.bytes)
       fail("SIZE_MISMATCH", caller, `\`into.${name}\` needs ${length} entries, got ${Math.floor(bytes / type.bytes)}`);
     (this.matrix as Record<string, unknown>)[name] = arrayOver(type.name, buffer, origin, length);
-    return new Backing(buffer, origin, length * type.bytes, type);
+    return (this.#made[part] = new Backing(buffer, origin, length * type.bytes, type));
   }
 }

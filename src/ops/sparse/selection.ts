@@ -1,8 +1,10 @@
 // Which indices of an axis `rows` or `columns` keeps, and where each goes.
 import { MAX_RANK, checkIntegers, checkList, checkPerAxis } from "../../core/checks.js";
+import { freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { type Progression, checkRange } from "../../describe/selections.js";
 import { StridedView } from "../../describe/view.js";
+import { mix } from "../../form/form.js";
 import type { Selection } from "../../kernels/sparse/find.js";
 
 export function wholeAxis(length: number): Selection {
@@ -34,7 +36,7 @@ export function checkSelection(caller: string, name: string, given: unknown, axi
   return { first, count: last + 1 - first, step: 1, length, list: isRange ? undefined : list };
 }
 
-/** A list of indices that lie further apart is looked up in a map, so that memory follows its length. */
+/** A list of indices that lie further apart is looked up in a hash table, so that memory follows its length. */
 const MOST_TABLE_GAP = 16;
 const SMALL_TABLE = 2 ** 16;
 
@@ -42,28 +44,39 @@ const SMALL_TABLE = 2 ** 16;
 export interface Places extends Progression {
   /** Of a list: one more than the first place of each index that it covers, or 0. */
   readonly table: Int32Array | undefined;
-  readonly map: Map<number, number> | undefined;
+  /** In place of `table`: the same numbers, where `slotOf` puts them. A Map would stop at 2^24 entries. */
+  readonly hashed: Int32Array | undefined;
+  readonly list: Selection["list"];
   /** Of a list: for each place, the next one of the same index, or -1. */
   readonly nexts: Int32Array | undefined;
 }
 
-export function placesOf({ first, count, step, length, list }: Selection): Places {
-  const table = list && count <= SMALL_TABLE + MOST_TABLE_GAP * length ? new Int32Array(count) : undefined;
-  const map = list && !table ? new Map<number, number>() : undefined;
-  const nexts = list && new Int32Array(length);
-  const places = { first, count, step, table, map, nexts };
+export function placesOf(caller: string, { first, count, step, length, list }: Selection): Places {
+  const table = list && count <= SMALL_TABLE + MOST_TABLE_GAP * length ? freshArray(caller, "int32", count) : undefined;
+  const hashed = list && !table ? freshArray(caller, "int32", 2 ** Math.ceil(Math.log2(1.5 * length))) : undefined;
+  const nexts = list && freshArray(caller, "int32", length);
+  const places = { first, count, step, table, hashed, list, nexts };
   for (let place = length - 1; nexts && place >= 0; place--) {
     nexts[place] = firstPlace(places, list[place]);
     if (table) table[list[place] - first] = place + 1;
-    map?.set(list[place] - first, place + 1);
+    else if (hashed) hashed[slotOf(hashed, list, list[place])] = place + 1;
   }
   return places;
 }
 
 /** -1 if the index is not selected. */
-export function firstPlace({ first, count, step, table, map }: Places, index: number): number {
+export function firstPlace({ first, count, step, table, hashed, list }: Places, index: number): number {
   let steps = index - first;
   if (step !== 1) steps = steps % step === 0 ? steps / step || 0 : -1;
   if (steps < 0 || steps >= count) return -1;
-  return table ? table[steps] - 1 : map ? (map.get(steps) ?? 0) - 1 : steps;
+  if (table) return table[steps] - 1;
+  return hashed && list ? hashed[slotOf(hashed, list, index)] - 1 : steps;
+}
+
+/** The slot of a hash table that has `index`, or else the empty one where it would go. Its length is a power of two. */
+function slotOf(hashed: Int32Array, list: ArrayLike<number>, index: number): number {
+  const mask = hashed.length - 1;
+  let slot = mix(mix(1, index), index / 2 ** 32) & mask;
+  while (hashed[slot] !== 0 && list[hashed[slot] - 1] !== index) slot = (slot + 1) & mask;
+  return slot;
 }

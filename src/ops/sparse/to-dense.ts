@@ -7,7 +7,7 @@ import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, finish, phase } from "../../exec/jobs.js";
 import { moveView } from "../../exec/move-view.js";
 import { type Densifying, densify } from "../../kernels/sparse/densify.js";
-import { checkInput } from "./input.js";
+import { arraysOf, checkInput } from "./input.js";
 import { checkLines, collect, isDirect } from "./reader.js";
 import type { DenseOptions, SparseInput } from "./types.js";
 
@@ -62,16 +62,18 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
   const { byteLength, element } = result;
   if (byteLength === 0) return result;
 
-  const { axis, base, compressed, selections, lists } = input;
+  const { axis, base, compressed, selections } = input;
   const { name: dtype, bytes, wordBytes } = element;
-  const target = into === undefined || takesWords(result) ? result : freshView(caller, dtype, result.lengths);
+  const isInPlace =
+    into === undefined || (takesWords(result) && !arraysOf(input).some((each) => each.meets(result.backing)));
+  const target = isInPlace ? result : freshView(caller, dtype, result.lengths);
   const { lengths, strides } = target;
   const isZero = into === undefined || target !== result;
   const clears =
     !isZero && compressed && strides[1 - axis] === bytes && lengths[1 - axis] * bytes >= LEAST_CLEARED_BYTES;
   if (!isZero && !clears) moveView(executor.now, freshView(caller, dtype, []).broadcastTo(lengths), target);
 
-  const arrays = [lists[0].backing, lists[1].backing, input.data, target.backing];
+  const arrays = [...arraysOf(input), target.backing];
   const whole = compressed ? lengths[axis] : total;
   const count = compressed
     ? Math.min(whole, executor.shareCount(byteLength * BYTE_COST + total * ENTRY_COST, arrays))

@@ -6,7 +6,7 @@ import { StridedView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Phases, finish } from "../../exec/jobs.js";
 import { checkCounts, checkDense, checkMatrix, countLines, fromDense } from "./from-dense.js";
-import { checkInput } from "./input.js";
+import { arraysOf, checkInput } from "./input.js";
 import { sumOf } from "../../kernels/sparse/entries.js";
 import { reformat } from "./reformat.js";
 import { Result } from "./result.js";
@@ -88,6 +88,7 @@ export function* toSparsePhases(executor: Executor, source: unknown, options?: u
       (element, shape) => new Result(rest, element, shape),
     );
     result.checkAttached();
+    result.keepApartFrom(arraysOf(input));
     reformat(input, result);
     return result.matrix;
   }
@@ -98,6 +99,7 @@ export function* toSparsePhases(executor: Executor, source: unknown, options?: u
   const given = counts === undefined ? undefined : checkCounts(caller, counts, dense.lines);
   matrix.checkAttached(caller, "source");
   result.checkAttached();
+  result.keepApartFrom([matrix.backing]);
   yield* fromDense(executor, dense, given, result);
   return result.matrix;
 }
