@@ -4,9 +4,10 @@ import { runStep } from "../exec/interpreter.js";
 import { type Phases, phase } from "../exec/jobs.js";
 import type { Backing } from "../memory/backing.js";
 import type { Workspace } from "../memory/workspace.js";
-import { TARGET } from "../nest/axis.js";
+import { TARGET, axisOf, offsetsAt } from "../nest/axis.js";
 import { type Share, sharesOf } from "../plan/shares.js";
 import { TASK_JOB } from "./jobs.js";
+import { SHARED_LIST_BYTES } from "./lists.js";
 
 /** When work is split. Costs are estimated nanoseconds. */
 export interface Splitting {
@@ -43,7 +44,7 @@ export class PoolExecutor implements Executor {
   readonly #workspace: Workspace;
   readonly #threads: number;
   readonly #splitting: Splitting;
-  readonly #kept: { task: Task; shares: Share[] }[] = [];
+  readonly #kept: { task: Task; shares: Share[]; fetched: (Uint8Array | undefined)[] }[] = [];
 
   constructor(workspace: Workspace, threads: number, splitting: Splitting) {
     this.#workspace = workspace;
@@ -60,21 +61,29 @@ export class PoolExecutor implements Executor {
 
   run(task: Task): void {
     const { plan, frame } = planTask(task, undefined);
-    const count = this.shareCount(
-      plan.cost,
-      task.backings.filter((_, i) => !this.#isSent(task, i)),
-    );
-    const shares = count > 1 ? sharesOf(task.nest, task.list, count, this.#splitting.leastRun) : [];
-    if (shares.length > 1) this.#kept.push({ task, shares });
-    else runStep(plan, frame);
+    const reached = task.backings.filter((_, i) => !this.#isSent(task, i));
+    const count = this.shareCount(plan.cost, reached);
+    if (count === 1) return runStep(plan, frame);
+    const batches = batchesOf(task).map((batch) => ({
+      task: batch,
+      shares: sharesOf(batch.nest, batch.list, count, this.#splitting.leastRun),
+    }));
+    if (batches.every(({ shares }) => shares.length === 1)) return runStep(plan, frame);
+    // A message would take the whole buffer of a subarray.
+    const fetched = task.backings.map(({ bytes }, i) => (this.#isSent(task, i) ? bytes.slice() : undefined));
+    // The user's code runs between phases, and could change a list that a later phase needs.
+    for (const { task: batch, shares } of batches)
+      this.#kept.push({
+        task: this.#kept.length > 0 ? { ...batch, list: batch.list?.slice() } : batch,
+        shares,
+        fetched,
+      });
   }
 
   /** Runs the tasks that it kept, one phase each. */
   *finish(): Phases<void> {
-    for (const { task, shares } of this.#kept) {
+    for (const { task, shares, fetched } of this.#kept) {
       const { backings, addresses, list, argument } = task;
-      // A message would take the whole buffer of a part.
-      const fetched = backings.map(({ bytes }, i) => (this.#isSent(task, i) ? bytes.slice() : undefined));
       const inputs = shares.map(({ nest, offsets }) => ({
         nest,
         addresses: addresses.map((address, i) => address + offsets[i]),
@@ -98,4 +107,24 @@ export class PoolExecutor implements Executor {
     const isSmall = access === "fetch" ? length <= MOST_SENT_BYTES : access === "read" && length <= LONGEST_CONSTANT;
     return isSmall && workspace !== this.#workspace;
   }
+}
+
+/** The task as several, to run in order, whose lookups each fit the memory through which lists reach the workers. */
+function batchesOf(task: Task): Task[] {
+  const { nest, addresses } = task;
+  const index = nest.axes.findIndex((each) => each.lookup);
+  const along = nest.axes[index];
+  const lookup = along?.lookup;
+  const entries = lookup && (lookup.entries ?? task.list);
+  if (!lookup || !entries || entries.byteLength <= SHARED_LIST_BYTES) return [task];
+  const length = SHARED_LIST_BYTES / entries.BYTES_PER_ELEMENT;
+  const batches: Task[] = [];
+  for (let first = 0; first < along.count; first += length) {
+    const count = Math.min(length, along.count - first);
+    const list = entries.subarray(lookup.first + first, lookup.first + first + count);
+    const axes = nest.axes.with(index, axisOf(count, along.strides, { ...lookup, entries: undefined, first: 0 }));
+    const offsets = offsetsAt(along, first);
+    batches.push({ ...task, nest: { axes, op: nest.op }, addresses: addresses.map((at, i) => at + offsets[i]), list });
+  }
+  return batches;
 }

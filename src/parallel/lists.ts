@@ -3,7 +3,12 @@
 import type { Family } from "../nest/nest.js";
 
 type List = Int32Array;
-const LEAST_BYTES = 64 * 1024;
+
+/**
+ * The size of the shared memory for lists, of which only the pages in use cost anything. It is one block for the pool's
+ * life, since no thread's garbage collector counts shared memory, and so an idle worker would keep every block.
+ */
+export const SHARED_LIST_BYTES = 4 * 1024 * 1024;
 
 export class SharedLists {
   #buffer: SharedArrayBuffer | undefined;
@@ -18,13 +23,16 @@ export class SharedLists {
     });
   }
 
+  release(): void {
+    this.#buffer = undefined;
+  }
+
+  /** A list for which there is no room travels in the message. */
   #copy(list: List): List {
+    const Type = list.constructor as Int32ArrayConstructor;
     const bytes = Math.ceil(list.byteLength / 8) * 8;
-    if (!this.#buffer || this.#used + bytes > this.#buffer.byteLength) {
-      this.#buffer = new SharedArrayBuffer(Math.max(LEAST_BYTES, 2 * bytes, 2 * (this.#buffer?.byteLength ?? 0)));
-      this.#used = 0;
-    }
-    const copy = new (list.constructor as Int32ArrayConstructor)(this.#buffer, this.#used, list.length);
+    if (this.#used + bytes > SHARED_LIST_BYTES) return new Type(list);
+    const copy = new Type((this.#buffer ??= new SharedArrayBuffer(SHARED_LIST_BYTES)), this.#used, list.length);
     copy.set(list);
     this.#used += bytes;
     return copy;

@@ -25,8 +25,9 @@ import type {
 } from "../ops/sparse/types.js";
 
 /**
- * The functions of "restride", with the same results, as promises. Calls run in the order made, and check and read
- * their arrays when their turn comes. Large work on arrays from `arena` is split over the threads; small work, other
+ * The functions of "restride", with the same results, as promises. Calls run in the order made. A call reads its
+ * options and lists when it is made, and the data that it moves when its turn comes; so too a list that lies in the data
+ * of an earlier call. Large work on arrays from `arena` is split over the threads; small work, other
  * arrays and fresh results use the calling thread. An error rejects its own call only. If a worker dies, pending calls
  * reject and their targets are unspecified; later calls use the threads that are left.
  */

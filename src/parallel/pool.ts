@@ -1,8 +1,9 @@
-import { RestrideError } from "../core/errors.js";
+import { fail } from "../core/errors.js";
 import type { Executor } from "../exec/executor.js";
 import type { Phases } from "../exec/jobs.js";
 import { type Arena, arenaOver } from "../memory/arena.js";
 import type { Heap } from "../memory/heaps.js";
+import { whileHolding } from "../memory/leases.js";
 import type { Workspace } from "../memory/workspace.js";
 import { packBitsOn, unpackBitsOn } from "../ops/bits/bits.js";
 import { convertAllOn } from "../ops/convert-all.js";
@@ -17,6 +18,7 @@ import { gatherOn, scatterOn } from "../ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../ops/slices/windows.js";
 import { toDensePhases } from "../ops/sparse/to-dense.js";
 import { countPhases, toSparsePhases } from "../ops/sparse/to-sparse.js";
+import { ArraysInUse, CallArguments } from "./arguments.js";
 import { PoolExecutor, type Splitting } from "./executor.js";
 import type { Pool } from "./pool-type.js";
 import { Queue } from "./queue.js";
@@ -28,6 +30,7 @@ export class ThreadPool implements Pool {
   readonly #queue: Queue;
   readonly #workspace: Workspace;
   readonly #splitting: Splitting;
+  readonly #inUse = new ArraysInUse();
   #closed: Promise<void> | undefined;
 
   readonly copy = this.#plain("copy", copyOn);
@@ -88,9 +91,16 @@ export class ThreadPool implements Pool {
     name: string,
     begin: (executor: PoolExecutor, ...args: Args) => Phases<Result>,
   ) {
-    return (...args: Args): Promise<Result> =>
-      this.#closed
-        ? Promise.reject(new RestrideError("INVALID_ARGUMENT", `${name}: the pool is closed`))
-        : this.#queue.add(begin(new PoolExecutor(this.#workspace, this.threads, this.#splitting), ...args));
+    return async (...args: Args): Promise<Result> => {
+      if (this.#closed) fail("INVALID_ARGUMENT", name, "the pool is closed");
+      const call = new CallArguments(name, args, this.#queue.isBusy ? this.#inUse : undefined);
+      const executor = new PoolExecutor(this.#workspace, this.threads, this.#splitting);
+      this.#inUse.add(call.backings);
+      try {
+        return await whileHolding(call.backings, () => this.#queue.add(begin(executor, ...call.values)));
+      } finally {
+        this.#inUse.remove(call.backings);
+      }
+    };
   }
 }

@@ -21,6 +21,11 @@ export class Queue {
     this.#run = run;
   }
 
+  /** Whether a call that is added now must wait. */
+  get isBusy(): boolean {
+    return this.#last !== undefined;
+  }
+
   /** `phases` has not begun. With nothing ahead of it, it begins now. */
   add<Result>(phases: Pick<Phases<Result>, "next">): Promise<Result> {
     return new Promise((resolve, reject) => {

@@ -115,6 +115,7 @@ export class Workers {
   }
 
   async stop(): Promise<void> {
+    this.#lists.release();
     await Promise.all(this.#all.map((worker) => worker.stop()));
   }
 }
