@@ -178,7 +178,9 @@ function addSet(from: KnownSets, standIns: ReadonlyMap<number, Backing> | undefi
 function checkStandIns({ slotCount, parts }: Replaced, name: string, given: unknown): Map<number, Backing> | undefined {
   if (given === undefined) return undefined;
   const argument = `${name}Data`;
-  if (slotCount === undefined) return new Map([[0, checkStandIn(parts[0].view.backing, name, argument, given)]]);
+  const check = ({ backing, element }: StridedView, own: string, data: unknown): Backing =>
+    checkStandIn(backing, element, name, own, data);
+  if (slotCount === undefined) return new Map([[0, check(parts[0].view, argument, given)]]);
   if (!Array.isArray(given)) invalid(caller, argument, `a list, since the ${name} is a mosaic`, given);
   if (given.length !== slotCount)
     fail(
@@ -186,9 +188,7 @@ function checkStandIns({ slotCount, parts }: Replaced, name: string, given: unkn
       caller,
       `\`${argument}\` must have one entry for each of the ${slotCount} views that the ${name} was made from, got ${given.length}`,
     );
-  return new Map(
-    parts.map(({ slot, view }) => [slot, checkStandIn(view.backing, view.element, name, `${argument}[${slot}]`, given[slot])]),
-  );
+  return new Map(parts.map(({ slot, view }) => [slot, check(view, `${argument}[${slot}]`, given[slot])]));
 }
 
 function over<R extends AnyRegion>(side: R, standIns: ReadonlyMap<number, Backing> | undefined): R {
