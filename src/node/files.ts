@@ -3,6 +3,7 @@ import { fail } from "../core/errors.js";
 import type { RegionLike } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { Backing, detached, isLost } from "../memory/backing.js";
+import { whileHolding } from "../memory/leases.js";
 import { type RegionCursor, openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
 import { checkNotAppending } from "./appending.js";
@@ -69,7 +70,8 @@ async function transfer(
   const size = cursor.remaining;
   checkSafe(caller, "the last position", (start ?? 0) + size);
 
-  const move = (): Promise<void> => moveAll({ caller, name, file, cursor, writing, start });
+  const move = (): Promise<void> =>
+    whileHolding(cursor.region.backings(), () => moveAll({ caller, name, file, cursor, writing, start }));
   if (start === undefined) await inCallOrder(file, writing, move);
   else {
     if (writing && size > 0) {

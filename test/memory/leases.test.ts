@@ -1,4 +1,5 @@
 // What becomes of an arena's array once it is freed.
+import { open as openFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import {
   Arena,
@@ -13,6 +14,7 @@ import {
   view,
   viewOf,
 } from "../../src/index.js";
+import { readRegion } from "../../src/node.js";
 import { load, save, storedView } from "../../src/stored.js";
 import { splittingPool } from "../executors.js";
 import { counting, expectRefusal, foreignMemory, range } from "../helpers.js";
@@ -143,4 +145,15 @@ test("a block is not reused while a pool's threads write it, and a call that wai
   await running;
   await expect(waiting).rejects.toMatchObject({ code: "DETACHED" });
   expect([others.some((other) => other.includes(1)), pool.arena.used]).toEqual([false, 3 * 2 ** 18]);
+});
+
+test("a block is not reused while readRegion fills it", async () => {
+  await using file = await openFile(import.meta.filename);
+  const arena = new Arena({ capacity: 2 ** 14 });
+  const array = arena.alloc("uint8", 4096);
+  const reading = readRegion(file, array, { position: 0 });
+  arena.free(array);
+  const next = arena.alloc("uint8", 4096);
+  await expect(reading).rejects.toMatchObject({ code: "DETACHED" });
+  expect([next.some(Boolean), arena.used]).toEqual([false, 4096]);
 });
