@@ -1,6 +1,8 @@
 // Sends the requests for one URL, and tries again after failures that may pass.
 import { RestrideError, fail } from "../core/errors.js";
+import { type FinalUrl, Redirect } from "./redirect.js";
 import { Reply, Transient, type Version } from "./reply.js";
+import { UncachedFetch } from "./uncached-fetch.js";
 
 const MOST_TRIES = 5;
 /** It doubles after each try. */
@@ -21,13 +23,14 @@ export interface RangeRequest {
 export class Resource {
   readonly #url: string;
   readonly #headers: Headers;
-  readonly #fetch: typeof fetch;
+  readonly #fetch: UncachedFetch;
+  readonly #redirect = new Redirect();
   readonly #version: Version = {};
 
   constructor(url: string, headers: Headers, send: typeof fetch) {
     this.#url = url;
     this.#headers = headers;
-    this.#fetch = send;
+    this.#fetch = new UncachedFetch(send);
   }
 
   /** Resolves to what `use` makes of the reply. What it leaves of the body is not downloaded. */
@@ -35,13 +38,23 @@ export class Resource {
     const { caller, method, range, signal, advice = "" } = request;
     const refuse = (code: RestrideError["code"], problem: string): never =>
       fail(code, caller, withoutQueries(`the reply to ${method} bytes=${range} of ${this.#url} ${problem}`) + advice);
+    const useResponse = (response: Response): Promise<T> | T => use(new Reply(response, this.#version, refuse));
 
-    for (let tries = 1; ; tries++) {
+    // A final URL may be signed for one method, so only GETs share it.
+    let final = method === "GET" ? this.#redirect.final : undefined;
+    for (let tries = 1; ;) {
       signal?.throwIfAborted();
       try {
-        return await this.#exchange(request, (response) => use(new Reply(response, this.#version, refuse)));
+        return await this.#exchange(request, final, useResponse);
       } catch (error) {
         signal?.throwIfAborted();
+        if (error instanceof RestrideError && error.code === "DETACHED") throw error;
+        if (final) {
+          this.#redirect.failed(final);
+          final = undefined;
+          // An expired URL may get any reply, or one that a browser hides. Going back costs no try and no pause.
+          if (!(error instanceof Transient)) continue;
+        }
         if (error instanceof RestrideError) throw error;
         // Chance keeps calls that failed together from coming back together.
         const growing = FIRST_PAUSE_MS * 2 ** (tries - 1) * (1 - Math.random() / 4);
@@ -49,25 +62,38 @@ export class Resource {
         if (tries === MOST_TRIES || pauseMs > LONGEST_PAUSE_MS)
           refuse("IO", `must arrive whole, got ${describe(error)} on try ${tries}`);
         await pause(pauseMs, signal);
+        tries++;
       }
     }
   }
 
-  async #exchange<T>(request: RangeRequest, use: (response: Response) => Promise<T> | T): Promise<T> {
+  /** One request: to `final` if there is one, and else to the caller's URL. */
+  async #exchange<T>(
+    request: RangeRequest,
+    final: FinalUrl | undefined,
+    use: (response: Response) => Promise<T> | T,
+  ): Promise<T> {
     const { method, range, signal } = request;
-    const headers = new Headers(this.#headers);
+    const url = final?.href ?? this.#url;
+    // The caller's headers may hold a token, which is for the caller's origin alone.
+    const headers = new Headers(
+      !final || new URL(url).origin === new URL(this.#url).origin ? this.#headers : undefined,
+    );
+    const hasCallersHeaders = [...headers].length > 0;
     headers.set("Range", `bytes=${range}`);
+    // Bun would ask for gzip. A browser drops this header, and asks for identity by itself.
+    headers.set("Accept-Encoding", "identity");
     // Node's fetch leaves its listener on a signal, so each request has its own.
     const controller = new AbortController();
     const abort = (): void => controller.abort(signal?.reason);
-    // A browser's fetch refuses to be called as a method.
-    const send = this.#fetch;
     let response: Response | undefined;
     signal?.addEventListener("abort", abort);
     try {
-      // Through its cache, Chromium sends the requests for one URL one after another.
-      response = await send(this.#url, { method, headers, cache: "no-store", signal: controller.signal });
-      return await use(response);
+      response = await this.#fetch.send(url, { method, headers, signal: controller.signal }, hasCallersHeaders);
+      const result = await use(response);
+      if (final) this.#redirect.worked(final);
+      else if (method === "GET" && response.redirected) this.#redirect.followed(response.url);
+      return result;
     } finally {
       signal?.removeEventListener("abort", abort);
       // A body that has failed has nothing to cancel, and rejects.

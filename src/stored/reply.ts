@@ -22,6 +22,10 @@ export class Reply {
   readonly contentLength: number | undefined;
   /** The file's length, by Content-Range. */
   readonly total: number | undefined;
+  /** A 200 with no Content-Range in sight: its body is the whole file, whatever range was asked for. */
+  readonly isWholeFile: boolean;
+  /** Whether a browser may have hidden headers. */
+  readonly mayHideHeaders: boolean;
   readonly #response: Response;
   readonly #version: Version;
   readonly #fail: (code: ErrorCode, problem: string) => never;
@@ -31,12 +35,16 @@ export class Reply {
     const { status, headers } = response;
     if (status === 408 || status === 429 || status >= 500) {
       const after = headers.get("Retry-After");
-      const pauseMs = after === null ? 0 : 1000 * Number(after) || Date.parse(after) - Date.now();
-      throw new Transient(`the status ${status}${after ? ` with Retry-After ${after}` : ""}`, pauseMs || 0);
+      throw new Transient(
+        `the status ${status}${after ? ` with Retry-After ${after}` : ""}`,
+        after ? pauseOf(after) : 0,
+      );
     }
     this.status = status;
     this.contentLength = wholeNumber(/^(\d+)$/, headers.get("Content-Length"));
     this.total = wholeNumber(/\/(\d+)$/, headers.get("Content-Range"));
+    this.isWholeFile = status === 200 && !headers.has("Content-Range");
+    this.mayHideHeaders = response.type === "cors";
     this.#response = response;
     this.#version = version;
     this.#fail = fail;
@@ -46,12 +54,18 @@ export class Reply {
     return this.#fail("IO", `must have ${wanted}, got ${got}`);
   }
 
-  /** The headers must announce the start of the `most` bytes from `byteOffset` on. Returns how many they announce. */
-  checkPart(byteOffset: number, most: number): number {
-    const { status, contentLength } = this;
+  /**
+   * The headers must announce the start of the `most` bytes from `byteOffset` on, in a file of `total` bytes if that
+   * is known. Returns how many they announce.
+   */
+  checkPart(byteOffset: number, most: number, total: number | undefined): number {
+    const { status, contentLength, isWholeFile } = this;
     const { headers } = this.#response;
-    if (status === 200) this.#fail("UNSUPPORTED", "must have the status 206, got 200: the server ignores ranges");
-    if (status !== 206) this.refuse("the status 206", status === 416 ? "416: the file ends before the range" : status);
+    // Tornado answers with 200 where the range covers the file.
+    if (isWholeFile && (byteOffset > 0 || (contentLength ?? total ?? Infinity) > most))
+      this.#fail("UNSUPPORTED", "must have the status 206, got 200: the server ignores ranges");
+    if (status !== 206 && status !== 200)
+      this.refuse("the status 206", status === 416 ? "416: the file ends before the range" : status);
     const encoding = headers.get("Content-Encoding");
     if (encoding && encoding.toLowerCase() !== "identity") this.refuse("no Content-Encoding", encoding);
     this.#checkVersion();
@@ -64,22 +78,26 @@ export class Reply {
       if (first !== byteOffset || bytes < 1 || bytes > most || last >= (this.total ?? Infinity))
         this.refuse(`the Content-Range bytes ${byteOffset}-${byteOffset + most - 1}`, range);
     }
+    const told = isWholeFile ? contentLength : this.total;
+    if (told !== undefined && total !== undefined && told !== total)
+      this.refuse(`a file of ${total} bytes`, `one of ${told}`);
     if (contentLength !== undefined && contentLength !== bytes)
       this.refuse(`the Content-Length ${bytes}`, contentLength);
     return bytes;
   }
 
-  /** Reads from a file of `total` bytes into the start of `into`. Resolves to the number of bytes, at least 1. */
-  async readPart(byteOffset: number, into: Uint8Array, total: number | undefined): Promise<number> {
-    const { length } = into;
-    const bytes = this.checkPart(byteOffset, length);
-    if ((this.total ?? total) !== total) this.refuse(`a file of ${total} bytes`, `one of ${this.total}`);
+  /**
+   * As `checkPart`, and reads the bytes into the start of `into`, which had `most` bytes when the read was asked for.
+   * Resolves to their number, at least 1.
+   */
+  async readPart(byteOffset: number, most: number, total: number, into: Uint8Array): Promise<number> {
+    const bytes = this.checkPart(byteOffset, most, total);
     const reader = this.#response.body?.getReader();
     let done = 0;
     try {
       for (let chunk; (chunk = (await reader?.read())?.value); done += chunk.length) {
         if (done + chunk.length > bytes) this.refuse(`a body of ${bytes} bytes`, "more");
-        checkKept("urlStore.read", "into", into, length);
+        checkKept("urlStore.read", "into", into, most);
         into.set(chunk, done);
       }
     } finally {
@@ -98,6 +116,13 @@ export class Reply {
     const before = (this.#version[header] ??= now);
     if (now !== undefined && now !== before) this.refuse(`the ${header} ${before}`, `${now}: the file has changed`);
   }
+}
+
+/** The milliseconds that a Retry-After asks for, as seconds or as a date. 0 if it is neither. */
+function pauseOf(retryAfter: string): number {
+  // An asctime date, "Sun Nov  6 08:49:37 1994", names no zone, and `Date.parse` would take it for local time.
+  const date = /:\d\d \d{4}$/.test(retryAfter) ? `${retryAfter} GMT` : retryAfter;
+  return 1000 * Number(retryAfter) || Date.parse(date) - Date.now() || 0;
 }
 
 function wholeNumber(pattern: RegExp, header: string | null): number | undefined {

@@ -35,19 +35,23 @@ export async function urlStore(
       // A server may send the start of a range, and say so.
       for (let done = 0, { length } = into; done < length;) {
         checkKept(READ, "into", into, length);
-        done += await readSome(resource, byteLength, byteOffset + done, into.subarray(done), signal);
+        done += await readSome(resource, byteLength, byteOffset + done, into.subarray(done, length), signal);
       }
     },
   };
 }
 
 const READ = "urlStore.read";
+/** No range from the start of a file is shorter, because Vite takes "bytes=0-0" for the whole file. */
+const FIRST_BYTES = 2;
 
 /** The absolute URL. The runtime's own error would show the query and any password. */
 function checkUrl(url: unknown): string {
-  if (typeof url !== "string" && !(url instanceof URL)) invalid("urlStore", "url", "a string or a URL", url);
+  // A URL may come from another realm, such as an iframe, so it is known by its tag.
+  const isUrl = (url as { [Symbol.toStringTag]?: unknown } | undefined)?.[Symbol.toStringTag] === "URL";
+  if (typeof url !== "string" && !isUrl) invalid("urlStore", "url", "a string or a URL", url);
   try {
-    return new Request(url).url;
+    return new Request(String(url)).url;
   } catch {
     const shown = show(withoutQueries(String(url).split("?")[0]).replace(/\/\/[^/]*@/, "//...@"));
     return fail("INVALID_ARGUMENT", "urlStore", `\`url\` must be a URL with no user or password, got ${shown}`);
@@ -65,41 +69,69 @@ function checkHeaders(headers: unknown): Headers {
 
 /** A GET comes first: it shows that the server takes ranges, and a signed URL may allow nothing else. */
 async function askLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
-  const caller = "urlStore";
-  const told = await resource.request({ caller, method: "GET", range: "0-0", signal }, async (reply) => {
+  const request = { caller: "urlStore", method: "GET", range: `0-${FIRST_BYTES - 1}`, signal } as const;
+  const told = await resource.request(request, async (reply) => {
+    const { status, contentLength, isWholeFile } = reply;
+    const total = isWholeFile ? contentLength : reply.total;
     // An empty file has no first byte. Servers say so in either way.
-    const { status, contentLength, total } = reply;
-    if ((status === 416 && !total) || (status === 200 && contentLength === 0)) return 0;
+    if (total === 0 && (status === 416 || isWholeFile)) return 0;
+    if (status === 416) return "short";
+    // What looks like a whole file of just these bytes may be a part whose Content-Range is hidden.
+    if (total === undefined || (isWholeFile && total === FIRST_BYTES && reply.mayHideHeaders)) {
+      reply.checkPart(0, Math.min(FIRST_BYTES, contentLength ?? Infinity), undefined);
+      return "hidden";
+    }
     // A body that is left unread may cost the connection.
-    await reply.readPart(0, new Uint8Array(1), total);
+    const most = Math.min(FIRST_BYTES, total);
+    await reply.readPart(0, most, total, new Uint8Array(most));
     return total;
   });
-  if (told !== undefined) return told;
+  if (told === "short") return askShortLength(resource, signal);
+  return told === "hidden" ? askHiddenLength(resource, signal) : told;
+}
 
-  // Content-Length is never hidden. With a range, even of the whole file, the request also refuses compression.
+/** The server refused the first two bytes. So the file is empty, or it has one and no range may pass its end. */
+function askShortLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
+  return resource.request({ caller: "urlStore", method: "GET", range: "0-", signal }, (reply) =>
+    reply.status === 416 && !reply.total ? 0 : reply.readPart(0, 1, 1, new Uint8Array(1)),
+  );
+}
+
+/** Content-Length is never hidden. With a range, even of the whole file, a browser also refuses compression. */
+async function askHiddenLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
+  const caller = "urlStore";
   const advice = "; pass `byteLength`, or have the server expose Content-Range";
   const length = await resource.request({ caller, method: "HEAD", range: "0-", signal, advice }, (reply) => {
     const { status, contentLength } = reply;
     if (status !== 200 && status !== 206) reply.refuse("the status 200 or 206", status);
     return reply.total ?? (contentLength || reply.refuse("a Content-Length", contentLength ?? "none"));
   });
-  // That may be the length of a part, or of a compressed body. The true one leaves one byte of these two.
-  await resource.request({ caller, method: "GET", range: `${length - 1}-${length}`, signal, advice }, (reply) =>
-    reply.readPart(length - 1, new Uint8Array(1), length),
+  // That may be the length of a part, or of a compressed body. Only the true one leaves this range one byte.
+  await resource.request({ caller, method: "GET", range: `${length - 1}-`, signal, advice }, (reply) =>
+    reply.readPart(length - 1, 1, length, new Uint8Array(1)),
   );
   return length;
 }
 
 /** Resolves to the number of bytes that it put at the start of `into`. */
-function readSome(
+async function readSome(
   resource: Resource,
   total: number,
   byteOffset: number,
   into: Uint8Array,
   signal: AbortSignal | undefined,
 ): Promise<number> {
-  const range = `${byteOffset}-${byteOffset + into.length - 1}`;
+  const { length } = into;
+  const end = byteOffset + length;
+  if (end < FIRST_BYTES && end < total) {
+    const first = new Uint8Array(FIRST_BYTES);
+    await readSome(resource, total, 0, first, signal);
+    checkKept(READ, "into", into, length);
+    into[0] = first[0];
+    return 1;
+  }
+  const range = end < FIRST_BYTES ? "0-" : `${byteOffset}-${end - 1}`;
   return resource.request({ caller: READ, method: "GET", range, signal }, (reply) =>
-    reply.readPart(byteOffset, into, total),
+    reply.readPart(byteOffset, length, total, into),
   );
 }

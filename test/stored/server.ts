@@ -1,12 +1,12 @@
 // A server of one file that misbehaves as real ones do. A URL is /CLIENT/QUIRK, and each has its own count of requests.
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { type RequestListener, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
 import { noise } from "../conformance/bytes.js";
 import { FILE_BYTES, FILE_SEED } from "./pages/http.js";
 
-const FILE = noise(FILE_BYTES, FILE_SEED);
+export const FILE = noise(FILE_BYTES, FILE_SEED);
 const ENDLESS_BYTES = 2 ** 32;
 
 function answer(file: Uint8Array, range: string) {
@@ -33,6 +33,9 @@ const hidden = (reply, { origin }) =>
   );
 const capped = ({ start, end }) => answer(FILE, `bytes=${start}-${Math.min(end, start + 3000) - 1}`);
 const failed = (reply, status: number, headers = {}) => changed(reply, headers, { status, body: undefined });
+/** Tornado's rule. */
+const wholeAs200 = (reply, file: Uint8Array) =>
+  reply.body?.length === file.length ? changed(reply, { "Content-Range": undefined }, { status: 200 }) : reply;
 const zipped = (reply) => changed(reply, { "Content-Encoding": "gzip" }, { body: gzipSync(reply.body) });
 
 /**
@@ -48,6 +51,14 @@ const QUIRKS = {
   "no-head": (reply, { method }) => (method === "HEAD" ? failed(reply, 403) : reply),
   token: (reply, { headers }) => (headers.authorization === "Bearer key" ? reply : failed(reply, 401)),
   redirected: (reply) => failed(reply, 302, { Location: "plain?signature=secret" }),
+  "whole-as-200": (reply, { file }) => wholeAs200(reply, file),
+  "whole-as-200-hidden": (reply, { file, headers }) => hidden(wholeAs200(reply, file), headers),
+  "part-as-200": (reply) => (reply.body ? { ...reply, status: 200 } : reply),
+  "part-as-200-shifted": (reply, request) => ({ ...QUIRKS.shifted(reply, request), status: 200 }),
+  "part-as-200-of-all": (reply, { count }) => (count ? { ...reply, status: 200, body: FILE } : reply),
+  "refuses-past-end": (reply, { file, range }) =>
+    Number(range.split("-")[1]) >= file.length ? answer(file, `bytes=${file.length}-`) : reply,
+  "refuses-past-end-hidden": (reply, request) => hidden(QUIRKS["refuses-past-end"](reply, request), request.headers),
   "ignores-ranges": (reply) => changed(reply, { "Content-Range": undefined }, { status: 200, endless: true }),
   "ignores-ranges-later": (reply, request) => (request.count ? QUIRKS["ignores-ranges"](reply) : reply),
   hidden: (reply, { headers }) => hidden(reply, headers),
@@ -99,25 +110,35 @@ function send(response, { status, headers, body = new Uint8Array(0), chunked, en
   return pour();
 }
 
+/** Serves on a free port of this machine for as long as `use` runs. */
+export async function withServer<T>(listener: RequestListener, use: (url: string) => Promise<T>): Promise<T> {
+  const server = createServer(listener);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  try {
+    return await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+/** The right reply to a request for a range of the file, with further `headers`. */
+export const sendRange = (response, range: string, headers = {}) =>
+  send(response, changed(answer(FILE, range), headers), {});
+
 /** `log` has, by path, the requests so far, those that are still open, and the bytes of endless replies. */
-export async function withQuirkyServer<T>(use: (url: string, log) => Promise<T>, file = FILE): Promise<T> {
+export function withQuirkyServer<T>(use: (url: string, log) => Promise<T>, file = FILE): Promise<T> {
   const log = {};
-  const server = createServer(({ method, url, headers }, response) => {
+  const listener: RequestListener = ({ method, url, headers }, response) => {
     if (method === "OPTIONS")
       return response
         .writeHead(204, { "Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "authorization, range" })
         .end();
     const [path] = url.split("?");
     const seen = (log[path] ??= { count: 0, open: 0, bytes: 0, since: Date.now() });
-    const request = { method, headers, range: headers.range, count: seen.count++, age: Date.now() - seen.since };
+    const request = { file, method, headers, range: headers.range, count: seen.count++, age: Date.now() - seen.since };
     seen.open++;
     response.on("close", () => seen.open--);
     return send(response, QUIRKS[path.split("/")[2]](answer(file, headers.range), request), seen);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  try {
-    return await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, log);
-  } finally {
-    server.close().closeAllConnections();
-  }
+  };
+  return withServer(listener, (url) => use(url, log));
 }
