@@ -6,7 +6,7 @@ import type { Trial } from "../trial.js";
 import { anyNumbers } from "./numbers.js";
 import type { RegionModel } from "./regions.js";
 import { anyParts, anyShape } from "./shapes.js";
-import { type ViewModel, anyByteType, anyView } from "./views.js";
+import { type ViewModel, anyBareBytesType, anyByteType, anyView } from "./views.js";
 
 /** `slot` counts the views that the array was made from. A constant has none, and lies in a block of the model's. */
 interface Element {
@@ -50,7 +50,7 @@ export function anyStandIns(trial: Trial, model: ShapedModel) {
   const { random } = trial;
   if (random.chance(0.5)) return { data: undefined, addresses: shapedAddresses(model) };
   const places = model.places.map((own) =>
-    random.chance(0.3) ? own : trial.place(own.byteLength, anyByteType(random)),
+    random.chance(0.3) ? own : trial.place(own.byteLength, anyBareBytesType(random)),
   );
   return { data: model.isMosaic ? places : places[0], addresses: shapedAddresses(model, "little", places) };
 }

@@ -9,7 +9,7 @@ import { anyMosaic, anyMosaicShape, mosaicRegion } from "./mosaics.js";
 import { type RegionModel, anyLayoutRegion, bareRegion, iovecRegion, layoutRegion, regionOf } from "./regions.js";
 import { viewRegion } from "./regions.js";
 import { anyDType, anyShape } from "./shapes.js";
-import { anyByteType, anyView } from "./views.js";
+import { anyBareBytesType, anyView } from "./views.js";
 
 function anyRegion(trial: Trial, use: string, budget = trial.budget): RegionModel {
   const { random } = trial;
@@ -29,7 +29,7 @@ function anyPacking(trial: Trial, use: string) {
 }
 
 function anyBytes(trial: Trial, length: number) {
-  const place = trial.place(length, anyByteType(trial.random));
+  const place = trial.place(length, anyBareBytesType(trial.random));
   return { place, addresses: bareRegion(place).addresses("little") };
 }
 
@@ -97,7 +97,7 @@ export function addCopy(trial: Trial) {
 /** At times another array for a side, and the addresses that the side then has. */
 export function anyStandIn(trial: Trial, { place }, addresses: Int32Array) {
   if (!place || trial.random.chance(0.6)) return { place: undefined, addresses };
-  const other = trial.place(place.byteLength, anyByteType(trial.random));
+  const other = trial.place(place.byteLength, anyBareBytesType(trial.random));
   return { place: other, addresses: addresses.map((address) => address - place.at + other.at) };
 }
 

@@ -20,8 +20,15 @@ export function viewAddresses({ elements, dtype, bigEndian }: ViewModel, order =
   return byteAddresses(elements, dtype, bigEndian !== (order === "big"));
 }
 
+const BARE_BYTES = [Uint8Array, Uint8Array, Buffer, DataView, ArrayBuffer];
+
+/** A class that may stand for any dtype. */
+export function anyBareBytesType(random: Random) {
+  return random.pick(BARE_BYTES);
+}
+
 export function anyByteType(random: Random) {
-  return random.pick([Uint8Array, Uint8Array, Buffer, DataView, ArrayBuffer, Uint8ClampedArray]);
+  return random.pick([...BARE_BYTES, Uint8ClampedArray]);
 }
 
 /** Strides under which no two elements overlap: any order of axes, with steps, padding and flips. */
