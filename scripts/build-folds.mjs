@@ -79,28 +79,37 @@ for (; left > 0; left--) { ${one} }
  * @type {(dtype: string) => string[]}
  */
 function folds(dtype) {
-  /** @type {(value: string) => string} */
-  const add = (value) => (dtype.endsWith("int64") ? `sum = BigInt.asIntN(64, sum + ${value});` : `sum += ${value};`);
   /** @type {Total} */
   const sum = {
     name: "sum",
     place: "to",
-    take: (value) => `if (!filters || ${takesPart(dtype, value)}) ${add(value)}`,
+    take: (value) => `if (!filters || ${takesPart(dtype, value)}) sum += ${value};`,
   };
+  // 64-bit integers are summed as their two words.
+  const isSummed = !dtype.endsWith("int64");
   return [
-    alongRows([sum], "!filters && ", add("(a + b + (c + d))")),
+    isSummed && alongRows([sum], "!filters && ", "sum += a + b + (c + d);"),
     alongRows([bound(dtype, "min", "to")]),
     alongRows([bound(dtype, "max", "to")]),
     alongRows([bound(dtype, "min", "to"), bound(dtype, "max", "to + apart")]),
-    sumAcrossRows(),
-  ].map((body) => asFold(dtype, body));
+    isSummed && sumAcrossRows(),
+  ].map((body) => (body ? asFold(dtype, body) : "undefined"));
 }
+
+/** Its shape is `FindEmpty`. */
+const FIND_EMPTY = `function (totals, from, end, apart) {
+while (from < end && !(totals[from] > totals[from + apart])) from++;
+return from;
+}`;
 
 export async function buildFolds() {
   const text = `// Written by scripts/build-folds.mjs.
-import type { Folds } from "./js.js";
+import type { FindEmpty, Folds } from "./js.js";
 export const FOLDS: Folds = {
 ${NATIVE_DTYPES.map((dtype) => `${dtype}: [${folds(dtype).join(", ")}]`).join(",\n")}
+};
+export const FIND_EMPTY: Readonly<Record<keyof Folds, FindEmpty>> = {
+${NATIVE_DTYPES.map((dtype) => `${dtype}: ${FIND_EMPTY}`).join(",\n")}
 };
 `;
   await writeFile("src/kernels/reduce/loops.generated.ts", text);

@@ -114,7 +114,8 @@ function foldPlanes<T>(
       const from = source + first * pitch;
       const count = min(band, rows - first);
       // With `else`, the optimiser would merge the two into one loop that tests `adds` for every vector.
-      if (adds) foldBand(from, target, bytes, count, pitch, flip, ignored, nans, filters, true, typeOf<T>());
+      if (adds && (isFloat<T>() || sizeof<T>() < 8))
+        foldBand(from, target, bytes, count, pitch, flip, ignored, nans, filters, true, typeOf<T>());
       if (!adds && (isFloat<T>() || isSigned<T>()))
         foldBand(from, target, bytes, count, pitch, flip, ignored, nans, filters, false, typeOf<T>());
     }
@@ -126,7 +127,7 @@ function foldPlanes<T>(
 /**
  * In each of `n` planes, which are `ss` and `ts` bytes apart, combines `m` rows of `bytes` bytes, at least 16, of the
  * source `s` into the one row of the target `t`. Its totals have the source's type for a bound. For a sum they are
- * float64, or int64 for 64-bit integers.
+ * float64, and it does not sum 64-bit integers.
  *
  * It takes `band` rows at a time: at most 256, so that no widened lane overflows. If `f` is set it filters: it ignores
  * the float `low`, which is NaN for none, or the integer whose words are `low` (unsigned) and `high`.
@@ -154,7 +155,7 @@ export function fold(
   if (type == Type.Float32) x = f32x4.splat(<f32>low);
   if (type == Type.Float64) x = f64x2.splat(low);
   const adds = combination == Combination.Add;
-  const kind = adds && type != Type.Uint64 ? type : lanesOf(type);
+  const kind = adds ? type : lanesOf(type);
   if (kind == Type.Int8) foldPlanes<i8>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
   else if (kind == Type.Uint8) foldPlanes<u8>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);
   else if (kind == Type.Int16) foldPlanes<i16>(s, t, bytes, m, pitch, band, n, ss, ts, flip, x, nans, f, adds);

@@ -1,5 +1,5 @@
 // What a reduction does with the lanes of a vector. `type` and `lanes` are always constants.
-import { least, sum } from "../combine";
+import { least } from "../combine";
 import { Type, widthOf } from "../dtypes";
 import { zipHigh } from "../lanes";
 
@@ -33,7 +33,7 @@ export function quickLeast(a: v128, b: v128, lanes: Type): v128 {
 /** The lanes in which a type is summed: twice as wide, up to 64 bits. */
 @inline
 export function wideLanes(type: Type): Type {
-  return (type & 3) < 2 ? (type & 3) + 1 : type == Type.Int64 ? Type.Int64 : Type.Float64;
+  return (type & 3) < 2 ? (type & 3) + 1 : Type.Float64;
 }
 
 /** Half 0 or 1 of a vector in wide lanes. One of 64-bit lanes stays whole. */
@@ -61,7 +61,7 @@ export function addWide(to: usize, sums: v128, type: Type): void {
     addWords(to, widened(sums, 0, shorts));
     addWords(to + 32, widened(sums, 1, shorts));
   } else if (widthOf(type) == 2) addWords(to, sums);
-  else v128.store(to, sum(v128.load(to), sums, wideLanes(type)));
+  else v128.store(to, f64x2.add(v128.load(to), sums));
 }
 
 

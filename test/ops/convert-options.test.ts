@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Arena, convert, prepareConvert, view } from "../../src/index.js";
+import { Arena, concat, convert, convertAll, packBits, prepareConvert, unpackBits, view } from "../../src/index.js";
 import { onPath } from "../executors.js";
 import { REAL_DTYPES, TYPES } from "../fuzz/reference/dtypes.js";
 import { converted, isInteger, shortFloatValue, wordFor } from "../fuzz/reference/values.js";
@@ -34,6 +34,16 @@ describe.for(["staged", "js"] as const)("on the %s path", (path) => {
       }
   });
 
+  test.for(INTEGERS)("whole factors are exact from %s to every width", (from) => {
+    for (const to of INTEGERS)
+      for (const scale of [3, 1001, 2 ** 24 + 1, 2 ** 40 + 1, 1e39])
+        for (const x of [0, 127, 32767, 2 ** 31 - 1]) {
+          // The bias takes the product of one x back to nearly 0.
+          const bias = scale < 1e39 && x * scale < 2 ** 63 ? 5n - BigInt(x) * BigInt(scale) : 5;
+          expectConverts(from, to, { scale, bias });
+        }
+  });
+
   test.for(INTEGERS)("a table of %s is as exact as a source of it", (dtype) => {
     const table = TYPES[dtype].array.from(range(256), (i: number) => wordFor(dtype, WHOLE[i % WHOLE.length]));
     const got = onPath(path).convert(Uint8Array.from(range(256)), "int64", { table, scale: -3 });
@@ -55,6 +65,60 @@ test.for(["float8_e4m3fn", "float8_e5m2"])("a view gets and sets all 256 values 
   expect(range(256).map((i) => all.get(i))).toEqual(values);
   for (const [i, value] of values.entries()) all.set([255 - i], value);
   expect(range(256).map((i) => all.get(255 - i))).toEqual(values);
+});
+
+describe("59941 × 1001 - 6e7 is 941, which float32 would miss", () => {
+  const count = 2000;
+  const source = view(new Uint16Array(count).fill(59941), { shape: [count / 2, 2] });
+  const expectExact = (got) => expect(new Set(got)).toEqual(new Set([941]));
+
+  test.for([
+    ["numbers", (x: number) => x],
+    ["lists", (x: number) => [x, x]],
+    ["typed lists", (x: number) => Float32Array.of(x, x)],
+    ["views of floats", (x: number) => view(Float32Array.of(x, x))],
+    ["views of integers", (x: number) => view(Int32Array.of(x, x))],
+  ] as const)("with %s", ([, factor]) => {
+    const options = { scale: factor(1001), bias: factor(-6e7), axis: 1 };
+    const mosaic = concat([source.slice({ stop: 7 }), source.slice({ start: 7 })]);
+    const samples = { ...options, bits: 16, bitOrder: "little" } as const;
+    for (const write of [
+      (target) => convert(source, target, options),
+      (target) => convert(mosaic, target, options),
+      (target) => convertAll([[source, target, options]]),
+      (target) => prepareConvert(source, target, options).run(),
+      (target) => prepareConvert(mosaic, target, options).run(),
+      (target) => unpackBits(source.buffer, target, samples),
+      (target) => packBits(source, { ...samples, into: target.buffer }),
+    ]) {
+      const data = new Uint16Array(count);
+      write(view(data, { shape: source.shape }));
+      expectExact(data);
+    }
+  });
+
+  test("also where a view gets those values after it was prepared", () => {
+    const [scale, bias, target] = [Float32Array.of(1), Float32Array.of(0), new Uint16Array(count)];
+    const transfer = prepareConvert(source, target, { scale: view(scale), bias: view(bias) });
+    transfer.run();
+    [scale[0], bias[0]] = [1001, -6e7];
+    transfer.run();
+    expectExact(target);
+  });
+});
+
+test.for([
+  { scale: 257 },
+  { scale: 1001, bias: -6e7 },
+  { scale: 2 ** 50 + 1, bias: -(2 ** 60) },
+  { scale: [1001, 3], bias: [-6e7, 0], axis: 0 },
+  { scale: view(Float32Array.of(0.5, 2)), bias: 10, axis: 0 },
+  { scale: view(Float32Array.of(0.5, 2)), bias: view(Float32Array.of(0.5, -100)), axis: 0 },
+])("whole factors leave a conversion in SIMD (case %#)", (options) => {
+  const arena = new Arena();
+  const [source, target] = [0, 1].map(() => view(arena.alloc("uint16", 40_000), { shape: [2, 20_000] }));
+  expect(prepareConvert(source, target, options).explain().path).toBe("resident");
+  arena.dispose();
 });
 
 test("a factor may be the target itself, and is read first", () => {
@@ -104,6 +168,10 @@ test.for([
   ["INVALID_ARGUMENT", "`table`", "int8", { table: range(256) }],
   ["INVALID_ARGUMENT", "`table`", "int8", { table: new Float32Array(256) }],
   ["INVALID_ARGUMENT", "`subtract`", "int8", { subtract: "1" }],
+  ["INVALID_ARGUMENT", "`scale` must be finite", "uint8", { scale: NaN }],
+  ["INVALID_ARGUMENT", "`subtract` must be finite", "float32", { subtract: -Infinity }],
+  ["INVALID_ARGUMENT", "`bias[1]` must be finite", "float32", { bias: [0, Infinity], axis: 0 }],
+  ["INVALID_ARGUMENT", "`scale[1]` must be finite", "float32", { scale: Float32Array.of(1, NaN), axis: 0 }],
   ["LIMIT", "`bias`", "int64", { bias: 2n ** 64n + 1n }],
   ["SIZE_MISMATCH", "`scale`", "int8", { scale: view(new Float32Array(3)) }],
   ["UNSUPPORTED", "`scale`", "int8", { scale: view(new Float32Array(2), { dtype: "complex64" }) }],

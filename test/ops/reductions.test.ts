@@ -28,6 +28,45 @@ describe.for([undefined, "staged", "js"] as const)("on the path %s", (path) => {
     expect(api.reduce(view(data), { op: "add" }).get()).toBe(BigInt(value) * BigInt(count));
   });
 
+  test("a sum that does not fit 64 bits is refused, and a float `into` gets it", () => {
+    const times = new BigInt64Array(6).fill(1_800_000_000_000_000_000n);
+    expectRefusal(() => api.reduce(times, { op: "add" }), "LIMIT", "10800000000000000000");
+    expect(api.reduce(times, { op: "add", into: new Float64Array(1) }).get()).toBe(1.08e19);
+    const sum = (Type, ...values: bigint[]) => api.reduce(Type.from(values), { op: "add" }).get();
+    const [most, least] = [2n ** 63n - 1n, -(2n ** 63n)];
+    expect(sum(BigInt64Array, most, most, least, 1n)).toBe(most);
+    expect(sum(BigInt64Array, least, least, most, 1n)).toBe(least);
+    expect(sum(BigUint64Array, most, most, 1n)).toBe(2n ** 64n - 1n);
+    expectRefusal(() => sum(BigInt64Array, most, 1n), "LIMIT");
+    expectRefusal(() => sum(BigInt64Array, least, -1n), "LIMIT");
+    expectRefusal(() => sum(BigUint64Array, most, most, 2n), "LIMIT");
+  });
+
+  test("millions of 64-bit integers are summed exactly, also with `ignore`", () => {
+    const count = 2 ** 21 + 5;
+    const data = new BigInt64Array(2 * count).fill(2n ** 63n - 1n, 0, count).fill(-(2n ** 63n) + 3n, count);
+    expect(api.reduce(data, { op: "add" }).get()).toBe(2n * BigInt(count));
+    const into = new Float64Array(1);
+    api.reduce(data, { op: "add", ignore: 2n ** 63n - 1n, into });
+    expect(into[0]).toBe(Number((-(2n ** 63n) + 3n) * BigInt(count)));
+  });
+
+  test("a bound of nothing is missing, and one that is the dtype's end is not", () => {
+    const rows = view(Int16Array.of(-9999, -9999, 32767, -9999, -9999, -32768), { shape: [3, 2] });
+    const options = { axis: 1, ignore: -9999 };
+    for (const op of ["min", "max"]) {
+      expect(list(api.minMax(rows, options)[op])).toEqual([-9999, 32767, -32768]);
+      expect(list(api.reduce(rows, { ...options, op }))).toEqual([-9999, 32767, -32768]);
+      expect(list(api.reduce(rows, { ...options, op, into: new Float32Array(3) }))).toEqual([NaN, 32767, -32768]);
+    }
+    const floats = view(Float32Array.of(NaN, -1, Infinity, NaN), { shape: [2, 2] });
+    const least = { op: "min", axis: 1, skipNaN: true, ignore: -1 };
+    expect(list(api.reduce(floats, least))).toEqual([NaN, Infinity]);
+    expect(list(api.reduce(floats, { ...least, into: new Int8Array(2) }))).toEqual([-1, 127]);
+    expect(bounds(api.minMax(new Int16Array(0), { ignore: 5 }))).toEqual([5, 5]);
+    expect(bounds(api.minMax(new Float32Array(0), { skipNaN: true }))).toEqual([NaN, NaN]);
+  });
+
   test("every length of row has its tail counted once", () => {
     for (const Type of [Uint8Array, Int16Array, Float32Array])
       for (const length of range(70, 1)) {
@@ -86,10 +125,31 @@ test.for([
   expect(got).toEqual([min, max, 0]);
 });
 
-test("a broadcast axis costs nothing, and its sum wraps", () => {
-  const repeated = view(Int16Array.of(-32768, 3)).broadcastTo([2 ** 50 + 1, 2]);
-  const sums = [-32768n, 3n].map((value) => BigInt.asIntN(64, value * (2n ** 50n + 1n)));
-  expect(list(reduce(repeated, { op: "add", axis: 0 }))).toEqual(sums);
+test("a sum is rounded only once on its way to float32", () => {
+  // Its nearest float64 lies halfway between two float32 values.
+  const data = BigUint64Array.of(2n ** 63n, 2n ** 63n, 2n ** 40n + 1n);
+  expect(reduce(data, { op: "add", into: new Float32Array(1) }).get()).toBe(2 ** 64 + 2 ** 41);
+});
+
+test("a refusal in the last block of a result leaves all of `into` as it was", () => {
+  const count = 100_000;
+  const into = new Int32Array(count).fill(7);
+  const longs = view(new BigInt64Array(2 * count).fill(2n ** 62n, -2), { shape: [count, 2] });
+  expectRefusal(() => reduce(longs, { op: "add", axis: 1, into }), "LIMIT");
+  const floats = view(new Float32Array(2 * count).fill(NaN, -2), { shape: [count, 2] });
+  expectRefusal(() => reduce(floats, { op: "max", axis: 1, skipNaN: true, into }), "INVALID_ARGUMENT", "`ignore`");
+  expect(into.every((value) => value === 7)).toBe(true);
+});
+
+test("a broadcast axis costs nothing, and its sum is exact", () => {
+  const times = 2 ** 50 + 1;
+  const repeated = view(Int16Array.of(-32768, 3)).broadcastTo([times, 2]);
+  const sum = { op: "add", axis: 0 } as const;
+  expectRefusal(() => reduce(repeated, sum), "LIMIT");
+  expect(list(reduce(repeated, { ...sum, into: new Float64Array(2) }))).toEqual([-32768 * times, 3 * times]);
+  expect(list(reduce(repeated, { ...sum, ignore: -32768 }))).toEqual([0n, 3n * BigInt(times)]);
+  const halves = [2n ** 63n - 1n, -(2n ** 63n) + 2n].map((x) => view(BigInt64Array.of(x)).broadcastTo([2 ** 48 + 1]));
+  expect(reduce(concat(halves), sum).get()).toBe(2n ** 48n + 1n);
   expect(bounds(minMax(repeated))).toEqual([-32768, 3]);
 });
 
@@ -172,6 +232,23 @@ describe("a pool", async () => {
     const mosaic = concat([view(data), -5, view(Int32Array.of(70_000))]);
     expect((await pool.reduce(mosaic, { op: "add" })).get()).toBe(30_000n * 59_999n + 69_995n);
     expect(bounds(await pool.minMax(mosaic))).toEqual([-5, 70_000]);
+  });
+
+  test("merges shares whose own sums do not fit, and refuses a total that does not", async () => {
+    const longs = pool.arena.alloc("int64", 60_000).fill(2n ** 62n + 1n);
+    const into = new Float64Array(1);
+    await pool.reduce(longs, { op: "add", into });
+    expect(into[0]).toBe(Number(60_000n * (2n ** 62n + 1n)));
+    await expect(pool.reduce(longs, { op: "add" })).rejects.toMatchObject({ code: "LIMIT" });
+    longs.fill(-(2n ** 62n), 30_000);
+    expect((await pool.reduce(longs, { op: "add" })).get()).toBe(30_000n);
+  });
+
+  test("marks a bound as missing only if no share has anything left", async () => {
+    const cells = pool.arena.alloc("int16", 60_000).fill(-9999);
+    cells[59_999] = 32767;
+    const options = { op: "min", axis: 0, ignore: -9999, into: new Float32Array(2) } as const;
+    expect(list(await pool.reduce(view(cells, { shape: [30_000, 2] }), options))).toEqual([NaN, 32767]);
   });
 
   test("writes a large result where it lies", async () => {

@@ -24,17 +24,17 @@ export interface Filter {
   readonly skipsNaN: boolean;
 }
 
-/** The dtype of the running totals. The caller sees to it that sums of integers stay within 2^53, unless they wrap. */
+/** The dtype of the running totals. The caller sees to it that sums of integers stay within 2^53, so none is of 64-bit ones. */
 export function totalType(kind: number, dtype: NativeDType): NativeDType {
-  return kind !== SUM || dtype === "int64" || dtype === "uint64" ? dtype : "float64";
+  return kind === SUM ? "float64" : dtype;
 }
 
-/** The total of no elements, for a sum, a minimum or a maximum. */
+/** The total of no elements, for a sum, a minimum or a maximum. `dtype` is that of the total. */
 export function identityOf(kind: number, dtype: NativeDType): number | bigint {
   const { kind: family, bytes } = DTYPES[dtype];
   if (family === "float") return kind === SUM ? 0 : kind === MIN ? Infinity : -Infinity;
   const bits = 8 * bytes - Number(family === "signed");
-  const isZero = kind === SUM || (kind === MAX && family === "unsigned");
+  const isZero = kind === MAX && family === "unsigned";
   if (bytes === 8) return isZero ? 0n : kind === MIN ? (1n << BigInt(bits)) - 1n : -1n << BigInt(bits);
   const end = 2 ** bits;
   return isZero ? 0 : kind === MIN ? end - 1 : -end;

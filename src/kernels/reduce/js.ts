@@ -26,8 +26,11 @@ type Fold<Value> = (
   skipsNaN: boolean,
 ) => void;
 
-/** For each dtype and kind. */
-export type Folds = { readonly [D in NativeDType]: readonly Fold<ArrayOf<D>[number]>[] };
+/** For each dtype and kind. 64-bit integers have no sums. */
+export type Folds = { readonly [D in NativeDType]: readonly (Fold<ArrayOf<D>[number]> | undefined)[] };
+
+/** The first index from `from` on at which a minimum exceeds its maximum, as only those of nothing do, or else `end`. */
+export type FindEmpty = (totals: ArrayLike<number | bigint>, from: number, end: number, apart: number) => number;
 
 /** The place, after the kinds, of the loop that sums across rows. */
 const SUM_ACROSS = 4;

@@ -11,7 +11,7 @@ import { Backing } from "../../memory/backing.js";
 import { SOURCE, TARGET, axis } from "../../nest/axis.js";
 import { bitsNest, withGuardsApart } from "../../plan/bits.js";
 import { KEYS, cached } from "../../plan/cache.js";
-import { type Recipe, mapFactors } from "../convert/options.js";
+import { type Recipe, forPresentValues, mapFactors } from "../convert/options.js";
 import { convertTask, isCopy } from "../convert/task.js";
 import { mayShareBytes } from "../copy-view.js";
 import type { Packing } from "./checks.js";
@@ -51,6 +51,7 @@ export function runBits(executor: Executor, caller: string, request: BitsRequest
     const copy = encodes ? bytes : apart(bytes);
     if (copy !== bytes) request = { ...request, packed: copy.backing, packing: { ...packing, at: packing.at % 8 } };
   }
+  request = { ...request, recipe: forPresentValues(request.recipe) };
   for (const each of parts) runPart(executor, request, each);
 
   function isAlsoUsed({ backing: { memory } }: StridedView): boolean {

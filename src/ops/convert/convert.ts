@@ -11,14 +11,14 @@ import { prepareMove } from "../prepare-moves.js";
 import { type Operation, PreparedTransfer, type Transfer } from "../transfer.js";
 import { type Request, checkConvert } from "./checks.js";
 import type { ConvertOptions } from "./options.js";
-import { convertMove, convertTask, isCopy, needsCopy, runConversion } from "./task.js";
+import { convertMove, convertTask, forOneRun, isCopy, needsCopy, runConversion } from "./task.js";
 
 /**
  * Writes target = source * scale + bias, together with the change of layout and byte order; `ConvertOptions` has the
  * other steps. All that it reads may overlap the target. With a dtype for a target, the result is a new row-major array.
  *
  * The working type is float32 where both dtypes fit in it exactly, else float64. Factors are rounded to it, then the
- * product, then the sum, never fused; an absent one is skipped. Integer to integer with none is exact. Narrowing
+ * product, then the sum, never fused; an absent one is skipped. Integer to integer with whole ones is exact. Narrowing
  * rounds once, half to even; integers saturate, NaN giving 0; bool is x != 0. A computed NaN has any payload.
  *
  * The shapes must be equal, and a list must be as long as `axis` (SIZE_MISMATCH). Complex is UNSUPPORTED.
@@ -50,7 +50,7 @@ export function convertOn(
       : undefined;
   const request = checkConvert(caller, source, fresh ?? target, options, "", true);
   const mosaic = isMosaic(request.source) ? request.source : isMosaic(request.target) && request.target;
-  if (mosaic) mosaic.moveAll(executor, caller, [convertMove(request)]);
+  if (mosaic) mosaic.moveAll(executor, caller, [convertMove(forOneRun(request))]);
   else runConversion(executor, caller, request as Request);
   return fresh;
 }
@@ -78,11 +78,14 @@ export function prepareConvertOn(
   return new PreparedTransfer(executor, request.source, request.target, converting(request as Request));
 }
 
+const OVERLAP_NOTE = "The target may overlap what is read, so that is copied first.";
+const VIEWS_NOTE = "Each run first reads the views of factors, to choose a method that is exact for whole ones.";
+
 function converting(request: Request): Operation {
   const { source, target, recipe } = request;
   const spare = new Spare();
   const copies = isCopy(request);
-  const task = (): Task => (copies ? viewTask(source, target) : convertTask(request));
+  const task = (): Task => (copies ? viewTask(source, target) : convertTask(forOneRun(request)));
   const overlaps = copies ? mayShareBytes(source, target) : needsCopy(request);
 
   return {
@@ -91,10 +94,10 @@ function converting(request: Request): Operation {
       const sides = { source: viewOver(source, sourceData), target: viewOver(target, targetData), recipe };
       runConversion(executor, "Transfer.run", sides, spare);
     },
-    tasks: () => (source.byteLength > 0 && !overlaps ? [task()] : undefined),
+    tasks: () => (source.byteLength > 0 && !overlaps && !recipe.evidence ? [task()] : undefined),
     detour: () =>
       source.byteLength > 0
-        ? { note: "The target may overlap what is read, so that is copied first.", task: task() }
+        ? { note: overlaps ? OVERLAP_NOTE : VIEWS_NOTE, task: task() }
         : { note: "There is nothing to convert.", task: undefined },
   };
 }

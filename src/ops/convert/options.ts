@@ -17,17 +17,19 @@ import {
 } from "../../kernels/convert/conversion.js";
 import { type Exact, inWorkingType, isWhole } from "../../kernels/convert/exact.js";
 import { Backing, backingOf } from "../../memory/backing.js";
+import { type Choice, chooseMethod, wholesOf } from "./whole-factors.js";
 
 /**
  * A list has one number for each index of `axis`, which it requires. A view, of any real dtype, is broadcast to the
- * conversion's shape; with `axis`, a view of one axis lies along it.
+ * conversion's shape; with `axis`, a view of one axis lies along it. Numbers and lists must be finite; views are not
+ * checked.
  */
 export type Factor = number | bigint | ArrayLike<number> | View;
 
 /**
  * The steps go in this order, each rounded to the working type, and an absent one is skipped: `table`, `subtract`,
  * `scale`, `bias`, `clamp`, narrowing. A whole `subtract` is taken from an integer exactly, before any rounding. Between
- * integers of which one has 64 bits, whole factors give the exact result, which then saturates.
+ * integers of any widths, whole factors give the exact result, which then saturates.
  */
 export interface ConvertOptions {
   /** For an unsigned source of up to 16 bits, exactly 2^bits entries. They and their dtype stand in for the source's. */
@@ -59,7 +61,7 @@ export const CONVERT_OPTIONS = [
 const FACTOR_NAMES = ["subtract", "scale", "bias"] as const;
 
 /** The checked options of a conversion. Other files hand it on as it is, or through `mapFactors`. */
-export interface Recipe extends Method {
+export interface Recipe extends Method, Choice {
   /** Those that are present, and then the table, which has strides of 0. All have the conversion's shape. */
   readonly factors: readonly StridedView[];
   /** Bit i is set if the factor whose place is i is present. */
@@ -128,7 +130,9 @@ export function checkRecipe(
   const factors: StridedView[] = [];
   const given = [subtract, scale, bias];
   let present = 0;
-  let integers = isInteger(source) && isInteger(target) && (isLong(source) || isLong(target));
+  const areIntegers = isInteger(source) && isInteger(target);
+  const hasLongs = isLong(source) || isLong(target);
+  let integers = areIntegers && hasLongs;
   let areNumbers = true;
   let tests = false;
   for (let place = 0; place < LOW; place++) {
@@ -137,9 +141,10 @@ export function checkRecipe(
     const isExact = place === SUBTRACT && wholeSource;
     const isNumber = typeof value === "number" || typeof value === "bigint";
     const name = prefix + FACTOR_NAMES[place];
+    if (typeof value === "number" && !Number.isFinite(value)) invalid(caller, name, "finite", value);
     const factor = isNumber
       ? checkNumber(context, name, value, isExact && isLong(source))
-      : checkMany(context, name, value, isExact);
+      : checkMany(context, name, value, isExact || areIntegers);
     factors.push(factor);
     present |= 1 << place;
     areNumbers &&= isNumber;
@@ -164,21 +169,46 @@ export function checkRecipe(
   integers &&= present > 0 || (isLong(source) && isLong(target));
   if (entries) factors.push(alongAxis(context, entries, 0, entries.dtype, -1));
   for (let i = 0; i < factors.length; i++) factors[i].checkAttached(caller, prefix + "options");
-  const onlyScales = areNumbers && subtract === undefined && !clamp && !entries && !rounding;
+
+  let choice: Choice = { single, integers, tests: integers ? !areNumbers : tests, evidence: undefined };
+  if (areIntegers && !hasLongs && present > 0) {
+    const placed = byPlace(factors, present);
+    const wholes = placed.map((factor, place) => wholesOf(factor, place, given[place] instanceof StridedView));
+    choice = chooseMethod({ single, tests, sourceMost: mostOf(numbers), targetMost: mostOf(to), wholes }, placed, false);
+  }
+  const onlyScales = areNumbers && subtract === undefined && !clamp && !entries && !rounding && !choice.integers;
   const scaling = onlyScales
-    ? [inWorkingType((scale ?? 1) as Exact, single), inWorkingType((bias ?? -0) as Exact, single)]
+    ? [inWorkingType((scale ?? 1) as Exact, choice.single), inWorkingType((bias ?? -0) as Exact, choice.single)]
     : undefined;
   return {
     scaling,
     factors,
     present,
     tableBytes: entries?.length ?? 0,
-    single,
+    single: choice.single,
     rounding,
-    integers,
-    tests: integers ? !areNumbers : tests,
+    integers: choice.integers,
+    tests: choice.tests,
+    evidence: choice.evidence,
     wholeSource,
   };
+}
+
+/** The same results, by the quickest method for the values that the views of factors have now. It serves one run. */
+export function forPresentValues(recipe: Recipe): Recipe {
+  const { evidence, factors, present } = recipe;
+  return evidence ? { ...recipe, ...chooseMethod(evidence, byPlace(factors, present), true) } : recipe;
+}
+
+/** `subtract`, `scale` and `bias`, each undefined if it is absent. */
+function byPlace(factors: readonly StridedView[], present: number): (StridedView | undefined)[] {
+  let next = 0;
+  return FACTOR_NAMES.map((_, place) => (present & (1 << place) ? factors[next++] : undefined));
+}
+
+/** No integer of one side has a greater magnitude. */
+function mostOf({ element, bits = 8 * element.bytes }: Numbers): number {
+  return 2 ** bits - 1;
 }
 
 /** The recipe for a conversion whose two sides were sliced, turned or reshaped as `change` does. */
@@ -247,8 +277,11 @@ function checkMany(context: Context, name: string, value: unknown, isExact: bool
     );
   const working = single ? DTYPES.float32 : DTYPES.float64;
   const own = ArrayBuffer.isView(list) ? ownDType(list) : undefined;
-  if (context.isImmediate && own && (own === working || fits({ element: own })))
+  if (context.isImmediate && own && (own === working || fits({ element: own }))) {
+    for (let i = 0; own.kind === "float" && i < length; i++)
+      if (!Number.isFinite(list[i])) invalid(caller, `${name}[${i}]`, "finite", list[i]);
     return alongAxis(context, backingOf(caller, name, list), 0, own, axis);
+  }
 
   const factor = roomFor(context, DTYPES.float64, axis);
   const [copy, first] = [factor.backing.float64, factor.at / 8];
@@ -256,6 +289,7 @@ function checkMany(context: Context, name: string, value: unknown, isExact: bool
   for (let i = 0; i < length; i++) {
     const item = list[i];
     if (typeof item !== "number") invalid(caller, `${name}[${i}]`, "a number", item);
+    if (!Number.isFinite(item)) invalid(caller, `${name}[${i}]`, "finite", item);
     if (isExact && isWhole(item)) narrows &&= Math.fround(item) === item;
     copy[first + i] = item;
   }

@@ -15,12 +15,13 @@ import { type Nest, cell } from "../../nest/nest.js";
 import { KEYS, cached } from "../../plan/cache.js";
 import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
 import type { Request } from "./checks.js";
-import { type Recipe, mapFactors } from "./options.js";
+import { type Recipe, forPresentValues, mapFactors } from "./options.js";
 
 /** Does the whole conversion. All that it reads counts as read first. */
 export function runConversion(executor: Executor, caller: string, request: Request, spare?: Spare): void {
   const { source, target, recipe } = request;
   if (source.lengths.includes(0)) return;
+  if (recipe.evidence) return runConversion(executor, caller, forOneRun(request), spare);
   if (isCopy(request)) return copyView(executor, caller, source, target, spare);
   if (!executor.forced && convertFew(request)) return;
   if (!needsCopy(request)) return executor.run(convertTask(request));
@@ -36,6 +37,11 @@ export function runConversion(executor: Executor, caller: string, request: Reque
     const apart = mapFactors(recipe, (each) => (each === factor ? copy.broadcastTo(lengths) : each));
     runConversion(executor.now, caller, { ...request, recipe: apart }, spare);
   });
+}
+
+/** A request that is about to run may go by the values that its views of factors have now. */
+export function forOneRun<Side>(request: Request<Side>): Request<Side> {
+  return request.recipe.evidence ? { ...request, recipe: forPresentValues(request.recipe) } : request;
 }
 
 /** So many elements are converted sooner than their plan is found. */

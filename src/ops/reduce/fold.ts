@@ -1,50 +1,35 @@
 // Adds one view to the running totals of a reduction. The totals have stride 0 on the reduced axes.
-import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
+import { DTYPES } from "../../core/dtypes.js";
 import { boxOf } from "../../describe/shaped.js";
 import { elementCount } from "../../describe/strides.js";
-import type { StridedView } from "../../describe/view.js";
+import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { moveView } from "../../exec/move-view.js";
-import { canAccumulate } from "../../kernels/accumulate/family.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { reduceNest } from "../../kernels/reduce/family.js";
-import { SUM, identityOf, totalType } from "../../kernels/reduce/folding.js";
-import { fillTotals } from "../../kernels/reduce/js.js";
+import { type Filter, SUM } from "../../kernels/reduce/folding.js";
 import type { Scratch } from "../../memory/scratch.js";
 import { axis } from "../../nest/axis.js";
 import { KEYS, cached } from "../../plan/cache.js";
 import { checkRecipe } from "../convert/options.js";
 import { runConversion } from "../convert/task.js";
-import { accumulateView } from "./accumulate-view.js";
 import { denseAs, forEachBox } from "./boxes.js";
-import type { Reduction } from "./options.js";
+import { MOST_UNCARRIED } from "./digits.js";
+import { APART, type Tally, Totals, readType } from "./totals.js";
 
 /** What all the steps of one reduction share. The executor runs each task at once. */
 export interface FoldContext {
   readonly executor: Executor;
   readonly caller: string;
-  readonly reduction: Reduction;
+  readonly tally: Tally;
+  readonly filter: Filter | undefined;
   readonly scratch: Scratch;
 }
 
-/** The most bytes of totals that are held at once. They stay in the second-level cache. */
-export const TOTALS_BYTES = 128 * 1024;
-/** In a range, each maximum lies this far past its minimum. It is no multiple of a page, so that they share no cache set. */
-export const APART = 128 * 1024 + 320;
 /** A view that the kernels cannot read is converted so many elements at a time. */
 const WINDOW = 32 * 1024;
 /** A smaller view is read in full, also where it is broadcast. */
 const MOST_REPEATED = 16 * 1024;
-
-/** The dtype in which the kernels read an element. It holds each value exactly. */
-export function readType(element: DTypeInfo): NativeDType {
-  return canAccumulate(element) ? (element.name as NativeDType) : element.kind === "bool" ? "uint8" : "float32";
-}
-
-/** How many elements the kernels can sum in float64: all, but for integers whose sum could be rounded. */
-export function mostSummed({ kind, bytes }: DTypeInfo): number {
-  return kind === "float" || bytes === 8 ? Infinity : bytes === 4 ? 2 ** 21 : 2 ** 37;
-}
 
 /** The two have one shape, and do not overlap. */
 export function convertView(executor: Executor, caller: string, source: StridedView, target: StridedView): void {
@@ -57,50 +42,65 @@ export function convertView(executor: Executor, caller: string, source: StridedV
     });
 }
 
-/** The totals have the kernels' type for the view, or for a sum of more than `mostSummed` elements 64-bit integers. */
-export function foldPart(context: FoldContext, view: StridedView, totals: StridedView): void {
-  const { kind } = context.reduction;
+/** `corner` is the view's place among the totals. It does not count on the reduced axes. */
+export function foldPart(context: FoldContext, view: StridedView, totals: Totals, corner: readonly number[]): void {
+  const { strides } = totals.planes[0];
   const count = elementCount(view.lengths);
   if (count > MOST_REPEATED && view.strides.includes(0)) {
-    const lengths = view.lengths.map((length, i) => (view.strides[i] || totals.strides[i] ? length : 1));
+    const lengths = view.lengths.map((length, i) => (view.strides[i] || strides[i] ? length : 1));
     view = view.part({ at: view.at, lengths, strides: view.strides });
   }
   const times = count / elementCount(view.lengths);
-  const total = totalType(kind, readType(view.element));
-  if (kind !== SUM || (times === 1 && total === totals.dtype)) return foldView(context, view, totals);
+  if (context.tally.kind !== SUM || times === 1) return foldView(context, view, totals, corner);
 
-  forEachBox(view.lengths, view.strides, mostSummed(view.element), (corner, lengths) => {
-    const kept = lengths.map((length, i) => (totals.strides[i] ? length : 1));
-    context.scratch.borrow(2 * TOTALS_BYTES, (backing, at) => {
-      const sums = denseAs(totals.strides, kept, DTYPES[total], backing, at);
-      const widened = denseAs(totals.strides, kept, totals.element, backing, at + TOTALS_BYTES);
-      fillTotals(backing, at, elementCount(kept), total, identityOf(SUM, total));
-      foldView(context, boxOf(view, corner, lengths), sums);
-      convertView(context.executor, context.caller, sums, widened);
-      addMultiple(context.executor, widened, times, boxOf(totals, corner, kept));
-    });
+  const { tally, executor, scratch } = context;
+  const kept = view.lengths.map((length, i) => (strides[i] ? length : 1));
+  scratch.borrow(tally.planes.length * APART, (backing, at) => {
+    const sums = new Totals(tally, strides, kept, backing, at, APART);
+    foldView(context, view, sums, kept.map(() => 0));
+    // The sums are doubled in place, and added once for each bit of `times`.
+    for (let left = times; left >= 1; left = Math.floor(left / 2)) {
+      sums.carry();
+      if (left % 2) totals.merge(executor, sums.planes, corner);
+      sums.merge(executor, sums.planes, kept.map(() => 0));
+    }
   });
 }
 
-/** It doubles `sums` in place, so integers wrap as they would if they were added one by one. */
-function addMultiple(executor: Executor, sums: StridedView, times: number, totals: StridedView): void {
-  for (; times >= 1; times = Math.floor(times / 2)) {
-    if (times % 2) accumulateView(executor, sums, totals, SUM);
-    accumulateView(executor, sums, sums, SUM);
-  }
-}
-
-function foldView(context: FoldContext, view: StridedView, totals: StridedView): void {
-  const { executor, caller, scratch } = context;
+function foldView(context: FoldContext, view: StridedView, totals: Totals, corner: readonly number[]): void {
+  const { executor, caller, scratch, tally, filter } = context;
   const element = DTYPES[readType(view.element)];
-  if (element === view.element && isAlignedLittle(view)) return runFold(context, view, totals);
-  scratch.borrow(WINDOW * element.bytes, (backing, at) =>
-    forEachBox(view.lengths, view.strides, WINDOW, (corner, lengths) => {
-      const window = denseAs(view.strides, lengths, element, backing, at);
-      convertView(executor, caller, boxOf(view, corner, lengths), window);
-      runFold(context, window, boxOf(totals, corner, lengths));
+  const isSplit = tally.hasDigits && element.bytes === 8;
+  const isReadable = element === view.element && isAlignedLittle(view) && !isSplit;
+  const planes = totals.planes.map((plane) => boxOf(plane, corner, view.lengths));
+  if (isReadable && !tally.hasDigits) return runFold(context, view, planes[0], filter);
+
+  scratch.borrow(isReadable ? 0 : WINDOW * element.bytes, (backing, at) =>
+    forEachBox(view.lengths, view.strides, isReadable ? MOST_UNCARRIED : WINDOW, (place, lengths) => {
+      const box = boxOf(view, place, lengths);
+      const window = isReadable ? box : denseAs(view.strides, lengths, element, backing, at);
+      if (!isReadable) convertView(executor, caller, box, window);
+      totals.makeRoom(elementCount(lengths));
+      if (!isSplit) return runFold(context, window, boxOf(planes[0], place, lengths), filter);
+      if (filter) zeroMatches(backing.elements("int32"), at / 4, elementCount(lengths), filter.ignored as bigint);
+      halvesOf(window).forEach((half, i) => runFold(context, half, boxOf(planes[i], place, lengths), undefined));
     }),
   );
+}
+
+/** The low and the high words of little-endian 64-bit integers. They are summed as the first two digits. */
+function halvesOf({ backing, element, at, lengths, strides }: StridedView): StridedView[] {
+  return [DTYPES.uint32, element.kind === "signed" ? DTYPES.int32 : DTYPES.uint32].map(
+    (half, i) =>
+      new StridedView({ backing, element: half, bigEndian: false, readOnly: true }, at + 4 * i, lengths, strides),
+  );
+}
+
+/** Of `count` 64-bit integers from the word `first` on, those equal to `ignored` become 0, which adds nothing. */
+function zeroMatches(words: Int32Array, first: number, count: number, ignored: bigint): void {
+  const [low, high] = Int32Array.of(Number(ignored & 0xffffffffn), Number(ignored >> 32n));
+  for (let i = first, end = first + 2 * count; i < end; i += 2)
+    if (words[i] === low && words[i + 1] === high) words[i] = words[i + 1] = 0;
 }
 
 function isAlignedLittle({ element, bigEndian, byteOffset, lengths, strides }: StridedView): boolean {
@@ -109,8 +109,8 @@ function isAlignedLittle({ element, bigEndian, byteOffset, lengths, strides }: S
   return (bits & (element.bytes - 1)) === 0;
 }
 
-function runFold({ executor, reduction }: FoldContext, view: StridedView, totals: StridedView): void {
-  const { kind, filter } = reduction;
+function runFold({ executor, tally }: FoldContext, view: StridedView, totals: StridedView, filter: Filter | undefined): void {
+  const { kind } = tally;
   const { element, lengths, strides } = view;
   const filters = filter !== undefined;
   const key = [KEYS.reduce, kind, element.code, Number(filters)];

@@ -29,6 +29,8 @@ export interface Reduction {
   /** One for each axis of the source. */
   readonly reduced: readonly boolean[];
   readonly filter: Filter | undefined;
+  /** As it was given. In an integer result it stands for a bound of nothing. */
+  readonly ignore: number | bigint | undefined;
 }
 
 export function checkReduction(
@@ -47,7 +49,7 @@ export function checkReduction(
   if (ignore !== undefined && typeof ignore !== "number" && typeof ignore !== "bigint")
     invalid(caller, "ignore", "a number or a bigint", ignore);
   const filter = filterFor(caller, element, ignore, checkFlag(caller, "skipNaN", skipNaN));
-  return { kind, reduced: lengths.map((_, i) => axes?.includes(i) ?? true), filter };
+  return { kind, reduced: lengths.map((_, i) => axes?.includes(i) ?? true), filter, ignore };
 }
 
 /** float8_e4m3fn has no infinity. Up to this a value rounds to its greatest, 448; beyond, it only saturates to that. */
@@ -72,9 +74,15 @@ function filterFor(
           : Number(constantView(caller, "ignore", value, element, []).get());
     return { ignored, skipsNaN: skipsNaN || Number.isNaN(value) };
   }
-  if (ignore === undefined || (typeof ignore === "number" && !Number.isInteger(ignore))) return undefined;
+  const ignored = heldBy(element, ignore);
+  return ignored === undefined ? undefined : { ignored, skipsNaN: false };
+}
+
+/** The value as an element of an integer dtype or of bool, or undefined if that cannot hold it. */
+export function heldBy({ kind, bytes }: DTypeInfo, value: number | bigint | undefined): number | bigint | undefined {
+  if (value === undefined || (typeof value === "number" && !Number.isInteger(value))) return undefined;
   const bits = kind === "bool" ? 1 : 8 * bytes;
   const [least, end] = kind === "signed" ? [-(2 ** (bits - 1)), 2 ** (bits - 1)] : [0, 2 ** bits];
-  if (ignore < least || ignore >= end) return undefined;
-  return { ignored: bytes === 8 ? BigInt(ignore) : Number(ignore) || 0, skipsNaN: false };
+  if (value < least || value >= end) return undefined;
+  return bytes === 8 ? BigInt(value) : Number(value) || 0;
 }

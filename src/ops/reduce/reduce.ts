@@ -5,11 +5,12 @@ import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { ReduceOptions } from "./options.js";
 import { type ReduceRequest, checkMinMax, checkReduce } from "./requests.js";
-import { reduceInto } from "./totals.js";
+import { reduceInto } from "./blocks.js";
 
 /**
  * The least and the greatest elements over `axis` (default all), as new arrays, from one pass over memory. -0 is less
- * than 0. With nothing left, the minimum is the dtype's greatest value and the maximum its least. Complex is UNSUPPORTED.
+ * than 0. Where `ignore` or `skipNaN` leaves nothing, both are NaN for floats, and else `ignore`. Without those, an empty
+ * axis gives the dtype's greatest value for the minimum, and its least for the maximum. Complex is UNSUPPORTED.
  */
 export function minMax<D extends DType>(source: Shaped<D>, options?: ReduceOptions): { min: View<D>; max: View<D> };
 export function minMax<A extends Shaped | ArrayBufferView>(
@@ -26,9 +27,12 @@ export function minMaxOn(executor: Executor, source: unknown, options?: unknown)
 
 /**
  * The sum, minimum or maximum over `axis` (default all), with bounds as in `minMax`. "add" gives int64 for signed
- * integers and bool, uint64 for unsigned ones (both wrap), and float64 for floats, added in any order; the sum of
- * nothing is 0. `into` has the result's shape (SIZE_MISMATCH) and any real dtype, gets the result as by `convert`, and
- * may overlap the source.
+ * integers and bool, uint64 for unsigned ones, and float64 for floats, added in any order; the sum of nothing is 0.
+ * `into` has the result's shape (SIZE_MISMATCH) and any real dtype, gets the result as by `convert`, and may overlap the
+ * source.
+ *
+ * A sum of integers is exact. If it does not fit its 64 bits that is LIMIT, but a float `into` gets it rounded. A bound
+ * of nothing is NaN in a float `into`; any other must hold `ignore` (INVALID_ARGUMENT). A refusal writes nothing.
  */
 export function reduce(
   source: Shaped | PlainArray,

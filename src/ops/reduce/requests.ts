@@ -4,13 +4,13 @@ import { type AnyShaped, checkShaped } from "../../describe/shaped.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkSameShape, checkViewOrArray, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
+import { moveView } from "../../exec/move-view.js";
 import { COMBINATIONS } from "../../kernels/accumulate/family.js";
 import { RANGE, SUM } from "../../kernels/reduce/folding.js";
 import { checkReal } from "../convert/options.js";
-import { convertView } from "./fold.js";
 import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
 import { shapedOverlap } from "./overlap.js";
-import { type Work, sumElement } from "./totals.js";
+import { type Work, mayRefuse, sumElement } from "./results.js";
 
 export interface ReduceRequest<Result> extends Work {
   /** Gives what the call returns, once the work is done. */
@@ -43,11 +43,15 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
   const shape = resultShape(source, reduction);
   const target = into === undefined ? undefined : checkResultView(caller, into, shape);
   source.checkAttached(caller, "source");
-  const dtype = kind === SUM ? sumElement(source.element).name : source.dtype;
-  const result = target && !shapedOverlap(source, target) ? target : freshView(caller, dtype, shape);
+  const dtype = target?.dtype ?? (kind === SUM ? sumElement(source.element).name : source.dtype);
+  // `into` is written last if the source must be read first, or if its values may yet be refused.
+  const isDirect = target && !shapedOverlap(source, target) && !mayRefuse(source, reduction, target.element);
+  const result = isDirect ? target : freshView(caller, dtype, shape);
   function finish({ now }: Executor): View {
-    if (target && target !== result) convertView(now, caller, result, target);
-    return target ?? result;
+    if (!target || isDirect) return result;
+    target.checkAttached(caller, "into");
+    if (result.byteLength > 0) moveView(now, result, target);
+    return target;
   }
   return { caller, source, reduction, results: [withAllAxes(result, reduction)], finish };
 }

@@ -6,15 +6,14 @@ import { type Geometry, elementCount } from "../../describe/strides.js";
 import { StridedView, denseLike, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
-import type { NativeDType } from "../../kernels/accumulate/js.js";
-import { fillTotals } from "../../kernels/reduce/js.js";
+import { moveView } from "../../exec/move-view.js";
 import { Backing } from "../../memory/backing.js";
-import { accumulateView } from "./accumulate-view.js";
+import { forEachBlock, reduceInto } from "./blocks.js";
 import { memoryOrder } from "./boxes.js";
-import { convertView } from "./fold.js";
 import type { Reduction } from "./options.js";
 import type { ReduceRequest } from "./requests.js";
-import { type Work, kindsOf, reduceInto, startOf, totalElement } from "./totals.js";
+import { type Work, writeResults } from "./results.js";
+import { type Tally, Totals, keptLengths, tallyFor } from "./totals.js";
 
 /** A view in one of a phase's arrays. */
 interface Placed extends Geometry {
@@ -27,8 +26,8 @@ interface ShareInput {
   readonly caller: string;
   readonly reduction: Reduction;
   readonly source: Placed;
-  /** Where the result goes, or else the dtype in which to return its bytes. */
-  readonly result: Placed | DType;
+  /** Where the result goes, or else which totals to return: the bytes of each plane, in row-major order. */
+  readonly result: Placed | Tally;
 }
 
 export const REDUCE_SHARE: Job<ShareInput, Uint8Array[]> = {
@@ -41,12 +40,16 @@ export const REDUCE_SHARE: Job<ShareInput, Uint8Array[]> = {
         lengths,
         strides,
       );
-    const isFresh = typeof result === "string";
-    const results = kindsOf(reduction).map(() =>
-      isFresh ? freshView(caller, result, keptLengths(source.lengths, reduction)) : viewAt(result),
+    const work = { caller, source: viewAt(source), reduction };
+    if ("array" in result) {
+      reduceInto(CALLING_THREAD, { ...work, results: [viewAt(result)] });
+      return [];
+    }
+    const planes = result.planes.map(() => freshView(caller, result.dtype, keptLengths(source.lengths, reduction)));
+    forEachBlock(CALLING_THREAD, work, result, planes[0], (totals, corner) =>
+      totals.planes.forEach((plane, i) => moveView(CALLING_THREAD, plane, boxOf(planes[i], corner, plane.lengths))),
     );
-    reduceInto(CALLING_THREAD, { caller, source: viewAt(source), reduction, results });
-    return isFresh ? results.map(({ backing }) => backing.bytes) : [];
+    return planes.map(({ backing }) => backing.bytes);
   },
 };
 
@@ -106,32 +109,25 @@ function* writeShares({ caller, reduction, results }: Work, shares: readonly Par
 /** `own` are the parts that only this thread reaches. They go first, since their buffers may detach during a phase. */
 function* combineShares(
   { now }: Executor,
-  { caller, source, reduction, results }: Work,
+  work: Work,
   shares: readonly Part[],
   own: readonly Part[],
 ): Phases<void> {
+  const { caller, source, reduction, results } = work;
   const { lengths } = results[0];
-  const element = totalElement(reduction.kind, source.element, elementCount(source.lengths) / elementCount(lengths));
-  const kinds = kindsOf(reduction);
-  const totals = kinds.map((kind) => {
-    const made = freshView(caller, element.name, lengths);
-    const start = startOf(kind, source.element, element);
-    fillTotals(made.backing, 0, elementCount(lengths), element.name as NativeDType, start);
-    return made;
-  });
+  const tally = tallyFor(source, reduction);
+  const element = DTYPES[tally.dtype];
+  const room = freshView(caller, tally.dtype, [tally.planes.length, elementCount(lengths)]);
+  const totals = new Totals(tally, lengths.map(() => 0), lengths, room.backing, 0, elementCount(lengths) * element.bytes);
   const inputOf = ({ view }: Part, arrays: Backing[]): ShareInput => ({
     caller,
     reduction,
     source: placed(view, arrays),
-    result: element.name,
+    result: tally,
   });
   function combine({ corner, view }: Part, outputs: readonly Uint8Array[]): void {
-    const box = keptLengths(view.lengths, reduction);
-    const place = corner.map((index, axis) => (reduction.reduced[axis] ? 0 : index));
-    outputs.forEach((bytes, i) => {
-      const partial = denseLike({ element, bigEndian: false, lengths: box }, Backing.over(bytes), 0);
-      accumulateView(now, partial, boxOf(totals[i], place, box), kinds[i]);
-    });
+    const box = { element, bigEndian: false, lengths: keptLengths(view.lengths, reduction) };
+    totals.merge(now, outputs.map((bytes) => denseLike(box, Backing.over(bytes), 0)), corner);
   }
 
   for (const part of own) combine(part, REDUCE_SHARE.run(inputOf(part, []), [part.view.backing]));
@@ -139,12 +135,7 @@ function* combineShares(
   const inputs = shares.map((share) => inputOf(share, arrays));
   (yield* phase(REDUCE_SHARE, arrays, inputs)).forEach((outputs, i) => combine(shares[i], outputs));
   results[0].checkAttached(caller, "into");
-  totals.forEach((each, i) => convertView(now, caller, each, results[i]));
-}
-
-/** The shape of the result, with 1 on the reduced axes. */
-function keptLengths(lengths: readonly number[], { reduced }: Reduction): number[] {
-  return lengths.map((length, axis) => (reduced[axis] ? 1 : length));
+  writeResults(now, work, totals, results);
 }
 
 /** Cuts the outermost axis in memory that may be cut and is long enough, or else the longest that may. */

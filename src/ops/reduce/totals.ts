@@ -1,98 +1,118 @@
-// Reduces on one thread, a block of the result at a time. A block's totals lie in scratch until they are complete.
+// The running totals of a reduction. Each element of the result has one total in each of a few planes. The totals of two
+// parts of a source merge plane by plane, into those of both.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
-import { type AnyShaped, boxOf, partsOf } from "../../describe/shaped.js";
+import { type AnyShaped, boxOf } from "../../describe/shaped.js";
 import { elementCount } from "../../describe/strides.js";
-import { StridedView } from "../../describe/view.js";
+import type { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
+import { canAccumulate } from "../../kernels/accumulate/family.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { MAX, MIN, RANGE, SUM, identityOf, totalType } from "../../kernels/reduce/folding.js";
 import { fillTotals } from "../../kernels/reduce/js.js";
-import { workspaceFor } from "../../memory/home.js";
-import { scratchOf } from "../../memory/scratch.js";
-import { denseAs, forEachBox } from "./boxes.js";
+import type { Backing } from "../../memory/backing.js";
+import { accumulateView } from "./accumulate-view.js";
+import { denseAs } from "./boxes.js";
+import { DIGITS, type Digits, MOST_UNCARRIED, carryDigits } from "./digits.js";
 import type { Reduction } from "./options.js";
-import { APART, TOTALS_BYTES, convertView, foldPart, mostSummed, readType } from "./fold.js";
 
-/** A reduction whose arguments are in order. */
-export interface Work {
-  readonly caller: string;
-  readonly source: AnyShaped;
-  readonly reduction: Reduction;
-  /**
-   * One for each of `kindsOf`. They have the source's shape with 1 on the reduced axes and any real dtype, and do not
-   * overlap the source.
-   */
-  readonly results: readonly StridedView[];
+/** The most bytes of a plane in scratch. They stay in the second-level cache. */
+export const PLANE_BYTES = 128 * 1024;
+/** In scratch, planes lie so many bytes apart. It is no multiple of a page, so that they share no cache set. */
+export const APART = PLANE_BYTES + 320;
+
+/** Which totals a reduction keeps. It is plain data. */
+export interface Tally {
+  /** What the kernels find: SUM, MIN, MAX or RANGE. */
+  readonly kind: number;
+  readonly dtype: NativeDType;
+  /** For each plane, how it merges (SUM, MIN or MAX), and its total of no elements. */
+  readonly planes: readonly { readonly kind: number; readonly start: number | bigint }[];
+  /** Whether the planes are the digits of one exact sum. */
+  readonly hasDigits: boolean;
 }
 
-/** Where each total takes at least so many elements, a block is small enough for the first-level cache. */
-const MANY_ELEMENTS = 16;
-const SMALL_TOTALS_BYTES = 32 * 1024;
-
-/** What each of a reduction's results is. */
-export function kindsOf({ kind }: Reduction): number[] {
-  return kind === RANGE ? [MIN, MAX] : [kind];
+/** With a filter it keeps both bounds, since a minimum above its maximum shows that nothing was left. */
+export function tallyFor({ element, lengths }: AnyShaped, reduction: Reduction): Tally {
+  const kind = reduction.kind !== SUM && reduction.filter ? RANGE : reduction.kind;
+  const dtype = totalType(kind, readType(element));
+  const hasDigits = kind === SUM && termCount(lengths, reduction) > mostSummed(element);
+  const kinds = hasDigits ? new Array<number>(DIGITS).fill(SUM) : kind === RANGE ? [MIN, MAX] : [kind];
+  return { kind, dtype, planes: kinds.map((each) => ({ kind: each, start: startOf(each, element, dtype) })), hasDigits };
 }
 
-export function sumElement({ kind }: DTypeInfo): DTypeInfo {
-  return kind === "float" ? DTYPES.float64 : kind === "unsigned" ? DTYPES.uint64 : DTYPES.int64;
+/** The dtype in which the kernels read an element. It holds each value exactly. */
+export function readType(element: DTypeInfo): NativeDType {
+  return canAccumulate(element) ? (element.name as NativeDType) : element.kind === "bool" ? "uint8" : "float32";
 }
 
-/** The dtype of totals that each take `count` elements. It holds each value of the result's dtype that can come of them. */
-export function totalElement(kind: number, element: DTypeInfo, count: number): DTypeInfo {
-  return kind === SUM && count > mostSummed(element) ? sumElement(element) : DTYPES[totalType(kind, readType(element))];
+/** How many elements one float64 can sum: all, but for integers whose sum could be rounded. */
+function mostSummed({ kind, bytes }: DTypeInfo): number {
+  return kind === "float" ? Infinity : Math.floor(2 ** (53 - 8 * bytes));
 }
 
-/** The total of no elements. Two dtypes end sooner than those in which they are read. */
-export function startOf(kind: number, element: DTypeInfo, total: DTypeInfo): number | bigint {
+/** bool and float8_e4m3fn have a smaller range than the dtypes in which they are read, and start at its ends. */
+function startOf(kind: number, element: DTypeInfo, total: NativeDType): number | bigint {
   if (kind === MIN && element === DTYPES.bool) return 1;
   if (kind !== SUM && element === DTYPES.float8_e4m3fn) return kind === MIN ? 448 : -448;
-  return identityOf(kind, total.name as NativeDType);
+  return identityOf(kind, total);
 }
 
-export function reduceInto({ now: executor }: Executor, { caller, source, reduction, results }: Work): void {
-  const { kind, reduced } = reduction;
-  const { lengths } = results[0];
-  if (elementCount(lengths) === 0) return;
-  const kinds = kindsOf(reduction);
-  const count = elementCount(source.lengths) / elementCount(lengths);
-  const element = totalElement(kind, source.element, count);
-  const { backing: near, strides: order } =
-    source instanceof StridedView ? source : (largestPart(source) ?? results[0]);
-  const scratch = scratchOf(workspaceFor([near], source.byteLength));
-  const context = { executor, caller, reduction, scratch };
+/** The shape of the result, with 1 on the reduced axes. */
+export function keptLengths(lengths: readonly number[], { reduced }: Reduction): number[] {
+  return lengths.map((length, axis) => (reduced[axis] ? 1 : length));
+}
 
-  function foldBlock(corner: readonly number[], totals: StridedView, isWhole: boolean): void {
-    const box = isWhole
-      ? undefined
-      : totals.lengths.map((length, axis) => (reduced[axis] ? source.lengths[axis] : length));
-    if (source instanceof StridedView) return foldPart(context, box ? boxOf(source, corner, box) : source, totals);
-    for (const { corner: offset, view } of (box ? source.box(corner, box) : source).parts)
-      foldPart(context, view, boxOf(totals, offset, view.lengths));
+/** How many elements each total takes. */
+export function termCount(lengths: readonly number[], { reduced }: Reduction): number {
+  return lengths.reduce((count, length, axis) => (reduced[axis] ? count * length : count), 1);
+}
+
+/** The totals for a box of the result. `first`, `count` and `apart` count totals in the backing. */
+export class Totals implements Digits {
+  /** Each is without gaps, and has stride 0 on the axes of length 1. */
+  readonly planes: readonly StridedView[];
+  readonly first: number;
+  readonly count: number;
+  readonly apart: number;
+  /** No digit has taken more terms than this since the last carry. */
+  #uncarried = 0;
+
+  /** They start as the totals of no elements, from the address `at` on, with axes ordered as by the strides `like`. */
+  constructor(
+    readonly tally: Tally,
+    like: readonly number[],
+    lengths: readonly number[],
+    readonly backing: Backing,
+    at: number,
+    bytesApart: number,
+  ) {
+    const element = DTYPES[tally.dtype];
+    this.first = at / element.bytes;
+    this.count = elementCount(lengths);
+    this.apart = bytesApart / element.bytes;
+    this.planes = tally.planes.map(({ start }, i) => {
+      fillTotals(backing, at + i * bytesApart, this.count, tally.dtype, start);
+      return denseAs(like, lengths, element, backing, at + i * bytesApart);
+    });
   }
 
-  const most = (count < MANY_ELEMENTS ? TOTALS_BYTES : SMALL_TOTALS_BYTES) / element.bytes;
-  const isWhole = elementCount(lengths) <= most;
-  scratch.borrow(kinds.length * APART, (backing, at) =>
-    forEachBox(lengths, order, most, (corner, block) => {
-      const totals = denseAs(order, block, element, backing, at);
-      for (let i = 0; i < kinds.length; i++) {
-        const start = startOf(kinds[i], source.element, element);
-        fillTotals(backing, at + i * APART, elementCount(block), element.name as NativeDType, start);
-      }
-      if (count > 0) foldBlock(corner, totals, isWhole);
-      for (let i = 0; i < kinds.length; i++) {
-        const own = i ? totals.part({ at: totals.at + APART, lengths: block, strides: totals.strides }) : totals;
-        convertView(executor, caller, own, isWhole ? results[i] : boxOf(results[i], corner, block));
-      }
-    }),
-  );
-}
+  /** Takes in the planes of other totals, which are carried, and whose box starts at `corner`. */
+  merge(executor: Executor, planes: readonly StridedView[], corner: readonly number[]): void {
+    this.makeRoom(1);
+    planes.forEach((plane, i) =>
+      accumulateView(executor, plane, boxOf(this.planes[i], corner, plane.lengths), this.tally.planes[i].kind),
+    );
+  }
 
-/** Of those that are not constants. */
-function largestPart(source: AnyShaped): StridedView | undefined {
-  let largest: StridedView | undefined;
-  for (const { view, slot } of partsOf(source))
-    if (slot >= 0 && view.byteLength > (largest?.byteLength ?? 0)) largest = view;
-  return largest;
+  /** To be called before each total takes up to so many terms, which are at most MOST_UNCARRIED. */
+  makeRoom(terms: number): void {
+    if (this.#uncarried + terms > MOST_UNCARRIED) this.carry();
+    this.#uncarried += terms;
+  }
+
+  /** Only digits need it. */
+  carry(): void {
+    if (this.tally.hasDigits && this.#uncarried > 0) carryDigits(this);
+    this.#uncarried = 0;
+  }
 }

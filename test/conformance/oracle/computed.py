@@ -219,7 +219,13 @@ def reductions(rng: random.Random, count: int) -> Iterator[dict]:
         how = {"axis": tuple(options["axis"]) if "axis" in options else None, "where": array != options["ignore"] if "ignore" in options else True}  # fmt: skip
         low, high = (-np.inf, np.inf) if is_float else (np.iinfo(dtype).min, np.iinfo(dtype).max)
         total = array.sum(dtype="f8" if is_float else "u8" if dtype[0] == "u" else "i8", **how)
-        expect = {"shape": total.shape, "add": crc(total), "min": crc(array.min(initial=high, **how)), "max": crc(array.max(initial=low, **how))}  # fmt: skip
+        wraps = dtype == "int64" and np.any(np.asarray(array).astype(object).sum(axis=how["axis"]) != np.asarray(total).astype(object))  # fmt: skip
+        expect = {"shape": total.shape, "add": "LIMIT" if wraps else crc(total)}
+        for op, initial in [("min", high), ("max", low)]:
+            found = np.array(getattr(array, op)(initial=initial, **how))
+            if "ignore" in options:
+                found[~np.any(how["where"], axis=how["axis"])] = np.nan if is_float else options["ignore"]
+            expect[op] = crc(found)
         op = rng.choice(["add", "min", "max"])
         array[...] = {"add": np.add, "min": np.minimum, "max": np.maximum}[op](array, numbers(dtype, list(array.shape), seed + 1))  # fmt: skip
         yield {"seed": seed, "dtype": dtype, "shape": shape, "steps": steps, "options": options, "op": op, "expect": expect | {"accumulated": crc(base)}}  # fmt: skip

@@ -1,5 +1,5 @@
 // Reductions of a derived view, which then takes an accumulation.
-import { holds, same } from "../assertions.js";
+import { holds, refuses, same } from "../assertions.js";
 import { crc } from "../bytes.js";
 import { finiteArray, follow, ramp } from "../inputs.js";
 
@@ -11,6 +11,10 @@ async function check(trial) {
   const range = await api.minMax(source, options);
   for (const op of ["min", "max"]) same(`minMax ${op}`, crc(range[op].toTypedArray()), expect[op]);
   for (const op of ["add", "min", "max"]) {
+    if (expect[op] === "LIMIT") {
+      await refuses(op, "LIMIT", () => api.reduce(source, { ...options, op }));
+      continue;
+    }
     const result = await api.reduce(source, { ...options, op });
     same(`${op} shape`, result.shape, expect.shape);
     same(op, crc(result.toTypedArray()), expect[op]);
@@ -32,6 +36,7 @@ const rules = {
       ["-Infinity", "Infinity"],
     );
     holds(range([1, NaN, 3], { ignore: NaN }), [1, 3]);
+    holds(range([NaN, 7], { skipNaN: true, ignore: 7 }).map(String), ["NaN", "NaN"]);
     holds(range([]).map(String), ["Infinity", "-Infinity"]);
   },
   "accumulate takes a layout"({ region, vector, accumulate }) {

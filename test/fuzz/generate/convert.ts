@@ -32,8 +32,11 @@ function anyFactor(trial: Trial, shape: number[], axis: number | undefined) {
 
   if (axis !== undefined && random.chance(0.5)) {
     const bulk = random.fork();
-    const list = bulk.list(shape[axis], () => (bulk.chance(0.2) ? bulk.pick(NUMBERS) : bulk.signed(500) / 100));
-    const given = random.chance(0.4) ? random.pick([Float32Array, Float64Array, Int16Array]).from(list) : list;
+    const unit = random.pick([100, 100, 1]);
+    const list = bulk.list(shape[axis], () => (bulk.chance(0.2) ? bulk.pick(NUMBERS) : bulk.signed(500) / unit));
+    const typed = random.chance(0.4) && random.pick([Float32Array, Float64Array, Int16Array]).from(list);
+    // 1e39 is infinite in a Float32Array.
+    const given = typed && typed.every(Number.isFinite) ? typed : list;
     return { given, at: laidOut(given, alongAxis) };
   }
   if (random.chance(0.3)) {

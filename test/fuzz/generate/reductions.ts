@@ -3,7 +3,7 @@ import { call } from "../calls.js";
 import { bytesOf, same, sameBytes } from "../compare.js";
 import { REAL_DTYPES, TYPES, denseStrides, outerSum, product, progression } from "../reference/dtypes.js";
 import { reduced, sumType } from "../reference/reductions.js";
-import { COMBINE, converted, isFloat, valueOf, wordFor, wordsOf } from "../reference/values.js";
+import { COMBINE, isFloat, valueOf, wordFor, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
 import { anyNumbers, forgiveNaNs, loadWords, storeComputed } from "./numbers.js";
 import { regionOf, viewRegion } from "./regions.js";
@@ -96,7 +96,7 @@ export function addReduce(trial: Trial) {
   const left = shape.filter((_, axis) => !(axes ?? all).includes(axis));
   if (product(left) > 4 * trial.budget) return;
 
-  const answer = (op: string) => reduced(dtype, values, shape, axes ?? all, op, options);
+  const answer = (op: string, to: string) => reduced(dtype, values, shape, axes ?? all, op, options, to);
   function checkResult(result, type: string, words) {
     same("the shape and dtype", [[...result.shape], result.dtype], [left, type]);
     sameBytes("the result", forgiveNaNs(type, bytesOf(result.toTypedArray()), words), words);
@@ -104,18 +104,18 @@ export function addReduce(trial: Trial) {
   const isExact = !isFloat(dtype) || values.every((x) => !Number.isFinite(x) || (Math.abs(x) < 2000 && x % 0.25 === 0));
   const op = random.pick([...(isExact ? ["add", "add"] : []), "min", "max", "both"]);
   if (op === "both") {
-    const [least, most] = [answer("min"), answer("max")];
+    const [least, most] = [answer("min", dtype).words, answer("max", dtype).words];
     const check = ({ min, max }) => [checkResult(min, dtype, least), checkResult(max, dtype, most)];
     return trial.steps.push({ call: call("minMax", source, options), check });
   }
-  const [type, words] = [op === "add" ? sumType(dtype) : dtype, answer(op)];
-  if (random.chance(0.5))
-    return trial.steps.push({
-      call: call("reduce", source, { ...options, op }),
-      check: (result) => checkResult(result, type, words),
-    });
+  const type = op === "add" ? sumType(dtype) : dtype;
+  if (random.chance(0.5)) {
+    const { words, refusal } = answer(op, type);
+    const check = (result) => checkResult(result, type, words);
+    return trial.steps.push({ call: call("reduce", source, { ...options, op }), refusal, check });
+  }
   const into = anyView(trial, random.chance(0.4) ? type : random.pick(REAL_DTYPES), left, "distinct");
-  const results = TYPES[into.dtype].array.from(words, (word) => converted(type, into.dtype, word));
-  storeComputed(trial, into.dtype, viewAddresses(into), results);
-  trial.steps.push({ call: call("reduce", source, { ...options, op, into: into.call }) });
+  const { words, refusal } = answer(op, into.dtype);
+  if (words) storeComputed(trial, into.dtype, viewAddresses(into), words);
+  trial.steps.push({ call: call("reduce", source, { ...options, op, into: into.call }), refusal });
 }

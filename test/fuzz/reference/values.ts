@@ -119,7 +119,7 @@ export function converted(from: string, to: string, word: number | bigint, optio
   const given = [subtract, scale, bias].filter((factor) => factor !== undefined);
   const rounded =
     (fromBits <= 24 || fitsFloat32(from)) && (toBits <= 24 || fitsFloat32(to)) && !precision ? toFloat32 : Number;
-  if (isInteger(from) && isInteger(to) && (from + to).includes("64") && given.every(isWhole))
+  if (isInteger(from) && isInteger(to) && given.every(isWhole))
     value = (BigInt(value) - BigInt(subtract ?? 0)) * BigInt(scale ?? 1) + BigInt(bias ?? 0);
   else {
     if (!isFloat(from) && isWhole(subtract)) value = rounded(BigInt(value) - BigInt(subtract));

@@ -1,0 +1,67 @@
+// Reduces on one thread, a block of the result at a time. A block's totals lie in scratch until they are complete.
+import { DTYPES } from "../../core/dtypes.js";
+import { type AnyShaped, boxOf, partsOf } from "../../describe/shaped.js";
+import { elementCount } from "../../describe/strides.js";
+import { StridedView } from "../../describe/view.js";
+import type { Executor } from "../../exec/executor.js";
+import { workspaceFor } from "../../memory/home.js";
+import { scratchOf } from "../../memory/scratch.js";
+import { forEachBox } from "./boxes.js";
+import { foldPart } from "./fold.js";
+import { type Work, writeResults } from "./results.js";
+import { APART, PLANE_BYTES, type Tally, Totals, tallyFor, termCount } from "./totals.js";
+
+/** Where each total takes at least so many elements, a block is small enough for the first-level cache. */
+const MANY_ELEMENTS = 16;
+const SMALL_PLANE_BYTES = 32 * 1024;
+
+export function reduceInto({ now }: Executor, work: Work): void {
+  const { source, reduction, results } = work;
+  forEachBlock(now, work, tallyFor(source, reduction), results[0], (totals, corner) => {
+    const { lengths } = totals.planes[0];
+    const isWhole = lengths === results[0].lengths;
+    writeResults(now, work, totals, isWhole ? results : results.map((result) => boxOf(result, corner, lengths)));
+  });
+}
+
+/** Hands on the complete totals of each block of `result`, carried. The executor runs each task at once. */
+export function forEachBlock(
+  executor: Executor,
+  { caller, source, reduction }: Omit<Work, "results">,
+  tally: Tally,
+  result: StridedView,
+  visit: (totals: Totals, corner: readonly number[]) => void,
+): void {
+  const { lengths } = result;
+  if (elementCount(lengths) === 0) return;
+  const count = termCount(source.lengths, reduction);
+  const { backing: near, strides: order } = source instanceof StridedView ? source : (largestPart(source) ?? result);
+  const scratch = scratchOf(workspaceFor([near], source.byteLength));
+  const context = { executor, caller, tally, filter: reduction.filter, scratch };
+  const most = (count < MANY_ELEMENTS ? PLANE_BYTES : SMALL_PLANE_BYTES) / DTYPES[tally.dtype].bytes;
+  const isWhole = elementCount(lengths) <= most;
+
+  function foldBlock(corner: readonly number[], block: readonly number[], totals: Totals): void {
+    const box = isWhole ? undefined : block.map((length, i) => (reduction.reduced[i] ? source.lengths[i] : length));
+    if (source instanceof StridedView)
+      return foldPart(context, box ? boxOf(source, corner, box) : source, totals, corner.map(() => 0));
+    for (const part of (box ? source.box(corner, box) : source).parts) foldPart(context, part.view, totals, part.corner);
+  }
+
+  scratch.borrow(tally.planes.length * APART, (backing, at) =>
+    forEachBox(lengths, order, most, (corner, block) => {
+      const totals = new Totals(tally, order, block, backing, at, APART);
+      if (count > 0) foldBlock(corner, block, totals);
+      totals.carry();
+      visit(totals, corner);
+    }),
+  );
+}
+
+/** Of those that are not constants. */
+function largestPart(source: AnyShaped): StridedView | undefined {
+  let largest: StridedView | undefined;
+  for (const { view, slot } of partsOf(source))
+    if (slot >= 0 && view.byteLength > (largest?.byteLength ?? 0)) largest = view;
+  return largest;
+}
