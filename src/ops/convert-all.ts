@@ -7,8 +7,8 @@ import { moveAll } from "../describe/mosaic/moves.js";
 import type { Scalar } from "../describe/scalars.js";
 import type { AnyShaped, Move } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { checkConvert } from "./convert/checks.js";
-import { convertMove } from "./convert/task.js";
+import { type Request, checkConvert } from "./convert/checks.js";
+import { convertMove, forOneRun } from "./convert/task.js";
 import { CONVERT_OPTIONS, type ConvertOptions } from "./convert/options.js";
 import { checkFill } from "./fill.js";
 import { moving } from "./prepare-moves.js";
@@ -31,7 +31,7 @@ export function convertAll(moves: MoveList, ...more: unknown[]): void {
 }
 
 export function convertAllOn(executor: Executor, moves: MoveList, ...more: unknown[]): void {
-  moveAll(executor, "convertAll", checkMoves("convertAll", moves, more));
+  moveAll(executor, "convertAll", checkMoves("convertAll", moves, more, true));
 }
 
 /** A `convertAll` that is checked and planned now, and fails as that does. Its `run` takes no stand-ins. */
@@ -41,7 +41,7 @@ export function prepareAll(moves: MoveList, ...more: unknown[]): Transfer {
 }
 
 export function prepareAllOn(executor: Executor, moves: MoveList, ...more: unknown[]): Transfer {
-  const checked = checkMoves("prepareAll", moves, more);
+  const checked = checkMoves("prepareAll", moves, more, false);
   const all: Side = {
     byteLength: checked.reduce((sum, { source }) => sum + source.byteLength, 0),
     checkAttached: (caller) => checkAllAttached(caller, checked),
@@ -49,14 +49,18 @@ export function prepareAllOn(executor: Executor, moves: MoveList, ...more: unkno
   return new PreparedTransfer(executor, all, all, moving(checked));
 }
 
-function checkMoves(caller: string, moves: unknown, more: readonly unknown[]): Move<AnyShaped>[] {
+function checkMoves(caller: string, moves: unknown, more: readonly unknown[], runsOnce: boolean): Move<AnyShaped>[] {
   if (!Array.isArray(moves)) invalid(caller, "moves", "an array", moves);
   checkNoMore(caller, "moves", more);
   const checked: Move<AnyShaped>[] = [];
   for (let i = 0, { length } = moves; i < length; i++) checked.push(checkMove(caller, `moves[${i}]`, moves[i]));
   // Reading a later move can run the user's code.
   checkAllAttached(caller, checked);
-  return checked;
+  return runsOnce ? checked.map(moveForOneRun) : checked;
+}
+
+function moveForOneRun(move: Move<AnyShaped>): Move<AnyShaped> {
+  return move.converter ? { ...move, ...forOneRun(move as Move<AnyShaped> & Request<AnyShaped>) } : move;
 }
 
 function checkMove(caller: string, name: string, move: unknown): Move<AnyShaped> {

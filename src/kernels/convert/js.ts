@@ -55,7 +55,8 @@ export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]):
 function planInOneLoop(conversion: Conversion, tile: readonly Axis[]): Step | undefined {
   const { source, target, table, factors, single, rounding, integers, tests } = conversion;
   const loop = scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single);
-  if (!loop || integers || tests || table || rounding || factors[LOW] || !source.little || !target.little) return undefined;
+  if (!loop || integers || tests || table || rounding || factors[LOW] || !source.little || !target.little)
+    return undefined;
   // It takes its factors as numbers, so the axes that change them go around it.
   const around = tile.filter(({ strides }) => strides.some((stride, i) => i > TARGET && stride));
   const rest = inOrderOf(tile, TARGET).filter((each) => !around.includes(each));

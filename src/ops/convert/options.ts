@@ -174,7 +174,11 @@ export function checkRecipe(
   if (areIntegers && !hasLongs && present > 0) {
     const placed = byPlace(factors, present);
     const wholes = placed.map((factor, place) => wholesOf(factor, place, given[place] instanceof StridedView));
-    choice = chooseMethod({ single, tests, sourceMost: mostOf(numbers), targetMost: mostOf(to), wholes }, placed, false);
+    choice = chooseMethod(
+      { single, tests, sourceMost: mostOf(numbers), targetMost: mostOf(to), wholes },
+      placed,
+      false,
+    );
   }
   const onlyScales = areNumbers && subtract === undefined && !clamp && !entries && !rounding && !choice.integers;
   const scaling = onlyScales

@@ -1,14 +1,7 @@
 // Between integers, whole factors give the exact result. This chooses the quickest method that provably does so, for
 // integers of up to 32 bits: the working type, float64, or integer arithmetic.
 import type { StridedView } from "../../describe/view.js";
-import {
-  BIAS,
-  type Method,
-  type RealDType,
-  SCALE,
-  SUBTRACT,
-  isLong,
-} from "../../kernels/convert/conversion.js";
+import { BIAS, type Method, type RealDType, SCALE, SUBTRACT, isLong } from "../../kernels/convert/conversion.js";
 import { LOADERS, PIECE, asInteger, piece } from "../../kernels/convert/numbers.js";
 
 /** What is known of the whole numbers among a factor's values. */

@@ -44,8 +44,14 @@ export function forEachBlock(
   function foldBlock(corner: readonly number[], block: readonly number[], totals: Totals): void {
     const box = isWhole ? undefined : block.map((length, i) => (reduction.reduced[i] ? source.lengths[i] : length));
     if (source instanceof StridedView)
-      return foldPart(context, box ? boxOf(source, corner, box) : source, totals, corner.map(() => 0));
-    for (const part of (box ? source.box(corner, box) : source).parts) foldPart(context, part.view, totals, part.corner);
+      return foldPart(
+        context,
+        box ? boxOf(source, corner, box) : source,
+        totals,
+        corner.map(() => 0),
+      );
+    for (const part of (box ? source.box(corner, box) : source).parts)
+      foldPart(context, part.view, totals, part.corner);
   }
 
   scratch.borrow(tally.planes.length * APART, (backing, at) =>

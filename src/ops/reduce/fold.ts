@@ -57,12 +57,21 @@ export function foldPart(context: FoldContext, view: StridedView, totals: Totals
   const kept = view.lengths.map((length, i) => (strides[i] ? length : 1));
   scratch.borrow(tally.planes.length * APART, (backing, at) => {
     const sums = new Totals(tally, strides, kept, backing, at, APART);
-    foldView(context, view, sums, kept.map(() => 0));
+    foldView(
+      context,
+      view,
+      sums,
+      kept.map(() => 0),
+    );
     // The sums are doubled in place, and added once for each bit of `times`.
     for (let left = times; left >= 1; left = Math.floor(left / 2)) {
       sums.carry();
       if (left % 2) totals.merge(executor, sums.planes, corner);
-      sums.merge(executor, sums.planes, kept.map(() => 0));
+      sums.merge(
+        executor,
+        sums.planes,
+        kept.map(() => 0),
+      );
     }
   });
 }
@@ -109,7 +118,12 @@ function isAlignedLittle({ element, bigEndian, byteOffset, lengths, strides }: S
   return (bits & (element.bytes - 1)) === 0;
 }
 
-function runFold({ executor, tally }: FoldContext, view: StridedView, totals: StridedView, filter: Filter | undefined): void {
+function runFold(
+  { executor, tally }: FoldContext,
+  view: StridedView,
+  totals: StridedView,
+  filter: Filter | undefined,
+): void {
   const { kind } = tally;
   const { element, lengths, strides } = view;
   const filters = filter !== undefined;

@@ -84,7 +84,12 @@ function withMissing(executor: Executor, work: Work, totals: Totals, bounds: Str
   const { element } = work.results[0];
   const value = missingValue(reduction, element);
   if (value === undefined)
-    invalid(caller, "ignore", `a value of ${element.name}, to mark in \`into\` where nothing is left`, reduction.ignore);
+    invalid(
+      caller,
+      "ignore",
+      `a value of ${element.name}, to mark in \`into\` where nothing is left`,
+      reduction.ignore,
+    );
   const word = (["uint8", "uint16", "uint32", "uint64"] as const)[Math.log2(element.bytes)];
   const missing = constantView(caller, "ignore", value, element, []).backing.elements(word)[0];
   const words = freshArray(caller, word, totals.count);

@@ -107,18 +107,20 @@ function* writeShares({ caller, reduction, results }: Work, shares: readonly Par
 }
 
 /** `own` are the parts that only this thread reaches. They go first, since their buffers may detach during a phase. */
-function* combineShares(
-  { now }: Executor,
-  work: Work,
-  shares: readonly Part[],
-  own: readonly Part[],
-): Phases<void> {
+function* combineShares({ now }: Executor, work: Work, shares: readonly Part[], own: readonly Part[]): Phases<void> {
   const { caller, source, reduction, results } = work;
   const { lengths } = results[0];
   const tally = tallyFor(source, reduction);
   const element = DTYPES[tally.dtype];
   const room = freshView(caller, tally.dtype, [tally.planes.length, elementCount(lengths)]);
-  const totals = new Totals(tally, lengths.map(() => 0), lengths, room.backing, 0, elementCount(lengths) * element.bytes);
+  const totals = new Totals(
+    tally,
+    lengths.map(() => 0),
+    lengths,
+    room.backing,
+    0,
+    elementCount(lengths) * element.bytes,
+  );
   const inputOf = ({ view }: Part, arrays: Backing[]): ShareInput => ({
     caller,
     reduction,
@@ -127,7 +129,11 @@ function* combineShares(
   });
   function combine({ corner, view }: Part, outputs: readonly Uint8Array[]): void {
     const box = { element, bigEndian: false, lengths: keptLengths(view.lengths, reduction) };
-    totals.merge(now, outputs.map((bytes) => denseLike(box, Backing.over(bytes), 0)), corner);
+    totals.merge(
+      now,
+      outputs.map((bytes) => denseLike(box, Backing.over(bytes), 0)),
+      corner,
+    );
   }
 
   for (const part of own) combine(part, REDUCE_SHARE.run(inputOf(part, []), [part.view.backing]));

@@ -37,7 +37,12 @@ export function tallyFor({ element, lengths }: AnyShaped, reduction: Reduction):
   const dtype = totalType(kind, readType(element));
   const hasDigits = kind === SUM && termCount(lengths, reduction) > mostSummed(element);
   const kinds = hasDigits ? new Array<number>(DIGITS).fill(SUM) : kind === RANGE ? [MIN, MAX] : [kind];
-  return { kind, dtype, planes: kinds.map((each) => ({ kind: each, start: startOf(each, element, dtype) })), hasDigits };
+  return {
+    kind,
+    dtype,
+    planes: kinds.map((each) => ({ kind: each, start: startOf(each, element, dtype) })),
+    hasDigits,
+  };
 }
 
 /** The dtype in which the kernels read an element. It holds each value exactly. */
