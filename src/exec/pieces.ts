@@ -56,10 +56,15 @@ export class Pieces {
   }
 
   checkAttached(caller: string, name: string, start = 0, end = this.size): void {
+    if (this.anyLost(...this.within(start, end))) detached(caller, name);
+  }
+
+  /** Whether one of the pieces [first, last) has lost its bytes. */
+  protected anyLost(first: number, last: number): boolean {
     const arrays = this.#arrays;
     const anyFreed = this.#lease?.hasEnded;
-    for (let [i, last] = this.within(start, end); i < last; i++)
-      if (anyFreed ? this.list[i].backing.isLost : isLost(arrays[i])) detached(caller, name);
+    for (let i = first; i < last; i++) if (anyFreed ? this.list[i].backing.isLost : isLost(arrays[i])) return true;
+    return false;
   }
 
   /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */
@@ -93,11 +98,15 @@ export class Pieces {
 
   /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
   overlaps(other: Piece, start = 0, end = this.size): boolean {
-    const { memory } = other.backing;
     // For the whole list, a native search is quicker than the loop.
-    if (end - start === this.size && !this.#memories.includes(memory)) return false;
-    for (let [i, last] = this.within(start, end); i < last; i++)
-      if (this.#memories[i] === memory && overlap(this.list[i], other)) return true;
+    if (end - start === this.size && !this.#memories.includes(other.backing.memory)) return false;
+    return this.anyOverlaps(other, ...this.within(start, end));
+  }
+
+  /** Whether one of the pieces [first, last) may share a byte with `other`. */
+  protected anyOverlaps(other: Piece, first: number, last: number): boolean {
+    const { memory } = other.backing;
+    for (let i = first; i < last; i++) if (this.#memories[i] === memory && overlap(this.list[i], other)) return true;
     return false;
   }
 

@@ -87,6 +87,11 @@ export class RegionCursor implements Cursor {
     return this.#pieces.size - this.#offset;
   }
 
+  /** How many parts of mosaics take turns in the bytes. A short range may cost a visit to each of them. */
+  get interleavedParts(): number {
+    return this.#pieces.inOrder ? 0 : this.#pieces.list.length;
+  }
+
   /** Whether any bytes need swapping, which rules out `segments`. */
   get swaps(): boolean {
     return (this.#swaps ??= this.#pieces.list.some(({ form }) => form.swaps));

@@ -10,19 +10,23 @@ import type { PackOptions } from "./pack.js";
 
 /** V8 collects used chunks about 500 at a time, so the size of one decides the memory that a stream takes. */
 const DEFAULT_CHUNK_BYTES = 32 * 1024;
+/** A visit to a part costs as much as moving this many bytes, so with less of each in a chunk the time is quadratic. */
+const BYTES_PER_INTERLEAVED_PART = 64;
 
 /**
- * The source's packed bytes, in new arrays of `chunkBytes` (default 32 KiB) and a last shorter one. Each is packed only
- * when it is asked for. It fails at once as `pack` does, and a buffer that detaches later errors the stream.
+ * The source's packed bytes, in new arrays of `chunkBytes` and a last shorter one. The default is 32 KiB, or 64 bytes a part
+ * for a mosaic of over 512 parts that take turns, as columns do. Each chunk is packed only when it is asked for. It fails at
+ * once as `pack` does, and a buffer that detaches later errors the stream.
  */
 export function packStream(
   source: RegionLike,
   options?: PackOptions & { chunkBytes?: number },
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   const caller = "packStream";
-  const { byteOrder, chunkBytes = DEFAULT_CHUNK_BYTES } = checkOptions(caller, options, ["byteOrder", "chunkBytes"]);
-  const most = checkInteger(caller, "chunkBytes", chunkBytes, 1);
+  const { byteOrder, chunkBytes } = checkOptions(caller, options, ["byteOrder", "chunkBytes"]);
+  const given = chunkBytes === undefined ? undefined : checkInteger(caller, "chunkBytes", chunkBytes, 1);
   const cursor = openCursor(CALLING_THREAD, caller, "source", source, byteOrder);
+  const most = given ?? Math.max(DEFAULT_CHUNK_BYTES, BYTES_PER_INTERLEAVED_PART * cursor.interleavedParts);
   return new ReadableStream<Uint8Array<ArrayBuffer>>(
     {
       pull(controller) {

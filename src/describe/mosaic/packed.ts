@@ -1,15 +1,14 @@
 // A mosaic as a region: its packed bytes, which are moved by ranges.
 import type { ByteOrder } from "../../core/types.js";
 import type { Executor } from "../../exec/executor.js";
-import { type Strided, moveView } from "../../exec/move-view.js";
 import type { Piece } from "../../exec/move.js";
-import { Pieces, overlap } from "../../exec/pieces.js";
+import { Pieces } from "../../exec/pieces.js";
 import type { Backing } from "../../memory/backing.js";
 import { type AnyMosaic, type Part, copyMove } from "../shaped.js";
 import { denseStrides, elementCount } from "../strides.js";
 import { denseLike } from "../view.js";
 import { moveApart } from "./moves.js";
-import { type Box, PartTree } from "./part-tree.js";
+import { type MetBox, PartTable } from "./part-table.js";
 
 export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
   const list = mosaic.parts.map(({ view }) => view.piece(packed));
@@ -43,40 +42,10 @@ function rounded(count: number): number {
 const MOST_GROUPED_PARTS = 64;
 const LEAST_GROUPED_BYTES = 1024;
 
-/** A box, and the parts that meet it, whole. */
-interface MetBox extends Box {
-  readonly parts: readonly Part[];
-}
-
-/** Moves each part's share of a box to `flat`, which has the box's shape, if `packing`, and else from there. */
-function moveShares(executor: Executor, box: MetBox, flat: Strided, packing: boolean): void {
-  const { element } = flat;
-  // The two sides serve all parts in turn, since no task keeps them.
-  const lengths = box.lengths.slice();
-  const sideLike = ({ backing, bigEndian, at, strides }: Strided) => ({
-    backing,
-    element,
-    bigEndian,
-    at,
-    lengths,
-    strides,
-  });
-  const [own, packed] = [sideLike(flat), sideLike(flat)];
-  for (const { corner, view } of box.parts) {
-    own.backing = view.backing;
-    own.bigEndian = view.bigEndian;
-    own.strides = view.strides;
-    own.at = view.at;
-    packed.at = flat.at;
-    for (let axis = 0; axis < lengths.length; axis++) {
-      const first = Math.max(corner[axis], box.corner[axis]);
-      lengths[axis] = Math.min(corner[axis] + view.lengths[axis], box.corner[axis] + box.lengths[axis]) - first;
-      own.at += (first - corner[axis]) * view.strides[axis];
-      packed.at += (first - box.corner[axis]) * flat.strides[axis];
-    }
-    if (packing) moveView(executor, own, packed);
-    else moveView(executor, packed, own);
-  }
+/** Whether `holds` for one of the box's ranges of parts. */
+function someRange({ ranges }: MetBox, holds: (first: number, end: number) => boolean): boolean {
+  for (let i = 0; i < ranges.length; i += 2) if (holds(ranges[i], ranges[i + 1])) return true;
+  return false;
 }
 
 /** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
@@ -84,7 +53,7 @@ class InterleavedPieces extends Pieces {
   override readonly inOrder = false;
   readonly #mosaic: AnyMosaic;
   readonly #order: ByteOrder;
-  #tree: PartTree | undefined;
+  #madeTable: PartTable | undefined;
   /** A range is checked before it is moved, so the last one is kept. */
   #last: { start: number; end: number; boxes: readonly MetBox[] } | undefined;
 
@@ -94,15 +63,18 @@ class InterleavedPieces extends Pieces {
     this.#order = order;
   }
 
+  get #table(): PartTable {
+    return (this.#madeTable ??= new PartTable(this.#mosaic.parts));
+  }
+
   override checkAttached(caller: string, name: string, start = 0, end = this.size): void {
-    for (const { corner, lengths, parts } of this.#boxes(start, end))
-      if (parts.some(({ view }) => view.backing.isLost)) this.#mosaic.box(corner, lengths).checkAttached(caller, name);
+    for (const box of this.#boxes(start, end))
+      if (someRange(box, (first, last) => this.anyLost(first, last)))
+        this.#mosaic.box(box.corner, box.lengths).checkAttached(caller, name);
   }
 
   override overlaps(other: Piece, start = 0, end = this.size): boolean {
-    const meets = ({ view }: Part): boolean =>
-      view.backing.memory === other.backing.memory && overlap(view.piece(this.#order), other);
-    return this.#boxes(start, end).some((box) => box.parts.some(meets));
+    return this.#boxes(start, end).some((box) => someRange(box, (first, last) => this.anyOverlaps(other, first, last)));
   }
 
   override moveRange(
@@ -126,10 +98,10 @@ class InterleavedPieces extends Pieces {
     const bigEndian = this.#order === "big";
     const mosaic = this.#mosaic;
     for (const box of this.#boxes(start, end)) {
-      const { corner, lengths, parts } = box;
+      const { corner, lengths, partCount } = box;
       const flat = denseLike({ element: mosaic.element, bigEndian, lengths }, packed, at);
-      if (parts.length > MOST_GROUPED_PARTS && flat.byteLength < parts.length * LEAST_GROUPED_BYTES)
-        moveShares(executor, box, flat, packing);
+      if (partCount > MOST_GROUPED_PARTS && flat.byteLength < partCount * LEAST_GROUPED_BYTES)
+        this.#table.moveShares(executor, box, flat, packing);
       else {
         const window = end - start === this.size ? mosaic : mosaic.box(corner, lengths);
         moveApart(executor, [packing ? copyMove(window, flat) : copyMove(flat, window)]);
@@ -151,9 +123,9 @@ class InterleavedPieces extends Pieces {
   #boxes(start: number, end: number): readonly MetBox[] {
     const { lengths, element, parts } = this.#mosaic;
     if (start >= end) return [];
-    if (end - start === this.size) return [{ corner: lengths.map(() => 0), lengths, parts }];
+    if (end - start === this.size)
+      return [{ corner: lengths.map(() => 0), lengths, ranges: [0, parts.length], partCount: parts.length }];
     if (this.#last?.start === start && this.#last.end === end) return this.#last.boxes;
-    const tree = (this.#tree ??= new PartTree(parts));
     const strides = denseStrides(lengths, 1, "C");
     const boxes: MetBox[] = [];
     for (let next = Math.floor(start / element.bytes), last = Math.ceil(end / element.bytes); next < last;) {
@@ -163,7 +135,7 @@ class InterleavedPieces extends Pieces {
       const count =
         most * strides[along] * element.bytes < LEAST_ODD_BYTES && most < lengths[along] ? rounded(most) : most;
       const extent = lengths.map((length, axis) => (axis < along ? 1 : axis === along ? count : length));
-      boxes.push({ corner, lengths: extent, parts: tree.meeting({ corner, lengths: extent }) });
+      boxes.push(this.#table.meeting({ corner, lengths: extent }));
       next += count * strides[along];
     }
     this.#last = { start, end, boxes };
