@@ -144,9 +144,9 @@ function replacedSides(source: AnyRegion, target: AnyRegion): { source: Replaced
 
 function replacedIn(side: AnyRegion): Replaced {
   if (!(side instanceof JoinedMosaic))
-    return { slotCount: undefined, parts: side instanceof StridedView ? [{ slot: 0, view: side }] : [] };
+    return { slotCount: undefined, parts: side instanceof StridedView ? [{ slot: 0, view: side as StridedView }] : [] };
   const bySlot = new Map<number, Part>();
-  for (const part of side.parts) if (part.slot !== NO_SLOT) bySlot.set(part.slot, part);
+  for (const part of (side as JoinedMosaic).parts) if (part.slot !== NO_SLOT) bySlot.set(part.slot, part);
   return { slotCount: side.traits.slotCount, parts: [...bySlot.values()].sort((a, b) => a.slot - b.slot) };
 }
 
