@@ -5,7 +5,21 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 /** The folders of src/. Each may import from those after it, and never from those before it. */
-const LAYERS = ["parallel", "stored", "ops", "describe", "exec", "plan", "kernels", "nest", "memory", "form", "core"];
+const LAYERS = [
+  "parallel",
+  "stored",
+  "ops",
+  "mosaic",
+  "describe",
+  "move",
+  "exec",
+  "plan",
+  "kernels",
+  "nest",
+  "memory",
+  "form",
+  "core",
+];
 
 const NODE_ONLY = "Only src/node.ts and src/node/ may use Node's modules.";
 const noNode = { regex: `^(node:|(${builtinModules.join("|")})$)|^\\.\\.?/(\\.\\./)*node[/.]`, message: NODE_ONLY };
@@ -62,6 +76,12 @@ export default defineConfig(
     files: [`src/${layer}/**/*.ts`],
     rules: { "no-restricted-imports": ["error", { patterns: [noNode, noImportsFromAbove(layer)] }] },
   })),
+  {
+    files: ["src/ops/**/*.ts"],
+    rules: {
+      "no-restricted-properties": ["error", { property: "kernels", message: "Only src/kernels/ calls wasm." }],
+    },
+  },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["assembly/**/*.ts"],

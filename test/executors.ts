@@ -10,7 +10,7 @@ import { cursorOn } from "../src/ops/cursor.js";
 import { fillOn } from "../src/ops/fill.js";
 import { packOn, unpackOn } from "../src/ops/pack.js";
 import { prepareOn } from "../src/ops/prepare.js";
-import { accumulateOn } from "../src/ops/reduce/accumulate.js";
+import { accumulateOn } from "../src/ops/accumulate/accumulate.js";
 import { minMaxOn, reduceOn } from "../src/ops/reduce/reduce.js";
 import { gatherOn, scatterOn } from "../src/ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../src/ops/slices/windows.js";

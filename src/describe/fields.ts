@@ -3,7 +3,7 @@ import { fail, invalid, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
 import { backingOf } from "../memory/backing.js";
 import { type Layout, type LayoutNode, checkLayout } from "./layout.js";
-import { addressRange } from "./strides.js";
+import { addressRange } from "../form/strides.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
 

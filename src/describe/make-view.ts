@@ -4,7 +4,7 @@ import { fail, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes, type Integers, ORDERS, type Order } from "../core/types.js";
 import { backingOf, newBacking } from "../memory/backing.js";
 import { completedShape } from "./rearrange.js";
-import { type Geometry, addressRange, denseStrides, elementCount } from "./strides.js";
+import { type Geometry, addressRange, denseStrides, elementCount } from "../form/strides.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
 

@@ -1,7 +1,7 @@
 // The same elements under other indices: the checks and the arithmetic of transpose, flip, reshape and broadcastTo.
 import { checkAxes, checkNoMore, checkPerAxis, checkSafe } from "../core/checks.js";
 import { fail, invalid, show } from "../core/errors.js";
-import { type Geometry, broadcastStrides, elementCount, reshapedStrides } from "./strides.js";
+import { type Geometry, broadcastStrides, elementCount, reshapedStrides } from "../form/strides.js";
 
 /** Axis i of the result is `order[i]`. */
 export function permuted({ at, lengths, strides }: Geometry, order: readonly number[]): Geometry {

@@ -1,7 +1,7 @@
 // NumPy's slices and Fortran's sections, as picks along each axis.
 import { checkInteger, checkOptions } from "../core/checks.js";
 import { fail, invalid, show } from "../core/errors.js";
-import type { Geometry } from "./strides.js";
+import type { Geometry } from "../form/strides.js";
 
 /** As NumPy's start:stop:step. */
 export interface Range {

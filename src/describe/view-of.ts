@@ -3,7 +3,7 @@ import { checkInteger, checkOptions, checkPerAxis } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo, checkDType, ownDType } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { makeView } from "./make-view.js";
-import { elementCount } from "./strides.js";
+import { elementCount } from "../form/strides.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
 

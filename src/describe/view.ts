@@ -3,14 +3,14 @@ import { type ArrayOf, DTYPES, type DType, type DTypeInfo, arrayOver, freshArray
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { moveView } from "../exec/move-view.js";
+import { moveView } from "../move/views.js";
 import type { Form } from "../form/form.js";
 import { Backing, backingOf, isBytes } from "../memory/backing.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "./rearrange.js";
 import { Patch } from "./region.js";
 import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
 import { type Range, checkIndex, sectionPick, selected, slicePick } from "./selections.js";
-import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "./strides.js";
+import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "../form/strides.js";
 import type { View } from "./view-type.js";
 
 /** What a view hands on to those made from it. */

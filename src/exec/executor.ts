@@ -6,7 +6,7 @@ import { SCRATCH_BYTES, scratchOf } from "../memory/scratch.js";
 import type { Frame } from "../nest/frame.js";
 import { type Nest, type Path, type Placement, type Reach, nestBytes } from "../nest/nest.js";
 import type { Step } from "../nest/steps.js";
-import { planFor } from "../plan/cache.js";
+import { PLANNER, planFor } from "../plan/cache.js";
 import { runStep } from "./interpreter.js";
 
 /** A nest and the memory that it runs on. `Frame` describes the fields. */
@@ -56,7 +56,7 @@ export function planTask(task: Task, forced: Path | undefined, bytes = nestBytes
   const reach = new Array<Reach>(cells.length);
   for (let i = 0; i < cells.length; i++)
     reach[i] = backings[i].workspace === workspace || cells[i].access === "fetch" ? "resident" : "outside";
-  const placement = { simd: workspace.simd, reach, forced };
+  const placement = { simd: workspace.simd, reach, forced, planner: PLANNER };
 
   let plan = planFor(nest, placement, workspace);
   const stack = plan.scratch ? scratchOf(workspace) : undefined;

@@ -51,7 +51,7 @@ export type Path = "resident" | "staged" | "runs" | "js";
 /** Where an operand lies: outside the kernels' memory, inside it, or there as a staged copy. */
 export type Reach = "outside" | "resident" | "staged";
 
-/** All that a plan needs to know about memory. */
+/** All that a family needs for a plan, beside the nest. */
 export interface Placement {
   /** Whether there are wasm kernels to call. */
   readonly simd: boolean;
@@ -59,6 +59,20 @@ export interface Placement {
   readonly reach: readonly Reach[];
   /** Taken wherever it is possible, whatever it costs. */
   readonly forced: Path | undefined;
+  readonly planner: Planner;
+}
+
+/** How a family plans the nests inside its own op, as a group plans its members. */
+export interface Planner {
+  plan(nest: Nest, placement: Placement): Step;
+  /** The same, for a nest that comes up again and again. Its plan is kept for as long as the nest is. */
+  planOnce(nest: Nest, placement: Placement): Step;
+}
+
+/** A nest that is some of another's work, and starts at these offsets in that one's operands. */
+export interface Share {
+  readonly nest: Nest;
+  readonly offsets: readonly number[];
 }
 
 /** A cell that is one run. */

@@ -2,8 +2,8 @@
 import { checkNoMore, checkOptions } from "../core/checks.js";
 import type { DType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
-import type { Shaped } from "../describe/mosaic/mosaic-type.js";
-import { moveAll } from "../describe/mosaic/moves.js";
+import type { Shaped } from "../mosaic/mosaic-type.js";
+import { moveAll } from "../mosaic/moves.js";
 import type { Scalar } from "../describe/scalars.js";
 import type { AnyShaped, Move } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
@@ -11,7 +11,7 @@ import { type Request, checkConvert } from "./convert/checks.js";
 import { convertMove, forOneRun } from "./convert/task.js";
 import { CONVERT_OPTIONS, type ConvertOptions } from "./convert/options.js";
 import { checkFill } from "./fill.js";
-import { moving } from "./prepare-moves.js";
+import { moving } from "../mosaic/stand-ins.js";
 import { PreparedTransfer, type Side, type Transfer } from "./transfer.js";
 
 export type MoveList = readonly (readonly [

@@ -2,9 +2,9 @@
 import type { DType } from "../core/dtypes.js";
 import { type StridedView, denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
-import { areRuns, moveView } from "../exec/move-view.js";
-import { overlap } from "../exec/pieces.js";
-import { Spare } from "../exec/read-first.js";
+import { areRuns, moveView } from "../move/views.js";
+import { overlap } from "../move/pieces.js";
+import { Spare } from "../move/read-first.js";
 import { copyRun } from "../kernels/copy/runs.js";
 
 export function mayShareBytes(a: StridedView, b: StridedView): boolean {

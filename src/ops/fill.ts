@@ -2,12 +2,12 @@ import { checkNoMore } from "../core/checks.js";
 import type { DType } from "../core/dtypes.js";
 import type { PlainArray } from "../core/types.js";
 import { constantView } from "../describe/constant.js";
-import type { Shaped } from "../describe/mosaic/mosaic-type.js";
+import type { Shaped } from "../mosaic/mosaic-type.js";
 import type { Scalar } from "../describe/scalars.js";
 import { type AnyShaped, type Move, checkShaped, copyMove, isMosaic } from "../describe/shaped.js";
 import type { StridedView } from "../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { moveView } from "../exec/move-view.js";
+import { moveView } from "../move/views.js";
 
 /** Writes `value`, which is checked as by `View.set`, to every element of the target. Its gaps are not written. */
 export function fill<D extends DType>(target: Shaped<D>, value: Scalar<NoInfer<D>>): void;

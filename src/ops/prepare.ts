@@ -1,15 +1,15 @@
 import { checkNoMore } from "../core/checks.js";
-import { mosaicCopy } from "../describe/mosaic/mosaic.js";
+import { mosaicCopy } from "../mosaic/mosaic.js";
 import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
 import { isMosaic } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { type Piece, moveTask, pieceOf } from "../exec/move.js";
-import { Pieces, overlap } from "../exec/pieces.js";
-import { Spare, movePiecesReadFirst, moveReadFirst } from "../exec/read-first.js";
+import { type Piece, moveTask, pieceOf } from "../move/forms.js";
+import { Pieces, overlap } from "../move/pieces.js";
+import { Spare, movePiecesReadFirst, moveReadFirst } from "../move/read-first.js";
 import { run } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
 import { checkCopy } from "./copy.js";
-import { MosaicTransfer, prepareMove } from "./prepare-moves.js";
+import { MosaicTransfer, prepareMove } from "../mosaic/stand-ins.js";
 import { type Operation, PreparedTransfer, type Transfer } from "./transfer.js";
 
 /** A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run. */

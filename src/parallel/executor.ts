@@ -5,7 +5,8 @@ import { type Phases, phase } from "../exec/jobs.js";
 import type { Backing } from "../memory/backing.js";
 import type { Workspace } from "../memory/workspace.js";
 import { TARGET, axisOf, offsetsAt } from "../nest/axis.js";
-import { type Share, sharesOf } from "../plan/shares.js";
+import type { Share } from "../nest/nest.js";
+import { sharesOf } from "../plan/shares.js";
 import { TASK_JOB } from "./jobs.js";
 import { SHARED_LIST_BYTES } from "./lists.js";
 

@@ -9,7 +9,7 @@ import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
 import { COPY } from "../kernels/copy/family.js";
 import { COPY_WASM } from "../kernels/copy/wasm.generated.js";
 import { INDEXED } from "../kernels/indexed/family.js";
-import { RAGGED } from "../kernels/indexed/ragged.js";
+import { RAGGED } from "../kernels/ragged/family.js";
 import { INDEXED_WASM } from "../kernels/indexed/wasm.generated.js";
 import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
 import { MERGE_WASM } from "../kernels/merge/wasm.generated.js";
@@ -21,9 +21,9 @@ import type { Family } from "../nest/nest.js";
 import { REDUCE_SHARE } from "../ops/reduce/shares.js";
 import { SCAN_JOB } from "../ops/sparse/from-dense.js";
 import { DENSIFY } from "../ops/sparse/to-dense.js";
-import { BITS } from "../plan/bits.js";
-import { GROUPS } from "../plan/group.js";
-import { RECORDS } from "../plan/records/family.js";
+import { BITS } from "../kernels/bits/family.js";
+import { GROUPS } from "../kernels/group/family.js";
+import { RECORDS } from "../kernels/records/family.js";
 
 /** One share of a task. The arrays are its backings, but for those that are `fetched`. */
 export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | undefined)[] }, void> = {

@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { DType, DTypeOf } from "../core/dtypes.js";
 import type { Bytes, Integers, PlainArray } from "../core/types.js";
-import type { DTypeIn, Shaped } from "../describe/mosaic/mosaic-type.js";
+import type { DTypeIn, Shaped } from "../mosaic/mosaic-type.js";
 import type { RegionLike } from "../describe/region.js";
 import type { Scalar } from "../describe/scalars.js";
 import type { View } from "../describe/view-type.js";

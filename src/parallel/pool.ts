@@ -11,7 +11,7 @@ import { convertOn } from "../ops/convert/convert.js";
 import { copyOn } from "../ops/copy.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
-import { accumulateOn } from "../ops/reduce/accumulate.js";
+import { accumulateOn } from "../ops/accumulate/accumulate.js";
 import { type ReduceRequest, checkMinMax, checkReduce } from "../ops/reduce/requests.js";
 import { reduceInShares } from "../ops/reduce/shares.js";
 import { gatherOn, scatterOn } from "../ops/slices/gather.js";

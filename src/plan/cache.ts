@@ -1,7 +1,7 @@
 // The memory of recent work. It finds a nest by a key, and a plan by its nest. Neither holds a buffer.
 import { mix } from "../form/form.js";
 import type { Workspace } from "../memory/workspace.js";
-import type { Nest, Placement } from "../nest/nest.js";
+import type { Nest, Placement, Planner } from "../nest/nest.js";
 import { type Step, forEachCall } from "../nest/steps.js";
 import { planNest } from "./planner.js";
 
@@ -87,6 +87,8 @@ export function planFor(nest: Nest, placement: Placement, workspace?: Workspace)
   if (known.push({ placement, plan }) > MOST_PLACEMENTS) known.shift();
   return plan;
 }
+
+export const PLANNER: Planner = { plan: planNest, planOnce: planFor };
 
 function samePlacement(a: Placement, b: Placement): boolean {
   let same = a.simd === b.simd && a.forced === b.forced;

@@ -1,15 +1,9 @@
 // Cuts a nest into shares that can run in any order, or at once, and leave the same bytes.
 import type { Offsets } from "../form/form.js";
+import { GROUPS, type GroupOp, groupNest } from "../kernels/group/family.js";
 import { type Axis, type Lookup, axisOf, isListed, offsetsAt, partOf, reachOf } from "../nest/axis.js";
-import { type Nest, type Op, isWritten, operandBounds } from "../nest/nest.js";
+import { type Nest, type Op, type Share, isWritten, operandBounds } from "../nest/nest.js";
 import { simplified } from "../nest/simplify.js";
-import { GROUPS, type GroupOp, groupNest } from "./group.js";
-
-/** A nest that starts at these offsets in the whole one's operands. */
-export interface Share {
-  readonly nest: Nest;
-  readonly offsets: readonly number[];
-}
 
 /**
  * Up to `count` shares, of which no two write one byte. Writes that may hit one byte stay in one share, in their order.

@@ -3,7 +3,7 @@ import { canonical } from "../form/canonical.js";
 import { cut } from "../form/cut.js";
 import { type ShiftedForm, loop } from "../form/form.js";
 import { SOURCE } from "../nest/axis.js";
-import { peeled, unitOf } from "../plan/align.js";
+import { peeled, unitOf } from "../move/align.js";
 
 /** On one axis of `length` indices, `count` of them from `first` on. */
 export interface Interval {

@@ -8,7 +8,7 @@ import { type StridedArray, checkArray } from "../describe/make-view.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "../describe/rearrange.js";
 import { checkCopies } from "../describe/region.js";
 import { type Range, selected, slicePick } from "../describe/selections.js";
-import { type Geometry, stridedForm } from "../describe/strides.js";
+import { type Geometry, stridedForm } from "../form/strides.js";
 import type { Form } from "../form/form.js";
 import { type Store, checkStore } from "./store.js";
 

@@ -3,7 +3,7 @@ import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
 import type { AnyRegion } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { move, pieceOf } from "../exec/move.js";
+import { move, pieceOf } from "../move/forms.js";
 import { type Backing, isLost } from "../memory/backing.js";
 import { whileHolding } from "../memory/leases.js";
 import { type Slot, callEach } from "./call-each.js";

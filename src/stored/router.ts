@@ -2,7 +2,7 @@
 import { childAt, childCount, childOffset, childStart, cut } from "../form/cut.js";
 import { type Form, type ShiftedForm, loop, run, sameForm } from "../form/form.js";
 import { SOURCE, TARGET } from "../nest/axis.js";
-import { peeled, sharedUnit } from "../plan/align.js";
+import { peeled, sharedUnit } from "../move/align.js";
 import { type ShiftedRoute, ascending, leaf } from "./route.js";
 
 /** It remembers what it has lined up, so that a shared part costs once. */

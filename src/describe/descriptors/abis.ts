@@ -1,7 +1,7 @@
 // Each compiler's array descriptor: a header of its own, then three words for each dimension.
 import { DTYPES, type DType } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
-import { type Geometry, isDense } from "../strides.js";
+import { type Geometry, isDense } from "../../form/strides.js";
 import { FLANG_TYPES, GFORTRAN_TYPES, type TypeCodes } from "./type-codes.js";
 import type { Words } from "./words.js";
 

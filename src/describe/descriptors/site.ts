@@ -3,7 +3,7 @@ import { type Options, checkChoice, checkInteger } from "../../core/checks.js";
 import { type DType, type DTypeInfo, checkDType } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
 import { type Backing, backingOf } from "../../memory/backing.js";
-import { type Geometry, addressRange } from "../strides.js";
+import { type Geometry, addressRange } from "../../form/strides.js";
 import { ABIS, type Abi } from "./abis.js";
 
 /** `pointerBytes` defaults to 8 for "intel", else to 4 as in wasm32. Addresses are offsets into `memory`. */

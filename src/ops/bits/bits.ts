@@ -1,7 +1,7 @@
 import { checkOptions } from "../../core/checks.js";
 import { freshArray } from "../../core/dtypes.js";
 import type { Bytes, PlainArray } from "../../core/types.js";
-import type { Shaped } from "../../describe/mosaic/mosaic-type.js";
+import type { Shaped } from "../../mosaic/mosaic-type.js";
 import { checkShaped } from "../../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { Backing, backingOf } from "../../memory/backing.js";

@@ -4,7 +4,7 @@ import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Integers } from "../../core/types.js";
 import type { AnyShaped } from "../../describe/shaped.js";
-import { addressRange, denseStrides } from "../../describe/strides.js";
+import { addressRange, denseStrides } from "../../form/strides.js";
 import { type Samples, wordBytes } from "../../kernels/bits/samples.js";
 import type { Backing } from "../../memory/backing.js";
 import { CONVERT_OPTIONS, type ConvertOptions } from "../convert/options.js";

@@ -1,15 +1,15 @@
 // From a checked call of `unpackBits` or `packBits` to the engine's work.
 import { DTYPES } from "../../core/dtypes.js";
 import { type AnyShaped, type Part, boxOf, partsOf } from "../../describe/shaped.js";
-import { elementCount, isDense } from "../../describe/strides.js";
+import { elementCount, isDense } from "../../form/strides.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import { copyNest } from "../../kernels/copy/family.js";
 import { field } from "../../kernels/copy/fields.js";
 import { Backing } from "../../memory/backing.js";
 import { SOURCE, TARGET, axis } from "../../nest/axis.js";
-import { bitsNest, withGuardsApart } from "../../plan/bits.js";
+import { bitsNest, withGuardsApart } from "../../kernels/bits/family.js";
 import { KEYS, cached } from "../../plan/cache.js";
 import { type Recipe, forPresentValues, mapFactors } from "../convert/options.js";
 import { convertTask, isCopy } from "../convert/task.js";

@@ -1,13 +1,13 @@
 import { type DType, checkDType } from "../../core/dtypes.js";
-import type { Shaped } from "../../describe/mosaic/mosaic-type.js";
+import type { Shaped } from "../../mosaic/mosaic-type.js";
 import { checkShaped, isMosaic, viewOver } from "../../describe/shaped.js";
 import type { View } from "../../describe/view-type.js";
 import { freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor, type Task } from "../../exec/executor.js";
-import { viewTask } from "../../exec/move-view.js";
-import { Spare } from "../../exec/read-first.js";
+import { viewTask } from "../../move/views.js";
+import { Spare } from "../../move/read-first.js";
 import { mayShareBytes } from "../copy-view.js";
-import { prepareMove } from "../prepare-moves.js";
+import { prepareMove } from "../../mosaic/stand-ins.js";
 import { type Operation, PreparedTransfer, type Transfer } from "../transfer.js";
 import { type Request, checkConvert } from "./checks.js";
 import type { ConvertOptions } from "./options.js";

@@ -2,7 +2,7 @@
 import { type Options, checkAxis, checkChoice, checkList } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
-import { broadcastStrides } from "../../describe/strides.js";
+import { broadcastStrides } from "../../form/strides.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView } from "../../describe/view.js";
 import {

@@ -1,9 +1,9 @@
 // From a checked conversion to the engine's work.
 import type { AnyShaped, Move } from "../../describe/shaped.js";
-import { elementCount } from "../../describe/strides.js";
+import { elementCount } from "../../form/strides.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
-import type { Spare } from "../../exec/read-first.js";
+import type { Spare } from "../../move/read-first.js";
 import { NEUTRAL, type RealDType } from "../../kernels/convert/conversion.js";
 import { CONVERT, type ConvertOp } from "../../kernels/convert/family.js";
 import { scaledLoop } from "../../kernels/convert/js.js";

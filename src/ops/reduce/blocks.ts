@@ -1,7 +1,7 @@
 // Reduces on one thread, a block of the result at a time. A block's totals lie in scratch until they are complete.
 import { DTYPES } from "../../core/dtypes.js";
 import { type AnyShaped, boxOf, partsOf } from "../../describe/shaped.js";
-import { elementCount } from "../../describe/strides.js";
+import { elementCount } from "../../form/strides.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { workspaceFor } from "../../memory/home.js";

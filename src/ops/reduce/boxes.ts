@@ -1,6 +1,6 @@
 // Cuts a shape into boxes, and lays boxes out, in the memory order of some strides.
 import type { DTypeInfo } from "../../core/dtypes.js";
-import { elementCount } from "../../describe/strides.js";
+import { elementCount } from "../../form/strides.js";
 import { StridedView } from "../../describe/view.js";
 import type { Backing } from "../../memory/backing.js";
 

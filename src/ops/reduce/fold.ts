@@ -1,10 +1,10 @@
 // Adds one view to the running totals of a reduction. The totals have stride 0 on the reduced axes.
 import { DTYPES } from "../../core/dtypes.js";
 import { boxOf } from "../../describe/shaped.js";
-import { elementCount } from "../../describe/strides.js";
+import { elementCount } from "../../form/strides.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { reduceNest } from "../../kernels/reduce/family.js";
 import { type Filter, SUM } from "../../kernels/reduce/folding.js";

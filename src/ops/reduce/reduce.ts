@@ -1,6 +1,6 @@
 import type { DType } from "../../core/dtypes.js";
 import type { PlainArray } from "../../core/types.js";
-import type { DTypeIn, Shaped } from "../../describe/mosaic/mosaic-type.js";
+import type { DTypeIn, Shaped } from "../../mosaic/mosaic-type.js";
 import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { ReduceOptions } from "./options.js";

@@ -4,7 +4,7 @@ import { type AnyShaped, checkShaped } from "../../describe/shaped.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkSameShape, checkViewOrArray, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import { COMBINATIONS } from "../../kernels/accumulate/family.js";
 import { RANGE, SUM } from "../../kernels/reduce/folding.js";
 import { checkReal } from "../convert/options.js";

@@ -5,7 +5,7 @@ import { constantView } from "../../describe/constant.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import { MAX, RANGE, SUM } from "../../kernels/reduce/folding.js";
 import { FIND_EMPTY } from "../../kernels/reduce/loops.generated.js";
 import { Backing } from "../../memory/backing.js";

@@ -2,11 +2,11 @@
 // reach that, and else hands its totals back to be combined.
 import { DTYPES, type DType } from "../../core/dtypes.js";
 import { type Part, boxOf, partsOf } from "../../describe/shaped.js";
-import { type Geometry, elementCount } from "../../describe/strides.js";
+import { type Geometry, elementCount } from "../../form/strides.js";
 import { StridedView, denseLike, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import { Backing } from "../../memory/backing.js";
 import { forEachBlock, reduceInto } from "./blocks.js";
 import { memoryOrder } from "./boxes.js";

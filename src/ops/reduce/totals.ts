@@ -2,7 +2,7 @@
 // parts of a source merge plane by plane, into those of both.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { type AnyShaped, boxOf } from "../../describe/shaped.js";
-import { elementCount } from "../../describe/strides.js";
+import { elementCount } from "../../form/strides.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { canAccumulate } from "../../kernels/accumulate/family.js";
@@ -10,7 +10,7 @@ import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { MAX, MIN, RANGE, SUM, identityOf, totalType } from "../../kernels/reduce/folding.js";
 import { fillTotals } from "../../kernels/reduce/js.js";
 import type { Backing } from "../../memory/backing.js";
-import { accumulateView } from "./accumulate-view.js";
+import { accumulateView } from "../../move/accumulating.js";
 import { denseAs } from "./boxes.js";
 import { DIGITS, type Digits, MOST_UNCARRIED, carryDigits } from "./digits.js";
 import type { Reduction } from "./options.js";

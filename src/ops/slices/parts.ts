@@ -1,10 +1,10 @@
 // A part is the view that a window, or the rows of an index list, are read into or written from.
 import type { DType } from "../../core/dtypes.js";
-import { elementCount } from "../../describe/strides.js";
+import { elementCount } from "../../form/strides.js";
 import { type StridedView, checkLike, denseLike, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../exec/move-view.js";
-import { Spare } from "../../exec/read-first.js";
+import { moveView } from "../../move/views.js";
+import { Spare } from "../../move/read-first.js";
 
 /** The view that `into` names, or else a fresh one. */
 export function checkInto<D extends DType>(

@@ -1,8 +1,8 @@
 // Moves a window that is not empty. On each axis it is a head, whole laps of the ring, and a tail; most have only a head.
-import type { Geometry } from "../../describe/strides.js";
+import type { Geometry } from "../../form/strides.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
 import { copyPart, withSpare } from "./parts.js";
 

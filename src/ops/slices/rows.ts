@@ -2,7 +2,7 @@
 import { VECTOR } from "../../core/sizes.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
-import { swapBetween } from "../../exec/move-view.js";
+import { swapBetween } from "../../move/views.js";
 import type { accumulateNest } from "../../kernels/accumulate/family.js";
 import { field } from "../../kernels/copy/fields.js";
 import { indexedNest } from "../../kernels/indexed/family.js";

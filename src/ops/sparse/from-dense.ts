@@ -3,14 +3,17 @@ import { checkIntegers } from "../../core/checks.js";
 import { fail, show } from "../../core/errors.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkView } from "../../describe/view.js";
-import type { Executor } from "../../exec/executor.js";
+import { type Executor, planTask } from "../../exec/executor.js";
+import { runStep } from "../../exec/interpreter.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
 import { copyRun } from "../../kernels/copy/runs.js";
 import { type Entries, sumOf } from "../../kernels/sparse/entries.js";
-import type { Lines } from "../../kernels/sparse/family.js";
+import { type Lines, type TileVisitor, scanNest } from "../../kernels/sparse/family.js";
+import { type Scan, type Stored, scanLines, someLines } from "../../kernels/sparse/scanner.js";
 import type { Backing } from "../../memory/backing.js";
+import type { Path } from "../../nest/nest.js";
+import { KEYS, cached } from "../../plan/cache.js";
 import type { Result } from "./result.js";
-import { type Scan, type Stored, scanLines, someLines } from "./scanner.js";
 import { checkTolerance } from "./threshold.js";
 
 /** The kernels' indices and counts are unsigned 32-bit numbers. */
@@ -67,8 +70,18 @@ function miscounted(line: number, count: number): never {
 /** The arrays are the matrix, the data and the indices. A worker counts in a copy, so the counts are an output too. */
 export const SCAN_JOB: Job<Scan, { counts: Uint32Array; stored: Stored }> = {
   name: "scan",
-  run: (scan, [dense, data, indices]) => ({ counts: scan.counts, stored: scanLines(scan, dense, { data, indices }) }),
+  run: (scan, [dense, data, indices]) => ({
+    counts: scan.counts,
+    stored: scanLines(scan, dense, { data, indices }, runScan),
+  }),
 };
+
+function runScan(lines: Lines, dense: Backing, block: Backing, forced: Path | undefined, argument: TileVisitor): void {
+  const { at, count, length, pitch, stride, width, swap } = lines;
+  const nest = cached([KEYS.scan, count, length, pitch, stride, width, swap], () => scanNest(lines));
+  const { plan, frame } = planTask({ nest, backings: [dense, block, block], addresses: [at, 0, 0], argument }, forced);
+  runStep(plan, frame);
+}
 
 /** Of lines [first, last). `counts` are those of the whole matrix: to be found, or else `isCounted` already. */
 function scanOf(

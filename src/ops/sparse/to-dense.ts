@@ -5,7 +5,7 @@ import type { View } from "../../describe/view-type.js";
 import { type StridedView, checkLike, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, finish, phase } from "../../exec/jobs.js";
-import { moveView } from "../../exec/move-view.js";
+import { moveView } from "../../move/views.js";
 import { type Densifying, densify } from "../../kernels/sparse/densify.js";
 import { arraysOf, checkInput } from "./input.js";
 import { checkLines, collect, isDirect } from "./reader.js";

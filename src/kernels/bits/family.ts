@@ -1,0 +1,136 @@
+// A copy or a conversion whose source or target is packed samples. Each tile passes through words in scratch, with a
+// codec on one side of them and the inner op, planned as any other nest, on the other.
+import { stackBytes } from "../../memory/scratch.js";
+import {
+  type Axis,
+  SOURCE,
+  TARGET,
+  axis,
+  axisOf,
+  cellCount,
+  fastestFirst,
+  offsetsAt,
+  partOf,
+} from "../../nest/axis.js";
+import { type Family, type Nest, type Op, type Placement, type Share, cell } from "../../nest/nest.js";
+import { simplified } from "../../nest/simplify.js";
+import { SCRATCH, type Step, cheaper, part, series, shifted } from "../../nest/steps.js";
+import { tiled } from "../../nest/tiles.js";
+import { type Codec, planCodecInJavaScript, planCodecInSimd } from "./codec.js";
+import { wordBytes } from "./samples.js";
+
+export interface BitsOp extends Op, Codec {
+  /** It reads or writes words where this op has samples. */
+  readonly inner: Op;
+}
+
+export const BITS: Family<BitsOp> = { name: "bits", stagesItself: true, simd: planBits, js: planBits };
+
+/** Samples with so many bits between them never share a byte. */
+const GUARD_BITS = 7;
+/** A tile's widest side stays in the second-level cache, beside its words and its packed bytes. */
+const TILE_BYTES = 128 * 1024;
+/** The codec's kernels take so many samples in a step. */
+const SHORT_ROW = 16;
+
+/** Each lives as long as the nest that it wraps, which the cache holds. */
+const wrappers = new WeakMap<Nest, Map<number, Nest<BitsOp>>>();
+
+/** The same nest with samples in place of words, on the side whose strides are given in bits. */
+export function bitsNest(nest: Nest, codec: Codec): Nest<BitsOp> {
+  const { bits, signed, big, signedWords, encodes, ownsGaps } = codec;
+  const key = [signed, big, signedWords, encodes, ownsGaps].reduce((sum, flag) => 2 * sum + Number(flag), bits);
+  let known = wrappers.get(nest);
+  if (!known) wrappers.set(nest, (known = new Map<number, Nest<BitsOp>>()));
+  let wrapper = known.get(key);
+  if (!wrapper) {
+    const side = packedSide(codec);
+    // The cell counts bits. With its guard, shares whose cells lie apart write no byte in common.
+    const cells = nest.op.cells.with(side, { ...nest.op.cells[side], high: bits + GUARD_BITS });
+    const op = { family: BITS, cells, inner: nest.op, ...codec };
+    known.set(key, (wrapper = { axes: nest.axes, op }));
+  }
+  return wrapper;
+}
+
+/**
+ * Neighbouring samples may share a byte, so two threads cannot pack them. This gives the same work as up to three nests
+ * to run in turn: `count` blocks that share no byte, the few samples between the blocks, and those after the last.
+ */
+export function withGuardsApart({ axes: given, op }: Nest, count: number): Share[] {
+  const { axes, offsets } = simplified(given, op.cells);
+  const along = axes.find((each) => each.count >= 16 * count) ?? axes.at(-1);
+  const guard = along ? Math.ceil(GUARD_BITS / along.target) : 0;
+  const length = along ? Math.floor(along.count / count) : 0;
+  if (!along || length <= guard) return [{ nest: { axes, op }, offsets }];
+
+  const blocks = axisOf(count, offsetsAt(along, length));
+  const share = (first: number, ...parts: Axis[]): Share => ({
+    nest: { axes: axes.toSpliced(axes.indexOf(along), 1, ...parts), op },
+    offsets: offsetsAt(along, first).map((offset, i) => offset + offsets[i]),
+  });
+  const rest = along.count - count * length;
+  return [
+    share(0, blocks, partOf(along, 0, length - guard)),
+    share(length - guard, blocks, partOf(along, 0, guard)),
+    ...(rest ? [share(count * length, partOf(along, 0, rest))] : []),
+  ];
+}
+
+function packedSide({ encodes }: Codec): number {
+  return encodes ? TARGET : SOURCE;
+}
+
+function planBits({ axes: given, op }: Nest<BitsOp>, placement: Placement): Step {
+  // The loops follow the packed bits upwards. They follow a source where the target is updated.
+  const { axes, offsets } = simplified(given, op.encodes ? op.cells : op.cells.with(TARGET, cell("update", 0)));
+  const runs = [1024, 1024].with(packedSide(op), 512 * wordBytes(op));
+  const plan = tiled(axes, op.cells, { runs, least: TILE_BYTES, most: 2 * TILE_BYTES }, (tile) =>
+    ordersOf(op, tile)
+      .map((order) => planTile(op, order, placement))
+      .reduce(cheaper),
+  );
+  return shifted(plan, offsets);
+}
+
+/** The orders of the axes in which words are worth laying out: the samples', the other side's, and one with long rows. */
+function ordersOf(op: BitsOp, tile: readonly Axis[]): (readonly Axis[])[] {
+  const other = fastestFirst(tile, TARGET - packedSide(op)).map((index) => tile[index]);
+  const orders = [tile, other.reverse()];
+  if (tile.length > 1 && orders.every((order) => order[order.length - 1].count < SHORT_ROW)) {
+    const longest = tile.reduce((a, b) => (a.count > b.count ? a : b));
+    orders.push([...tile.filter((each) => each !== longest), longest]);
+  }
+  return orders.filter((order, i) => orders.findIndex((each) => each.every((along, k) => along === order[k])) === i);
+}
+
+function planTile(op: BitsOp, order: readonly Axis[], placement: Placement): Step {
+  const side = packedSide(op);
+  // A sample that is repeated has one word.
+  const moving = order.filter((each) => each.strides[side]);
+  const wordStride = (along: Axis): number =>
+    along.strides[side] && wordBytes(op) * cellCount(moving.slice(moving.indexOf(along) + 1));
+
+  const between = moving.map((each) => axis(each.count, each.strides[side], wordStride(each)));
+  const { axes } = simplified(between, [cell("read", 0), cell("write", 0)]);
+  const coding = part(planCodec(op, axes, placement), [0, 0], [side, SCRATCH]);
+
+  const inner = {
+    axes: order.map((each) => axisOf(each.count, each.strides.with(side, wordStride(each)))),
+    op: op.inner,
+  };
+  const converting = part(
+    placement.planner.plan(inner, { ...placement, reach: placement.reach.with(side, "resident") }),
+    op.cells.map(() => 0),
+    [...op.cells.keys()].with(side, SCRATCH),
+  );
+  return series(
+    op.encodes ? [converting, coding] : [coding, converting],
+    stackBytes(wordBytes(op) * cellCount(moving)),
+  );
+}
+
+function planCodec(codec: Codec, axes: readonly Axis[], { simd, forced }: Placement): Step {
+  const kernels = simd && forced !== "js" && forced !== "runs" ? planCodecInSimd(codec, axes) : undefined;
+  return kernels && forced ? kernels : cheaper(kernels, planCodecInJavaScript(codec, axes));
+}

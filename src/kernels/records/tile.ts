@@ -1,0 +1,39 @@
+// One tile of a group of records, with the blocks of scratch that its fields pass through.
+import { stackBytes } from "../../memory/scratch.js";
+import { type Axis, axisOf } from "../../nest/axis.js";
+import type { Reach } from "../../nest/nest.js";
+import { SCRATCH, type SeriesPart, type Step, part, series } from "../../nest/steps.js";
+import type { Member } from "../group/family.js";
+
+/** A copy, a conversion or a group of shorter records. Its first two operands are a source and a target. */
+export type RecordMember = Required<Member>;
+
+/** The axes of a tile and its operands, to which blocks of scratch are added. */
+export class RecordTile {
+  axes: readonly Axis[];
+  readonly reach: Reach[];
+  readonly operands: number[];
+  readonly offsets: number[];
+  held = 0;
+
+  constructor(axes: readonly Axis[], reach: readonly Reach[]) {
+    this.axes = axes;
+    this.reach = [...reach];
+    this.operands = [...reach.keys()];
+    this.offsets = reach.map(() => 0);
+  }
+
+  /** The new operand's number. It starts `at` bytes into its block, and `strides` begins with the tile's. */
+  addBlock(strides: readonly number[], at: number, bytes: number): number {
+    this.axes = this.axes.map((each, i) => axisOf(each.count, [...each.strides, strides[i]]));
+    this.reach.push("staged");
+    this.offsets.push(this.held + at);
+    this.held += stackBytes(bytes);
+    return this.operands.push(SCRATCH) - 1;
+  }
+
+  /** Parts that may use the blocks, as a step that has the first operands alone. */
+  around(parts: readonly SeriesPart[]): Step {
+    return this.held ? series([part(series(parts), this.offsets, this.operands)], this.held) : series(parts);
+  }
+}

@@ -1,0 +1,237 @@
+// Finds the tasks that take turns in the same records of one array, and makes each such set one task.
+import type { Backing } from "../memory/backing.js";
+import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } from "../nest/axis.js";
+import { type Nest, nestBytes } from "../nest/nest.js";
+import { KEYS, cached } from "../plan/cache.js";
+import { MOST_TILED_MEMBERS } from "../kernels/group/family.js";
+import { RECORDS, recordsNest } from "../kernels/records/family.js";
+import type { Task } from "../exec/executor.js";
+
+/** A task with more bytes in each record has long runs by itself. */
+const MOST_RECORD_BYTES = 1024;
+/** A record's elements may come from up to so many planes, each of which is then an operand. */
+const MOST_PLANES = 16;
+
+/** A nest as a loop over the records of one side. */
+interface RecordLoop {
+  /** Stands for the other fields in a key of the cache. */
+  readonly id: number;
+  /** The axes from record to record, the outermost first, which go upwards on that side. */
+  readonly axes: readonly Axis[];
+  /** Equal where two have the same counts and strides on that side. */
+  readonly grid: string;
+  /** The least distance between two records. */
+  readonly pitch: number;
+  /** In the first record it touches [low, high). */
+  readonly low: number;
+  readonly high: number;
+  /** What it does in the first record: `nest` at each of the offsets. */
+  readonly nest: Nest;
+  readonly planes: readonly (readonly number[])[];
+}
+
+/** `start` is the address of the first byte that it touches. */
+interface Candidate {
+  readonly task: Task;
+  readonly records: RecordLoop;
+  readonly start: number;
+}
+
+/** Takes and returns copies and conversions that may run in any order: none reads what any writes. */
+export function groupedTasks(tasks: readonly Task[]): readonly Task[] {
+  const groups: Task[] = [];
+  return ungrouped(ungrouped(tasks, TARGET, groups), SOURCE, groups).concat(groups);
+}
+
+/** Adds the groups that share records on one side to `groups`, and returns the other tasks. */
+function ungrouped(tasks: readonly Task[], side: number, groups: Task[]): readonly Task[] {
+  if (tasks.length < 2) return tasks;
+  const left: Task[] = [];
+  const byArray = new Map<Backing, Candidate[]>();
+  for (const task of tasks) {
+    const candidate = candidateOf(task, side);
+    if (!candidate) left.push(task);
+    else {
+      const candidates = byArray.get(task.backings[side]) ?? [];
+      if (candidates.push(candidate) === 1) byArray.set(task.backings[side], candidates);
+    }
+  }
+  for (const candidates of byArray.values()) {
+    candidates.sort(byRecords);
+    for (let first = 0, end; first < candidates.length; first = end) {
+      end = endOfGroup(candidates, first);
+      const isAlone = end === first + 1;
+      const task = isAlone ? candidates[first].task : groupTask(candidates.slice(first, end), side);
+      // A group can be a member of one with longer records, as the rows of an image are between its top and its bottom.
+      const member = isAlone || end === candidates.length ? undefined : candidateOf(task, side);
+      if (member && member.records.pitch > candidates[first].records.pitch) insert(candidates, end, member);
+      else (task.nest.op.family === RECORDS ? groups : left).push(task);
+    }
+  }
+  return left;
+}
+
+function candidateOf(task: Task, side: number): Candidate | undefined {
+  const records = recordsOf(task.nest, side);
+  return records && { task, records, start: task.addresses[side] + records.low };
+}
+
+/** The shortest records come first. Those of one grid come in order of address. */
+function byRecords(a: Candidate, b: Candidate): number {
+  if (a.records.grid === b.records.grid) return a.start - b.start;
+  return a.records.pitch - b.records.pitch || (a.records.grid < b.records.grid ? -1 : 1);
+}
+
+/** Keeps the candidates from `first` on in order. */
+function insert(candidates: Candidate[], first: number, added: Candidate): void {
+  while (first < candidates.length && byRecords(candidates[first], added) < 0) first++;
+  candidates.splice(first, 0, added);
+}
+
+function endOfGroup(candidates: readonly Candidate[], first: number): number {
+  const { grid, pitch } = candidates[first].records;
+  let end = first;
+  for (let members = 0; end < candidates.length; end++) {
+    const { records, start } = candidates[end];
+    const fits = records.grid === grid && start + records.high - records.low <= candidates[first].start + pitch;
+    if (!fits || (members += records.planes.length) > MOST_TILED_MEMBERS) break;
+  }
+  return end;
+}
+
+/** The operands of a group. Each is what its members touch of the same records of one array, which is staged together. */
+class Operands {
+  readonly backings: Backing[] = [];
+  readonly addresses: number[] = [];
+  /** Operand i first came up as operand `owns[i]` of `records[i]`. */
+  readonly #records: RecordLoop[] = [];
+  readonly #owns: number[] = [];
+
+  /** The operand that moves as `own` of the records does, less than a record away from it. It is added if it is new. */
+  indexOf(backing: Backing, address: number, records: RecordLoop, own: number): number {
+    const { backings, addresses } = this;
+    for (let i = backings.indexOf(backing); i >= 0; i = backings.indexOf(backing, i + 1)) {
+      const [known, knownOwn] = [this.#records[i], this.#owns[i]];
+      if (
+        known.nest.op.cells[knownOwn].access === records.nest.op.cells[own].access &&
+        records.axes.every(({ strides }, axis) => strides[own] === known.axes[axis].strides[knownOwn]) &&
+        Math.abs(address - addresses[i]) < Math.min(pitchOf(records.axes, own), MOST_RECORD_BYTES)
+      )
+        return i;
+    }
+    this.#records.push(records);
+    this.#owns.push(own);
+    addresses.push(address);
+    return backings.push(backing) - 1;
+  }
+
+  /** The axes from record to record, with a stride for each operand. */
+  axes(): Axis[] {
+    return this.#records[0].axes.map(({ count }, axis) =>
+      axisOf(
+        count,
+        this.#records.map(({ axes }, i) => axes[axis].strides[this.#owns[i]]),
+      ),
+    );
+  }
+}
+
+function groupTask(candidates: readonly Candidate[], side: number): Task {
+  const operands = new Operands();
+  const { backings, addresses } = operands;
+  // Each member is its id, and then a number and an offset for each of its operands.
+  const key: number[] = [KEYS.records];
+  for (let i = 0; i < candidates.length; i++) {
+    const { task, records } = candidates[i];
+    for (let plane = 0; plane < records.planes.length; plane++) {
+      const offsets = records.planes[plane];
+      key.push(records.id);
+      for (let own = 0; own < offsets.length; own++) {
+        const address = task.addresses[own] + offsets[own];
+        const index =
+          own === side && backings.length > side ? side : operands.indexOf(task.backings[own], address, records, own);
+        key.push(index, address - addresses[index]);
+      }
+    }
+  }
+
+  const nest = cached(key, () => {
+    let next = 1;
+    const members = candidates.flatMap(({ records }) =>
+      records.planes.map((own) => {
+        const pairs = key.slice(next + 1, (next += 1 + 2 * own.length));
+        return {
+          nest: records.nest,
+          operands: own.map((_, i) => pairs[2 * i]),
+          offsets: own.map((_, i) => pairs[2 * i + 1]),
+        };
+      }),
+    );
+    return recordsNest(operands.axes(), members);
+  });
+  return { nest, backings, addresses };
+}
+
+/** The shortest step in an operand. */
+function pitchOf(axes: readonly Axis[], operand: number): number {
+  let pitch = Infinity;
+  for (const { strides } of axes) pitch = Math.min(pitch, Math.abs(strides[operand]) || Infinity);
+  return pitch;
+}
+
+const known = new WeakMap<Nest, (RecordLoop | undefined)[]>();
+let lastId = 0;
+
+function recordsOf(nest: Nest, side: number): RecordLoop | undefined {
+  let bySide = known.get(nest);
+  if (!bySide) known.set(nest, (bySide = [findRecords(nest, SOURCE), findRecords(nest, TARGET)]));
+  return bySide[side];
+}
+
+/** The records start at the first gap on that side. Undefined if there is none, or they are too few or too long. */
+function findRecords({ axes: given, op }: Nest, side: number): RecordLoop | undefined {
+  let start = op.cells.map(() => 0);
+  const outer = given
+    .filter(({ count }) => count > 1)
+    .map((along) => {
+      if (along.strides[side] >= 0) return along;
+      start = sum(start, offsetsAt(along, along.count - 1));
+      return axisOf(
+        along.count,
+        along.strides.map((stride) => 0 - stride),
+      );
+    });
+  outer.sort((a, b) => b.strides[side] - a.strides[side]);
+
+  const inner: Axis[] = [];
+  const { low } = op.cells[side];
+  let { high } = op.cells[side];
+  for (let last; (last = outer.at(-1)) && last.strides[side] <= high - low; outer.pop()) {
+    inner.unshift(last);
+    high += (last.count - 1) * last.strides[side];
+  }
+  if (cellCount(outer) < SHORT_LOOP || nestBytes({ axes: inner, op }) > MOST_RECORD_BYTES) return undefined;
+
+  const isFar = ({ strides }: Axis): boolean =>
+    strides.some((stride, i) => op.cells[i].access !== "fetch" && Math.abs(stride) > pitchOf(outer, i));
+  if (cellCount(inner.filter(isFar)) > MOST_PLANES) return undefined;
+  let planes = [start];
+  for (const along of inner.filter(isFar))
+    planes = planes.flatMap((offsets) =>
+      Array.from({ length: along.count }, (_, i) => sum(offsets, offsetsAt(along, i))),
+    );
+  return {
+    id: ++lastId,
+    axes: outer,
+    grid: outer.map(({ count, strides }) => `${count}x${strides[side]}`).join(),
+    pitch: pitchOf(outer, side),
+    low: start[side] + low,
+    high: start[side] + high,
+    nest: { axes: inner.filter((each) => !isFar(each)), op },
+    planes,
+  };
+}
+
+function sum(a: readonly number[], b: readonly number[]): number[] {
+  return a.map((each, i) => each + b[i]);
+}

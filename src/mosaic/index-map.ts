@@ -1,0 +1,70 @@
+// Slices, flips, permutations and repeats as arithmetic on indices, which suits an array that has no strides.
+import type { DType } from "../core/dtypes.js";
+import type { Pick } from "../describe/selections.js";
+import type { StridedView } from "../describe/view.js";
+
+/** In place of an axis of the base: every index shows the same elements. */
+export const REPEATS = -1;
+
+/** An array whose elements are some of those of another, its base. */
+export interface IndexMap {
+  /** The indices, in the base, of the element whose own are all 0. */
+  readonly firsts: readonly number[];
+  readonly lengths: readonly number[];
+  /** Axis i runs along `axes[i]` of the base, `steps[i]` indices at a time. */
+  readonly axes: readonly number[];
+  readonly steps: readonly number[];
+}
+
+/** A box of the base; by default from its first element on. */
+export function boxMap(lengths: readonly number[], firsts: readonly number[] = lengths.map(() => 0)): IndexMap {
+  return { firsts, lengths, axes: lengths.map((_, axis) => axis), steps: lengths.map(() => 1) };
+}
+
+/** There is one pick for each axis of the base. */
+export function pickMap(picks: readonly Pick[]): IndexMap {
+  const [firsts, lengths, axes, steps]: number[][] = [[], [], [], []];
+  picks.forEach((pick, axis) => {
+    firsts.push(typeof pick === "number" ? pick : pick.first);
+    if (typeof pick === "number") return;
+    lengths.push(pick.count);
+    axes.push(axis);
+    steps.push(pick.count > 1 ? pick.step : 1);
+  });
+  return { firsts, lengths, axes, steps };
+}
+
+/** Whether it shows all of a base with these lengths, as that is. */
+export function isIdentity({ lengths, axes, steps }: IndexMap, baseLengths: readonly number[]): boolean {
+  if (lengths.length !== baseLengths.length) return false;
+  for (let i = 0; i < lengths.length; i++)
+    if (lengths[i] !== baseLengths[i] || axes[i] !== i || steps[i] !== 1) return false;
+  return true;
+}
+
+/** A step that is never taken counts as 1, since it could grow without bound in a slice of a slice. */
+function takenStep({ lengths, steps }: IndexMap, axis: number): number {
+  return lengths[axis] > 1 ? steps[axis] : 1;
+}
+
+/** `outer` has `inner` as its base; the result has the base of `inner`. */
+export function composed(outer: IndexMap, inner: IndexMap): IndexMap {
+  const firsts = inner.firsts.slice();
+  inner.axes.forEach((axis, i) => {
+    if (axis !== REPEATS) firsts[axis] += outer.firsts[i] * inner.steps[i];
+  });
+  return {
+    firsts,
+    lengths: outer.lengths,
+    axes: outer.axes.map((axis) => (axis === REPEATS ? REPEATS : inner.axes[axis])),
+    steps: outer.axes.map((axis, i) => (axis === REPEATS ? 1 : takenStep(outer, i) * inner.steps[axis])),
+  };
+}
+
+export function mappedView<D extends DType>(base: StridedView<D>, map: IndexMap): StridedView<D> {
+  const { firsts, lengths, axes } = map;
+  let { at } = base;
+  for (let axis = 0; axis < firsts.length; axis++) at += firsts[axis] * base.strides[axis];
+  const strides = axes.map((axis, i) => (axis === REPEATS ? 0 : base.strides[axis] * takenStep(map, i) || 0));
+  return base.part({ at, lengths, strides });
+}

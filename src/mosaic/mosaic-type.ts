@@ -1,0 +1,36 @@
+import type { ArrayOf, DType, DTypeOf } from "../core/dtypes.js";
+import type { Integers, Order } from "../core/types.js";
+import type { Region } from "../describe/region.js";
+import type { Range } from "../describe/selections.js";
+import type { View } from "../describe/view-type.js";
+
+/**
+ * Views and constants laid side by side, as one array. As a region, it is its elements in row-major order, and it
+ * follows a view's rules in `copy` and `convert`. One made with a constant or by `pad` is INVALID_ARGUMENT as a target.
+ *
+ * Only `toTypedArray` touches data. The other methods make a new mosaic of the same memory.
+ */
+export interface Mosaic<D extends DType = DType> extends Region {
+  /** The type of its elements. */
+  readonly dtype: D;
+  /** The length of each axis. */
+  readonly shape: readonly number[];
+  /** As `View.slice`. Using the result visits only the parts that it meets. */
+  slice(...axes: (Range | number | null)[]): Mosaic<D>;
+  /** With the axes in a list. */
+  transpose(axes: Integers): Mosaic<D>;
+  /** As `View.transpose`. */
+  transpose(...axes: number[]): Mosaic<D>;
+  /** With the axes in a list. */
+  flip(axes: Integers): Mosaic<D>;
+  /** As `View.flip`. */
+  flip(...axes: number[]): Mosaic<D>;
+  /** Copies the elements to a new array, in the host's byte order. LIMIT over 4 GiB. */
+  toTypedArray(options?: { order?: Order }): ArrayOf<D>;
+}
+
+/** An array with a shape and a dtype. */
+export type Shaped<D extends DType = DType> = View<D> | Mosaic<D>;
+
+/** The dtype of a view, a mosaic or a typed array. */
+export type DTypeIn<A> = A extends { readonly dtype: infer D extends DType } ? D : DTypeOf<A>;

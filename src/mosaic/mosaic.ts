@@ -1,0 +1,169 @@
+import { checkChoice, checkOptions } from "../core/checks.js";
+import { type ArrayOf, type DType, type DTypeInfo, arrayOver } from "../core/dtypes.js";
+import { fail } from "../core/errors.js";
+import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
+import { CALLING_THREAD, type Executor } from "../exec/executor.js";
+import type { Pieces } from "../move/pieces.js";
+import { type Backing, detached } from "../memory/backing.js";
+import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
+import { type AnyRegion, BareArray, RegionBase, copyForms } from "../describe/region.js";
+import { type Pick, type Range, checkPickCount, slicePick } from "../describe/selections.js";
+import {
+  type AnyMosaic,
+  type AnyShaped,
+  type Move,
+  type Part,
+  copyMove,
+  isMosaic,
+  isShaped,
+  viewOver,
+} from "../describe/shaped.js";
+import { elementCount } from "../form/strides.js";
+import { denseLike, freshView } from "../describe/view.js";
+import { type IndexMap, boxMap, pickMap } from "./index-map.js";
+import { type Branch, mappedChild, partsIn } from "./join.js";
+import type { Mosaic } from "./mosaic-type.js";
+import { moveAll } from "./moves.js";
+import { mosaicPieces } from "./packed.js";
+import { pruned } from "./prune.js";
+
+/** What a mosaic takes from all that it was made of, also where that was sliced away since. */
+export interface Traits {
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+  /** It was made with a constant or by `pad`. */
+  readonly readOnly: boolean;
+  readonly slotCount: number;
+  /** For each slot, its index among the parts that the user listed. Undefined if there were mosaics among those. */
+  readonly partIndices: readonly number[] | undefined;
+}
+
+/** A window of a join. Its parts are found when they are first needed. */
+export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D> {
+  readonly root: Branch;
+  readonly traits: Traits;
+  readonly lengths: readonly number[];
+  readonly element: DTypeInfo;
+  readonly bigEndian: boolean;
+  readonly bare = false;
+  readonly copyWith = copyMosaic;
+  readonly moveAll = moveAll;
+  /** By slot, the arrays that stand in for those of its parts. */
+  readonly #standIns: ReadonlyMap<number, Backing> | undefined;
+  #parts: readonly Part<D>[] | undefined;
+  #pieces: Partial<Record<ByteOrder, Pieces>> | undefined;
+  #shape: readonly number[] | undefined;
+
+  constructor(root: Branch, traits: Traits, standIns?: ReadonlyMap<number, Backing>) {
+    super();
+    this.root = root;
+    this.traits = traits;
+    this.lengths = root.array.map.lengths;
+    this.element = traits.element;
+    this.bigEndian = traits.bigEndian;
+    this.#standIns = standIns;
+  }
+
+  get dtype(): D {
+    return this.element.name as D;
+  }
+
+  get shape(): readonly number[] {
+    return (this.#shape ??= Object.freeze([...this.lengths]));
+  }
+
+  get byteLength(): number {
+    return elementCount(this.lengths) * this.element.bytes;
+  }
+
+  get parts(): readonly Part<D>[] {
+    if (this.#parts) return this.#parts;
+    const [parts, standIns] = [partsIn(this.root) as Part<D>[], this.#standIns];
+    return (this.#parts = standIns
+      ? parts.map((part) => ({ ...part, view: viewOver(part.view, standIns.get(part.slot)) }))
+      : parts);
+  }
+
+  /** The elements that `map`, whose base is this mosaic, shows. The result keeps all the parts of this one. */
+  #mapped(map: IndexMap): JoinedMosaic<D> {
+    return new JoinedMosaic<D>(mappedChild(this.root, map), this.traits, this.#standIns);
+  }
+
+  /** The same elements of other arrays, by slot. The result is for moving, and not for joining. */
+  over(standIns: ReadonlyMap<number, Backing>): JoinedMosaic<D> {
+    return new JoinedMosaic<D>(this.root, this.traits, standIns);
+  }
+
+  /** It is not pruned, so the result is for moving, and not for joining. */
+  box(corner: readonly number[], lengths: readonly number[]): JoinedMosaic<D> {
+    return this.#mapped(boxMap(lengths, corner));
+  }
+
+  slice(...axes: (Range | number | null)[]): JoinedMosaic<D> {
+    const caller = "Mosaic.slice";
+    checkPickCount(caller, axes, this.lengths.length);
+    const map = pickMap(this.lengths.map((length, axis) => slicePick(caller, axes[axis], axis, length)));
+    return new JoinedMosaic<D>(pruned(this.root, map), this.traits, this.#standIns);
+  }
+
+  transpose(...axes: number[] | [Integers]): JoinedMosaic<D> {
+    const order = checkPermutation("Mosaic.transpose", axes, this.lengths.length);
+    return this.#mapped({ ...boxMap(order.map((axis) => this.lengths[axis])), axes: order });
+  }
+
+  flip(...axes: number[] | [Integers]): JoinedMosaic<D> {
+    const chosen = checkAxisArguments("Mosaic.flip", axes, this.lengths.length);
+    const pick = (count: number, axis: number): Pick =>
+      chosen.includes(axis) ? { first: count - 1, count, step: -1 } : { first: 0, count, step: 1 };
+    return this.#mapped(pickMap(this.lengths.map(pick)));
+  }
+
+  toTypedArray(options?: { order?: Order }): ArrayOf<D> {
+    const caller = "Mosaic.toTypedArray";
+    const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
+    this.checkAttached(caller, "this");
+    const made = freshView(caller, this.dtype, this.lengths, order);
+    moveAll(CALLING_THREAD, caller, [copyMove(this, made)]);
+    return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
+  }
+
+  pieces(packed: ByteOrder): Pieces {
+    return ((this.#pieces ??= {})[packed] ??= mosaicPieces(this, packed));
+  }
+
+  backings(): Backing[] {
+    return this.parts.map(({ view }) => view.backing);
+  }
+
+  checkAttached(caller: string, name: string): void {
+    for (const { view, slot } of this.parts) if (view.backing.isLost) detached(caller, this.#partName(name, slot));
+  }
+
+  checkWritable(caller: string, name: string): void {
+    if (this.traits.readOnly)
+      fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a mosaic made with a constant or by pad`);
+    for (const { view, slot } of this.parts)
+      if (view.readOnly || view.strides.includes(0)) view.checkWritable(caller, this.#partName(name, slot));
+  }
+
+  #partName(name: string, slot: number): string {
+    return `${name}[${this.traits.partIndices?.[slot] ?? `view ${slot}, counting views depth first`}]`;
+  }
+}
+
+function copyMosaic(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void {
+  const move = mosaicCopy(source, target);
+  if (move) moveAll(executor, caller, [move]);
+  else copyForms(executor, caller, source, target, order);
+}
+
+/** A checked copy to or from a mosaic, unless the other side is a region that has no shape. */
+export function mosaicCopy(source: AnyRegion, target: AnyRegion): Move<AnyShaped> | undefined {
+  const { element, lengths } = (isMosaic(source) ? source : target) as AnyMosaic;
+  const shaped = (side: AnyRegion): AnyShaped | false =>
+    side instanceof BareArray
+      ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0)
+      : isShaped(side) && side;
+  const [from, to] = [shaped(source), shaped(target)];
+  return from && to ? copyMove(from, to) : undefined;
+}

@@ -1,0 +1,144 @@
+// A mosaic as a region: its packed bytes, which are moved by ranges.
+import type { ByteOrder } from "../core/types.js";
+import { type AnyMosaic, type Part, copyMove } from "../describe/shaped.js";
+import { denseLike } from "../describe/view.js";
+import type { Executor } from "../exec/executor.js";
+import { denseStrides, elementCount } from "../form/strides.js";
+import type { Backing } from "../memory/backing.js";
+import type { Piece } from "../move/forms.js";
+import { Pieces } from "../move/pieces.js";
+import { moveApart } from "./moves.js";
+import { type MetBox, PartTable } from "./part-table.js";
+
+export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
+  const list = mosaic.parts.map(({ view }) => view.piece(packed));
+  return followEachOther(mosaic.parts, mosaic.lengths) ? new Pieces(list) : new InterleavedPieces(list, mosaic, packed);
+}
+
+/** Whether each part is the next stretch of the mosaic's elements in row-major order. */
+function followEachOther(parts: readonly Part[], lengths: readonly number[]): boolean {
+  const strides = denseStrides(lengths, 1, "C");
+  let next = 0;
+  return parts.every(({ corner, view }) => {
+    const first = corner.reduce((sum, index, axis) => sum + index * strides[axis], 0);
+    const span = view.lengths.reduce((sum, length, axis) => sum + (length - 1) * strides[axis], 1);
+    const follows = first === next && span === elementCount(view.lengths);
+    next += span;
+    return follows;
+  });
+}
+
+/** A box with fewer bytes is moved sooner than it is planned, so it gets one of a few lengths, whose plans are known. */
+const LEAST_ODD_BYTES = 1024 * 1024;
+
+/** The first digit of a count in base 8, with zeros for the others. */
+function rounded(count: number): number {
+  let unit = 1;
+  while (8 * unit <= count) unit *= 8;
+  return count - (count % unit);
+}
+
+/** More parts than this, with fewer bytes than that each, are moved one by one sooner than their tasks are grouped. */
+const MOST_GROUPED_PARTS = 64;
+const LEAST_GROUPED_BYTES = 1024;
+
+/** Whether `holds` for one of the box's ranges of parts. */
+function someRange({ ranges }: MetBox, holds: (first: number, end: number) => boolean): boolean {
+  for (let i = 0; i < ranges.length; i += 2) if (holds(ranges[i], ranges[i + 1])) return true;
+  return false;
+}
+
+/** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
+class InterleavedPieces extends Pieces {
+  override readonly inOrder = false;
+  readonly #mosaic: AnyMosaic;
+  readonly #order: ByteOrder;
+  #madeTable: PartTable | undefined;
+  /** A range is checked before it is moved, so the last one is kept. */
+  #last: { start: number; end: number; boxes: readonly MetBox[] } | undefined;
+
+  constructor(list: readonly Piece[], mosaic: AnyMosaic, order: ByteOrder) {
+    super(list);
+    this.#mosaic = mosaic;
+    this.#order = order;
+  }
+
+  get #table(): PartTable {
+    return (this.#madeTable ??= new PartTable(this.#mosaic.parts));
+  }
+
+  override checkAttached(caller: string, name: string, start = 0, end = this.size): void {
+    for (const box of this.#boxes(start, end))
+      if (someRange(box, (first, last) => this.anyLost(first, last)))
+        this.#mosaic.box(box.corner, box.lengths).checkAttached(caller, name);
+  }
+
+  override overlaps(other: Piece, start = 0, end = this.size): boolean {
+    return this.#boxes(start, end).some((box) => someRange(box, (first, last) => this.anyOverlaps(other, first, last)));
+  }
+
+  override moveRange(
+    executor: Executor,
+    start: number,
+    end: number,
+    packed: Backing,
+    at: number,
+    packing: boolean,
+  ): void {
+    const { bytes } = this.#mosaic.element;
+    const first = Math.min(end, Math.ceil(start / bytes) * bytes);
+    const last = Math.max(first, end - (end % bytes));
+    this.#moveInside(executor.now, start, first, packed, at, packing);
+    this.#moveWhole(executor, first, last, packed, at + first - start, packing);
+    this.#moveInside(executor.now, last, end, packed, at + last - start, packing);
+  }
+
+  /** A range of whole elements. */
+  #moveWhole(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
+    const bigEndian = this.#order === "big";
+    const mosaic = this.#mosaic;
+    for (const box of this.#boxes(start, end)) {
+      const { corner, lengths, partCount } = box;
+      const flat = denseLike({ element: mosaic.element, bigEndian, lengths }, packed, at);
+      if (partCount > MOST_GROUPED_PARTS && flat.byteLength < partCount * LEAST_GROUPED_BYTES)
+        this.#table.moveShares(executor, box, flat, packing);
+      else {
+        const window = end - start === this.size ? mosaic : mosaic.box(corner, lengths);
+        moveApart(executor, [packing ? copyMove(window, flat) : copyMove(flat, window)]);
+      }
+      at += flat.byteLength;
+    }
+  }
+
+  /** A range inside one element. */
+  #moveInside(executor: Executor, start: number, end: number, packed: Backing, at: number, packing: boolean): void {
+    if (start === end) return;
+    const [{ corner, lengths }] = this.#boxes(start, end);
+    const [{ view }] = this.#mosaic.box(corner, lengths).parts;
+    const skipped = start % view.element.bytes;
+    new Pieces([view.piece(this.#order)]).moveRange(executor, skipped, skipped + end - start, packed, at, packing);
+  }
+
+  /** The elements that hold packed bytes [start, end), in order. */
+  #boxes(start: number, end: number): readonly MetBox[] {
+    const { lengths, element, parts } = this.#mosaic;
+    if (start >= end) return [];
+    if (end - start === this.size)
+      return [{ corner: lengths.map(() => 0), lengths, ranges: [0, parts.length], partCount: parts.length }];
+    if (this.#last?.start === start && this.#last.end === end) return this.#last.boxes;
+    const strides = denseStrides(lengths, 1, "C");
+    const boxes: MetBox[] = [];
+    for (let next = Math.floor(start / element.bytes), last = Math.ceil(end / element.bytes); next < last;) {
+      const corner = strides.map((stride, axis) => Math.floor(next / stride) % lengths[axis]);
+      const along = strides.findIndex((stride) => next % stride === 0 && stride <= last - next);
+      const most = Math.min(Math.floor((last - next) / strides[along]), lengths[along] - corner[along]);
+      const count =
+        most * strides[along] * element.bytes < LEAST_ODD_BYTES && most < lengths[along] ? rounded(most) : most;
+      const extent = lengths.map((length, axis) => (axis < along ? 1 : axis === along ? count : length));
+      boxes.push(this.#table.meeting({ corner, lengths: extent }));
+      next += count * strides[along];
+    }
+    this.#last = { start, end, boxes };
+    return boxes;
+  }
+}

@@ -1,0 +1,148 @@
+// A region as the engine moves it: forms in memory, one after another.
+import { indexAt, isPlainRun, run } from "../form/form.js";
+import { mayOverlap } from "../form/overlap.js";
+import { type Backing, detached, isLost } from "../memory/backing.js";
+import { JointLease } from "../memory/leases.js";
+import type { Executor } from "../exec/executor.js";
+import { type Piece, move, moveRange, moveThroughWindow, pieceOf } from "./forms.js";
+import { WholeArrays } from "./whole-arrays.js";
+
+/** With more pieces than this in one memory, overlap is judged by their hull. */
+const MOST_COMPARED = 8;
+
+export function overlap(a: Piece, b: Piece): boolean {
+  return (
+    a.backing.memory === b.backing.memory &&
+    mayOverlap(a.form, a.backing.origin + a.at, b.form, b.backing.origin + b.at)
+  );
+}
+
+export class Pieces {
+  /** None is empty, unless it is the only one. There may be none. */
+  readonly list: readonly Piece[];
+  /**
+   * False if the pieces take turns in the packed bytes, as a mosaic's may. Then `list` tells only what memory they have,
+   * and `startOf`, `within` and `moveTo` do not apply.
+   */
+  readonly inOrder: boolean = true;
+  /** Piece i has the packed bytes from starts[i] to starts[i + 1]. */
+  readonly #starts: number[] = [0];
+  // Flat lists, so that a pass over very many pieces follows few pointers.
+  readonly #memories: object[];
+  readonly #arrays: Uint8Array[];
+  readonly #whole: WholeArrays;
+  readonly #lease: JointLease | undefined;
+
+  constructor(list: readonly Piece[]) {
+    this.list = list;
+    for (const { form } of list) this.#starts.push(this.size + form.size);
+    this.#memories = list.map(({ backing }) => backing.memory);
+    this.#arrays = list.map(({ backing }) => backing.bytes);
+    this.#whole = new WholeArrays(list);
+    this.#lease = JointLease.of(list.map(({ backing }) => backing));
+  }
+
+  get size(): number {
+    return this.#starts[this.#starts.length - 1];
+  }
+
+  startOf(index: number): number {
+    return this.#starts[index];
+  }
+
+  /** The pieces that hold packed bytes [start, end), as [first, last). */
+  within(start: number, end: number): [first: number, last: number] {
+    return start < end ? [indexAt(this.#starts, start), indexAt(this.#starts, end - 1) + 1] : [0, 0];
+  }
+
+  checkAttached(caller: string, name: string, start = 0, end = this.size): void {
+    if (this.anyLost(...this.within(start, end))) detached(caller, name);
+  }
+
+  /** Whether one of the pieces [first, last) has lost its bytes. */
+  protected anyLost(first: number, last: number): boolean {
+    const arrays = this.#arrays;
+    const anyFreed = this.#lease?.hasEnded;
+    for (let i = first; i < last; i++) if (anyFreed ? this.list[i].backing.isLost : isLost(arrays[i])) return true;
+    return false;
+  }
+
+  /** Moves packed bytes [start, end) to `packed` at `packedAt` if `packing`, and else from there. The two do not overlap. */
+  moveRange(executor: Executor, start: number, end: number, packed: Backing, packedAt: number, packing: boolean): void {
+    const starts = this.#starts;
+    const shift = packedAt - start;
+    for (let [i, last] = this.within(start, end); i < last;) {
+      const [from, to] = [Math.max(starts[i], start), Math.min(starts[i + 1], end)];
+      if (this.#whole.has(i) && from === starts[i] && to === starts[i + 1]) {
+        const stop = starts[last] > end ? last - 1 : last;
+        i = packing
+          ? this.#whole.pack(i, stop, packed, from + shift)
+          : this.#whole.unpack(i, stop, packed, from + shift);
+      } else {
+        moveRange(executor, this.list[i], from - starts[i], to - starts[i], packed, from + shift, packing);
+        i++;
+      }
+    }
+  }
+
+  /** Moves all of it to pieces of the same size that it does not overlap. */
+  moveTo(executor: Executor, target: Pieces): void {
+    for (const [i, piece] of this.list.entries()) {
+      const [start, end] = [this.#starts[i], this.#starts[i + 1]];
+      if (isPlainRun(piece.form)) target.moveRange(executor, start, end, piece.backing, piece.at, false);
+      else
+        for (let [k, last] = target.within(start, end); k < last; k++)
+          moveShared(executor, piece, start, target.list[k], target.#starts[k]);
+    }
+  }
+
+  /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
+  overlaps(other: Piece, start = 0, end = this.size): boolean {
+    // For the whole list, a native search is quicker than the loop.
+    if (end - start === this.size && !this.#memories.includes(other.backing.memory)) return false;
+    return this.anyOverlaps(other, ...this.within(start, end));
+  }
+
+  /** Whether one of the pieces [first, last) may share a byte with `other`. */
+  protected anyOverlaps(other: Piece, first: number, last: number): boolean {
+    const { memory } = other.backing;
+    for (let i = first; i < last; i++) if (this.#memories[i] === memory && overlap(this.list[i], other)) return true;
+    return false;
+  }
+
+  overlapsAny(others: Pieces): boolean {
+    if (others.list.length > this.list.length) return others.overlapsAny(this);
+    if (others.list.length <= MOST_COMPARED) return others.list.some((other) => this.overlaps(other));
+    const byMemory = new Map<object, Piece[]>();
+    for (const other of others.list) {
+      const group = byMemory.get(other.backing.memory) ?? [];
+      byMemory.set(other.backing.memory, group.length < MOST_COMPARED ? [...group, other] : [hull([...group, other])]);
+    }
+    return this.list.some((piece) => byMemory.get(piece.backing.memory)?.some((other) => overlap(piece, other)));
+  }
+}
+
+/** One run over all the pieces, which lie in one memory. It is only for comparing: it may leave its backing. */
+function hull(pieces: readonly Piece[]): Piece {
+  const low = Math.min(...pieces.map(({ backing, at, form }) => backing.origin + at + form.low));
+  const high = Math.max(...pieces.map(({ backing, at, form }) => backing.origin + at + form.high));
+  return pieceOf(pieces[0].backing, low - pieces[0].backing.origin, run(high - low));
+}
+
+/** Moves the packed bytes that two pieces, starting at these packed positions, have in common. */
+function moveShared(executor: Executor, source: Piece, sourceStart: number, target: Piece, targetStart: number): void {
+  const start = Math.max(sourceStart, targetStart);
+  const size = Math.min(sourceStart + source.form.size, targetStart + target.form.size) - start;
+  if (size === source.form.size && size === target.form.size) move(executor, source, target);
+  else if (isPlainRun(target.form))
+    moveRange(
+      executor,
+      source,
+      start - sourceStart,
+      start - sourceStart + size,
+      target.backing,
+      target.at + start - targetStart,
+      true,
+    );
+  else moveThroughWindow(executor, source, start - sourceStart, target, start - targetStart, size);
+}
