@@ -1,7 +1,7 @@
 // Mosaics that are edited in loops: what they hold on to, and how their work grows.
 import { afterEach, expect, test, vi } from "vitest";
-import { Join, isBranch } from "../../src/describe/mosaic/join.js";
-import { PartTable } from "../../src/describe/mosaic/part-table.js";
+import { Join, isBranch } from "../../src/mosaic/join.js";
+import { PartTable } from "../../src/mosaic/part-table.js";
 import { concat, cursor, pack, packStream, pad, prepare, stack, view } from "../../src/index.js";
 import { PreparedTransfer } from "../../src/ops/transfer.js";
 import { noise } from "../conformance/bytes.js";
