@@ -51,7 +51,13 @@ export function makeView(
 ): StridedView {
   const given = checkOptions(caller, options, VIEW_OPTIONS);
   const backing = owner ? newBacking(caller, "data", data, owner) : backingOf(caller, "data", data);
-  const { element, bigEndian, at, lengths, strides } = checkArray(caller, given, "data", backing.length, backing.dtype);
+  const { element, bigEndian, at, lengths, strides } = checkViewOptions(
+    caller,
+    given,
+    "data",
+    backing.length,
+    backing.dtype,
+  );
   const { lowerBounds } = given;
   const bounds =
     lowerBounds === undefined ? undefined : checkPerAxis(caller, "lowerBounds", lowerBounds, -Infinity, lengths.length);
@@ -66,7 +72,7 @@ export interface StridedArray extends Geometry {
 }
 
 /** The array must lie in the `length` bytes of the argument `name`, whose own dtype is `own`. */
-export function checkArray(
+export function checkViewOptions(
   caller: string,
   options: Options<(typeof VIEW_OPTIONS)[number]>,
   name: string,

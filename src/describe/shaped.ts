@@ -81,7 +81,7 @@ export function boxOf<D extends DType>(
   const { strides } = view;
   let { at } = view;
   for (let axis = 0; axis < corner.length; axis++) at += corner[axis] * strides[axis];
-  return view.part({ at, lengths, strides });
+  return view.withGeometry({ at, lengths, strides });
 }
 
 /** The same elements of a stand-in, if there is one. */

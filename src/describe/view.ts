@@ -105,7 +105,7 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
   }
 
   /** Some of the same elements. An empty view keeps this one's address, which is known to lie in the backing. */
-  part({ at, lengths, strides }: Geometry, lowerBounds?: readonly number[]): StridedView<D> {
+  withGeometry({ at, lengths, strides }: Geometry, lowerBounds?: readonly number[]): StridedView<D> {
     return new StridedView(this, lengths.includes(0) ? this.at : at, lengths, strides, lowerBounds);
   }
 
@@ -114,7 +114,7 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
   }
 
   slice(...axes: (Range | number | null)[]): StridedView<D> {
-    return this.part(selected("View.slice", this, axes, slicePick));
+    return this.withGeometry(selected("View.slice", this, axes, slicePick));
   }
 
   section(...axes: (readonly [number, number, number?] | number | null)[]): StridedView<D> {
@@ -122,7 +122,7 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     const geometry = selected("View.section", this, axes, (caller, given, axis, length) =>
       sectionPick(caller, given, axis, length, lowerBounds[axis]),
     );
-    return this.part(
+    return this.withGeometry(
       geometry,
       geometry.lengths.map(() => 1),
     );
@@ -134,19 +134,19 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
 
   /** Axis i of the result is `order[i]`. */
   permuted(order: readonly number[]): StridedView<D> {
-    return this.part(permuted(this, order));
+    return this.withGeometry(permuted(this, order));
   }
 
   flip(...axes: number[] | [Integers]): StridedView<D> {
-    return this.part(flipped("View.flip", this, axes));
+    return this.withGeometry(flipped("View.flip", this, axes));
   }
 
   reshape(shape: Integers, ...more: unknown[]): StridedView<D> {
-    return this.part(reshaped("View.reshape", this, this.element.bytes, shape, more));
+    return this.withGeometry(reshaped("View.reshape", this, this.element.bytes, shape, more));
   }
 
   broadcastTo(shape: Integers): StridedView<D> {
-    return this.part(broadcast("View.broadcastTo", this, this.element.bytes, shape));
+    return this.withGeometry(broadcast("View.broadcastTo", this, this.element.bytes, shape));
   }
 
   get(...index: number[]): Scalar<D> {

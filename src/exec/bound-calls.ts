@@ -89,7 +89,7 @@ function callsOf(plan: Step, whole: Frame): BoundCall[] {
       const { bytes, inner, outer } = call.params as Sweep;
       for (let row = 0; row < outer.count; row++)
         for (let i = 0; i < inner.count; i++) {
-          const run = source.part(from + row * outer.source + i * inner.source, bytes);
+          const run = source.slice(from + row * outer.source + i * inner.source, bytes);
           add(SET, run.bytes, [0, to + row * outer.target + i * inner.target]);
         }
     },
@@ -107,7 +107,7 @@ function callCount(step: Step): number {
   if (step.kind === "call") return copiesRuns(step) ? cellCount(step.loops) : 1;
   if (step.kind === "repeat") return step.along.count * callCount(step.body);
   let count = 0;
-  for (let i = 0; i < step.parts.length && count <= MOST_CALLS; i++) count += callCount(step.parts[i].step);
+  for (let i = 0; i < step.steps.length && count <= MOST_CALLS; i++) count += callCount(step.steps[i].step);
   return count;
 }
 
@@ -115,5 +115,5 @@ function callCount(step: Step): number {
 function withKernel(step: Step, kernel: Kernel<Call>): Step {
   if (step.kind === "call") return { ...step, kernel, params: step };
   if (step.kind === "repeat") return { ...step, body: withKernel(step.body, kernel) };
-  return { ...step, parts: step.parts.map((each) => ({ ...each, step: withKernel(each.step, kernel) })) };
+  return { ...step, steps: step.steps.map((each) => ({ ...each, step: withKernel(each.step, kernel) })) };
 }

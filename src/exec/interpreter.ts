@@ -24,7 +24,7 @@ function runRepeat({ along, body }: Repeat, frame: Frame): void {
   }
 }
 
-function runSeries({ parts, held }: Series, frame: Frame): void {
+function runSeries({ steps: parts, held }: Series, frame: Frame): void {
   const inner = innerFrame(frame, held);
   for (let i = 0; i < parts.length; i++) {
     const { step, offsets, operands } = parts[i];

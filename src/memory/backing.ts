@@ -72,7 +72,7 @@ export class Backing {
     );
   }
 
-  part(at: number, length: number): Backing {
+  slice(at: number, length: number): Backing {
     return new Backing(this.buffer, this.origin + at, length);
   }
 

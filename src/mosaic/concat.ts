@@ -202,7 +202,7 @@ function bordered(array: Child, axis: number, [before, after]: Widths, mode: Mod
   const whole = boxMap(lengths);
   if (mode === "constant") {
     const border = (width: number): Child => ({
-      array: constant.part({ at: 0, lengths: changed(lengths, axis, width), strides: whole.firsts }),
+      array: constant.withGeometry({ at: 0, lengths: changed(lengths, axis, width), strides: whole.firsts }),
       slot: NO_SLOT,
     });
     return [border(before), array, border(after)];

@@ -66,5 +66,5 @@ export function mappedView<D extends DType>(base: StridedView<D>, map: IndexMap)
   let { at } = base;
   for (let axis = 0; axis < firsts.length; axis++) at += firsts[axis] * base.strides[axis];
   const strides = axes.map((axis, i) => (axis === REPEATS ? 0 : base.strides[axis] * takenStep(map, i) || 0));
-  return base.part({ at, lengths, strides });
+  return base.withGeometry({ at, lengths, strides });
 }

@@ -149,7 +149,7 @@ export class Moves {
         if (hull)
           copies.set(
             input,
-            viewOver(input, backing).part({
+            viewOver(input, backing).withGeometry({
               at: at + input.at - hull.at,
               lengths: input.lengths,
               strides: input.strides,
@@ -189,7 +189,7 @@ function copied(executor: Executor, input: StridedView, backing: Backing, at: nu
   const once = withoutRepeats(input);
   const copy = denseLike(once, backing, at);
   moveView(executor, once, copy);
-  return copy.part({
+  return copy.withGeometry({
     at,
     lengths: input.lengths,
     strides: copy.strides.map((stride, axis) => input.strides[axis] && stride),
@@ -198,7 +198,7 @@ function copied(executor: Executor, input: StridedView, backing: Backing, at: nu
 
 function withoutRepeats(view: StridedView): StridedView {
   const { at, lengths, strides } = view;
-  return view.part({ at, lengths: lengths.map((length, axis) => (strides[axis] ? length : 1)), strides });
+  return view.withGeometry({ at, lengths: lengths.map((length, axis) => (strides[axis] ? length : 1)), strides });
 }
 
 function roomFor(input: StridedView): number {

@@ -46,7 +46,7 @@ export function hasLookup(axes: readonly Axis[]): boolean {
 }
 
 /** Indices [first, first + count) of an axis. They start at `offsetsAt(along, first)`. */
-export function partOf(along: Axis, first: number, count: number): Axis {
+export function subAxis(along: Axis, first: number, count: number): Axis {
   const { strides, lookup } = along;
   return axisOf(count, strides, lookup && first ? { ...lookup, first: lookup.first + first } : lookup);
 }

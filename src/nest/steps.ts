@@ -51,7 +51,7 @@ export interface Repeat extends Estimated {
 export const SCRATCH = -1;
 
 /** A step whose operand i lies `offsets[i]` bytes into operand `operands[i]` of its series, or else into operand i. */
-export interface SeriesPart {
+export interface PlacedStep {
   readonly step: Step;
   readonly offsets: readonly number[];
   readonly operands: readonly number[] | undefined;
@@ -60,7 +60,7 @@ export interface SeriesPart {
 /** Steps in order. */
 export interface Series extends Estimated {
   readonly kind: "series";
-  readonly parts: readonly SeriesPart[];
+  readonly steps: readonly PlacedStep[];
   /** The bytes of scratch that it holds while its parts run. */
   readonly held: number;
 }
@@ -90,11 +90,11 @@ export function repeatAll(axes: readonly Axis[], body: Step): Step {
   return axes.reduceRight((inner, along) => repeat(along, inner), body);
 }
 
-export function part(step: Step, offsets: readonly number[], operands?: readonly number[]): SeriesPart {
+export function placedAt(step: Step, offsets: readonly number[], operands?: readonly number[]): PlacedStep {
   return { step, offsets, operands };
 }
 
-export function series(parts: readonly SeriesPart[], held = 0): Step {
+export function series(parts: readonly PlacedStep[], held = 0): Step {
   const first = parts[0];
   if (parts.length === 1 && !held && !first.operands && first.offsets.every((offset) => offset === 0))
     return first.step;
@@ -104,11 +104,11 @@ export function series(parts: readonly SeriesPart[], held = 0): Step {
     cost += step.cost;
     inside = Math.max(inside, step.scratch);
   }
-  return { kind: "series", cost, scratch: held + inside, parts, held };
+  return { kind: "series", cost, scratch: held + inside, steps: parts, held };
 }
 
 export function shifted(step: Step, offsets: readonly number[]): Step {
-  return series([part(step, offsets)]);
+  return series([placedAt(step, offsets)]);
 }
 
 /** Of two plans for the same work, or of the one that there is. */
@@ -119,5 +119,5 @@ export function cheaper<S extends Step | undefined>(one: Step | undefined, other
 export function forEachCall(step: Step, visit: (call: Call) => void): void {
   if (step.kind === "call") visit(step);
   else if (step.kind === "repeat") forEachCall(step.body, visit);
-  else for (const each of step.parts) forEachCall(each.step, visit);
+  else for (const each of step.steps) forEachCall(each.step, visit);
 }

@@ -1,8 +1,8 @@
 // Cuts a nest into tiles that suit a cache or scratch.
 import { MOST_LISTED } from "../memory/workspace.js";
-import { type Axis, axisOf, cellCount, fastestFirst, offsetsAt, partOf } from "./axis.js";
+import { type Axis, axisOf, cellCount, fastestFirst, offsetsAt, subAxis } from "./axis.js";
 import type { Cell } from "./nest.js";
-import { type SeriesPart, type Step, part, repeat, series } from "./steps.js";
+import { type PlacedStep, type Step, placedAt, repeat, series } from "./steps.js";
 
 export interface TileGoal {
   /** How long the tile's runs should be in each operand, in bytes. Operands past the list's end do not count. */
@@ -34,13 +34,13 @@ export function tiled(
 
     function tileAt(first: number): Step {
       const length = Math.min(count, along.count - first);
-      return within(index + 1, length > 1 || along.lookup ? [...tile, partOf(along, first, length)] : tile);
+      return within(index + 1, length > 1 || along.lookup ? [...tile, subAxis(along, first, length)] : tile);
     }
-    const parts: SeriesPart[] = [];
+    const parts: PlacedStep[] = [];
     const whole = along.lookup ? 0 : Math.floor(along.count / count);
-    if (whole) parts.push(part(repeat(axisOf(whole, offsetsAt(along, count)), tileAt(0)), offsetsAt(along, 0)));
+    if (whole) parts.push(placedAt(repeat(axisOf(whole, offsetsAt(along, count)), tileAt(0)), offsetsAt(along, 0)));
     for (let first = whole * count; first < along.count; first += count)
-      parts.push(part(tileAt(first), offsetsAt(along, first)));
+      parts.push(placedAt(tileAt(first), offsetsAt(along, first)));
     return series(parts);
   }
   return within(0, []);
@@ -53,9 +53,9 @@ function chooseTile(axes: readonly Axis[], cells: readonly Cell[], goal: TileGoa
   const limits = axes.map((each) =>
     Math.min(each.count, each.lookup ? MOST_LISTED : (goal.longest?.(each) ?? Infinity)),
   );
-  if (footprint(axes.map((each, i) => partOf(each, 0, limits[i]))) <= goal.least) return limits;
+  if (footprint(axes.map((each, i) => subAxis(each, 0, limits[i]))) <= goal.least) return limits;
 
-  const tile = axes.map((each) => partOf(each, 0, 1));
+  const tile = axes.map((each) => subAxis(each, 0, 1));
   const orders = goal.runs.map((_, operand) => fastestFirst(axes, operand));
   for (let bytes = footprint(tile); ;) {
     // The axis that would lengthen those runs, and how much of the wanted length they have.
@@ -76,7 +76,7 @@ function chooseTile(axes: readonly Axis[], cells: readonly Cell[], goal: TileGoa
     if (index < 0 || (share >= 1 && 2 * bytes > goal.least)) break;
     const before = tile[index];
     // A remainder of a few indices would be a slow tile of its own.
-    tile[index] = partOf(before, 0, 2.25 * before.count >= limits[index] ? limits[index] : 2 * before.count);
+    tile[index] = subAxis(before, 0, 2.25 * before.count >= limits[index] ? limits[index] : 2 * before.count);
     bytes = footprint(tile);
     if (bytes <= goal.most) continue;
     tile[index] = before;

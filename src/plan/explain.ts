@@ -18,7 +18,7 @@ function tally(step: Step, times: number, spent: Record<Engine | "staged", numbe
   if (step.kind === "call") spent[step.kernel.engine] += times * step.cost;
   else if (step.kind === "repeat") tally(step.body, times * step.along.count, spent);
   else if (step.held) spent.staged += times * step.cost;
-  else for (const each of step.parts) tally(each.step, times, spent);
+  else for (const each of step.steps) tally(each.step, times, spent);
 }
 
 export function reasonFor(path: Path, { reach }: Placement, hasSimd: boolean): string {
@@ -40,7 +40,7 @@ export function describeStep(step: Step, indent = ""): string[] {
   }
   if (step.kind === "repeat")
     return [`${indent}repeat ${describeAxis(step.along)}`, ...describeStep(step.body, `${indent}  `)];
-  const { parts, held } = step;
+  const { steps: parts, held } = step;
   const inside = held ? `${indent}  ` : indent;
   return [
     ...(held ? [`${indent}through scratch`] : []),

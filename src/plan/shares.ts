@@ -1,7 +1,7 @@
 // Cuts a nest into shares that can run in any order, or at once, and leave the same bytes.
 import type { Offsets } from "../form/form.js";
 import { GROUPS, type GroupOp, groupNest } from "../kernels/group/family.js";
-import { type Axis, type Lookup, axisOf, isListed, offsetsAt, partOf, reachOf } from "../nest/axis.js";
+import { type Axis, type Lookup, axisOf, isListed, offsetsAt, subAxis, reachOf } from "../nest/axis.js";
 import { type Nest, type Op, type Share, isWritten, operandBounds } from "../nest/nest.js";
 import { simplified } from "../nest/simplify.js";
 
@@ -34,7 +34,7 @@ function cutAxis(nest: Nest, index: number, list: Offsets | undefined, count: nu
   const length = unit * Math.ceil(along.count / count / unit);
   const shares: Share[] = [];
   for (let first = 0; first < along.count; first += length) {
-    const piece = tightened(partOf(along, first, Math.min(length, along.count - first)), op, list);
+    const piece = tightened(subAxis(along, first, Math.min(length, along.count - first)), op, list);
     const isLikeFirst = first > 0 && piece.count === length && !along.lookup;
     const own = isLikeFirst ? shares[0].nest : { axes: axes.with(index, piece), op };
     shares.push({ nest: own, offsets: offsetsAt(along, first) });

@@ -17,7 +17,7 @@ import {
   reachOf,
 } from "../nest/axis.js";
 import { type Cell, type Nest, type Op, type Placement, isWritten } from "../nest/nest.js";
-import { SCRATCH, type SeriesPart, type Step, part, series } from "../nest/steps.js";
+import { SCRATCH, type PlacedStep, type Step, placedAt, series } from "../nest/steps.js";
 import { tiled } from "../nest/tiles.js";
 
 /** Both sides of a tile stay in the second-level cache. Only transposes grow past it, to get long runs. */
@@ -87,7 +87,7 @@ export function planStaged(
   const reach = placement.reach.map((each, operand) => (operands.includes(operand) ? "staged" : each));
 
   function planTile(tile: readonly Axis[]): Step {
-    const [before, after]: SeriesPart[][] = [[], []];
+    const [before, after]: PlacedStep[][] = [[], []];
     const sources = [...cells.keys()];
     const offsets = cells.map(() => 0);
     let held = 0;
@@ -97,16 +97,16 @@ export function planStaged(
       const at = access === "read" ? held : held + WRITTEN_SKEW;
       const engine = placement.reach[operand] === "outside" ? "host" : "simd";
       if (access !== "write")
-        before.push(part(planRuns(staged, SOURCE, engine, op), [staged.low, at], [operand, SCRATCH]));
+        before.push(placedAt(planRuns(staged, SOURCE, engine, op), [staged.low, at], [operand, SCRATCH]));
       if (access !== "read")
-        after.push(part(planRuns(staged, TARGET, engine, op), [at, staged.low], [SCRATCH, operand]));
+        after.push(placedAt(planRuns(staged, TARGET, engine, op), [at, staged.low], [SCRATCH, operand]));
       tile = staged.axes;
       sources[operand] = SCRATCH;
       offsets[operand] = at - staged.low;
       held += stackBytes(staged.bytes);
     }
     const rest = planRest({ axes: tile, op }, { ...placement, reach });
-    return series([...before, part(rest, offsets, sources), ...after], held);
+    return series([...before, placedAt(rest, offsets, sources), ...after], held);
   }
 
   if (operands.every((operand) => staysWhole(nest, operand))) return planTile(axes);

@@ -4,7 +4,7 @@ import { DTYPES, type DType, type DTypeInfo } from "../core/dtypes.js";
 import { invalid } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Integers, type Order } from "../core/types.js";
 import { type LayoutLike, checkLayout } from "../describe/layout.js";
-import { type StridedArray, checkArray } from "../describe/make-view.js";
+import { type StridedArray, checkViewOptions } from "../describe/make-view.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "../describe/rearrange.js";
 import { checkCopies } from "../describe/region.js";
 import { type Range, selected, slicePick } from "../describe/selections.js";
@@ -135,7 +135,7 @@ export function storedView<D extends DType = "uint8">(
 ): StoredView<NoInfer<D>> {
   const caller = "storedView";
   const given = checkOptions(caller, options, VIEW_OPTIONS);
-  return new StridedSelection(store, checkArray(caller, given, "store", checkStore(caller, store), DTYPES.uint8));
+  return new StridedSelection(store, checkViewOptions(caller, given, "store", checkStore(caller, store), DTYPES.uint8));
 }
 
 /**

@@ -4,7 +4,7 @@ import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, TARGET, axis, cellCount, hasLookup, takeLoop, takeRow } from "../../nest/axis.js";
 import { entriesOf } from "../../nest/frame.js";
 import { type Family, type Nest, type Op, cell } from "../../nest/nest.js";
-import { type Kernel, SCRATCH, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
+import { type Kernel, SCRATCH, type Step, call, cheaper, placedAt, repeatAll, series } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
 import { itemCost } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
@@ -112,9 +112,9 @@ function planSwapped(tile: readonly Axis[], op: AccumulateOp): Step {
     "simd",
   );
   const parts = [
-    part(swapIn, [0, 0], [TARGET, SCRATCH]),
-    part(combine, [0, 0], [SOURCE, SCRATCH]),
-    part(swapOut, [0, 0], [SCRATCH, TARGET]),
+    placedAt(swapIn, [0, 0], [TARGET, SCRATCH]),
+    placedAt(combine, [0, 0], [SOURCE, SCRATCH]),
+    placedAt(swapOut, [0, 0], [SCRATCH, TARGET]),
   ];
   return series(parts, stackBytes(bytes * cellCount(tile)));
 }
@@ -142,7 +142,7 @@ function planRearranged(tile: readonly Axis[], op: AccumulateOp): Step {
   }
   const copy = planCopy(copied, [field(0, 0, bytes, op.bigSource ? bytes : 1)], "simd");
   const combine = planItems(combined, op, SIMD_ACCUMULATE);
-  const parts = [part(copy, [from, 0], [SOURCE, SCRATCH]), part(combine, [0, to], [SCRATCH, TARGET])];
+  const parts = [placedAt(copy, [from, 0], [SOURCE, SCRATCH]), placedAt(combine, [0, to], [SCRATCH, TARGET])];
   return series(parts, stackBytes(stride));
 }
 

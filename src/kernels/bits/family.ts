@@ -10,11 +10,11 @@ import {
   cellCount,
   fastestFirst,
   offsetsAt,
-  partOf,
+  subAxis,
 } from "../../nest/axis.js";
 import { type Family, type Nest, type Op, type Placement, type Share, cell } from "../../nest/nest.js";
 import { simplified } from "../../nest/simplify.js";
-import { SCRATCH, type Step, cheaper, part, series, shifted } from "../../nest/steps.js";
+import { SCRATCH, type Step, cheaper, placedAt, series, shifted } from "../../nest/steps.js";
 import { tiled } from "../../nest/tiles.js";
 import { type Codec, planCodecInJavaScript, planCodecInSimd } from "./codec.js";
 import { wordBytes } from "./samples.js";
@@ -71,9 +71,9 @@ export function withGuardsApart({ axes: given, op }: Nest, count: number): Share
   });
   const rest = along.count - count * length;
   return [
-    share(0, blocks, partOf(along, 0, length - guard)),
-    share(length - guard, blocks, partOf(along, 0, guard)),
-    ...(rest ? [share(count * length, partOf(along, 0, rest))] : []),
+    share(0, blocks, subAxis(along, 0, length - guard)),
+    share(length - guard, blocks, subAxis(along, 0, guard)),
+    ...(rest ? [share(count * length, subAxis(along, 0, rest))] : []),
   ];
 }
 
@@ -113,13 +113,13 @@ function planTile(op: BitsOp, order: readonly Axis[], placement: Placement): Ste
 
   const between = moving.map((each) => axis(each.count, each.strides[side], wordStride(each)));
   const { axes } = simplified(between, [cell("read", 0), cell("write", 0)]);
-  const coding = part(planCodec(op, axes, placement), [0, 0], [side, SCRATCH]);
+  const coding = placedAt(planCodec(op, axes, placement), [0, 0], [side, SCRATCH]);
 
   const inner = {
     axes: order.map((each) => axisOf(each.count, each.strides.with(side, wordStride(each)))),
     op: op.inner,
   };
-  const converting = part(
+  const converting = placedAt(
     placement.planner.plan(inner, { ...placement, reach: placement.reach.with(side, "resident") }),
     op.cells.map(() => 0),
     [...op.cells.keys()].with(side, SCRATCH),

@@ -43,7 +43,7 @@ function forEachPiece(
       const word = first + row * outer.target + i * size;
       const end = word + Math.min(longest, inner.count - i) * size;
       const at = isFar ? Math.floor(bit / 8) : 0;
-      const near = isFar ? packed.part(at, Math.min(packed.length - at, NEAR_BITS / 4)) : packed;
+      const near = isFar ? packed.slice(at, Math.min(packed.length - at, NEAR_BITS / 4)) : packed;
       loop(rows, near, (bit - 8 * at) | 0, words, word | 0, end | 0);
     }
 }

@@ -2,7 +2,7 @@
 // a chain of steps with scratch between them: an ordinary move in, passes that convert, and an ordinary move out.
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, TARGET, axis, axisOf, cellCount, takeLoop, takeRow } from "../../nest/axis.js";
-import { SCRATCH, type SeriesPart, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
+import { SCRATCH, type PlacedStep, type Step, call, placedAt, repeatAll, series } from "../../nest/steps.js";
 import type { EngineChoice } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
@@ -101,7 +101,7 @@ function chained(steps: readonly Step[], bytes: number, others: readonly number[
   const [last, block] = [steps.length - 1, stackBytes(bytes)];
   if (last === 0) return steps[0];
   const parts = steps.map((step, i) =>
-    part(
+    placedAt(
       step,
       [i === 0 ? 0 : ((i - 1) % 2) * block, i === last ? 0 : (i % 2) * block, ...others.map(() => 0)],
       [i === 0 ? SOURCE : SCRATCH, i === last ? TARGET : SCRATCH, ...others],
@@ -113,12 +113,12 @@ function chained(steps: readonly Step[], bytes: number, others: readonly number[
 /** A pass, after the steps that bring its table or its changing factors into scratch. */
 function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): Step {
   const { kernel, from, to, single, factors } = link;
-  const before: SeriesPart[] = [];
+  const before: PlacedStep[] = [];
   const operands = [...axes[0].strides.keys()];
   const offsets = operands.map(() => 0);
   let held = 0;
   function fetch({ index }: Operand, step: Step, bytes: number): void {
-    before.push(part(step, [0, held], [index, SCRATCH]));
+    before.push(placedAt(step, [0, held], [index, SCRATCH]));
     operands[index] = SCRATCH;
     offsets[index] = held;
     held += stackBytes(bytes);
@@ -168,7 +168,7 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
     [axis(count, bytesOf(from), bytesOf(to)), rows, outer],
   );
   const pass = repeatAll([...around, ...rest], step);
-  return held ? series([...before, part(pass, offsets, operands)], held) : pass;
+  return held ? series([...before, placedAt(pass, offsets, operands)], held) : pass;
 }
 
 /** The axes from the first that changes a factor, as often as makes a long row. */

@@ -29,7 +29,7 @@ export function copyRun(source: Backing, from: number, target: Backing, to: numb
 /** A swapped run is shorter than 2 GiB. */
 export function moveRun(source: Backing, from: number, target: Backing, to: number, bytes: number, swap: number): void {
   if (swap === 1 && bytes >= SHORTEST_NATIVE_RUN) copyRun(source, from, target, to, bytes);
-  else if (!isNear(source, target)) moveRun(source.part(from, bytes), 0, target.part(to, bytes), 0, bytes, swap);
+  else if (!isNear(source, target)) moveRun(source.slice(from, bytes), 0, target.slice(to, bytes), 0, bytes, swap);
   else moveBytes(source.words, from | 0, target.words, to | 0, bytes | 0, swap | 0);
 }
 

@@ -1,7 +1,7 @@
 // The kernel that can run any copy: each field is swept in two loops, and the other axes repeat that.
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, cellCount, fastestFirst, takeLoop } from "../../nest/axis.js";
 import { entriesOf } from "../../nest/frame.js";
-import { type Engine, type Kernel, type Step, call, part, repeatAll, series } from "../../nest/steps.js";
+import { type Engine, type Kernel, type Step, call, placedAt, repeatAll, series } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
 import { type EngineChoice, engineFor, isLongRow, itemCost } from "./costs.js";
 import { type Copy, type Field, cellsOf, fieldBytes, swapping } from "./fields.js";
@@ -114,7 +114,7 @@ export function sweepFields(
       `${inner.lookup ? "indexed" : streams ? "streamed" : "strided"} move of ${bytes}-byte items${swapping(swap)}`,
       [inner, outer],
     );
-    return part(step, [source, target]);
+    return placedAt(step, [source, target]);
   });
   return series(parts);
 }

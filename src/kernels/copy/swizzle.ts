@@ -2,8 +2,17 @@
 // row as keeps it inside that row's own bytes, and a sweep does the tail.
 import { VECTOR } from "../../core/sizes.js";
 import { likesConstantMasks } from "../../memory/wasm.js";
-import { type Axis, SOURCE, axis, hasLookup, isListed, offsetsAt, partOf, takeLoop } from "../../nest/axis.js";
-import { type Kernel, type SeriesPart, type Step, call, part, repeatAll, series, shifted } from "../../nest/steps.js";
+import { type Axis, SOURCE, axis, hasLookup, isListed, offsetsAt, subAxis, takeLoop } from "../../nest/axis.js";
+import {
+  type Kernel,
+  type PlacedStep,
+  type Step,
+  call,
+  placedAt,
+  repeatAll,
+  series,
+  shifted,
+} from "../../nest/steps.js";
 import { isLongRow } from "./costs.js";
 import { type Copy, type Field, fieldBounds, fieldBytes, isOneRun, unrolled } from "./fields.js";
 import { planSweeps } from "./sweep.js";
@@ -202,7 +211,7 @@ function swizzleRow(
   // Vectors that hold nothing but cells can go in any order, and twice.
   const isExact = kernel === "shuffle" && group * along.target === VECTOR;
 
-  function stepsFrom(first: number, count: number): SeriesPart {
+  function stepsFrom(first: number, count: number): PlacedStep {
     const vectors = axis(count, group * along.source, group * along.target);
     const [inner, across] = isExact && count < GROUPS && outer.count > count ? [outer, vectors] : [vectors, outer];
     // Stores that mostly overlap are quicker one after another, and would overrun more than the kernel's streams mend.
@@ -214,7 +223,7 @@ function swizzleRow(
       `${streams ? "streamed " : ""}${kernel}${planes.count > 1 ? ` of ${planes.count} planes` : ""}`,
       [inner, across],
     );
-    return part(repeatAll(rest, step), [loadAt + first * along.source, storeAt + first * along.target]);
+    return placedAt(repeatAll(rest, step), [loadAt + first * along.source, storeAt + first * along.target]);
   }
 
   const parts = [stepsFrom(0, steps)];
@@ -226,7 +235,7 @@ function swizzleRow(
   else if (left > 0) {
     const across = kernel === "shuffle" ? others : [...others, planes];
     parts.push(
-      part(planSweeps({ axes: [...across, partOf(along, done, left)], fields }, "simd"), offsetsAt(along, done)),
+      placedAt(planSweeps({ axes: [...across, subAxis(along, done, left)], fields }, "simd"), offsetsAt(along, done)),
     );
   }
   return series(parts);

@@ -1,7 +1,7 @@
 // A group is an op made of nests, as for the fields of a record. Its members are tiled and staged together.
 import { type Axis, axisOf, cellCount, fastestFirst, hasLookup, isListed } from "../../nest/axis.js";
 import { type Cell, type Family, type Nest, type Op, type Placement, operandBounds } from "../../nest/nest.js";
-import { type SeriesPart, type Step, part, repeatAll, series } from "../../nest/steps.js";
+import { type PlacedStep, type Step, placedAt, repeatAll, series } from "../../nest/steps.js";
 import { tiled } from "../../nest/tiles.js";
 
 /** A nest whose operand i lies `offsets[i]` bytes into operand `operands[i]` of its group, or else into operand i. */
@@ -69,7 +69,7 @@ export function planMember(
   { nest, offsets, operands }: Member,
   tile: readonly Axis[],
   placement: Placement,
-): SeriesPart {
+): PlacedStep {
   const own = <T>(list: readonly T[]): readonly T[] => operands?.map((operand) => list[operand]) ?? list;
   const where = operands ? { ...placement, reach: own(placement.reach) } : placement;
   const axes = tile.map(({ count, strides }) => axisOf(count, own(strides)));
@@ -77,5 +77,5 @@ export function planMember(
   const step = tile.length
     ? planner.plan({ axes: [...axes, ...nest.axes], op: nest.op }, where)
     : planner.planOnce(nest, where);
-  return part(step, offsets, operands);
+  return placedAt(step, offsets, operands);
 }

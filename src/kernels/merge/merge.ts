@@ -3,7 +3,7 @@ import { VECTOR } from "../../core/sizes.js";
 import { gcd } from "../../form/form.js";
 import { type Axis, TARGET, axisOf, fastestFirst } from "../../nest/axis.js";
 import type { Reach } from "../../nest/nest.js";
-import { type Kernel, type SeriesPart, call, part, repeatAll } from "../../nest/steps.js";
+import { type Kernel, type PlacedStep, call, placedAt, repeatAll } from "../../nest/steps.js";
 import { type Field, fieldBounds, isOneRun } from "../copy/fields.js";
 import { MERGE_WASM } from "./wasm.generated.js";
 
@@ -66,7 +66,7 @@ export function planMerge(
   fields: readonly SourcedField[],
   target: number,
   reach: readonly Reach[],
-): SeriesPart | undefined {
+): PlacedStep | undefined {
   const operands = [...new Set([fields[0].operand, target, ...fields.map(({ operand }) => operand)])];
   const axes = fastestFirst(given, target)
     .filter((index) => given[index].strides[target] !== 0)
@@ -141,7 +141,7 @@ export function planMerge(
     `merge of ${fields.length} fields into records of ${bytes} bytes`,
     [along, rows],
   );
-  return part(
+  return placedAt(
     repeatAll(rest.reverse(), step),
     operands.map(() => 0),
     operands,

@@ -4,7 +4,7 @@ import { field, unrolled } from "../copy/fields.js";
 import { type SourcedField, planMerge } from "../merge/merge.js";
 import { type Axis, SOURCE, TARGET, cellCount } from "../../nest/axis.js";
 import { type Placement, nestBytes } from "../../nest/nest.js";
-import { type SeriesPart, type Step, cheaper, part, series } from "../../nest/steps.js";
+import { type PlacedStep, type Step, cheaper, placedAt, series } from "../../nest/steps.js";
 import { planMember } from "../group/family.js";
 import { type RecordMember, RecordTile } from "./tile.js";
 
@@ -14,13 +14,13 @@ const LONGEST_MERGED_RECORD = 256;
 const BUNDLED_FIELDS = 4;
 
 /** A vector of many narrow fields has as many terms. Going through records of a few fields takes fewer in all. */
-export function planCopies(copies: readonly RecordMember[], axes: readonly Axis[], placement: Placement): SeriesPart[] {
+export function planCopies(copies: readonly RecordMember[], axes: readonly Axis[], placement: Placement): PlacedStep[] {
   const direct = planMerges(copies, axes, placement);
   if (copies.filter(isNarrow).length <= BUNDLED_FIELDS + 1) return direct;
   let best = series(direct);
   for (const side of [SOURCE, TARGET]) best = cheaper(planBundled(copies, side, axes, placement), best);
   return [
-    part(
+    placedAt(
       best,
       placement.reach.map(() => 0),
     ),
@@ -85,7 +85,7 @@ function planBundled(
 }
 
 /** The copies into each operand are merged, if that is cheaper than doing one after another. */
-function planMerges(copies: readonly RecordMember[], tile: readonly Axis[], placement: Placement): SeriesPart[] {
+function planMerges(copies: readonly RecordMember[], tile: readonly Axis[], placement: Placement): PlacedStep[] {
   return [...new Set(copies.map(({ operands }) => operands[TARGET]))].flatMap((target) => {
     const own = copies.filter(({ operands }) => operands[TARGET] === target);
     const apart = own.map((each) => planMember(each, tile, placement));

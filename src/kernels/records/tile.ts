@@ -2,7 +2,7 @@
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, axisOf } from "../../nest/axis.js";
 import type { Reach } from "../../nest/nest.js";
-import { SCRATCH, type SeriesPart, type Step, part, series } from "../../nest/steps.js";
+import { SCRATCH, type PlacedStep, type Step, placedAt, series } from "../../nest/steps.js";
 import type { Member } from "../group/family.js";
 
 /** A copy, a conversion or a group of shorter records. Its first two operands are a source and a target. */
@@ -33,7 +33,7 @@ export class RecordTile {
   }
 
   /** Parts that may use the blocks, as a step that has the first operands alone. */
-  around(parts: readonly SeriesPart[]): Step {
-    return this.held ? series([part(series(parts), this.offsets, this.operands)], this.held) : series(parts);
+  around(parts: readonly PlacedStep[]): Step {
+    return this.held ? series([placedAt(series(parts), this.offsets, this.operands)], this.held) : series(parts);
   }
 }

@@ -4,10 +4,10 @@ import { DTYPES } from "../../core/dtypes.js";
 import { CACHE_LINE, VECTOR } from "../../core/sizes.js";
 import { gcd } from "../../form/form.js";
 import { stackBytes } from "../../memory/scratch.js";
-import { type Axis, SHORT_LOOP, SOURCE, TARGET, axis, partOf } from "../../nest/axis.js";
+import { type Axis, SHORT_LOOP, SOURCE, TARGET, axis, subAxis } from "../../nest/axis.js";
 import { type Cell, type Family, type Nest, type Op, cell } from "../../nest/nest.js";
 import { simplified } from "../../nest/simplify.js";
-import { type Kernel, SCRATCH, type Step, call, cheaper, part, series, shifted } from "../../nest/steps.js";
+import { type Kernel, SCRATCH, type Step, call, cheaper, placedAt, series, shifted } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
 import type { NativeDType } from "../accumulate/js.js";
 import { planCopy } from "../copy/family.js";
@@ -79,7 +79,7 @@ function planSimplified<S extends Step | undefined>(
 function planInPlace(axes: readonly Axis[], folding: Folding): Step | undefined {
   if (folding.kind !== RANGE) return cheaper(planColumns(axes, folding), planPartials(axes, folding));
   const [least, most] = [MIN, MAX].map((kind) => planInPlace(axes, { ...folding, kind }));
-  return least && most && series([part(least, [0, 0]), part(most, [0, folding.apart])]);
+  return least && most && series([placedAt(least, [0, 0]), placedAt(most, [0, folding.apart])]);
 }
 
 /** Rows this far apart lose little to a last vector that is not full, and need not be joined. */
@@ -123,7 +123,7 @@ function planJoined(
   const length = ((joined - 1) * along.source + span) / width;
 
   const first = [axis(rows, joined * along.source, 0), axis(length, width, totalWidth)];
-  const second = [partOf(along, 0, joined), ...axes.slice(index + 1)].map(({ count, source, target }) =>
+  const second = [subAxis(along, 0, joined), ...axes.slice(index + 1)].map(({ count, source, target }) =>
     axis(count, (source / width) * totalWidth, target),
   );
   let bytes = length * totalWidth;
@@ -138,14 +138,14 @@ function planJoined(
 
   const start = { count: bytes / totalWidth, dtype: total, value: identityOf(kind, total) };
   const parts = [
-    part(call(START, start, 30 + bytes / 30, `start of ${start.count} totals`, []), [0, 0], [SOURCE, SCRATCH]),
-    part(columns, [0, 0], [SOURCE, SCRATCH]),
-    part(planTile(second, { ...folding, dtype: total, filters: false }), [0, 0], [SCRATCH, TARGET]),
+    placedAt(call(START, start, 30 + bytes / 30, `start of ${start.count} totals`, []), [0, 0], [SOURCE, SCRATCH]),
+    placedAt(columns, [0, 0], [SOURCE, SCRATCH]),
+    placedAt(planTile(second, { ...folding, dtype: total, filters: false }), [0, 0], [SCRATCH, TARGET]),
   ];
   const done = rows * joined;
   if (done < along.count)
     parts.push(
-      part(planTile(axes.with(index, partOf(along, 0, along.count - done)), folding), [done * along.source, 0]),
+      placedAt(planTile(axes.with(index, subAxis(along, 0, along.count - done)), folding), [done * along.source, 0]),
     );
   return series(parts, stackBytes(bytes));
 }
@@ -172,5 +172,8 @@ function planRearranged(axes: readonly Axis[], folding: Folding): Step | undefin
   const fold = planSimplified(folded, folding, (dense) => planInPlace(dense, folding));
   if (!fold) return undefined;
   const copy = planCopy(copied, [field(0, 0, width)], "simd");
-  return series([part(copy, [0, at], [SOURCE, SCRATCH]), part(fold, [at, 0], [SCRATCH, TARGET])], stackBytes(stride));
+  return series(
+    [placedAt(copy, [0, at], [SOURCE, SCRATCH]), placedAt(fold, [at, 0], [SCRATCH, TARGET])],
+    stackBytes(stride),
+  );
 }

@@ -2,7 +2,7 @@
 import { type ArrayOf, DTYPES } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
 import { type Axis, SOURCE, axis, reachOf, takeLoop } from "../../nest/axis.js";
-import { type Kernel, type Step, call, cheaper, part, repeatAll, series } from "../../nest/steps.js";
+import { type Kernel, type Step, call, cheaper, placedAt, repeatAll, series } from "../../nest/steps.js";
 import { planStrided } from "../accumulate/family.js";
 import { type NativeDType, slownessOf } from "../accumulate/js.js";
 import { INT32_BYTES } from "../copy/runs.js";
@@ -53,7 +53,7 @@ const JS_FOLD: Kernel<FoldRows> = {
     const filter = filters ? (argument as Filter) : undefined;
     const isFar = source.length > INT32_BYTES;
     (FOLDS[dtype][loop] as Fold<number | bigint>)(
-      (isFar ? source.part(from, reachOf(inner, SOURCE)[1] + reachOf(outer, SOURCE)[1] + width) : source).elements(
+      (isFar ? source.slice(from, reachOf(inner, SOURCE)[1] + reachOf(outer, SOURCE)[1] + width) : source).elements(
         dtype,
       ),
       isFar ? 0 : (from / width) | 0,
@@ -98,7 +98,7 @@ export function planRows(tile: readonly Axis[], folding: Folding): Step {
     kind === SUM
       ? fold(SUM_ACROSS, inner.count * (3 + 0.9 * outer.count))
       : kind === RANGE
-        ? series([part(bound(MIN), [0, 0]), part(bound(MAX), [0, apart])])
+        ? series([placedAt(bound(MIN), [0, 0]), placedAt(bound(MAX), [0, apart])])
         : bound(kind);
   return repeatAll(rest, cheaper(along, across));
 }

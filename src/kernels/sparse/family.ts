@@ -3,7 +3,7 @@ import type { Backing } from "../../memory/backing.js";
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, axis, axisOf } from "../../nest/axis.js";
 import { type Family, type Nest, type Op, cell } from "../../nest/nest.js";
-import { type Kernel, SCRATCH, type Step, call, part, series } from "../../nest/steps.js";
+import { type Kernel, SCRATCH, type Step, call, placedAt, series } from "../../nest/steps.js";
 import { tiled } from "../../nest/tiles.js";
 import { type EngineChoice, hostEngine } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
@@ -85,7 +85,7 @@ function planTiles({ axes, op }: Nest<ScanOp>, engine: EngineChoice): Step {
     if (simd && hasRows && op.swap === 1) return scan(rows.source);
 
     const packed = [axis(rows.count, rows.source, bytes), axis(length, row.source, width)];
-    const pack = part(planCopy(packed, [field(0, 0, width, op.swap)], engine), [0, 0], [SOURCE, SCRATCH]);
-    return series([pack, part(scan(bytes), [0, 0, 0], [SCRATCH, COLUMN, ROW])], stackBytes(rows.count * bytes));
+    const pack = placedAt(planCopy(packed, [field(0, 0, width, op.swap)], engine), [0, 0], [SOURCE, SCRATCH]);
+    return series([pack, placedAt(scan(bytes), [0, 0, 0], [SCRATCH, COLUMN, ROW])], stackBytes(rows.count * bytes));
   });
 }

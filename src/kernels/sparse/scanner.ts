@@ -84,7 +84,7 @@ export function scanLines(scan: Scan, dense: Backing, entries: Entries, runScan:
   const workspace = workspaceFor([entries.data, dense], count * length * width);
   const liesAcross = count > 1 && length > 1 && Math.abs(pitch || Infinity) < Math.abs(stride || Infinity);
   return scratchOf(workspace).borrow(BLOCK_BYTES, (scratch, at) => {
-    const scanner = new Scanner(scan, dense, entries, workspace, scratch.part(at, BLOCK_BYTES), runScan);
+    const scanner = new Scanner(scan, dense, entries, workspace, scratch.slice(at, BLOCK_BYTES), runScan);
     if (!liesAcross) scanner.along(0, count);
     else if (count > MOST_LONE_LINES || length < SHORTEST_LONE_LINE) scanner.across();
     else for (let line = 0; line < count; line++) scanner.along(line, line + 1);

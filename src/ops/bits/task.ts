@@ -109,6 +109,6 @@ function wordTask(source: StridedView, target: StridedView): Task {
 function copyOf({ now }: Executor, caller: string, view: StridedView): StridedView {
   const lengths = view.lengths.map((length, i) => (view.strides[i] ? length : 1));
   const copy = freshView(caller, view.dtype, lengths);
-  moveView(now, view.part({ at: view.at, lengths, strides: view.strides }), copy);
+  moveView(now, view.withGeometry({ at: view.at, lengths, strides: view.strides }), copy);
   return copy.broadcastTo(view.lengths) as StridedView;
 }

@@ -32,7 +32,7 @@ export function runConversion(executor: Executor, caller: string, request: Reque
       executor.now.run(convertTask({ ...request, source: copy })),
     );
   const { at, lengths, strides } = factor;
-  const distinct = factor.part({ at, strides, lengths: lengths.map((length, i) => (strides[i] ? length : 1)) });
+  const distinct = factor.withGeometry({ at, strides, lengths: lengths.map((length, i) => (strides[i] ? length : 1)) });
   withCopy(executor, caller, distinct, target, undefined, (copy) => {
     const apart = mapFactors(recipe, (each) => (each === factor ? copy.broadcastTo(lengths) : each));
     runConversion(executor.now, caller, { ...request, recipe: apart }, spare);

@@ -48,7 +48,7 @@ export function foldPart(context: FoldContext, view: StridedView, totals: Totals
   const count = elementCount(view.lengths);
   if (count > MOST_REPEATED && view.strides.includes(0)) {
     const lengths = view.lengths.map((length, i) => (view.strides[i] || strides[i] ? length : 1));
-    view = view.part({ at: view.at, lengths, strides: view.strides });
+    view = view.withGeometry({ at: view.at, lengths, strides: view.strides });
   }
   const times = count / elementCount(view.lengths);
   if (context.tally.kind !== SUM || times === 1) return foldView(context, view, totals, corner);

@@ -77,5 +77,5 @@ function withAllAxes(result: StridedView, { reduced }: Reduction): StridedView {
     lengths[axis] = reduced[axis] ? 1 : result.lengths[own];
     strides[axis] = reduced[axis] ? 0 : result.strides[own++];
   }
-  return result.part({ at: result.at, lengths, strides });
+  return result.withGeometry({ at: result.at, lengths, strides });
 }

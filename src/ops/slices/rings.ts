@@ -65,7 +65,7 @@ function lastLap(base: StridedView, starts: readonly number[], update: StridedVi
     keptStarts[axis] = (starts[axis] + (lost % ring)) % ring;
     lengths[axis] = ring;
   }
-  return [update.part({ at, lengths, strides: update.strides }), keptStarts];
+  return [update.withGeometry({ at, lengths, strides: update.strides }), keptStarts];
 }
 
 function forEachPiece(
@@ -76,7 +76,7 @@ function forEachPiece(
 ): void {
   /** The two have the axes after `axis`, each as laps and the places in a lap. */
   function split(axis: number, window: Geometry, piece: Geometry): void {
-    if (axis < 0) return visit(base.part(window), part.part(piece));
+    if (axis < 0) return visit(base.withGeometry(window), part.withGeometry(piece));
     const ring = base.lengths[axis];
     const size = part.lengths[axis];
     const [baseStride, partStride] = [base.strides[axis], part.strides[axis]];

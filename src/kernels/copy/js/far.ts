@@ -28,9 +28,9 @@ export function runFar(
   );
   if (Math.max(sourceSpan, targetSpan) <= INT32_BYTES)
     return runNear(
-      source.part(from + sourceLow, sourceSpan),
+      source.slice(from + sourceLow, sourceSpan),
       -sourceLow,
-      target.part(to + targetLow, targetSpan),
+      target.slice(to + targetLow, targetSpan),
       -targetLow,
     );
 
