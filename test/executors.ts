@@ -1,7 +1,9 @@
-// The library on executors that tests need: one that keeps to a path, and a pool that splits all work.
-import { CALLING_THREAD } from "../src/exec/executor.js";
+// The library on executors that tests need: one that keeps to a path, one that records plans, and a pool that splits all work.
+import { CALLING_THREAD, type Executor, type Task, planTask } from "../src/exec/executor.js";
+import { runStep } from "../src/exec/interpreter.js";
 import { type Phases, finish } from "../src/exec/jobs.js";
 import * as restride from "../src/index.js";
+import { type Step, forEachCall } from "../src/nest/steps.js";
 import { packBitsOn, unpackBitsOn } from "../src/ops/bits/bits.js";
 import { convertAllOn, prepareAllOn } from "../src/ops/convert-all.js";
 import { convertOn, prepareConvertOn } from "../src/ops/convert/convert.js";
@@ -17,6 +19,8 @@ import { dynamicSliceOn, dynamicUpdateSliceOn } from "../src/ops/slices/windows.
 import { toDensePhases } from "../src/ops/sparse/to-dense.js";
 import { countPhases, toSparsePhases } from "../src/ops/sparse/to-sparse.js";
 import { startPool } from "../src/parallel/create-pool.js";
+
+type ForcedPath = "staged" | "runs" | "js";
 
 const finishing =
   <Args extends unknown[], Result>(phases: (...args: Args) => Phases<Result>) =>
@@ -50,9 +54,36 @@ const OPERATIONS = {
 };
 
 /** All of the library, taking `path` wherever it can. With none it is the library itself. */
-export function onPath(path?: "staged" | "runs" | "js"): typeof restride {
+export function onPath(path?: ForcedPath): typeof restride {
   if (!path) return restride;
-  const executor = Object.create(CALLING_THREAD, { forced: { value: path } });
+  return onExecutor(Object.create(CALLING_THREAD, { forced: { value: path } }));
+}
+
+/** Runs `use` on all of the library, and returns the plan of each task that it ran, in order. */
+export function plansOf(use: (library: typeof restride) => unknown, path?: ForcedPath): Step[] {
+  const plans: Step[] = [];
+  function run(task: Task) {
+    // As for a prepared transfer, the plan does not depend on how much the process has moved so far.
+    const { plan, frame } = planTask(task, path, Infinity);
+    plans.push(plan);
+    runStep(plan, frame);
+  }
+  use(onExecutor(Object.create(CALLING_THREAD, { forced: { value: path }, run: { value: run } })));
+  return plans;
+}
+
+/** The kernel calls in the plans that `use` runs, each as its engine and label: "simd transpose of 4-byte words". */
+export function callsOf(use: (library: typeof restride) => unknown, path?: ForcedPath): string[] {
+  return plansOf(use, path).flatMap(callsIn);
+}
+
+export function callsIn(plan: Step): string[] {
+  const calls: string[] = [];
+  forEachCall(plan, ({ kernel, label }) => calls.push(`${kernel.engine} ${label}`));
+  return calls;
+}
+
+function onExecutor(executor: Executor): typeof restride {
   const bound = Object.entries(OPERATIONS).map(([name, operation]) => [
     name,
     (...args: unknown[]): unknown => Reflect.apply(operation, undefined, [executor, ...args]),
