@@ -6,7 +6,6 @@ import {
   indexedBlock,
   layoutFromJSON,
   pack,
-  prepare,
   region,
   resized,
   struct,
@@ -15,6 +14,7 @@ import {
   view,
   Arena,
 } from "../../src/index.js";
+import { callsOf, plansOf } from "../executors.js";
 import { anyLayout } from "../fuzz/generate/layouts.js";
 import { Random } from "../fuzz/random.js";
 import { propertiesOf, typemapOf } from "../fuzz/reference/layouts.js";
@@ -57,15 +57,18 @@ test("equal byte patterns get equal plans, however they were written", () => {
       struct(displacements.map((at) => ({ type: "float32", count: 3, byteOffset: 4 * at }))),
     ].map((layout) => region(data, layout));
     sources.push(view(data, { shape: [100, 8] }).slice(null, { stop: 3 }));
-    expect(new Set(sources.map((source) => prepare(source, packed).explain().text)).size).toBe(1);
+    const plans = sources.map((source) => plansOf(({ copy }) => copy(source, packed)));
+    expect(plans[0]).toHaveLength(1);
+    for (const each of plans) expect(each).toEqual(plans[0]);
   }
 });
 
 test("a transpose written as MPI types gets the transpose kernel", () => {
   using arena = new Arena();
   const column = resized(vector("float32", { count: 40, stride: 50 }), { extent: 4 });
-  const transfer = prepare(region(arena.alloc("float32", 2000), column, { count: 50 }), arena.alloc("float32", 2000));
-  expect(transfer.explain().text).toContain("simd transpose of 4-byte words");
+  const source = region(arena.alloc("float32", 2000), column, { count: 50 });
+  const calls = callsOf(({ copy }) => copy(source, arena.alloc("float32", 2000)));
+  expect(calls).toContainEqual(expect.stringContaining("simd transpose of 4-byte words"));
 });
 
 test("a layout is never unrolled", () => {

@@ -1,10 +1,10 @@
 // Sweeps each kernel over every tail and alignment. One side ends where the memory does, so that reading or writing
 // past it traps, and the gaps and the bytes around the other side are poisoned.
 import { expect, test } from "vitest";
-import { Arena, copy, gather, indexed, prepare, region, toDense, view } from "../../src/index.js";
+import { Arena, gather, indexed, prepare, region, toDense, view } from "../../src/index.js";
 import { BULK_BYTES } from "../../src/kernels/copy/costs.js";
 import { noise } from "../conformance/bytes.js";
-import { onPath } from "../executors.js";
+import { callsOf, onPath } from "../executors.js";
 import { same, sameBytes } from "../fuzz/compare.js";
 import { REAL_DTYPES, TYPES, byteAddresses, outerSum, progression } from "../fuzz/reference/dtypes.js";
 import { expectRefusal, foreignMemory, range } from "../helpers.js";
@@ -64,19 +64,22 @@ function sweep(source, target, operation, expected?) {
 const kernelsSeen = new Set<string>();
 
 function sweepCopy(dtype: string, shape: number[], sourceStrides: number[], targetStrides: number[]) {
-  function run(from, to) {
-    // A plain `copy` of a few runs would call no kernel.
-    const transfer = prepare(from, to);
-    for (const [, kernel] of transfer.explain().text.matchAll(/simd (\w+)/g)) kernelsSeen.add(kernel);
-    transfer.run();
-  }
-  for (const byteOrder of dtype === "uint8" ? ["little"] : ["little", "big"])
+  for (const byteOrder of dtype === "uint8" ? ["little"] : ["little", "big"]) {
+    const source = { dtype, shape, strides: sourceStrides, byteOrder };
+    const target = { dtype, shape, strides: targetStrides };
     sweep(
-      { dtype, shape, strides: sourceStrides, byteOrder },
-      { dtype, shape, strides: targetStrides },
-      run,
+      source,
+      target,
+      // A plain `copy` of a few runs would call no kernel.
+      (from, to) => prepare(from, to).run(),
       (image, from, to) => to.forEach((address, i) => (image[address] = image[from[i]])),
     );
+    const calls = callsOf(
+      (library) => library.copy(placed(source, true, 0).made, placed(target, false, 0).made),
+      "staged",
+    );
+    for (const [engine, kernel] of calls.map((call) => call.split(" "))) if (engine === "simd") kernelsSeen.add(kernel);
+  }
 }
 
 test.for(WIDTHS)("copies of %s", (dtype) => {
@@ -166,9 +169,9 @@ test("listed runs of every length, to and from one run", () => {
           indexed("uint8", { blockLengths, displacements }),
         );
       const moved = (from, to) => {
+        const calls = callsOf((library) => library.copy(from, to));
         // The shortest runs are listed byte by byte.
-        if (longest > 8) expect(prepare(from, to).explain().text).toContain("simd ragged");
-        copy(from, to);
+        if (longest > 8) expect(calls).toContainEqual(expect.stringContaining("simd ragged"));
       };
       if (packing)
         sweep(

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { Arena, gather, pack, prepare, scatter, view } from "../../src/index.js";
 import { noise } from "../conformance/bytes.js";
+import { callsIn, plansOf } from "../executors.js";
 import { sameBytes } from "../fuzz/compare.js";
 
 const ROOM = 3 << 20;
@@ -12,7 +13,7 @@ const PLACES = {
   plain: [new Uint8Array(ROOM), new Uint8Array(ROOM)],
 };
 
-/** Two rows of `count` items of `bytes` bytes, with these strides. The words are `swap` bytes long. Returns the plan. */
+/** Two rows of `count` items of `bytes` bytes, with these strides. The words are `swap` bytes long. Returns the two sides. */
 function check(place: string, count: number, bytes: number, strides: number[], swap = 1, data = DATA) {
   const arrays = PLACES[place];
   const pitches = strides.map((stride) => count * Math.abs(stride) + 24);
@@ -34,11 +35,12 @@ function check(place: string, count: number, bytes: number, strides: number[], s
     }
   arrays[0].set(data);
   arrays[1].set(POISON);
-  const transfer = prepare(source, target);
-  transfer.run();
+  prepare(source, target).run();
   sameBytes(JSON.stringify({ count, bytes, strides, swap }), arrays[1], wanted);
-  return transfer.explain().text;
+  return { source, target };
 }
+
+const planOf = ({ source, target }) => plansOf(({ copy }) => copy(source, target))[0];
 
 test.for(["arena", "plain"])("short items, %s", (place) => {
   const seen = new Set();
@@ -57,10 +59,12 @@ test.for(["arena", "plain"])("short items, %s", (place) => {
   ])
     for (const more of [0, 1, 2, 3]) {
       const count = Math.ceil(210_000 / Math.abs(stride)) + more;
-      const plan = check(place, count, bytes, more & 1 ? [stride, bytes] : [bytes, stride]);
+      const plan = planOf(check(place, count, bytes, more & 1 ? [stride, bytes] : [bytes, stride]));
+      const kernels = callsIn(plan).map((call) => call.split(" of ")[0]);
+      const streamed = kernels.filter((kernel) => kernel.includes("streamed"));
       // A staged row lies in the cache, and a shuffle of short items is quicker in one stream.
-      if (!/through scratch|simd shuffle/.test(plan)) expect(plan).toContain("streamed");
-      for (const [kernel] of plan.matchAll(/\w+ streamed \w+/g)) seen.add(kernel);
+      if (!plan.scratch && !kernels.includes("simd shuffle")) expect(streamed).not.toEqual([]);
+      for (const kernel of streamed) seen.add(kernel);
     }
   expect(seen).toEqual(
     new Set(place === "arena" ? ["simd streamed move", "simd streamed shuffle"] : ["js streamed move"]),
@@ -79,7 +83,8 @@ test("a NaN late in a stream keeps its bits", () => {
   const doubles = new Float64Array(ROOM / 8).map((_, i) => i);
   new BigUint64Array(doubles.buffer)[2 + 3 * 8000] = 0x7ff0_0000_0000_0001n;
   expect(doubles.filter(Number.isNaN)).toHaveLength(1);
-  expect(check("plain", 10_000, 8, [24, 16], 1, new Uint8Array(doubles.buffer))).toContain("js streamed");
+  const plan = planOf(check("plain", 10_000, 8, [24, 16], 1, new Uint8Array(doubles.buffer)));
+  expect(callsIn(plan)).toContainEqual(expect.stringContaining("js streamed"));
 });
 
 test.for([4, 8, 17, 64])("rows of %i words, listed all over a large table, are fetched in batches", (width) => {

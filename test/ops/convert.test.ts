@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Arena, convert, prepareConvert, view } from "../../src/index.js";
-import { onPath } from "../executors.js";
+import { callsOf, onPath } from "../executors.js";
 import { bytesOf, sameBytes } from "../fuzz/compare.js";
 import { EDGES, forgiveNaNs } from "../fuzz/generate/numbers.js";
 import { REAL_DTYPES, TYPES } from "../fuzz/reference/dtypes.js";
@@ -63,13 +63,12 @@ test("a channel of RGBA pixels is read where it lies, and nothing past its last 
     const bytes = new Uint8Array(memory.buffer, memory.buffer.byteLength - 4 * count + 3);
     bytes.set(range(bytes.length).map((i) => 7 * i + 130));
     const target = new Float32Array(memory.buffer, 0, count);
-    const transfer = onPath("staged").prepareConvert(view(bytes).slice({ step: 4 }), view(target), {
-      scale: 0.5,
-      bias: 1,
-    });
-    transfer.run();
+    const channel = view(bytes).slice({ step: 4 });
+    const options = { scale: 0.5, bias: 1 };
+    onPath("staged").prepareConvert(channel, view(target), options).run();
     expect([...target]).toEqual(range(count).map((i) => bytes[4 * i] / 2 + 1));
-    expect(transfer.explain().text).toContain("conversion of channel");
+    const calls = callsOf((library) => library.convert(channel, view(target), options), "staged");
+    expect(calls).toContainEqual(expect.stringContaining("conversion of channel"));
   }
   attached.dispose();
 });

@@ -7,14 +7,13 @@ import { expect, test } from "vitest";
 import * as restride from "../../src/index.js";
 import { readRegion, writeRegion } from "../../src/node.js";
 import { noise } from "../conformance/bytes.js";
-import { onPath } from "../executors.js";
+import { callsOf, onPath, plansOf } from "../executors.js";
 import { counting, detach, expectRefusal, range } from "../helpers.js";
 
 const {
   Arena,
   accumulate,
   concat,
-  convert,
   convertAll,
   copy,
   cursor,
@@ -221,10 +220,12 @@ test("planes of every count and width are joined and split in SIMD, whatever is 
           const planeByte = (at: number) =>
             planes[Math.floor(at / width) % count][Math.floor(at / width / count) * width + (at % width)];
           expect(wanted.every((byte, at) => byte === planeByte(at))).toBe(true);
-          const joining = staged.prepare(mosaic, pixels);
-          joining.run();
+          staged.prepare(mosaic, pixels).run();
           expect(Buffer.compare(pixels, wanted)).toBe(0);
-          if (i === 1 && width < 4) expect(joining.explain().text).toContain("simd merge");
+          if (i === 1 && width < 4)
+            expect(callsOf((library) => library.copy(mosaic, pixels), "staged")).toContainEqual(
+              expect.stringContaining("simd merge"),
+            );
         });
 });
 
@@ -281,11 +282,10 @@ test("rows go to columns without a task for each crossing", () => {
   const values = noise(n * n, 1);
   const rows = stack(range(n).map((i) => values.subarray(i * n, (i + 1) * n)));
   const columns = channelsOf(range(n).map(() => new Int16Array(n)));
-  const transfer = prepareConvert(rows, columns, { scale: 2 });
-  expect(transfer.explain().text).toContain("cut in different ways");
-  transfer.run();
+  prepareConvert(rows, columns, { scale: 2 }).run();
   expect(Buffer.compare(pack(columns), pack(Int16Array.from(values, (x) => 2 * x)))).toBe(0);
-  convert(rows, columns, { bias: -1 });
+  const plans = plansOf((library) => library.convert(rows, columns, { bias: -1 }));
+  expect(plans.length).toBeLessThanOrEqual(2 * n);
   expect(Buffer.compare(pack(columns), pack(Int16Array.from(values, (x) => x - 1)))).toBe(0);
 });
 
@@ -355,7 +355,7 @@ test.for(["constant", "reflect", "wrap"] as const)("many small images are padded
       expect(scaled).toEqual(Float32Array.from(wanted, (value) => value / 2));
     }
     // The whole target leaves scratch in one run.
-    const { text } = onPath("staged").prepare(padded, new Int16Array(wanted.length)).explain();
-    expect(text).toContain(`move of ${2 * wanted.length}-byte items`);
+    const calls = callsOf((library) => library.copy(padded, new Int16Array(wanted.length)), "staged");
+    expect(calls).toContainEqual(expect.stringContaining(`move of ${2 * wanted.length}-byte items`));
   }
 });
