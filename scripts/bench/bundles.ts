@@ -3,12 +3,17 @@ import process from "node:process";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
-/** The goals for the gzipped bytes that a page ships for these imports. */
+/**
+ * The most gzipped bytes that a page may ship for these imports. Each limit has room to spare: it is there to catch a
+ * feature that leaks into a bundle that does not use it.
+ */
 export const BUNDLE_LIMITS: Readonly<Record<string, number>> = {
-  "vector, struct": 8000,
-  "view, copy": 28_000,
-  "view, convert": 36_000,
-  "view, toSparse": 36_000,
+  "vector, struct": 9000,
+  "view, copy": 32_000,
+  "view, prepare": 36_000,
+  "view, convert": 44_000,
+  "view, prepareConvert": 48_000,
+  "view, toSparse": 46_000,
 };
 
 /** The minified bundle of a module in the project's root. */

@@ -81,7 +81,7 @@ export const FAULTS: readonly Fault[] = [
   fault("a channel is read past its end", "assembly/convert/numbers.ts", "quarter < 3", "quarter < 4"),
   fault(
     "a row loop moves an item too many",
-    "scripts/build-loops.mjs",
+    "scripts/build/loops/rows.mjs",
     "count - ${items - 1}",
     "count - ${items >> 1}",
   ),

@@ -10,8 +10,7 @@ import { FAULTS, type Fault } from "./faults.js";
 const COPIED = [
   "assembly",
   "dist",
-  "scripts/build-loops.mjs",
-  "scripts/build-wasm.mjs",
+  "scripts/build",
   "src",
   "test",
   "asconfig.json",
@@ -34,8 +33,10 @@ function firstFailure(fault?: Fault): string | undefined {
     for (const path of COPIED) cpSync(path, join(cwd, path), { recursive: true });
     symlinkSync(resolve("node_modules"), join(cwd, "node_modules"), "junction");
     if (fault) plant(fault, cwd);
-    execFileSync(process.execPath, ["-e", 'import("./scripts/build-wasm.mjs").then((m) => m.buildWasm())'], { cwd });
-    execFileSync(process.execPath, ["-e", 'import("./scripts/build-loops.mjs").then((m) => m.buildLoops())'], { cwd });
+    execFileSync(process.execPath, ["-e", 'import("./scripts/build/wasm.mjs").then((m) => m.buildWasm())'], { cwd });
+    execFileSync(process.execPath, ["-e", 'import("./scripts/build/loops/index.mjs").then((m) => m.buildLoops())'], {
+      cwd,
+    });
 
     for (const suite of SUITES) {
       const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project=main", "--bail=1", ...suite];

@@ -36,7 +36,7 @@ const SIMD_PROBE: Binary = {
 export const PAGE_BYTES = 65536;
 
 /**
- * The bytes that scripts/build-wasm.mjs wrote as ASCII. A character from "#" to "z" is a place in ALPHABET. One of the four
+ * The bytes that scripts/build/wasm.mjs wrote as ASCII. A character from "#" to "z" is a place in ALPHABET. One of the four
  * after those has a byte's two high bits, and the next, counted from "0", has the rest.
  */
 export function decode(length: number, text: string): Uint8Array<ArrayBuffer> {

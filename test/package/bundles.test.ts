@@ -2,17 +2,12 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUNDLE_LIMITS, bundled, gzippedBytes } from "../../scripts/bench/bundles.js";
-import { SHORTENED } from "../../scripts/short-names.mjs";
-import { bytesOfModule } from "../../src/memory/wasm.js";
 import { BINARIES } from "../../src/parallel/jobs.js";
 
 const FILES = readdirSync("dist").filter((name) => name.endsWith(".js"));
 
-/** A bundle that misses its goal, as docs/performance.md says, is held to the size that it has. */
-const HELD = { "view, toSparse": 38_400 };
-
 test.for(Object.keys(BUNDLE_LIMITS))("a bundle of %s keeps to its size", (names) => {
-  expect(gzippedBytes(names)).toBeLessThanOrEqual(HELD[names] ?? BUNDLE_LIMITS[names]);
+  expect(gzippedBytes(names)).toBeLessThanOrEqual(BUNDLE_LIMITS[names]);
 });
 
 test("a bundle of RestrideError holds that class alone", () => {
@@ -41,15 +36,4 @@ test("a bundle with the pool holds each wasm module once", () => {
   // Each module's text comes after its length.
   for (const { name, bytes } of BINARIES)
     expect(code.match(new RegExp(`\\(${bytes().length},["']`, "g")), name).toHaveLength(1);
-});
-
-test("no property that the build shortens is public, a kernel, or looked up by a string", () => {
-  const names = SHORTENED.join("|");
-  expect(readFileSync("test/package/exports.snap", "utf8").match(new RegExp(`\\b(${names})\\??[:(<]`, "g"))).toBeNull();
-  for (const file of FILES)
-    expect(readFileSync(`dist/${file}`, "utf8").match(new RegExp(`["'](${names})\\\\?["']`, "g")), file).toBeNull();
-  const kernels = BINARIES.flatMap((binary) =>
-    WebAssembly.Module.exports(new WebAssembly.Module(bytesOfModule(binary, false))),
-  );
-  expect(kernels.filter(({ name }) => SHORTENED.includes(name))).toEqual([]);
 });

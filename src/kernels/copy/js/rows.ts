@@ -1,4 +1,4 @@
-// Runs the loops over one row of items. scripts/build-loops.mjs writes them into loops.generated.ts.
+// Runs the loops over one row of items. scripts/build/loops/ writes them into loops.generated.ts.
 import type { Offsets } from "../../../form/form.js";
 import { type Axis, SOURCE, TARGET } from "../../../nest/axis.js";
 

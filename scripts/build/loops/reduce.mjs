@@ -1,24 +1,26 @@
-// Writes the JavaScript loops of reductions, whose shape is `Fold` in src/kernels/reduce/js.ts. As in build-loops.mjs,
-// each sees one kind of array.
-import { writeFile } from "node:fs/promises";
-import { NATIVE_DTYPES } from "./build-loops.mjs";
+// The loops of reductions. Their types, `Fold` and `FindEmpty`, are in src/kernels/reduce/js.ts.
+import { byNativeDType, isBigInt } from "./dtypes.mjs";
+
+/** @import { DTypeInfo } from "../../../src/core/dtypes.js" */
 
 /**
- * @typedef {object} Total One running value of a row.
- * @property {string} name
+ * @typedef {object} Total A running sum, minimum or maximum of one row.
+ * @property {string} name Its variable.
  * @property {string} place Its index in the target.
- * @property {(value: string) => string} take The statement for a value that may be filtered out.
+ * @property {(value: string) => string} take The statement that takes a value in, unless the filter leaves it out.
  */
 
+/** The variables for the four values that one pass of a loop reads. */
 const FOUR = ["a", "b", "c", "d"];
 
-/** @type {(dtype: string, value: string) => string} */
-const takesPart = (dtype, value) =>
-  `${value} !== ignored${dtype.startsWith("float") ? ` && (${value} === ${value} || !skipsNaN)` : ""}`;
+/** @type {(dtype: DTypeInfo, value: string) => string} */
+const passesFilter = (dtype, value) =>
+  `${value} !== ignored${dtype.kind === "float" ? ` && (${value} === ${value} || !skipsNaN)` : ""}`;
 
 /**
- * Few values beat a bound, so only those meet the filter. Zeros and NaN neither beat it nor lose to it.
- * @type {(dtype: string, name: "min" | "max", place: string) => Total}
+ * A minimum or a maximum. Few values improve on it, so the comparison comes first and only those are put to the filter.
+ * For floats, a second branch takes what compares as neither less nor greater: NaN, and a zero of the other sign.
+ * @type {(dtype: DTypeInfo, name: "min" | "max", place: string) => Total}
  */
 function bound(dtype, name, place) {
   const [beats, loses] = name === "min" ? "<>" : "><";
@@ -29,22 +31,23 @@ else if (!(${value} ${loses} ${name}) && ${value} !== ignored &&
   /** @type {(value: string) => string} */
   const ofIntegers = (value) =>
     `if (${value} ${beats} ${name} && (!filters || ${value} !== ignored)) ${name} = ${value};`;
-  return { name, place, take: dtype.startsWith("float") ? ofFloats : ofIntegers };
+  return { name, place, take: dtype.kind === "float" ? ofFloats : ofIntegers };
 }
 
 /** @type {(name: string, step: string) => string} */
 const advance = (name, step) => `${name} = (${name} + ${step}) | 0`;
 
-/** @type {(dtype: string, body: string) => string} */
+/** @type {(dtype: DTypeInfo, body: string) => string} */
 const asFold = (dtype, body) =>
   `function (source, from, stride, count, target, to, rows, sourcePitch, targetPitch, apart, filters, ignored, skipsNaN) {
 from |= 0; stride |= 0; count |= 0; to |= 0; rows |= 0; sourcePitch |= 0; targetPitch |= 0;
-${dtype.startsWith("float") ? "ignored = +ignored;" : ""}
+${dtype.kind === "float" ? "ignored = +ignored;" : ""}
 ${body}
 }`;
 
 /**
- * Goes along each row: four values in a turn, by `inFours` and while `condition` holds, and then the rest singly.
+ * Reduces each row in turn: four values at a time, and then the rest singly. `inFours` is a quicker statement for four
+ * values, and `condition`, which ends in "&& ", says when it may be used.
  * @type {(totals: Total[], condition?: string, inFours?: string) => string}
  */
 function alongRows(totals, condition = "", inFours = undefined) {
@@ -64,7 +67,7 @@ ${totals.map(({ name, place }) => `target[${place}] = ${name};`).join("\n")}
 }`;
 }
 
-/** Goes across the rows, once for each index in them. It has no filter. */
+/** A sum for many short rows: it adds every row's first element to that row's total, then every second, and so on. It has no filter. */
 function sumAcrossRows() {
   const one = `target[place] += source[at]; ${advance("at", "sourcePitch")}; ${advance("place", "targetPitch")};`;
   return `for (; count > 0; count--, ${advance("from", "stride")}) {
@@ -75,18 +78,19 @@ for (; left > 0; left--) { ${one} }
 }
 
 /**
- * One for each kind in src/kernels/reduce/folding.ts, and then the sum across rows.
- * @type {(dtype: string) => string[]}
+ * One entry of `Folds`: sum, minimum, maximum and range, as src/kernels/reduce/folding.ts numbers them, and then the sum
+ * across rows.
+ * @type {(dtype: DTypeInfo) => string[]}
  */
 function folds(dtype) {
   /** @type {Total} */
   const sum = {
     name: "sum",
     place: "to",
-    take: (value) => `if (!filters || ${takesPart(dtype, value)}) sum += ${value};`,
+    take: (value) => `if (!filters || ${passesFilter(dtype, value)}) sum += ${value};`,
   };
-  // 64-bit integers are summed as their two words.
-  const isSummed = !dtype.endsWith("int64");
+  // A 64-bit integer is summed as two 32-bit halves, by the loops of those dtypes.
+  const isSummed = !isBigInt(dtype);
   return [
     isSummed && alongRows([sum], "!filters && ", "sum += a + b + (c + d);"),
     alongRows([bound(dtype, "min", "to")]),
@@ -96,21 +100,15 @@ function folds(dtype) {
   ].map((body) => (body ? asFold(dtype, body) : "undefined"));
 }
 
-/** Its shape is `FindEmpty`. */
+/** Each dtype gets a copy of this one text, so that each copy sees one kind of array. */
 const FIND_EMPTY = `function (totals, from, end, apart) {
 while (from < end && !(totals[from] > totals[from + apart])) from++;
 return from;
 }`;
 
-export async function buildFolds() {
-  const text = `// Written by scripts/build-folds.mjs.
-import type { FindEmpty, Folds } from "./js.js";
-export const FOLDS: Folds = {
-${NATIVE_DTYPES.map((dtype) => `${dtype}: [${folds(dtype).join(", ")}]`).join(",\n")}
-};
-export const FIND_EMPTY: Readonly<Record<keyof Folds, FindEmpty>> = {
-${NATIVE_DTYPES.map((dtype) => `${dtype}: ${FIND_EMPTY}`).join(",\n")}
-};
+export function reduceLoops() {
+  return `import type { FindEmpty, Folds } from "./js.js";
+export const FOLDS: Folds = ${byNativeDType((dtype) => `[${folds(dtype).join(", ")}]`)};
+export const FIND_EMPTY: Readonly<Record<keyof Folds, FindEmpty>> = ${byNativeDType(() => FIND_EMPTY)};
 `;
-  await writeFile("src/kernels/reduce/loops.generated.ts", text);
 }

@@ -25,7 +25,7 @@ declare global {
 export async function buildTypes(entries) {
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   execFileSync(process.execPath, [tsc], { stdio: "inherit" });
-  // A user's compiler settings must not matter, whichever entry they import.
+  // Each entry brings the global types that it needs, so that it compiles whatever `lib` a user's project has.
   for (const entry of entries) {
     const file = `dist/${entry}.d.ts`;
     await writeFile(file, DISPOSABLE + (await readFile(file, "utf8")) + WEB_TYPES);

@@ -3,16 +3,12 @@
 import { readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import process from "node:process";
-import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { buildFolds } from "./build-folds.mjs";
-import { buildLoops } from "./build-loops.mjs";
-import { buildTypes } from "./build-types.mjs";
-import { buildWasm } from "./build-wasm.mjs";
-import { buildWorker } from "./build-worker.mjs";
-import { firstCalled, markEager } from "./mark-eager.mjs";
+import { buildLoops } from "./loops/index.mjs";
 import { minifyAsPure } from "./mark-pure.mjs";
-import { SHORTENING, withShortWorker } from "./short-names.mjs";
+import { buildTypes } from "./types.mjs";
+import { buildWasm } from "./wasm.mjs";
+import { buildWorker } from "./worker.mjs";
 
 const isRelease = !process.argv.includes("--no-types");
 
@@ -23,10 +19,12 @@ const entries = Object.values(exports).flatMap((to) => (typeof to === "string" ?
 
 if (!process.argv.includes("--no-wasm")) await buildWasm();
 await buildLoops();
-await buildFolds();
-const worker = await buildWorker();
+await buildWorker();
 
-/** These go first. They are long and unlike the rest, so amid the code they would part what gzip finds alike. */
+/**
+ * These long generated files go at the start of the output. gzip finds repeats only within 32 KiB, so in the middle they
+ * would keep it from matching the code before them with the code after.
+ */
 const generated = ["sparse/wasm", "convert/wasm", "copy/wasm", "copy/js/loops", "convert/loops"].map(
   (name) => `src/kernels/${name}.generated.ts`,
 );
@@ -38,9 +36,7 @@ await build({
   logOverride: { "ignored-bare-import": "silent" },
   chunkNames: "engine-[hash]",
   inject: generated,
-  ...SHORTENING,
-  plugins: [withShortWorker(worker)],
-  // This puts constants in place across modules.
+  // This replaces a constant by its value, also in other modules.
   minifySyntax: true,
   outdir: "dist",
   bundle: true,
@@ -51,17 +47,16 @@ await build({
   sourcemap: isRelease && "inline",
 });
 
-const eager = await firstCalled(pathToFileURL("dist/index.js").href);
 for (const name of await readdir("dist")) {
   const path = `dist/${name}`;
-  const { code, map } = await minifyAsPure(markEager(await readFile(path, "utf8"), eager), {
+  const { code, map } = await minifyAsPure(await readFile(path, "utf8"), {
     format: "esm",
     target: "es2022",
     minifyWhitespace: true,
     minifySyntax: true,
     minifyIdentifiers: isRelease,
     sourcemap: isRelease,
-    // Node prints the whole line that threw.
+    // Node prints the whole line on which an uncaught error was thrown, so lines must be short.
     lineLimit: 500,
   });
   await writeFile(path, isRelease ? `${code}//# sourceMappingURL=${name}.map\n` : code);

@@ -1,11 +1,12 @@
-// Lets a user's bundler drop each declaration of a flat file that it does not need. Bundlers keep whatever they cannot
-// see to be without effect, which for esbuild is even `8 * 1024`. No module here has an effect when it loads.
+// Lets a user's bundler drop the top-level declarations of dist/ that a program does not use. A bundler keeps every
+// initialiser that might have a side effect, and esbuild suspects even `8 * 1024`. None in src/ has one, so arithmetic is
+// replaced by its result, and any other suspect is wrapped in a call that is marked as pure.
 import { runInNewContext } from "node:vm";
 import { transform } from "esbuild";
 import ts from "typescript";
 
 const MARK = "/*@__PURE__*/";
-/** The minifier would drop the mark, so a name stands in for it. It is as long, and the source map stays right. */
+/** Minifying drops comments, so this name stands in for the mark until then. Its equal length keeps the source map right. */
 const STAND_IN = "__MARKED_PURE";
 
 /**
@@ -22,7 +23,7 @@ function isNumber(node, numbers) {
 }
 
 /**
- * Whether every bundler sees that it has no effect. A minifier turns Infinity into a division.
+ * Whether every bundler can see that it has no side effect. `Infinity` does not count, since it is minified to `1/0`.
  * @param {ts.Node} node
  * @returns {boolean}
  */
@@ -38,7 +39,7 @@ function isInert(node) {
 }
 
 /**
- * Works out the constants, and marks all else that is not inert. Lines keep their numbers.
+ * Replaces each constant by its value, and wraps every other initialiser that is not inert. Lines keep their numbers.
  * @param {string} code
  */
 function withStandIns(code) {

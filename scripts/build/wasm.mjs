@@ -25,12 +25,12 @@ function withImports(file, found = new Set()) {
 }
 
 /**
- * A sum of all that a family's module depends on.
+ * A hash of all that a family's module is compiled from. The module is compiled again when this changes.
  * @param {string} family
  */
 function fingerprint(family) {
   const sources = [...withImports(`assembly/${family}/index.ts`)];
-  const tools = ["asconfig.json", "scripts/build-wasm.mjs", "node_modules/assemblyscript/package.json"];
+  const tools = ["asconfig.json", "scripts/build/wasm.mjs", "node_modules/assemblyscript/package.json"];
   const hash = createHash("sha256");
   for (const file of [...sources.sort(), ...tools]) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
@@ -47,7 +47,7 @@ async function compile(family) {
     },
   });
   if (error) throw new Error(`${error.message}\n${stderr.toString()}`);
-  // The import section is replaced, which would hide any other import and renumber the functions.
+  // `buildWasm` replaces the import section by one with the memory alone. Any other import would be lost in that.
   const module = new WebAssembly.Module(binary);
   const imports = WebAssembly.Module.imports(module).map(({ name }) => name);
   if (imports.join() !== "memory") throw new Error(`the kernels may import only their memory: ${imports.join(", ")}`);
@@ -72,8 +72,9 @@ function findImports(binary) {
 }
 
 /**
- * The commonest bytes of kernels, and the commonest characters of minified JavaScript. Writing the one as the other lets
- * gzip use one code for both. Any lists of one length would do, with characters from "#" to "z".
+ * The commonest bytes in the kernels, and the commonest characters in minified JavaScript, both by falling frequency. Each
+ * byte is written as the character of the same rank, so that gzip's short codes suit both the wasm and the code around it.
+ * Stale lists only compress worse. They must be equally long, and the characters must lie from "#" to "z".
  */
 // prettier-ignore
 const COMMON_BYTES = [
@@ -84,8 +85,8 @@ const COMMON_BYTES = [
 const COMMON_CHARACTERS = ",)e=(tsnr:o.]ia&c?0+d[lp;1huf>$y-2m*<gb4wx6AkI83`M5vOT/SNLUERFCjBzHP_#KJWGZVq9Y7QXD%^";
 
 /**
- * The text that `decode` in src/memory/wasm.ts reads. It gzips to half the size of base64, since equal instructions stay
- * equal text.
+ * The text that `decode` in src/memory/wasm.ts reads: one character for a common byte, and two for any other. It gzips to
+ * half the size of base64, in which the same instruction has three spellings, depending on its offset.
  * @param {number[]} bytes
  */
 function encode(bytes) {
@@ -93,10 +94,11 @@ function encode(bytes) {
   return bytes.map((byte) => COMMON_CHARACTERS[COMMON_BYTES.indexOf(byte)] ?? spelled(byte)).join("");
 }
 
+/** Writes the table by which `decode` turns a character back into a common byte. */
 async function writeAlphabet() {
   const characters = Array.from({ length: 88 }, (_, i) => String.fromCharCode(35 + i));
   const bytes = characters.map((character) => COMMON_BYTES[COMMON_CHARACTERS.indexOf(character)] ?? 0);
-  const text = `// Written by scripts/build-wasm.mjs.\nexport const ALPHABET = [${bytes.join()}];\n`;
+  const text = `// Written by scripts/build/wasm.mjs.\nexport const ALPHABET = [${bytes.join()}];\n`;
   await writeFile("src/memory/alphabet.generated.ts", text);
 }
 
@@ -105,7 +107,7 @@ export async function buildWasm() {
   await writeAlphabet();
   for (const family of readdirSync("assembly").filter((name) => existsSync(`assembly/${name}/index.ts`))) {
     const output = `src/kernels/${family}/wasm.generated.ts`;
-    const heading = `// Written by scripts/build-wasm.mjs from sources ${fingerprint(family)}.\n`;
+    const heading = `// Written by scripts/build/wasm.mjs from sources ${fingerprint(family)}.\n`;
     if (existsSync(output) && readFileSync(output, "utf8").startsWith(heading)) continue;
 
     const { binary, names } = await compile(family);

@@ -16,7 +16,6 @@ const withoutBinary = {
   },
 };
 
-/** It returns the source too. */
 export async function buildWorker() {
   const { outputFiles } = await build({
     entryPoints: ["src/parallel/worker.ts"],
@@ -28,6 +27,5 @@ export async function buildWorker() {
     write: false,
   });
   const line = `export const WORKER_SOURCE: string = ${JSON.stringify(outputFiles[0].text)};\n`;
-  await writeFile("src/parallel/worker.generated.ts", `// Written by scripts/build-worker.mjs.\n${line}`);
-  return outputFiles[0].text;
+  await writeFile("src/parallel/worker.generated.ts", `// Written by scripts/build/worker.mjs.\n${line}`);
 }
