@@ -2,7 +2,7 @@
 import { Arena, backend } from "restride";
 import { duration, speedUp, times } from "../../scripts/bench/format.js";
 import { LIBRARY, PLAIN, type Result, TUNED, measure, msOf } from "../../scripts/bench/measure.js";
-import { selectWorkloads } from "../../scripts/bench/workloads/index.js";
+import { selectKernels } from "../../scripts/bench/kernels/index.js";
 import { byId, element, setUnavailable } from "./dom.js";
 
 const JOBS = ["transpose f32 1000", "RGBA to planes", "RGBA to f32", "cube of", "short rows"];
@@ -32,7 +32,7 @@ export async function timeJobs(): Promise<void> {
   let arena: Arena | undefined;
   try {
     arena = new Arena();
-    for (const workload of selectWorkloads(JOBS)) {
+    for (const workload of selectKernels(JOBS)) {
       status.textContent = `Timing ${workload.name}…`;
       await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
       const places = [PLAIN, { ...PLAIN, kind: "arena" as const, arena }];

@@ -5,7 +5,7 @@ import { duration, figure, geometricMean, speedUp, times } from "./format.js";
 import { JOB_GROUPS, selectJobs } from "./jobs/index.js";
 import { LIBRARY, type Result, TUNED, fastest, gainOf, msOf } from "./measure.js";
 import type { Workload } from "./workload.js";
-import { selectWorkloads } from "./workloads/index.js";
+import { selectKernels } from "./kernels/index.js";
 
 export interface Verdict {
   goal: string;
@@ -49,7 +49,7 @@ const GOALS: Record<string, (result: Result, workload: Workload) => Verdict["che
 };
 
 export function judge(results: Result[]): Verdict[] {
-  const workloads = [...selectJobs([]), ...selectWorkloads([])];
+  const workloads = [...selectJobs([]), ...selectKernels([])];
   const checksOf = (check: (typeof GOALS)[string]) =>
     workloads.flatMap((workload) =>
       results.flatMap((result) => (result.workload === workload.name ? check(result, workload) : [])),

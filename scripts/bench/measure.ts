@@ -3,7 +3,7 @@ import * as restride from "restride";
 import { crc } from "../../test/conformance/bytes.js";
 import { isClose } from "./compare.js";
 import { speedUp } from "./format.js";
-import { type Effort, type Timed, bestTimes } from "./timing.js";
+import { type Effort, type Timed, bestTimes, timeCalls } from "./timing.js";
 import { type Alloc, type Job, type Numbers, type Operations, type Workload, allocPlain, bytesOf } from "./workload.js";
 
 export type Placement = "plain" | "arena" | "threads";
@@ -139,9 +139,7 @@ export async function measureFirst(workload: Workload, side: "library" | "loop")
   const job = workload.build(allocPlain, PLAIN.operations);
   // Neither side pays for the outputs' first page faults.
   poison(job.outputs, job.poison);
-  const start = performance.now();
-  job[side]();
-  const ms = performance.now() - start;
+  const ms = await timeCalls({ run: job[side] }, 1);
   const { name } = workload;
   if (side === "loop")
     return { workload: name, bytes: 0, rows: [{ workload: name, contender: OBVIOUS, kind: "baseline", ms }] };

@@ -2,8 +2,8 @@
 import process from "node:process";
 import { type Region, type View, cursor, indexedBlock, packStream, region, view } from "restride";
 import { duration, figure, line, times } from "./format.js";
-import { FULL_EFFORT, bestTimes } from "./timing.js";
-import { randomIndices } from "./workload.js";
+import { Random } from "./random.js";
+import { FULL_EFFORT, bestTimes, timeCalls } from "./timing.js";
 
 const MiB = 2 ** 20;
 const PIECE_BYTES = 64 * 1024;
@@ -13,19 +13,18 @@ function floats(...shape: number[]): View {
   return view(new Float32Array(shape.reduce((a, b) => a * b)).fill(1), { shape });
 }
 
-// First, while the process's peak is still the array itself.
+// This comes first, since the memory that later work frees would hide what the stream takes.
 {
   const source = floats(2 ** 26, 5).slice(null, { stop: 4 });
-  const [before, start] = [process.memoryUsage.rss(), performance.now()];
-  let [bytes, peak] = [0, before];
-  await packStream(source).pipeTo(
-    new WritableStream({
-      write(chunk) {
-        if ((bytes += chunk.length) % MiB < chunk.length) peak = Math.max(peak, process.memoryUsage.rss());
-      },
-    }),
-  );
-  const seconds = (performance.now() - start) / 1000;
+  const before = process.memoryUsage.rss();
+  let bytes = 0;
+  let peak = before;
+  const sink = new WritableStream({
+    write(chunk) {
+      if ((bytes += chunk.length) % MiB < chunk.length) peak = Math.max(peak, process.memoryUsage.rss());
+    },
+  });
+  const seconds = (await timeCalls({ run: () => packStream(source).pipeTo(sink), isAsync: true }, 1)) / 1000;
   console.log(
     `Streamed a strided ${bytes / MiB} MiB at ${figure(bytes / seconds / 1e9)} GB/s, with ${figure((peak - before) / MiB)} MiB of extra memory.\n`,
   );
@@ -38,7 +37,7 @@ const REGIONS: Record<string, () => Region> = {
   "listed blocks": () =>
     region(
       new Float32Array(2 ** 20 + 2),
-      indexedBlock("float32", { blockLength: 3, displacements: randomIndices(2 ** 20, 2 ** 20, 1) }),
+      indexedBlock("float32", { blockLength: 3, displacements: new Random(1).indices(2 ** 20, 2 ** 20) }),
     ),
   "a transposed matrix": () => floats(2000, 2000).transpose(),
   "pixels as planes": () => floats(2 ** 20, 4).transpose(),

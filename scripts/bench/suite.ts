@@ -5,9 +5,9 @@ import { selectJobs } from "./jobs/index.js";
 import { PLAIN, type Place, type Result, type Row, type Trial, measure, measureFirst } from "./measure.js";
 import type { Effort } from "./timing.js";
 import { OPERATIONS, type Operations } from "./workload.js";
-import { selectWorkloads } from "./workloads/index.js";
+import { selectKernels } from "./kernels/index.js";
 
-export const SUITES = { jobs: selectJobs, kernels: selectWorkloads };
+export const SUITES = { jobs: selectJobs, kernels: selectKernels };
 export type Suite = keyof typeof SUITES;
 
 export interface SuiteOptions {

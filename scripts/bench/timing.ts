@@ -1,7 +1,9 @@
+// The one timer of all benchmarks. Only footprint.ts and peers/native.py, which time other processes, read a clock too.
+
 export interface Timed {
   run: () => unknown;
   isAsync?: boolean;
-  /** Also if it seems slow: its first rounds may have been cold, or stalled. */
+  /** Whether it runs in every round even if it is slow. A job can seem slow because its first rounds were cold or stalled. */
   takesEveryRound?: boolean;
 }
 
@@ -17,7 +19,8 @@ export const FULL_EFFORT: Effort = { rounds: 11, batchMs: 8 };
 const SLOW_MS = 40;
 const SLOW_ROUNDS = 3;
 
-async function timeBatch({ run, isAsync }: Timed, calls: number): Promise<number> {
+/** The milliseconds that `calls` calls take in all, with no warm-up. */
+export async function timeCalls({ run, isAsync }: Timed, calls: number): Promise<number> {
   const start = performance.now();
   if (isAsync) for (let i = 0; i < calls; i++) await run();
   else repeat(run, calls);
@@ -39,9 +42,9 @@ export async function bestTimes(jobs: Timed[], { rounds, batchMs }: Effort): Pro
     for (const [k, job] of jobs.entries()) {
       const isSlow = round > 0 && best[k] > SLOW_MS;
       if (isSlow && round >= SLOW_ROUNDS && !job.takesEveryRound) continue;
-      if (!isSlow) await timeBatch(job, 1);
+      if (!isSlow) await timeCalls(job, 1);
       let ms: number;
-      while ((ms = await timeBatch(job, calls[k])) < batchMs) calls[k] *= 2;
+      while ((ms = await timeCalls(job, calls[k])) < batchMs) calls[k] *= 2;
       best[k] = Math.min(best[k], ms / calls[k]);
     }
   return best;

@@ -1,7 +1,7 @@
 // What a workload is, and the data that workloads are made of.
 import type * as restride from "restride";
-import { noise } from "../../test/conformance/bytes.js";
 import type { Tolerance } from "./compare.js";
+import { Random } from "./random.js";
 import type { Task } from "./task.js";
 
 export const ARRAYS = {
@@ -100,19 +100,13 @@ export function select(workloads: Workload[], groups: string[], filters: string[
 export const words = (array: ArrayBufferView) => new Int32Array(array.buffer, array.byteOffset, array.byteLength >> 2);
 export const bytesOf = (array: ArrayBufferView) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 
-export const random = (length: number, seed: number) => new Uint32Array(noise(4 * length, seed).buffer);
-
-/** A prime, so that no stride meets the same values again. */
+/** Long inputs repeat after this many elements. It is a prime, so that a wrong stride does not land on equal values. */
 const PERIOD = 65521;
 
-/** Random 32-bit integers times `scale`. So floats are finite: not every library keeps the bits of a NaN. */
+/** Random 32-bit integers times `scale`. Random bits would include NaNs, whose bits not every library keeps. */
 export function input<D extends ElementType>(alloc: Alloc, dtype: D, length: number, scale = 1, seed = 1): Numbers<D> {
   const array = alloc(dtype, length);
-  array.set(new Float64Array(random(Math.min(length, PERIOD), seed)).map((x) => x * scale));
+  array.set(new Float64Array(new Random(seed).words(Math.min(length, PERIOD))).map((x) => x * scale));
   for (let filled = PERIOD; filled < length; filled *= 2) array.copyWithin(filled, 0, filled);
   return array;
 }
-
-/** `count` indices below `among`, which may repeat. */
-export const randomIndices = (count: number, among: number, seed: number) =>
-  new Int32Array(random(count, seed).map((x) => x % among));

@@ -1,7 +1,7 @@
 // A whole job is work that users bring, on plain arrays, beside the loop that they would write instead.
 // Its views are made inside the timed call, as a user would make them. Its loop takes the arrays as arguments,
 // which engines optimise better than variables of a closure.
-import { noise } from "../../../test/conformance/bytes.js";
+import { Random } from "../random.js";
 import type { Job, Workload } from "../workload.js";
 
 export interface JobGroup {
@@ -23,13 +23,10 @@ export const RGB = { stop: 3 };
 /** Four of these bytes are the float 0.75, so what a job adds to it shows. */
 export const SMALL_POISON = 0x3f;
 
-let skipped = 0;
+const random = new Random(1);
 
 /** Random, and other ones at each call. */
-export function bytes(length: number): Uint8Array {
-  skipped += 7;
-  return noise(skipped + length, 1).slice(skipped);
-}
+export const bytes = (length: number) => random.bytes(length);
 
 export const shorts = (length: number) => new Int16Array(bytes(2 * length).buffer);
 

@@ -1,6 +1,7 @@
 // Whole jobs on the layouts of real formats, and on lists of indices.
 import { convert, convertAll, copy, fields, gather, minMax, region, scatter, struct, unpackBits, view } from "restride";
-import { type Job, randomIndices } from "../workload.js";
+import { Random } from "../random.js";
+import type { Job } from "../workload.js";
 import { type JobGroup, SMALL_POISON, bytes, doubles, floats, job, shorts } from "./job.js";
 
 /** CT values of 12 bits, in a window 400 wide, to grey levels. */
@@ -149,7 +150,7 @@ function scaleColumns(rows: number, width: number): Job {
 
 function gatherByArray(count: number, among: number): Job {
   const [source, target] = [floats(among), new Float32Array(count)];
-  const indices = Array.from(randomIndices(count, among, 2));
+  const indices = Array.from(new Random(2).indices(count, among));
   const loop = (source: Float32Array, indices: number[], target: Float32Array) => {
     for (let i = 0; i < indices.length; i++) target[i] = source[indices[i]];
   };
