@@ -7,7 +7,10 @@ export const MAX_RANK = 32;
 export type Options<Key extends string> = { readonly [K in Key]?: unknown };
 const NO_OPTIONS = Object.freeze({});
 
-/** Read each option of the result once: it may be a getter. */
+/**
+ * Checks that `value` is absent, or a plain object with `known` keys only. It is not copied, so read each option once:
+ * it may be a getter.
+ */
 export function checkOptions<Key extends string>(
   caller: string,
   value: unknown,
@@ -71,8 +74,9 @@ export function checkAxes(caller: string, name: string, value: unknown, rank: nu
 }
 
 /**
- * Refuses arguments after the one called `last`, since the call would mean something else with them. Those that say
- * nothing are ignored: empty ones, `harmless`, and the index and list that `map` and `forEach` pass to a callback.
+ * Refuses arguments after the one called `last`, since the caller meant something by them that would not happen. Some
+ * mean nothing and are ignored: falsy values, empty objects, the value `harmless`, and the index and list that `map`
+ * and `forEach` pass to a callback, as in `names.map(layout.field, layout)`.
  */
 export function checkNoMore(caller: string, last: string, more: readonly unknown[], harmless?: unknown): void {
   if (more.length === 0) return;

@@ -83,7 +83,7 @@ export function checkDType(caller: string, name: string, value: unknown): DTypeI
   return invalid(caller, name, `a dtype (${Object.keys(DTYPES).join(", ")})`, value);
 }
 
-/** Goes by the tag, so that arrays from other realms are known too. */
+/** The dtype of a typed array. It is found by `Symbol.toStringTag`, so that arrays from other realms are known too. */
 export function ownDType(data: object): DTypeInfo {
   const tag: unknown = (data as Uint8Array)[Symbol.toStringTag];
   return DTYPES[

@@ -3,7 +3,10 @@
 
 export const FRACTION_BITS = { float8_e4m3fn: 3, float8_e5m2: 2, float16: 10, bfloat16: 7 } as const;
 
-/** This type has no infinity. Its top exponent holds numbers too, and only all ones are NaN. */
+/**
+ * The `fractionBits` of float8_e4m3fn, the one type without infinity. Its top exponent holds numbers too, and it is NaN
+ * only if all bits below the sign are set.
+ */
 const FINITE = 3;
 
 export function isShortFloat(dtype: string): dtype is keyof typeof FRACTION_BITS {
@@ -20,7 +23,8 @@ export function shortFloatValue(bits: number, fractionBits: number): number {
   const magnitude = bits & mask;
   const infinity = (mask >> fractionBits) << fractionBits;
   const isSpecial = magnitude >= (fractionBits === FINITE ? mask : infinity);
-  // As the bits of a float32 it has another bias, which a power of two with its sign makes up for.
+  // Shifted into a float32, the bits give the value under float32's exponent bias. Multiplying by a power of two, which
+  // also carries the sign, corrects for the short type's bias.
   double.setInt32(0, (magnitude << (23 - fractionBits)) | (-isSpecial & 0x7f800000));
   double.setInt32(4, (+(bits > mask) << 31) | ((254 - (mask >> (fractionBits + 1))) << 23));
   return double.getFloat32(0) * double.getFloat32(4);

@@ -3,10 +3,13 @@ import { Backing } from "../memory/backing.js";
 import { checkScalar, writeScalar } from "./scalars.js";
 import { StridedView } from "./view.js";
 
-/** By the dtype's code. A new array costs more than a small move, and a constant's is never written again. */
+/**
+ * The latest constant of each dtype, by the dtype's code. Allocating an array costs more than a small move, and a
+ * constant's array is never written again, so a call with the same value reuses it.
+ */
 const lastConstants: ({ readonly words: readonly (number | bigint)[]; readonly backing: Backing } | undefined)[] = [];
 
-/** Two NaNs may have other bits, and so do 0 and -0. */
+/** Whether two words surely have the same bits. Two NaNs may not, and 0 and -0 do not. */
 function isSame(a: number | bigint, b: number | bigint): boolean {
   return a === b && Object.is(a, b);
 }

@@ -6,7 +6,7 @@ import { struct } from "./struct.js";
 import { darray, subarray } from "./subarrays.js";
 
 const caller = "layoutFromJSON";
-/** The constructors check their own options, so anything may be passed as those. */
+/** The constructors that take one type. Each checks its own options, so those can be passed on unchecked. */
 const OF_ONE_TYPE = { contiguous, vector, indexedBlock, indexed, subarray, darray, resized };
 const KINDS = ["struct", ...Object.keys(OF_ONE_TYPE)];
 

@@ -128,7 +128,7 @@ export class LayoutNode implements Layout {
 export function checkComplexity(caller: string, depth: number, nodes: number): void {
   if (depth > MAX_DEPTH) fail("LIMIT", caller, `a layout may be nested at most ${MAX_DEPTH} deep, got ${depth}`);
   if (nodes > MAX_NODES)
-    fail("LIMIT", caller, `a layout may have at most 2^20 nodes (a shared part counts at each use), got ${nodes}`);
+    fail("LIMIT", caller, `a layout may have at most 2^20 nodes (a shared layout counts at each use), got ${nodes}`);
 }
 
 function plainData(value: unknown): unknown {

@@ -36,8 +36,10 @@ export function checkScalar(caller: string, value: unknown, dtype: DType, name =
   if (dtype === "bool")
     return typeof value === "boolean" ? [Number(value)] : invalid(caller, name, "true or false", value);
   if (bytes > wordBytes) {
-    const parts: unknown[] = Array.isArray(value) && value.length === 2 ? [value[0], value[1]] : [undefined];
-    return parts.every((part) => typeof part === "number") ? parts : invalid(caller, name, "[real, imaginary]", value);
+    const components: unknown[] = Array.isArray(value) && value.length === 2 ? [value[0], value[1]] : [undefined];
+    return components.every((component) => typeof component === "number")
+      ? components
+      : invalid(caller, name, "[real, imaginary]", value);
   }
   const type = dtype === "int64" || dtype === "uint64" ? "bigint" : "number";
   if (typeof value !== type) invalid(caller, name, `a ${type} for ${dtype}`, value);

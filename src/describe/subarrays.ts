@@ -1,4 +1,4 @@
-// Layouts that pick part of an N-dimensional array. Both have lb 0 and the whole array's extent.
+// Layouts that select some elements of an N-dimensional array. Both have lb 0 and the whole array's extent.
 import { checkChoice, checkInteger, checkList, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { type Integers, ORDERS, type Order } from "../core/types.js";
@@ -8,7 +8,7 @@ import { type Typemap, concatenated, repeated, withBounds } from "./typemap.js";
 /** What is picked along one axis, whose indices are `stride` bytes apart and each hold `inner`. */
 type AxisPicker = (inner: Typemap, axis: number, stride: number) => Typemap;
 
-function partOfArray(
+function selectionOfArray(
   caller: string,
   type: LayoutNode,
   given: { shape: number[]; order: unknown },
@@ -16,7 +16,8 @@ function partOfArray(
 ): Layout {
   const axes = [...given.shape.keys()];
   if (checkChoice(caller, "order", given.order, ORDERS, "C") === "C") axes.reverse();
-  let [map, stride] = [type.map, type.extent];
+  let map = type.map;
+  let stride = type.extent;
   for (const axis of axes) {
     map = pick(map, axis, stride);
     stride = checkSafe(caller, "the extent", stride * given.shape[axis]);
@@ -45,7 +46,7 @@ export function subarray(
       `\`size\` ${show(size)} from \`start\` ${show(start)} must lie within \`shape\` ${show(shape)}`,
     );
   const checked = { shape, size, start, order: given.order };
-  return partOfArray(caller, old, checked, (inner, axis, stride) =>
+  return selectionOfArray(caller, old, checked, (inner, axis, stride) =>
     repeated(caller, inner, size[axis], stride, start[axis] * stride),
   );
 }
@@ -55,7 +56,7 @@ const DISTRIBUTIONS: readonly Distribution[] = ["block", "cyclic", "none"];
 
 /**
  * The share of process `rank` in an array of `shape` that is dealt over a row-major `grid` of processes. A null block
- * size is MPI's default. No data moves. INVALID_ARGUMENT if "block" leaves part of an axis out, or "none" has several processes.
+ * size is MPI's default. No data moves. INVALID_ARGUMENT if "block" leaves some of an axis out, or "none" has several processes.
  */
 export function darray(
   type: LayoutLike,
@@ -97,7 +98,7 @@ export function darray(
       : perAxis("blockSizes", givenSizes, (item, at) => (item === null ? null : checkInteger(caller, at, item, 1)));
 
   const checked = { shape, grid, rank, order, distributions, blockSizes };
-  return partOfArray(caller, old, checked, (inner, axis, stride) => {
+  return selectionOfArray(caller, old, checked, (inner, axis, stride) => {
     const block = blockSize(axis, distributions[axis], blockSizes?.[axis] ?? null, shape[axis], grid[axis]);
     const first = (Math.floor(rank / processes(axis + 1)) % grid[axis]) * block;
     const cycle = grid[axis] * block;

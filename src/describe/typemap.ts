@@ -85,10 +85,10 @@ export function concatenated(caller: string, all: readonly Typemap[]): Typemap {
     trueUb: over("trueUb", Math.max),
   };
   return typemap(caller, bounds, over("size", add), over("elementCount", add), (swapped) => {
-    const parts = maps.map((map) => map.lower(swapped));
+    const lowered = maps.map((map) => map.lower(swapped));
     return canonical(
-      Float64Array.from(parts, ({ at }) => at),
-      parts.map(({ form }) => form),
+      Float64Array.from(lowered, ({ at }) => at),
+      lowered.map(({ form }) => form),
     );
   });
 }
@@ -98,10 +98,17 @@ export function withBounds(caller: string, map: Typemap, lb: number, ub: number)
   return typemap(caller, { ...map, lb, ub }, map.size, map.elementCount, (swapped) => map.lower(swapped));
 }
 
-/** Blocks with at most this many copies on average are listed copy by copy, which suits the indexed kernels. */
+/**
+ * Blocks of varying length with at most this many copies on average are listed copy by copy, which suits the indexed
+ * kernels. Higher makes longer offset lists; lower sends short blocks to the slower kernels for sequences. Measure with
+ * `npm run bench`.
+ */
 const LISTED_COPIES = 8;
 
-/** Block i is `lengths[i]` copies of `map`, from byte `displacements[i] * unit` on. One length stands for all. */
+/**
+ * Block i is `lengths[i]` copies of `map`, from byte `displacements[i] * unit` on. If `lengths` is a number, every
+ * block has that length.
+ */
 export function listed(
   caller: string,
   map: Typemap,
@@ -110,7 +117,9 @@ export function listed(
   lengths: Float64Array | number,
 ): Typemap {
   const extent = extentOf(map);
-  let [least, most, copies] = [Infinity, -Infinity, 0];
+  let least = Infinity;
+  let most = -Infinity;
+  let copies = 0;
   for (let i = 0; i < displacements.length; i++) {
     const length = typeof lengths === "number" ? lengths : lengths[i];
     if (length === 0) continue;

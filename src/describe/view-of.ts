@@ -137,7 +137,8 @@ function elementOf(data: Fields, type: unknown): DTypeInfo {
   const named = typeof name === "string" && Object.hasOwn(DTYPES, name) ? DTYPES[name as DType] : undefined;
   if (ArrayBuffer.isView(data)) {
     const own = ownDType(data);
-    // A name only refines what the array holds. Two 4-bit integers share a byte.
+    // The library's type name is used if its words have the array's width, as "float16" has over a Uint16Array. An
+    // unknown name leaves the array's own dtype, except for 4-bit integers, two of which share a byte.
     if (named && named.wordBytes === own.bytes) return named;
     if (!named && !/int4$/.test(String(name))) return own;
   } else if (named) return named;

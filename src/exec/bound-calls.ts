@@ -8,9 +8,15 @@ import type { Call, Kernel, Step } from "../nest/steps.js";
 import type { PlannedTask, Task } from "./executor.js";
 import { runStep } from "./interpreter.js";
 
-/** In a longer plan, the steps between the calls are a small share of the time. */
+/**
+ * The most calls that are bound. Higher keeps more frames in memory for little gain, since a long plan spends its time
+ * in the kernels; lower leaves short plans to the interpreter. Measure this and the next with `npm run bench`.
+ */
 const MOST_CALLS = 128;
-/** Longer lists of fetched numbers are read anew on each run. */
+/**
+ * Fetched operands, such as scales, of up to this many bytes are compared with their last values, and decoded again
+ * only if they changed. Higher makes each run compare more; lower makes more runs decode and allocate.
+ */
 const MOST_WATCHED_BYTES = 256;
 
 interface BoundCall {
@@ -20,7 +26,7 @@ interface BoundCall {
   fetched: unknown[] | undefined;
 }
 
-/** One native copy, from a view that is made only once. */
+/** Copies one run with `TypedArray.set`. Its params are the source's bytes, so that no subarray is made per call. */
 const SET: Kernel<Uint8Array> = {
   engine: "runs",
   run: (bytes, _source, _from, target, to) => target.bytes.set(bytes, to),
@@ -32,7 +38,8 @@ export function boundTask(task: Task, { plan, frame }: PlannedTask): () => void 
   const calls = callsOf(plan, frame);
   if (calls.length === 1 && !calls[0].kernel.fetch) {
     const [{ kernel, params, frame: own }] = calls;
-    const [[source, target], [from, to]] = [own.backings, own.addresses];
+    const [source, target] = own.backings;
+    const [from, to] = own.addresses;
     return () => kernel.run(params, source, from, target, to, own);
   }
   const hasChanged = watching(task);
@@ -47,7 +54,10 @@ export function boundTask(task: Task, { plan, frame }: PlannedTask): () => void 
   };
 }
 
-/** V8 stores a list of doubles bare, and would box each again whenever it is passed to wasm. */
+/**
+ * A copy of the list whose numbers are boxed. V8 stores a list of only doubles unboxed, and would allocate a box for
+ * each whenever it is passed to wasm. A list that has once held `undefined` keeps the boxes.
+ */
 function boxed(list: unknown[]): unknown[] {
   return [undefined, ...list].slice(1);
 }
@@ -102,7 +112,9 @@ function copiesRuns({ kernel, loops }: Call): boolean {
   return kernel === RUNS_SWEEP && !hasLookup(loops);
 }
 
-/** Each native copy counts as one. It stops counting soon after MOST_CALLS. */
+/**
+ * The calls that `callsOf` would list, where each run copied by `set` is one. It stops counting soon after MOST_CALLS.
+ */
 function callCount(step: Step): number {
   if (step.kind === "call") return copiesRuns(step) ? cellCount(step.loops) : 1;
   if (step.kind === "repeat") return step.along.count * callCount(step.body);
@@ -111,7 +123,7 @@ function callCount(step: Step): number {
   return count;
 }
 
-/** The same plan, in which `kernel` is called with each call in its place. */
+/** The same plan, but each call goes to `kernel`, which gets the original call as its params. */
 function withKernel(step: Step, kernel: Kernel<Call>): Step {
   if (step.kind === "call") return { ...step, kernel, params: step };
   if (step.kind === "repeat") return { ...step, body: withKernel(step.body, kernel) };

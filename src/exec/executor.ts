@@ -23,7 +23,7 @@ export interface Executor {
   readonly forced: Path | undefined;
   /** It may run the task after the operation has returned, so nothing in the operation may depend on it. */
   run(task: Task): void;
-  /** One that runs each task at once, for work that later work depends on, or that uses borrowed scratch. */
+  /** An executor that runs each task at once, for work that later work depends on, or that uses borrowed scratch. */
   readonly now: Executor;
   /** How many shares to make of about `cost` nanoseconds of work. It is 1 unless every thread reaches the arrays. */
   shareCount(cost: number, backings: readonly Backing[]): number;
@@ -61,7 +61,8 @@ export function planTask(task: Task, forced: Path | undefined, bytes = nestBytes
   let plan = planFor(nest, placement, workspace);
   const stack = plan.scratch ? scratchOf(workspace) : undefined;
   if (stack && stack.top + plan.scratch > SCRATCH_BYTES) plan = planFor(nest, { ...placement, simd: false });
-  const [scratch, scratchAt] = [stack?.backing, stack?.top ?? 0];
+  const scratch = stack?.backing;
+  const scratchAt = stack?.top ?? 0;
   const frame = { workspace, backings, addresses, list, argument, scratch, scratchAt, inner: undefined };
   return { plan, frame, placement };
 }

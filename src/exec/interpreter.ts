@@ -24,10 +24,10 @@ function runRepeat({ along, body }: Repeat, frame: Frame): void {
   }
 }
 
-function runSeries({ steps: parts, held }: Series, frame: Frame): void {
+function runSeries({ steps, held }: Series, frame: Frame): void {
   const inner = innerFrame(frame, held);
-  for (let i = 0; i < parts.length; i++) {
-    const { step, offsets, operands } = parts[i];
+  for (let i = 0; i < steps.length; i++) {
+    const { step, offsets, operands } = steps[i];
     for (let own = 0; own < offsets.length; own++) {
       const operand = operands ? operands[own] : own;
       inner.backings[own] = operand === SCRATCH ? (frame.scratch as Backing) : frame.backings[operand];

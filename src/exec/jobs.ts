@@ -17,7 +17,10 @@ export interface Phase {
   readonly inputs: readonly unknown[];
 }
 
-/** The user's code may run during a phase of several shares, so scratch does not outlast one and buffers may detach. */
+/**
+ * An operation that yields its phases. The user's code may run during a phase of several shares, so the operation must
+ * not hold scratch across one, and must expect buffers to have detached after it.
+ */
 export type Phases<Result> = Generator<Phase, Result, unknown[]>;
 
 /** For `yield*`. The outputs are in the order of the inputs; if shares throw, the first one's error is thrown. */

@@ -12,11 +12,16 @@ import {
   run,
 } from "./form.js";
 
-/** `position` is where the piece starts in the packed bytes of the form that was cut. */
-export type PieceVisitor = (piece: Form, at: number, position: number) => void;
+/**
+ * Gets each smaller form and its address. `position` is where it starts in the packed bytes of the form that was cut.
+ */
+export type CutVisitor = (form: Form, at: number, position: number) => void;
 
-/** Visits the pieces that make up packed bytes [from, to) of a form at `at`. It costs the form's depth, not the range. */
-export function cut(form: Form, at: number, from: number, to: number, visit: PieceVisitor, position = 0): void {
+/**
+ * Visits the forms that make up packed bytes [from, to) of a form at `at`. The time follows the form's depth, not the
+ * length of the range.
+ */
+export function cut(form: Form, at: number, from: number, to: number, visit: CutVisitor, position = 0): void {
   if (from >= to) return;
   if (to - from === form.size) return visit(form, at, position);
   if (form.kind === "run") return cutRun(form, at, from, to, visit, position);
@@ -63,7 +68,7 @@ function cutChild(
   at: number,
   from: number,
   to: number,
-  visit: PieceVisitor,
+  visit: CutVisitor,
   position: number,
 ): void {
   const child = childAt(form, index);
@@ -79,8 +84,8 @@ function cutChild(
 }
 
 /**
- * Children [first, last), sharing the parent's lists and so its origin. Such a piece is only for moving: its other
- * facts are the parent's, since finding them would take a pass over the lists.
+ * Children [first, last), sharing the parent's lists and so its origin. The result is only good for moving: it keeps
+ * the parent's `low`, `high`, `end` and `segments`, since finding its own would take a pass over the lists.
  */
 function someChildren(form: Table | Sequence, first: number, last: number): Form {
   const size = childStart(form, last) - childStart(form, first);
@@ -99,8 +104,10 @@ function someChildren(form: Table | Sequence, first: number, last: number): Form
   };
 }
 
-/** Part of a swapped word is its bytes, one by one, backwards. */
-function cutRun({ swap }: Run, at: number, from: number, to: number, visit: PieceVisitor, position: number): void {
+/**
+ * Cuts a run. Where the range splits a swapped word, the bytes of that word are visited as a loop that runs backwards.
+ */
+function cutRun({ swap }: Run, at: number, from: number, to: number, visit: CutVisitor, position: number): void {
   for (let start = from; start < to;) {
     const intoWord = start % swap;
     const wholeWords = intoWord ? 0 : to - start - ((to - start) % swap);

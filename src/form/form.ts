@@ -3,7 +3,7 @@
 
 interface Facts {
   readonly size: number;
-  /** The bytes lie in [low, high). A part cut from a table or sequence keeps the whole one's bounds. */
+  /** The bytes lie in [low, high). A form cut from a table or sequence keeps the whole one's bounds. */
   readonly low: number;
   readonly high: number;
   /** One past the last byte in packing order. */
@@ -114,7 +114,10 @@ export function loop(count: number, stride: number, child: Form): Form {
 
 /** As given, with no search for a simpler form. There are at least two offsets. */
 export function table(offsets: Offsets, child: Form): Table {
-  let [least, most, joins, bits] = [offsets[0], offsets[0], 0, offsets[0] | 16];
+  let least = offsets[0];
+  let most = offsets[0];
+  let joins = 0;
+  let bits = offsets[0] | 16;
   for (let i = 1; i < offsets.length; i++) {
     const offset = offsets[i];
     bits |= offset;
@@ -141,7 +144,13 @@ export function table(offsets: Offsets, child: Form): Table {
 /** As given, with no search for a simpler form. There are at least two children, none empty. */
 export function sequence(offsets: Offsets, children: readonly Form[]): Sequence {
   const starts = new Float64Array(children.length + 1);
-  let [low, high, end, segments, weight, hash, bits] = [Infinity, -Infinity, NaN, 0, children.length, 0, 16];
+  let low = Infinity;
+  let high = -Infinity;
+  let end = NaN;
+  let segments = 0;
+  let weight = children.length;
+  let hash = 0;
+  let bits = 16;
   let runSwap = children[0].kind === "run" ? children[0].swap : 0;
   for (let i = 0; i < children.length; i++) {
     const child = children[i];
@@ -183,7 +192,10 @@ export function narrowed(values: Float64Array): Offsets {
   return narrow;
 }
 
-/** Forms heavier than this are equal only if they share their tables. */
+/**
+ * The greatest `weight` at which forms are compared by value. Heavier ones are equal only if they share their tables.
+ * Higher makes each cache lookup compare more; lower plans equal layouts again. Measure with `npm run bench`.
+ */
 export const LIGHT_WEIGHT = 256;
 /** The weight of a heavy form that will not be seen again, so that no plan for it is kept. */
 export const USED_ONCE = Infinity;
@@ -213,7 +225,8 @@ function sameOffsets(a: Table | Sequence, b: Table | Sequence): boolean {
 
 /** The index of the last of the ascending `starts` that is at most `position`. */
 export function indexAt(starts: ArrayLike<number>, position: number): number {
-  let [low, high] = [0, starts.length - 1];
+  let low = 0;
+  let high = starts.length - 1;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     if (starts[middle] <= position) low = middle;

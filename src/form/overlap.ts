@@ -1,12 +1,15 @@
 import { childAt, childCount, childOffset } from "./cut.js";
 import type { Form } from "./form.js";
 
-/** Comparisons allowed beyond one for each entry of the two forms. */
+/**
+ * Comparisons allowed beyond one for each entry of the two forms; after that the answer is "may overlap". Higher slows
+ * every check that fails; lower copies more sources needlessly. Measure with `npm run bench`.
+ */
 const SPARE_COMPARISONS = 64;
 
 /**
- * False only if the two forms, at these addresses in one buffer, share no byte. It sees through the usual ways of
- * lying between each other: columns or channels of one array, and lists of blocks around the other side.
+ * False only if the two forms, at these addresses in one buffer, share no byte. It recognises the usual ways to
+ * interleave without touching: columns or channels of one array, and lists of blocks around the other form.
  */
 export function mayOverlap(a: Form, aAt: number, b: Form, bAt: number): boolean {
   let budget = a.weight + b.weight + SPARE_COMPARISONS;
@@ -23,7 +26,10 @@ export function mayOverlap(a: Form, aAt: number, b: Form, bAt: number): boolean 
   return meet(a, aAt, b, bAt);
 }
 
-/** Whether, modulo one of the strides of `a`, the two keep to ranges of their own. */
+/**
+ * Whether the two take separate ranges within each period, for some stride of `a` as the period. In RGBA pixels, red
+ * has byte 0 and green has byte 1 of every 4.
+ */
 function interleaved(a: Form, aAt: number, b: Form, bAt: number): boolean {
   for (let node = a; node.kind === "loop"; node = node.child) {
     const period = Math.abs(node.stride);
@@ -36,7 +42,7 @@ function interleaved(a: Form, aAt: number, b: Form, bAt: number): boolean {
   return false;
 }
 
-/** The bounds without the loops that step by whole periods. */
+/** The form's bounds in bytes, leaving out the loops whose stride is a multiple of `period`. */
 function boundsModulo(form: Form, period: number): [low: number, high: number] {
   if (form.kind !== "loop") return [form.low, form.high];
   const [low, high] = boundsModulo(form.child, period);

@@ -26,7 +26,7 @@ export function stridedForm({ lengths, strides }: Geometry, element: DTypeInfo, 
   return form;
 }
 
-/** Those of an array without gaps. An empty axis counts as 1, so that no stride is 0. */
+/** The strides of an array without gaps. An empty axis counts as 1, so that no stride is 0. */
 export function denseStrides(lengths: readonly number[], elementBytes: number, order: Order): number[] {
   const strides = new Array<number>(lengths.length);
   for (let i = 0, stride = elementBytes; i < lengths.length; i++) {
@@ -45,7 +45,8 @@ export function isDense({ lengths, strides }: Geometry, elementBytes: number, or
 
 /** The elements lie in [low, high). The array is not empty. */
 export function addressRange({ at, lengths, strides }: Geometry, elementBytes: number): [low: number, high: number] {
-  let [low, high] = [at, at + elementBytes];
+  let low = at;
+  let high = at + elementBytes;
   for (let axis = 0; axis < lengths.length; axis++) {
     const reach = (lengths[axis] - 1) * strides[axis];
     if (reach < 0) low += reach;
@@ -63,7 +64,9 @@ export function reshapedStrides(
   if (elementCount(wanted) <= 1) return denseStrides(wanted, elementBytes, "C");
   const result = new Array<number>(wanted.length);
   // From the innermost axis out, `left` elements, `stride` apart, are still to be given to new axes.
-  let [old, left, stride] = [lengths.length, 1, elementBytes];
+  let old = lengths.length;
+  let left = 1;
+  let stride = elementBytes;
   for (let axis = wanted.length - 1; axis >= 0; axis--) {
     while (left % wanted[axis] !== 0) {
       if (lengths[--old] === 1) continue;

@@ -160,7 +160,10 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
     return arrays.find((array) => leases.has(leaseOf(array)));
   }
 
-  /** Then `alloc` is INVALID_ARGUMENT. An attached arena frees its arrays; another's go on as plain ones. */
+  /**
+   * After this, `alloc` is INVALID_ARGUMENT. An attached arena frees its arrays; those of any other live on as plain
+   * arrays.
+   */
   dispose(): void {
     const heap = this.#heap;
     if (!heap) return;
@@ -177,7 +180,7 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
   }
 }
 
-/** Another module's memory has a new buffer each time it grows, and each buffer has its own tenants. */
+/** The leases in `buffer`. Another module's memory gets a new buffer each time it grows, and each has its own. */
 function tenantsOf(buffer: ArrayBufferLike, { ownedFrom }: Heap): Tenants {
   let tenants = tenantsByBuffer.get(buffer);
   if (!tenants) tenantsByBuffer.set(buffer, (tenants = { byArray: new WeakMap(), byAddress: new Ranges(), ownedFrom }));

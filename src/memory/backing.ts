@@ -6,7 +6,10 @@ import { type Lease, leaseOf } from "./leases.js";
 import { isShared } from "./wasm.js";
 import { type Workspace, residents } from "./workspace.js";
 
-/** Two SharedArrayBuffer objects may be one memory, as after it has grown or been posted, and nothing tells. */
+/**
+ * The `memory` of every shared buffer. Two SharedArrayBuffer objects can be the same memory, as after it has grown or
+ * been posted, and there is no way to find out. So all are taken to be the same.
+ */
 const ANY_SHARED_MEMORY = {};
 
 /** What else is known about the user's array that a backing covers. */
@@ -19,7 +22,10 @@ interface Provenance {
   readonly isClamped?: boolean;
 }
 
-/** Its views cover its own bytes and no others, so JavaScript kernels cannot stray. Addresses count from its first byte. */
+/**
+ * A range of bytes in a buffer. Its typed arrays cover that range and no more, so JavaScript kernels cannot stray.
+ * Addresses count from its first byte.
+ */
 export class Backing {
   readonly buffer: ArrayBufferLike;
   /** Two backings can share a byte only if they have the same `memory`. Overlap is judged by this, never by `buffer`. */
@@ -167,7 +173,7 @@ export function detached(caller: string, name: string): never {
 
 const backings = new WeakMap<object, Backing>();
 
-/** What `backingOf` gave for `data`, if it would give that again. */
+/** The backing that `backingOf` has cached for `data`, if any. It may have been detached since. */
 export function knownBacking(data: object): Backing | undefined {
   return backings.get(data);
 }
@@ -184,7 +190,7 @@ export function backingOf(caller: string, name: string, data: unknown): Backing 
   return backing;
 }
 
-/** As `backingOf`, for data that will be seen once. */
+/** As `backingOf`, but not cached, for data that will be seen once. */
 export function newBacking(caller: string, name: string, data: unknown, owner?: object): Backing {
   if (!isBytes(data)) invalid(caller, name, "a typed array, a DataView or a buffer", data);
   const isView = ArrayBuffer.isView(data);

@@ -35,7 +35,7 @@ export class FixedHeap implements Heap {
   readonly capacity: number;
   readonly workspace: Workspace;
   readonly ownedFrom: number;
-  /** They never touch: one that is given back joins its neighbours. */
+  /** The free ranges. No two touch, since a released block is joined to the holes beside it. */
   readonly #holes = new Ranges();
   /** From here on the memory has never been handed out, and so is still zero. */
   #untouched: number;
@@ -116,7 +116,8 @@ export class ForeignHeap implements Heap {
   take(bytes: number): Block | undefined {
     const block = this.#malloc("Arena.alloc", bytes);
     if (block) new Uint8Array(this.#memory.buffer, block.address, bytes).fill(0);
-    // A shared memory's buffer stays valid when it is replaced, but can be recognised only until then.
+    // If `malloc` grew a shared memory, it has a new buffer. Register that now: arrays over it stay valid after the
+    // next growth, but `find` can match only the memory's current buffer to its workspace.
     residents.find(this.#memory.buffer);
     return block;
   }

@@ -4,14 +4,21 @@ import { SCRATCH_BYTES } from "./scratch.js";
 import { fixedMemory, hasSimd } from "./wasm.js";
 import { Workspace, residents } from "./workspace.js";
 
-/** Until a program has moved this much, JavaScript is done sooner than the kernels are compiled. */
+/**
+ * Until a program has moved this many bytes, it uses JavaScript, which is done before the kernels would be compiled.
+ * Higher keeps more work on slow loops; lower makes small programs wait for wasm. Measure with `npm run bench --
+ * --first`.
+ */
 const LEAST_SIMD_BYTES = 32 * 1024;
 
 let home: Workspace | undefined;
 let plain: Workspace | undefined;
 let bytesMoved = 0;
 
-/** Where work on `bytes` bytes of these arrays runs. The target, which is the second, has the first say. */
+/**
+ * The workspace for work on `bytes` bytes of these arrays. If they lie in different arenas, that of the target
+ * (`backings[1]`) wins.
+ */
 export function workspaceFor(backings: readonly Backing[], bytes: number): Workspace {
   let resident = backings[1]?.workspace;
   for (let i = 0; i < backings.length; i++) resident ??= backings[i].workspace;

@@ -74,7 +74,7 @@ export class JointLease implements Lease {
 export interface Tenants {
   /** Of the arrays that `alloc` gave, also those that were freed since. */
   readonly byArray: WeakMap<object, Lease>;
-  /** Those that have not ended. */
+  /** The leases that have not ended, for finding the block around a subarray. */
   readonly byAddress: Ranges<BlockLease>;
   /** From this address on, only the arena hands out memory. It is Infinity in another module's memory. */
   readonly ownedFrom: number;

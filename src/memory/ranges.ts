@@ -9,7 +9,7 @@ export interface AddressRange {
 
 interface Node<R> {
   readonly range: R;
-  /** A parent's is the greater. It is a hash of the address, which keeps the tree shallow. */
+  /** A parent's priority is greater than its children's. It is a hash of the address, which keeps the tree shallow. */
   readonly priority: number;
   below: Tree<R>;
   above: Tree<R>;
@@ -45,7 +45,7 @@ export class Ranges<R extends AddressRange = AddressRange> {
     this.#root = joined(below, split(rest, start + 1)[1]);
   }
 
-  /** It takes the place of the ranges that start inside it. */
+  /** Adds a range, and removes any that start inside it. */
   add(range: R): void {
     const { start, end } = range;
     const [below, rest] = split(this.#root, start);
@@ -69,7 +69,7 @@ function split<R extends AddressRange>(tree: Tree<R>, address: number): [Tree<R>
   return isBefore ? [withChildren(tree, tree.below, low), high] : [low, withChildren(tree, high, tree.above)];
 }
 
-/** All of `low` lies before `high`. */
+/** One tree of the two. Every range in `low` must lie before those in `high`. */
 function joined<R extends AddressRange>(low: Tree<R>, high: Tree<R>): Tree<R> {
   if (!low || !high) return low ?? high;
   return low.priority > high.priority

@@ -4,15 +4,22 @@ import { CACHE_LINE } from "../core/sizes.js";
 import { Backing } from "./backing.js";
 import { MOST_LISTED, type Workspace } from "./workspace.js";
 
+/**
+ * The size of each thread's scratch. Higher costs memory; lower leaves no room for the largest tiles of a transpose.
+ * Measure this and the next with `npm run bench:sweep`.
+ */
 export const SCRATCH_BYTES = 8000 * 1024;
-/** Borrowing leaves this much for plans, which is enough to stage a source. */
+/**
+ * Borrowing always leaves this many bytes for plans, which is enough to stage a source. Higher lends less to
+ * operations; lower sends their plans to the JavaScript loops.
+ */
 const PLAN_BYTES = 1216 * 1024;
 
 const PAGE = 4096;
 
 /**
- * What a block of `bytes` takes from the stack. Large blocks start at different places in a page, so that data on its
- * way through several does not fight for cache sets. Kernels may read a vector past the end of any.
+ * The bytes that a block takes from the stack. Each is padded, since kernels may read a vector past its end. The
+ * padding also starts large blocks at different places in a page, so that they do not fight for cache sets.
  */
 export function stackBytes(bytes: number): number {
   if (bytes < PAGE) return (Math.ceil(bytes / CACHE_LINE) + 1) * CACHE_LINE;

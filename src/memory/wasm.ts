@@ -7,7 +7,7 @@ export type Exports<Name extends string = string> = Readonly<Record<Name, (...nu
 /** A wasm module that imports `env.memory` alone. */
 export interface Binary<Name extends string = string> {
   readonly name: string;
-  /** Where the module has five bytes for that memory's limits. */
+  /** The offset in the module of the five bytes that give the memory's limits. They are filled in before compiling. */
   readonly limitsAt: number;
   bytes(): Uint8Array<ArrayBuffer>;
   /** Only a type: the functions that its file in assembly/ exports and documents. */
@@ -15,8 +15,9 @@ export interface Binary<Name extends string = string> {
 }
 
 /**
- * The least size is one page: an engine that checks bounds in code, as Deno's does, then need not check each constant
- * offset too. A plain memory need have no greatest size, so its least is padded to the same length.
+ * The limits of the imported memory in wasm's encoding: flags, minimum pages, and for a shared memory maximum pages.
+ * The minimum is one page, since an engine that checks bounds in code, as Deno's does, can then skip the check of
+ * constant offsets. A plain memory has no maximum, so its minimum is padded to make five bytes.
  */
 const PLAIN_LIMITS = [0, 129, 128, 128, 0];
 const SHARED_LIMITS = [3, 1, 128, 128, 4];
@@ -40,7 +41,8 @@ export const PAGE_BYTES = 65536;
  * after those has a byte's two high bits, and the next, counted from "0", has the rest.
  */
 export function decode(length: number, text: string): Uint8Array<ArrayBuffer> {
-  const [bytes, alphabet] = [new Uint8Array(length), ALPHABET];
+  const bytes = new Uint8Array(length);
+  const alphabet = ALPHABET;
   for (let i = 0, at = 0; i < length; i++) {
     const code = text.charCodeAt(at++);
     bytes[i] = code < 123 ? alphabet[code - 35] : 64 * (code - 123) + text.charCodeAt(at++) - 48;
@@ -54,7 +56,7 @@ export function bytesOfModule(binary: Binary, shared: boolean): Uint8Array<Array
   return bytes;
 }
 
-/** By name; undefined where compiling has failed. */
+/** Compiled modules by name; undefined where compiling has failed. */
 export type Modules = Map<string, WebAssembly.Module | undefined>;
 const plainModules: Modules = new Map();
 /** A pool sends these to its workers, which have no binaries. */

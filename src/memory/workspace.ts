@@ -1,14 +1,17 @@
 // A workspace is a memory, the kernels bound to it, and the place of one thread's scratch in it.
 import { type Binary, type Exports, compiled, instantiate, isShared } from "./wasm.js";
 
-/** So many int32 fit at the start of scratch, through which lists reach the kernels. */
+/**
+ * The number of int32 entries reserved at the start of scratch, where index lists are copied for the kernels. Higher
+ * leaves less scratch and cache for data; lower takes more calls for a long list. Measure with `npm run bench`.
+ */
 export const MOST_LISTED = 16384;
 
 export class Workspace {
-  /** Without it, plans have no step that calls `kernels`. */
+  /** Whether wasm kernels can run here. If not, plans have no step that calls `kernels`. */
   readonly simd: boolean;
   readonly shared: boolean;
-  /** A multiple of 64. */
+  /** The address of this thread's scratch in the memory, a multiple of 64. */
   readonly scratchAt: number;
   /** Its arena was disposed. */
   retired = false;
@@ -35,14 +38,17 @@ export class Workspace {
     return this.simd && compiled(binary, this.shared) !== undefined && this.kernels(binary) !== undefined;
   }
 
-  /** The caller has asked `canRun`. */
+  /** The module's functions, bound to this memory. `canRun(binary)` must have been true. */
   kernels<Name extends string>(binary: Binary<Name>): Exports<Name> {
     let exports = this.#instances.get(binary);
     if (!exports) this.#instances.set(binary, (exports = instantiate(binary, this.#memory as WebAssembly.Memory)));
     return exports;
   }
 
-  /** A pointer to the integers, modulo 2^32. Unless they lie in this memory, they are copied to entry `first` of scratch. */
+  /**
+   * A pointer at which kernels can read `values` as int32, wrapped modulo 2^32. Unless they already lie in this memory,
+   * they are copied to the start of scratch, from entry `first` on.
+   */
   loadList(values: Int32Array | Float64Array, first = 0): number {
     return values instanceof Int32Array && values.buffer === this.#list?.buffer
       ? values.byteOffset

@@ -29,7 +29,7 @@ const MAX_PARTS = 2 ** 20;
 
 type Given = StridedView | JoinedMosaic;
 type Parts<D extends DType> = readonly (Shaped<D> | Scalar<NoInfer<D>>)[];
-/** A view has all the members of an ArrayBufferView, but no tag. */
+/** A typed array. A `View` has all the members of an ArrayBufferView too, so the tag is what keeps it out. */
 type Bare = ArrayBufferView & { readonly [Symbol.toStringTag]: string };
 /** The dtype of the typed arrays among the parts `P`. */
 type BareDType<P> = DTypeOf<Extract<P, Bare>>;
@@ -78,7 +78,9 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   const lifted = stacks ? withNewAxis(first.lengths, axis) : undefined;
   const slab = lifted?.lengths ?? changed(first.lengths, axis, 1);
 
-  let [bigEndian, readOnly, slotCount] = [false, false, 0];
+  let bigEndian = false;
+  let readOnly = false;
+  let slotCount = 0;
   const indices: number[] = [];
   const children = given.map((part, i): Child => {
     if (!isShaped(part)) {
@@ -86,7 +88,8 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
       return { array: constantView(caller, `parts[${i}]`, part, first.element, slab), slot: NO_SLOT };
     }
     checkFits(caller, i, part as Given, first as Given, stacks ? -1 : axis);
-    const [own, slot] = [traitsOf(part as Given), slotCount];
+    const own = traitsOf(part as Given);
+    const slot = slotCount;
     bigEndian ||= own.bigEndian;
     readOnly ||= own.readOnly;
     slotCount += own.slotCount;
@@ -99,7 +102,7 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   return new JoinedMosaic(joined(caller, axis, children, traits), traits);
 }
 
-/** The lengths may differ on the axis `free`. */
+/** Checks that a part has the dtype and the shape of `first`. The lengths may differ on the axis `free`; -1 is none. */
 function checkFits(caller: string, index: number, part: Given, first: Given, free: number): void {
   const { lengths, element } = first;
   if (part.element !== element)
@@ -154,7 +157,8 @@ export function pad(source: unknown, widths: unknown, options?: unknown): Mosaic
     if (sides[axis][0] + sides[axis][1] > 0)
       padded = joined(caller, axis, bordered(padded, axis, sides[axis], mode, constant), traits);
   if (isBranch(padded)) return new JoinedMosaic(padded, traits);
-  // A view without a border is still no target. It may have no axis to join along, so it is given one.
+  // With no border this is still a view, but `pad` must return a read-only mosaic. A view of rank 0 has no axis to join
+  // along, so one is added for the join and sliced away again.
   const lifted = mappedChild(padded, withNewAxis(given.lengths, 0));
   return new JoinedMosaic(joined(caller, 0, [lifted], traits), traits).slice(0);
 }
@@ -176,7 +180,7 @@ function checkWidths(widths: unknown, rank: number): Widths[] {
   return sides;
 }
 
-/** Building its name takes longer than checking it. */
+/** The argument's name is built only on failure, since that takes longer than the check. */
 function checkWidth(width: unknown, axis: number, side: number): number {
   return checkInteger(
     "pad",
@@ -186,7 +190,10 @@ function checkWidth(width: unknown, axis: number, side: number): number {
   );
 }
 
-/** Known before any part is made: a border repeats at least so many windows of the source, itself included. */
+/**
+ * A lower bound on the parts of a padded array, so that too many are refused before any is made: the number of times
+ * that the source, or some of it, appears in the result.
+ */
 function leastRepeats(lengths: readonly number[], sides: readonly Widths[], mode: Mode): number {
   return lengths.reduce((count, length, axis) => {
     const windows = (width: number): number =>
@@ -226,7 +233,7 @@ function bordered(array: Child, axis: number, [before, after]: Widths, mode: Mod
   }
 
   const children: Child[] = [];
-  // An empty array has no parts to count, and any of its indices will do.
+  // Whether the border repeats one index. That will do for an empty array too, which has no elements to show.
   const repeats = mode === "edge" || length === 1 || lengths.includes(0);
   /** Adds the border with the indices [start, end), which lie outside the array's own. */
   const addBorder = (start: number, end: number): void => {
@@ -254,7 +261,8 @@ function stretchAt(mode: Mode, index: number, length: number): [first: number, s
 /** The limits are checked before any of the tree is made. Children may be empty. */
 function joined(caller: string, axis: number, children: readonly Child[], { element }: Traits): Branch {
   const filled: Child[] = [];
-  let [length, partCount] = [0, 0];
+  let length = 0;
+  let partCount = 0;
   for (const child of children) {
     const own = lengthsOf(child.array);
     length += own[axis];

@@ -1,4 +1,6 @@
-// Finds the tasks that take turns in the same records of one array, and makes each such set one task.
+// Finds tasks whose bytes interleave in one array, such as the red, green and blue of its pixels, and makes each such
+// set one task, so that the array is passed over once. A "record" is the unit that repeats: here, a pixel. Measure the
+// limits with `npm run bench -- mosaics`.
 import type { Backing } from "../memory/backing.js";
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } from "../nest/axis.js";
 import { type Nest, nestBytes } from "../nest/nest.js";
@@ -7,30 +9,39 @@ import { MOST_TILED_MEMBERS } from "../kernels/group/family.js";
 import { RECORDS, recordsNest } from "../kernels/records/family.js";
 import type { Task } from "../exec/executor.js";
 
-/** A task with more bytes in each record has long runs by itself. */
+/**
+ * A task with more bytes than this in each record is not grouped. Higher plans groups for tasks whose runs are long
+ * enough alone; lower passes over the array once for each task.
+ */
 const MOST_RECORD_BYTES = 1024;
-/** A record's elements may come from up to so many planes, each of which is then an operand. */
+/**
+ * The most planes that a task's elements in one record may come from. Each becomes an operand, so higher makes plans
+ * large and tiles small; lower leaves more tasks ungrouped.
+ */
 const MOST_PLANES = 16;
 
 /** A nest as a loop over the records of one side. */
 interface RecordLoop {
-  /** Stands for the other fields in a key of the cache. */
+  /** A number unique to this loop, which stands for it in cache keys. */
   readonly id: number;
   /** The axes from record to record, the outermost first, which go upwards on that side. */
   readonly axes: readonly Axis[];
-  /** Equal where two have the same counts and strides on that side. */
+  /** The counts and strides of `axes` on that side, as text. Only tasks with equal grids can form a group. */
   readonly grid: string;
-  /** The least distance between two records. */
+  /** The least distance between two records, in bytes. */
   readonly pitch: number;
   /** In the first record it touches [low, high). */
   readonly low: number;
   readonly high: number;
-  /** What it does in the first record: `nest` at each of the offsets. */
+  /**
+   * What the task does in the first record: it runs `nest` once for each entry of `planes`, which has a byte offset for
+   * each operand.
+   */
   readonly nest: Nest;
   readonly planes: readonly (readonly number[])[];
 }
 
-/** `start` is the address of the first byte that it touches. */
+/** A task that may join a group. `start` is the address of the first byte that it touches on the shared side. */
 interface Candidate {
   readonly task: Task;
   readonly records: RecordLoop;
@@ -82,7 +93,7 @@ function byRecords(a: Candidate, b: Candidate): number {
   return a.records.pitch - b.records.pitch || (a.records.grid < b.records.grid ? -1 : 1);
 }
 
-/** Keeps the candidates from `first` on in order. */
+/** Inserts `added` among the candidates from `first` on, which are sorted and stay so. */
 function insert(candidates: Candidate[], first: number, added: Candidate): void {
   while (first < candidates.length && byRecords(candidates[first], added) < 0) first++;
   candidates.splice(first, 0, added);
@@ -107,11 +118,15 @@ class Operands {
   readonly #records: RecordLoop[] = [];
   readonly #owns: number[] = [];
 
-  /** The operand that moves as `own` of the records does, less than a record away from it. It is added if it is new. */
+  /**
+   * The index of the group's operand for operand `own` of a member. An existing one serves if it has the same backing,
+   * access and strides, and lies less than a record away. Otherwise one is added.
+   */
   indexOf(backing: Backing, address: number, records: RecordLoop, own: number): number {
     const { backings, addresses } = this;
     for (let i = backings.indexOf(backing); i >= 0; i = backings.indexOf(backing, i + 1)) {
-      const [known, knownOwn] = [this.#records[i], this.#owns[i]];
+      const known = this.#records[i];
+      const knownOwn = this.#owns[i];
       if (
         known.nest.op.cells[knownOwn].access === records.nest.op.cells[own].access &&
         records.axes.every(({ strides }, axis) => strides[own] === known.axes[axis].strides[knownOwn]) &&
@@ -172,7 +187,7 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
   return { nest, backings, addresses };
 }
 
-/** The shortest step in an operand. */
+/** The shortest stride other than 0 in an operand, in bytes. */
 function pitchOf(axes: readonly Axis[], operand: number): number {
   let pitch = Infinity;
   for (const { strides } of axes) pitch = Math.min(pitch, Math.abs(strides[operand]) || Infinity);
@@ -188,7 +203,10 @@ function recordsOf(nest: Nest, side: number): RecordLoop | undefined {
   return bySide[side];
 }
 
-/** The records start at the first gap on that side. Undefined if there is none, or they are too few or too long. */
+/**
+ * Splits a nest into records on one side. The inner axes that leave no gap there make one record, and the others step
+ * from record to record. Undefined if the records are too few or too long.
+ */
 function findRecords({ axes: given, op }: Nest, side: number): RecordLoop | undefined {
   let start = op.cells.map(() => 0);
   const outer = given

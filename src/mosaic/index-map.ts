@@ -23,7 +23,10 @@ export function boxMap(lengths: readonly number[], firsts: readonly number[] = l
 
 /** There is one pick for each axis of the base. */
 export function pickMap(picks: readonly Pick[]): IndexMap {
-  const [firsts, lengths, axes, steps]: number[][] = [[], [], [], []];
+  const firsts: number[] = [];
+  const lengths: number[] = [];
+  const axes: number[] = [];
+  const steps: number[] = [];
   picks.forEach((pick, axis) => {
     firsts.push(typeof pick === "number" ? pick : pick.first);
     if (typeof pick === "number") return;
@@ -34,7 +37,7 @@ export function pickMap(picks: readonly Pick[]): IndexMap {
   return { firsts, lengths, axes, steps };
 }
 
-/** Whether it shows all of a base with these lengths, as that is. */
+/** Whether the map shows all of a base with these lengths, unchanged. */
 export function isIdentity({ lengths, axes, steps }: IndexMap, baseLengths: readonly number[]): boolean {
   if (lengths.length !== baseLengths.length) return false;
   for (let i = 0; i < lengths.length; i++)
@@ -42,7 +45,10 @@ export function isIdentity({ lengths, axes, steps }: IndexMap, baseLengths: read
   return true;
 }
 
-/** A step that is never taken counts as 1, since it could grow without bound in a slice of a slice. */
+/**
+ * The step of an axis, or 1 if the axis has one index. Such a step is never taken, and could otherwise grow without
+ * bound in slices of slices.
+ */
 function takenStep({ lengths, steps }: IndexMap, axis: number): number {
   return lengths[axis] > 1 ? steps[axis] : 1;
 }

@@ -18,7 +18,10 @@ export interface Window {
 /** The slot of a constant. */
 export const NO_SLOT = -1;
 
-/** `slot` is a view's own, or is added to all those in a window. Padding shares the slots of what it repeats. */
+/**
+ * A view or a window in a join. A slot numbers a view among those that the user gave. For a view, `slot` is that
+ * number; for a window, it is added to the slots inside. Padding has the slots of the views that it repeats.
+ */
 export interface Child {
   readonly array: StridedView | Window;
   readonly slot: number;
@@ -29,13 +32,13 @@ export interface Branch extends Child {
   readonly array: Window;
 }
 
-/** The share of a join's child in a window of that join. */
+/** The elements of one child that a window of its join shows. */
 export interface ChildWindow {
   /** The child's place in the join. */
   readonly index: number;
-  /** Where the share starts in the window, on the axis that runs along the join's. */
+  /** The index in the window at which they start, on the axis that runs along the join's. */
   readonly start: number;
-  /** The share's elements, with the child as their base. */
+  /** The elements, with the child as their base. */
   readonly map: IndexMap;
 }
 
@@ -49,7 +52,7 @@ export class Join {
   /** Bit i is set if two of its parts, at any depth, may follow each other along axis i. */
   readonly cutAxes: number;
 
-  /** The `starts` that are given may leave gaps, which no window of the join must meet. */
+  /** A pruned join is given `starts` that leave gaps where children were dropped. No window of it may meet a gap. */
   constructor(axis: number, children: readonly Child[], starts: readonly number[] = startsOf(children, axis)) {
     this.axis = axis;
     this.children = children;
@@ -65,12 +68,12 @@ export class Join {
   }
 
   /** The children that a window with elements meets, in the window's order. They are found by bisection. */
-  shares({ firsts, lengths, axes, steps }: IndexMap): ChildWindow[] {
+  childWindows({ firsts, lengths, axes, steps }: IndexMap): ChildWindow[] {
     const { axis, starts } = this;
     const along = axes.indexOf(axis);
     const count = along < 0 ? 1 : lengths[along];
     const step = along < 0 ? 1 : steps[along];
-    const shares: ChildWindow[] = [];
+    const childWindows: ChildWindow[] = [];
     for (let start = 0, taken; start < count; start += taken) {
       const first = firsts[axis] + start * step;
       const index = indexAt(starts, first);
@@ -82,9 +85,9 @@ export class Join {
         axes,
         steps,
       };
-      shares.push({ index, start, map });
+      childWindows.push({ index, start, map });
     }
-    return shares;
+    return childWindows;
   }
 }
 
@@ -108,7 +111,7 @@ export function lengthsOf(array: Child["array"]): readonly number[] {
   return (array instanceof StridedView ? array : array.map).lengths;
 }
 
-/** For an array that is not an empty view. */
+/** The number of parts in an array, which must not be an empty view. */
 export function partCountOf(array: Child["array"]): number {
   return array instanceof StridedView ? 1 : array.join.partCount;
 }
@@ -164,7 +167,10 @@ export function partsIn(root: Branch): Part[] {
   return parts;
 }
 
-/** Views that come before any other child need no visit, and go straight to `parts`. */
+/**
+ * The visits for all children of a join. Views before the first nested join are pushed straight to `parts`, which keeps
+ * the order.
+ */
 function visitsToAll({ axis, children, starts }: Join, parent: Visit, parts: Part[]): Visit[] {
   const visits: Visit[] = [];
   for (let i = 0; i < children.length; i++) {
@@ -180,7 +186,7 @@ function visitsToAll({ axis, children, starts }: Join, parent: Visit, parts: Par
 function visitsIn(join: Join, window: IndexMap, parent: Visit): Visit[] {
   const along = window.axes.indexOf(join.axis);
   const visits: Visit[] = [];
-  for (const { index, start, map } of join.shares(window)) {
+  for (const { index, start, map } of join.childWindows(window)) {
     const { array, slot } = join.children[index];
     const corner = start ? changed(parent.corner, along, parent.corner[along] + start) : parent.corner;
     visits.push({ array, slot: slot === NO_SLOT ? NO_SLOT : parent.slot + slot, corner, map });

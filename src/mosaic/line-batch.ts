@@ -2,7 +2,10 @@
 // and then moved by a loop short enough for the processor to wait for many of them at once.
 import type { Strided } from "../move/views.js";
 
-/** The list of so many lines stays in the nearest cache. */
+/**
+ * The lines in one batch. Higher pushes their list out of the first-level cache; lower overlaps fewer cache misses.
+ * Measure with `npm run bench -- mosaics`.
+ */
 const BATCH_LINES = 256;
 /** A line has six numbers in the list: its array's index, its count, and an address and a stride on each side. */
 const LINE_ENTRIES = 6;
@@ -23,7 +26,7 @@ export class LineBatch {
     return this.#used === this.#lines.length;
   }
 
-  /** It is not full. Addresses and strides are bytes. */
+  /** Lists a line of `count` elements. The batch must not be full. Addresses and strides are bytes. */
   add(index: number, count: number, ownAt: number, ownStride: number, flatAt: number, flatStride: number): void {
     const lines = this.#lines;
     const at = this.#used;

@@ -16,8 +16,9 @@ import {
 } from "./join.js";
 
 /**
- * A join may be in a tree many times, as in `concat([m, m])`. In a tree with more parts than this, each of its windows is
- * pruned only once. In a smaller one, looking them up costs more than it can save.
+ * A join may be in a tree many times, as in `concat([m, m])`. In a tree with more parts than this, pruned windows are
+ * remembered. Higher prunes a repeated join again and again; lower pays for lookups in small trees. Measure with `npm
+ * run bench -- mosaics`.
  */
 const MOST_UNSHARED_PARTS = 2 ** 14;
 
@@ -25,8 +26,8 @@ const MOST_UNSHARED_PARTS = 2 ** 14;
 interface Pruning {
   readonly join: Join;
   readonly map: IndexMap;
-  readonly shares: readonly ChildWindow[];
-  /** For each share that is done: its elements, or undefined if it meets all the parts of its child. */
+  readonly childWindows: readonly ChildWindow[];
+  /** For each child window pruned so far: its elements, or undefined if it meets all the parts of its child. */
   readonly done: (Branch | undefined)[];
 }
 
@@ -38,13 +39,13 @@ export function pruned(root: Branch, map: IndexMap): Branch {
   const path = [pruningOf(root.array.join, mapOnJoin(root.array, map))];
   for (;;) {
     const pruning = path[path.length - 1];
-    const { join, shares, done } = pruning;
-    if (done.length < shares.length) {
-      const share = shares[done.length];
-      const child = join.children[share.index];
-      if (!isBranch(child) || spansCuts(child.array, share.map)) done.push(undefined);
+    const { join, childWindows, done } = pruning;
+    if (done.length < childWindows.length) {
+      const childWindow = childWindows[done.length];
+      const child = join.children[childWindow.index];
+      if (!isBranch(child) || spansCuts(child.array, childWindow.map)) done.push(undefined);
       else {
-        const own = mapOnJoin(child.array, share.map);
+        const own = mapOnJoin(child.array, childWindow.map);
         const found = known?.get(child.array.join, own);
         if (found) done.push(found.result);
         else path.push(pruningOf(child.array.join, own));
@@ -72,27 +73,28 @@ function spansCuts(window: Window, map: IndexMap): boolean {
 }
 
 function pruningOf(join: Join, map: IndexMap): Pruning {
-  return { join, map, shares: join.shares(map), done: [] };
+  return { join, map, childWindows: join.childWindows(map), done: [] };
 }
 
 /** Undefined if the window meets all the join's parts. The result's slots are counted as the join's own are. */
-function resultOf({ join, map, shares, done }: Pruning): Branch | undefined {
+function resultOf({ join, map, childWindows, done }: Pruning): Branch | undefined {
   const { axis, children, starts } = join;
   const keepsChildrenWhole = done.every((result) => !result);
-  if (keepsChildrenWhole && shares.length === children.length) return undefined;
-  const isOneBranch = shares.length === 1 && isBranch(children[shares[0].index]);
+  if (keepsChildrenWhole && childWindows.length === children.length) return undefined;
+  const isOneBranch = childWindows.length === 1 && isBranch(children[childWindows[0].index]);
   if (keepsChildrenWhole && !isOneBranch) {
     // The children stay where they are, with gaps between them, so that no view has to be made.
-    const kept = shares.map(({ index }) => index);
+    const kept = childWindows.map(({ index }) => index);
     if (kept[0] > kept[kept.length - 1]) kept.reverse();
     const keptChildren = kept.map((index) => children[index]);
     const keptStarts = kept.map((index) => starts[index]);
     keptStarts.push(starts[children.length]);
     return { array: { join: new Join(axis, keptChildren, keptStarts), map, isWhole: false }, slot: 0 };
   }
-  const shown = shares.map((share, i) => {
-    const [child, result] = [children[share.index], done[i]];
-    return result ? renumbered(result, child.slot) : mappedChild(child, share.map);
+  const shown = childWindows.map((childWindow, i) => {
+    const child = children[childWindow.index];
+    const result = done[i];
+    return result ? renumbered(result, child.slot) : mappedChild(child, childWindow.map);
   });
   return isOneBranch ? (shown[0] as Branch) : wholeJoin(map.axes.indexOf(axis), shown);
 }

@@ -5,7 +5,10 @@ import type { Offsets } from "../form/form.js";
 export const SOURCE = 0;
 export const TARGET = 1;
 
-/** In `operand`, index i of the axis lies `entries[first + i]` strides on, and not i. */
+/**
+ * An index list on an axis. In `operand`, index i lies `entries[first + i]` strides from the start, instead of i
+ * strides.
+ */
 export interface Lookup {
   readonly operand: number;
   /** Undefined for the task's own list, so that one plan serves every list. */
@@ -51,7 +54,10 @@ export function subAxis(along: Axis, first: number, count: number): Axis {
   return axisOf(count, strides, lookup && first ? { ...lookup, first: lookup.first + first } : lookup);
 }
 
-/** How far each operand moves in `index` steps. One with a lookup stays, since its entries count from the start. */
+/**
+ * How many bytes each operand moves in `index` steps. It is 0 for an operand with a lookup, whose entries always count
+ * from the start of the whole axis.
+ */
 export function offsetsAt(along: Axis, index: number): number[] {
   return along.strides.map((stride, operand) => (isListed(along, operand) ? 0 : index * stride || 0));
 }
@@ -71,7 +77,10 @@ export function cellCount(axes: readonly Axis[]): number {
   return count;
 }
 
-/** The indices of the axes by their strides in one operand, the shortest first and 0 last. A lookup goes by its reach. */
+/**
+ * The indices of the axes, sorted by their stride in one operand: the shortest first, and 0 last. An axis with a lookup
+ * counts as the distance between its least and greatest entry.
+ */
 export function fastestFirst(axes: readonly Axis[], operand: number): number[] {
   const paces = axes.map(({ strides, lookup }) => {
     const steps = lookup?.operand === operand ? lookup.most - lookup.least : 1;
@@ -80,7 +89,10 @@ export function fastestFirst(axes: readonly Axis[], operand: number): number[] {
   return axes.map((_, i) => axes.length - 1 - i).sort((a, b) => paces[a] - paces[b]);
 }
 
-/** A loop shorter than this is better on the outside. */
+/**
+ * A loop with fewer indices than this is not made a kernel's inner loop, if there is a longer one. Higher gives up
+ * memory order more often; lower pays a loop's setup for few elements. Measure with `npm run bench:sweep`.
+ */
 export const SHORT_LOOP = 8;
 
 /** Takes out the axis for a kernel's next loop: the innermost, or the longest if that one is short. */

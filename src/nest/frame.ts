@@ -9,14 +9,14 @@ export interface Frame {
   /** Operand i lies at `addresses[i]` in `backings[i]`. */
   readonly backings: Backing[];
   readonly addresses: number[];
-  /** The entries of lookups that have none of their own. */
+  /** The task's index list, for lookups whose `entries` are undefined. */
   readonly list: Offsets | undefined;
   /** What else changes from call to call, such as a conversion's scale. The op's family gives it a meaning. */
   readonly argument: unknown;
-  /** Undefined if the plan needs none. It is free from `scratchAt` on. */
+  /** The workspace's scratch, which is free from `scratchAt` on. Undefined if the plan needs none. */
   readonly scratch: Backing | undefined;
   scratchAt: number;
-  /** For the steps inside this one. It is kept, so that running a plan again allocates nothing. */
+  /** The frame for the steps inside this one. It is kept, so that running a plan again allocates nothing. */
   inner: Frame | undefined;
 }
 

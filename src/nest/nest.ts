@@ -3,8 +3,9 @@ import { type Axis, cellCount, reachOf } from "./axis.js";
 import type { Step } from "./steps.js";
 
 /**
- * What an op does with an operand. It reads and then writes one that it updates. One that it "fetches" is never staged:
- * the op's own steps read it with JavaScript, wherever it lies, and a pool may send a copy along.
+ * What an op does with an operand. "update" reads it and then writes it. "fetch" is for numbers such as scales: they
+ * are never staged, the op's own steps read them with JavaScript wherever they lie, and a pool may send its workers a
+ * copy.
  */
 export type Access = "read" | "write" | "update" | "fetch";
 
@@ -37,7 +38,7 @@ export interface Family<O extends Op = Op> {
   readonly name: string;
   /** Whether `simd` takes operands wherever they lie, and stages them in its own steps. */
   readonly stagesItself?: boolean;
-  /** The kernels reach every operand. */
+  /** Plans the nest for wasm kernels. Every operand lies in their memory, unless the family `stagesItself`. */
   simd(nest: Nest<O>, placement: Placement): Step;
   /** The twin, with the same results, for operands that lie anywhere. */
   js(nest: Nest<O>, placement: Placement): Step;
@@ -57,7 +58,7 @@ export interface Placement {
   readonly simd: boolean;
   /** One for each operand. */
   readonly reach: readonly Reach[];
-  /** Taken wherever it is possible, whatever it costs. */
+  /** A path that tests and benchmarks ask for. It is taken wherever it is possible, whatever it costs. */
   readonly forced: Path | undefined;
   readonly planner: Planner;
 }

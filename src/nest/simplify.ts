@@ -13,7 +13,7 @@ export function simplified(given: readonly Axis[], cells: readonly Cell[]): { ax
   const sorted: Axis[] = [];
   for (let along of given) {
     const { count, strides, lookup } = along;
-    // Of writes to one place only the last counts.
+    // One index is enough if the axis has only one, or if all its indices overwrite the same place: the last wins.
     const single =
       count === 1 || cells.every((each, i) => each.access !== "update" && !(isWritten(each) && strides[i]));
     if (!lookup && (single || strides[leading] < 0)) {

@@ -11,7 +11,10 @@ export interface Kernel<Params = unknown> {
   readonly engine: Engine;
   /** The module that a "simd" kernel calls. */
   readonly wasm?: Binary;
-  /** What a call works out from its fetched operands and its addresses. A caller may keep that while those stay the same. */
+  /**
+   * Works out a call's arguments from its "fetch" operands and addresses. A caller may keep the result, and pass it to
+   * `run` as `fetched`, while those stay the same.
+   */
   fetch?(params: Params, frame: Frame): unknown[];
   /** The first two operands come as arguments, and any others in `frame`. */
   run(
@@ -50,7 +53,10 @@ export interface Repeat extends Estimated {
 /** In place of an operand's number: the scratch that the series holds. */
 export const SCRATCH = -1;
 
-/** A step whose operand i lies `offsets[i]` bytes into operand `operands[i]` of its series, or else into operand i. */
+/**
+ * A step in a series. Its operand i lies `offsets[i]` bytes into the series' operand `operands[i]`, or into operand i
+ * if there are no `operands`.
+ */
 export interface PlacedStep {
   readonly step: Step;
   readonly offsets: readonly number[];
@@ -61,13 +67,16 @@ export interface PlacedStep {
 export interface Series extends Estimated {
   readonly kind: "series";
   readonly steps: readonly PlacedStep[];
-  /** The bytes of scratch that it holds while its parts run. */
+  /** The bytes of scratch that it holds while its steps run. */
   readonly held: number;
 }
 
 export type Step = Call | Repeat | Series;
 
-/** What the interpreter takes to reach a step. */
+/**
+ * The nanoseconds that the interpreter takes to reach a step. Higher favours plans with few calls even where their
+ * loops are slower; lower, plans with many small calls. Measure with `npm run bench:sweep`.
+ */
 const STEP_COST = 25;
 
 export function call<Params>(
@@ -94,24 +103,24 @@ export function placedAt(step: Step, offsets: readonly number[], operands?: read
   return { step, offsets, operands };
 }
 
-export function series(parts: readonly PlacedStep[], held = 0): Step {
-  const first = parts[0];
-  if (parts.length === 1 && !held && !first.operands && first.offsets.every((offset) => offset === 0))
+export function series(steps: readonly PlacedStep[], held = 0): Step {
+  const first = steps[0];
+  if (steps.length === 1 && !held && !first.operands && first.offsets.every((offset) => offset === 0))
     return first.step;
   let cost = STEP_COST;
   let inside = 0;
-  for (const { step } of parts) {
+  for (const { step } of steps) {
     cost += step.cost;
     inside = Math.max(inside, step.scratch);
   }
-  return { kind: "series", cost, scratch: held + inside, steps: parts, held };
+  return { kind: "series", cost, scratch: held + inside, steps, held };
 }
 
 export function shifted(step: Step, offsets: readonly number[]): Step {
   return series([placedAt(step, offsets)]);
 }
 
-/** Of two plans for the same work, or of the one that there is. */
+/** The cheaper of two plans for the same work. If one is undefined, it is the other. */
 export function cheaper<S extends Step | undefined>(one: Step | undefined, other: S): Step | S {
   return one && !(other && other.cost < one.cost) ? one : other;
 }

@@ -16,7 +16,10 @@ export interface TileGoal {
   readonly longest?: (along: Axis) => number;
 }
 
-/** Runs the nest tile by tile. `planTile` is called once for each shape of tile, and for each part of a lookup. */
+/**
+ * A plan that runs the nest tile by tile. `planTile` is called once for each shape of tile, and for each range of a
+ * lookup.
+ */
 export function tiled(
   axes: readonly Axis[],
   cells: readonly Cell[],
@@ -36,17 +39,20 @@ export function tiled(
       const length = Math.min(count, along.count - first);
       return within(index + 1, length > 1 || along.lookup ? [...tile, subAxis(along, first, length)] : tile);
     }
-    const parts: PlacedStep[] = [];
+    const steps: PlacedStep[] = [];
     const whole = along.lookup ? 0 : Math.floor(along.count / count);
-    if (whole) parts.push(placedAt(repeat(axisOf(whole, offsetsAt(along, count)), tileAt(0)), offsetsAt(along, 0)));
+    if (whole) steps.push(placedAt(repeat(axisOf(whole, offsetsAt(along, count)), tileAt(0)), offsetsAt(along, 0)));
     for (let first = whole * count; first < along.count; first += count)
-      parts.push(placedAt(tileAt(first), offsetsAt(along, first)));
-    return series(parts);
+      steps.push(placedAt(tileAt(first), offsetsAt(along, first)));
+    return series(steps);
   }
   return within(0, []);
 }
 
-/** How many indices of each axis a tile takes. It doubles along the operand whose runs fall furthest short. */
+/**
+ * How many indices of each axis a tile takes. Starting from one cell, it doubles the tile again and again, each time on
+ * the axis that lengthens the runs which are furthest below their goal.
+ */
 function chooseTile(axes: readonly Axis[], cells: readonly Cell[], goal: TileGoal): number[] {
   const widest = cells.reduce((most, { bytes }) => Math.max(most, bytes), 0);
   const footprint = goal.footprint ?? ((tile: readonly Axis[]): number => widest * cellCount(tile));
@@ -58,24 +64,24 @@ function chooseTile(axes: readonly Axis[], cells: readonly Cell[], goal: TileGoa
   const tile = axes.map((each) => subAxis(each, 0, 1));
   const orders = goal.runs.map((_, operand) => fastestFirst(axes, operand));
   for (let bytes = footprint(tile); ;) {
-    // The axis that would lengthen those runs, and how much of the wanted length they have.
+    // Find the operand whose runs have the smallest fraction of their wanted length, and the axis that lengthens them.
     let index = -1;
-    let share = Infinity;
+    let fraction = Infinity;
     for (let operand = 0; operand < orders.length; operand++) {
       let run = cells[operand].bytes;
       for (const each of orders[operand]) {
         run *= tile[each].count;
         if (tile[each].count === limits[each]) continue;
-        if (run / goal.runs[operand] <= share) {
+        if (run / goal.runs[operand] <= fraction) {
           index = each;
-          share = run / goal.runs[operand];
+          fraction = run / goal.runs[operand];
         }
         break;
       }
     }
-    if (index < 0 || (share >= 1 && 2 * bytes > goal.least)) break;
+    if (index < 0 || (fraction >= 1 && 2 * bytes > goal.least)) break;
     const before = tile[index];
-    // A remainder of a few indices would be a slow tile of its own.
+    // Take the whole axis if doubling would leave only a few indices, which would make a slow tile of their own.
     tile[index] = subAxis(before, 0, 2.25 * before.count >= limits[index] ? limits[index] : 2 * before.count);
     bytes = footprint(tile);
     if (bytes <= goal.most) continue;

@@ -4,7 +4,10 @@ import { platform, versions } from "node:process";
 import { fail } from "../core/errors.js";
 import { type OpenFile, checkStillOpen, isHandle } from "./system-calls.js";
 
-/** Another writer may lengthen the file by one byte just as a trial runs, but not during so many. */
+/**
+ * So many trial writes must each lengthen the file by one byte. Another writer could cause that once by chance, but
+ * hardly so often.
+ */
 const CONVINCING_TRIALS = 4;
 const MOST_TRIALS = 32;
 

@@ -5,8 +5,13 @@ import { HAS_VECTORED_CALLS, MOST_CALL_BYTES } from "./system-calls.js";
 
 /** IOV_MAX on Linux, macOS and the BSDs. */
 const MOST_ARRAYS = 1024;
-/** A shorter run is copied sooner than it is described to the system, or than it gets a call of its own. */
+/**
+ * A run of at least this many bytes is handed to the system where it lies; shorter ones are copied to a buffer first.
+ * Higher copies more; lower gives the system more arrays, or more calls where it has no vectored ones. No benchmark
+ * covers this or the next: time `writeRegion`.
+ */
 const SHORTEST_DIRECT_RUN = HAS_VECTORED_CALLS ? 2048 : 256 * 1024;
+/** The buffer for short runs. Higher costs memory and cache; lower takes more system calls. */
 const BUFFER_BYTES = 2 ** 20;
 
 export interface Batch {

@@ -7,11 +7,21 @@ import { checkNotAppending } from "./appending.js";
 import type { File } from "./file.js";
 import { type OpenFile, MOST_CALL_BYTES, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
 
-/** On a cached file, calls up to this long end sooner by blocking than side by side on the thread pool. */
+/**
+ * Calls of up to this many bytes block, which on a cached file is quicker than the thread pool. Higher gives up reading
+ * side by side; lower pays the pool's latency for short calls. Measure this and the next two with `npm run
+ * bench:stored`.
+ */
 const SHORT_CALL_BYTES = 1024 * 1024;
-/** So do the first few of up to this length. */
+/**
+ * Calls of up to this many bytes may block too, if the thread pool is idle or full. Higher stalls the event loop for
+ * longer; lower leaves this thread idle.
+ */
 const LONGEST_BLOCKING_BYTES = 4 * 1024 * 1024;
-/** After blocking calls for this long, the event loop has a turn. */
+/**
+ * After blocking for this many milliseconds, the event loop gets a turn. Higher delays the program's other work; lower
+ * spends more time on turns.
+ */
 const BLOCKING_MS = 2;
 
 /**
@@ -42,7 +52,8 @@ function storeOf(file: OpenFile): Store {
       const { length } = bytes;
       if (writing && length > 0) checkWrite(caller, position, bytes, 0);
       const isLong = length > SHORT_CALL_BYTES;
-      // Long calls go to the pool once the event loop is due a turn. Where it has no core left, this thread helps.
+      // A short call always blocks. One of middle length blocks if no call is on the thread pool and the event loop is
+      // not yet due a turn, or if the pool already has a call for every other core.
       if (!isLong || (length <= LONGEST_BLOCKING_BYTES && (pooled === 0 ? !turnIfDue() : pooled >= otherCores))) {
         blocking(caller, fd, writing, position, bytes, 0, length);
         return isLong ? (pooled > 0 ? setImmediate() : undefined) : turnIfDue();
@@ -78,7 +89,10 @@ function writeCheckFor(
   const lastByte = new Uint8Array(1);
   let isReadable = true;
 
-  /** In Deno this takes 1.6 us where `fstat` takes 14, but a file that is open only to write refuses it. */
+  /**
+   * Whether the file still has its last byte. In Deno this takes 1.6 us where `fstat` takes 14, but it fails on a file
+   * that is open only to write.
+   */
   function readsLastByte(): boolean {
     try {
       return isReadable && readSync(fd, lastByte, 0, 1, byteLength - 1) === 1;
@@ -128,8 +142,8 @@ async function onThreadPool(
 ): Promise<void> {
   for (let done = 0, { length } = bytes; done < length;) {
     signal?.throwIfAborted();
-    const part = bytes.subarray(done, done + MOST_CALL_BYTES);
-    const moved = await moveSome(caller, file, writing, [part], position + done).finally(() =>
+    const chunk = bytes.subarray(done, done + MOST_CALL_BYTES);
+    const moved = await moveSome(caller, file, writing, [chunk], position + done).finally(() =>
       checkKept(caller, writing ? "from" : "into", bytes, length),
     );
     done += moved || endedEarly(caller, position + done);

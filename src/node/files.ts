@@ -31,7 +31,7 @@ export function writeRegion(
 /**
  * Fills the target from a file or a pipe, at `position` or else at the file's own, and reads no further. Resolves to
  * the byte count. It rejects as `unpack` fails, with SIZE_MISMATCH at an early end of file, and with the system's
- * errors unchanged; then part of the target may be written. Calls with no `position` keep their order, as those of
+ * errors unchanged; then some of the target may be written. Calls with no `position` keep their order, as those of
  * `writeRegion` do.
  */
 export function readRegion(
@@ -45,7 +45,7 @@ export function readRegion(
 /** The checked arguments of one call. */
 interface FileTransfer {
   readonly caller: string;
-  /** The argument that the region is. */
+  /** The name of the region's argument, for errors. */
   readonly name: string;
   readonly file: OpenFile;
   readonly cursor: RegionCursor;
@@ -103,7 +103,8 @@ async function moveAll({ caller, name, file, cursor, writing, start }: FileTrans
       if (arrays.some(isLost)) detached(caller, name);
       const moved = await moveSome(caller, file, writing, arrays, start === undefined ? null : start + done).finally(
         () => {
-          // Bytes that were transferred while they were being written have kept their values.
+          // A buffer that was transferred during a write was still written correctly. One that was read into, or that
+          // may have shrunk, is an error.
           if (arrays.some((array) => isLost(array) && (!writing || (array.buffer as ArrayBuffer).resizable)))
             detached(caller, name);
         },
@@ -120,7 +121,8 @@ async function moveAll({ caller, name, file, cursor, writing, start }: FileTrans
 
 /** The arrays without their first `bytes` bytes. */
 function after(arrays: Uint8Array[], bytes: number): Uint8Array[] {
-  let [first, skipped] = [0, bytes];
+  let first = 0;
+  let skipped = bytes;
   while (arrays[first].length > 0 && skipped >= arrays[first].length) skipped -= arrays[first++].length;
   return [
     skipped > 0 && arrays[first].length > 0 ? arrays[first].subarray(skipped) : arrays[first],

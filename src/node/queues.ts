@@ -26,8 +26,9 @@ export function endOfQueue(file: OpenFile, writing: boolean): Promise<void> | un
 }
 
 /**
- * Reads and writes of a file share one position, and so one queue. A pipe, a socket or a terminal has a queue for each,
- * since a read may be waiting for the answer to a later write. The inode tells apart files that had one number in turn.
+ * The key of a descriptor's queue. Reads and writes of a file share one position, and so one queue. A pipe, a socket or
+ * a terminal has a queue for each, since a read may be waiting for the answer to a later write. The inode is in the key
+ * because a closed file's descriptor number is reused.
  */
 function queueOf({ fd, stats }: OpenFile, writing: boolean): string {
   const direction = stats.isFile() || stats.isBlockDevice() ? "both" : writing ? "write" : "read";

@@ -13,6 +13,7 @@ export interface OpenFile {
 
 /** Linux moves under 2 GiB in one call, and Node counts the result in 32 bits. */
 export const MOST_CALL_BYTES = 2 ** 30;
+/** The longest pause before a pipe that was not ready is tried again. Higher adds latency; lower wakes more often. */
 const LONGEST_WAIT_MS = 16;
 
 /**
@@ -114,7 +115,10 @@ async function plainCall(
   });
 }
 
-/** A handle's `close` waits for its own methods, so its descriptor cannot go to another file under them. */
+/**
+ * Whether it is a FileHandle. Its own methods are preferred, since `close` waits for them, and so the descriptor cannot
+ * pass to another file during a call.
+ */
 export function isHandle(file: unknown): file is FileHandle {
   const { readv, writev } = file as Partial<FileHandle>;
   return typeof readv === "function" && typeof writev === "function";

@@ -49,7 +49,10 @@ export class CallArguments<Args extends unknown[]> {
   readonly #caller: string;
   readonly #ahead: ArraysInUse | undefined;
 
-  /** `ahead` has the arrays of the calls that must end first. If there are none, the call reads its lists at once. */
+  /**
+   * `ahead` has the arrays of the calls that must end first. If it is undefined, the call starts at once, and its lists
+   * need no copy.
+   */
   constructor(caller: string, args: Args, ahead: ArraysInUse | undefined) {
     this.#caller = caller;
     this.#ahead = ahead;
@@ -83,14 +86,14 @@ export class CallArguments<Args extends unknown[]> {
 
   #readItems(items: readonly unknown[], isList: boolean, depth: number): readonly unknown[] {
     if (!this.#ahead && isList) return items;
-    // No valid list has anything after an undefined item, and an Array of holes may have any length.
+    // Stop at the first undefined item. Such a list is invalid anyway, and an Array of holes may be billions long.
     const copy = [];
     for (let item; (item = items[copy.length]) !== undefined;) copy.push(this.#read(item, isList, depth));
     copy.length = items.length;
     return copy;
   }
 
-  /** An unknown key is an error only if it is enumerable, so the copy keeps that. */
+  /** Copies an object's fields. Each stays as enumerable as it was, since only enumerable unknown keys are errors. */
   #readFields(fields: Record<string, unknown>, depth: number): object {
     const enumerable = new Set<string>();
     for (const key in fields) enumerable.add(key);

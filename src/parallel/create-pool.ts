@@ -12,7 +12,10 @@ import { ThreadPool } from "./pool.js";
 import { coreCount } from "./threads.js";
 import { Workers } from "./workers.js";
 
-/** A few threads use up a machine's memory bandwidth. */
+/**
+ * A few threads use up a machine's memory bandwidth. Higher costs a worker and a scratch each, for little; lower leaves
+ * bandwidth unused. No benchmark varies it: time a large `pool.copy` with several values of `threads`.
+ */
 const MOST_DEFAULT_THREADS = 8;
 const MOST_THREADS = 256;
 /** The top page stays free, so that no end pointer wraps. */

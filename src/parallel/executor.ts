@@ -1,4 +1,5 @@
 // The executor for one call of a pool. It keeps the tasks that are worth several threads, and runs the others at once.
+// The pool's times in `npm run bench` measure the thresholds.
 import { CALLING_THREAD, type Executor, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
 import { type Phases, phase } from "../exec/jobs.js";
@@ -21,8 +22,9 @@ export interface Splitting {
 }
 
 /**
- * Waking a worker and hearing back takes about `leastCost`. Threads that wrote shorter pieces of one run would fight over
- * its cache lines.
+ * Work under `leastCost` is not split: waking a worker and hearing back takes about that long. No share is under
+ * `leastShareCost`, and runs are cut at multiples of `leastRun`. Higher values leave threads idle. Lower ones spend the
+ * gain on messages and claims, or make threads fight over cache lines.
  */
 export const USUAL_SPLITTING: Splitting = {
   leastCost: 350_000,
@@ -31,12 +33,18 @@ export const USUAL_SPLITTING: Splitting = {
   standsBack: false,
 };
 
-/** Several shares each let the threads end together, though they start apart and run at different speeds. */
+/**
+ * Several shares for each thread let them end together, though they start apart and run at different speeds. Higher
+ * pays more for each share's setup; lower waits longer for the slowest thread.
+ */
 const SHARES_PER_THREAD = 4;
-/** Copying more for each worker would undo the gain. */
+/**
+ * The largest "fetch" operand that is copied to the workers. Higher spends the gain on copying; lower leaves more work
+ * on one thread.
+ */
 const MOST_SENT_BYTES = 2 * 1024 * 1024;
 
-/** A constant is an array of one element. */
+/** The bytes of the largest element. A constant is an array of one element, and is copied to the workers too. */
 const LONGEST_CONSTANT = 16;
 
 export class PoolExecutor implements Executor {
@@ -70,7 +78,7 @@ export class PoolExecutor implements Executor {
       shares: sharesOf(batch.nest, batch.list, count, this.#splitting.leastRun),
     }));
     if (batches.every(({ shares }) => shares.length === 1)) return runStep(plan, frame);
-    // A message would take the whole buffer of a subarray.
+    // Copy just these bytes, since posting a subarray would copy its whole buffer.
     const fetched = task.backings.map(({ bytes }, i) => (this.#isSent(task, i) ? bytes.slice() : undefined));
     // The user's code runs between phases, and could change a list that a later phase needs.
     for (const { task: batch, shares } of batches)
@@ -92,7 +100,8 @@ export class PoolExecutor implements Executor {
         argument,
         fetched,
       }));
-      // The target holds the place of each array that is sent along.
+      // An operand that is sent as a copy has no shared backing. The target fills its place in the list, and is not
+      // used.
       yield* phase(
         TASK_JOB,
         backings.map((each, i) => (fetched[i] ? backings[TARGET] : each)),

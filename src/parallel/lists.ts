@@ -14,7 +14,7 @@ export class SharedLists {
   #buffer: SharedArrayBuffer | undefined;
   #used = 0;
 
-  /** The result is good until the next call. */
+  /** A copy of `data` that is fit to post. It is valid until the next call, which reuses the shared memory. */
   share<T>(data: T): T {
     this.#used = 0;
     return replacing(data, (value, key) => {
@@ -44,7 +44,10 @@ export function withFamilies<T>(data: T, families: readonly Family[]): T {
   return replacing(data, (value, key) => (key === "family" ? families.find(({ name }) => name === value) : undefined));
 }
 
-/** The data, with each value in it for which `replace` has an answer replaced. What was one object stays one. */
+/**
+ * A deep copy of `data` in which each value is replaced by what `replace` returns, unless that is undefined. An object
+ * that occurs twice is copied once, and one with no replacement inside is not copied.
+ */
 function replacing<T>(data: T, replace: (value: unknown, key: string) => unknown): T {
   const copies = new Map<object, unknown>();
   function visit(value: unknown, key: string): unknown {

@@ -38,7 +38,10 @@ export function newClaims(threads: number): Claims {
   return new Int32Array(new SharedArrayBuffer(4 * threads));
 }
 
-/** A worker joins before it claims a share, so whoever finds no share left knows whom to wait for. */
+/**
+ * Marks a worker as working on the phase. It does so before it claims a share, so that the calling thread knows whom to
+ * wait for once no share is left.
+ */
 export function join(claims: Claims, thread: number): void {
   Atomics.store(claims, thread, 1);
 }
@@ -47,7 +50,10 @@ export function hasJoined(claims: Claims, thread: number): boolean {
   return Atomics.load(claims, thread) === 1;
 }
 
-/** Runs shares until none is left to claim. Those claimed in a row lie far apart, or threads would prefetch each other's lines. */
+/**
+ * Runs shares until none is left to claim. Successive claims get shares that lie far apart, so that threads do not
+ * prefetch each other's cache lines.
+ */
 export function runShares({ job, arrays, inputs }: Phase, claims: Claims): Outcome[] {
   const outcomes: Outcome[] = [];
   const threads = claims.length;

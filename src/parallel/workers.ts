@@ -42,7 +42,10 @@ class PoolWorker {
     this.#thread.post(message);
   }
 
-  /** Its outcomes for assignment `id`, which was posted in this same turn; none if it dies. Only this wait holds the process. */
+  /**
+   * Waits for the worker's outcomes of assignment `id`, which must have been posted in this turn of the event loop.
+   * There are none if it dies. The worker keeps the process alive only during this wait.
+   */
   async report(id: number): Promise<readonly Outcome[]> {
     this.#thread.hold(true);
     const outcomes = await new Promise<readonly Outcome[]>((resolve) => (this.#awaited = { id, resolve }));

@@ -3,7 +3,7 @@ import { type Axis, SOURCE, TARGET, isListed } from "../nest/axis.js";
 import type { Path, Placement } from "../nest/nest.js";
 import type { Engine, Step } from "../nest/steps.js";
 
-const SHOWN_PARTS = 6;
+const SHOWN_STEPS = 6;
 
 /** The path on which a plan spends its time. */
 export function pathOf(plan: Step, { simd, reach, forced }: Placement): Path {
@@ -40,12 +40,12 @@ export function describeStep(step: Step, indent = ""): string[] {
   }
   if (step.kind === "repeat")
     return [`${indent}repeat ${describeAxis(step.along)}`, ...describeStep(step.body, `${indent}  `)];
-  const { steps: parts, held } = step;
+  const { steps, held } = step;
   const inside = held ? `${indent}  ` : indent;
   return [
     ...(held ? [`${indent}through scratch`] : []),
-    ...parts.slice(0, SHOWN_PARTS).flatMap((each) => describeStep(each.step, inside)),
-    ...(parts.length > SHOWN_PARTS ? [`${inside}and ${parts.length - SHOWN_PARTS} more steps`] : []),
+    ...steps.slice(0, SHOWN_STEPS).flatMap((each) => describeStep(each.step, inside)),
+    ...(steps.length > SHOWN_STEPS ? [`${inside}and ${steps.length - SHOWN_STEPS} more steps`] : []),
   ];
 }
 

@@ -5,8 +5,12 @@ import { simplified } from "../nest/simplify.js";
 import { type Step, cheaper, shifted } from "../nest/steps.js";
 import { canStage, isCriticalPitch, leastStagedCost, nextToStage, planStaged } from "./stager.js";
 
-/** A smaller transpose stays in the cache whatever its pitch. */
+/**
+ * The smallest transpose that goes through scratch to pad its rows. Higher lets rows evict each other; lower adds a
+ * copy to transposes that fit the cache anyway. Measure with `npm run bench:sweep`.
+ */
 const LEAST_PADDED_BYTES = 64 * 1024;
+/** So many rows can share a cache set without evicting each other. */
 const CACHE_WAYS = 8;
 
 export function planNest({ axes: given, op }: Nest, placement: Placement): Step {
@@ -27,10 +31,10 @@ function choosePath(nest: Nest, placement: Placement): Step {
 
   const operands = nextToStage(nest, placement);
   if (!operands) return family.js(nest, placement);
-  // Once staging has begun, the plan is compared as a whole.
+  // If other operands are staged already, this is a tile of a staged plan, whose whole cost the outer call compares.
   if (forced || reach.includes("staged")) return planStaged(nest, operands, placement, planNest);
   const direct = family.js(nest, placement);
-  // Planning what cannot win would take longer than a thin selection's first move.
+  // Skip planning the staged path if it cannot win: for a thin selection, that would take longer than the move.
   if (direct.cost <= leastStagedCost(nest, placement)) return direct;
   return cheaper(direct, planStaged(nest, operands, placement, planNest));
 }
@@ -38,7 +42,8 @@ function choosePath(nest: Nest, placement: Placement): Step {
 /** Whether it is a transpose whose rows evict each other. That is quicker through scratch, where they are padded. */
 function thrashes(nest: Nest): boolean {
   const { axes, op } = nest;
-  const [rows, { bytes }] = [axes.at(-1), op.cells[SOURCE]];
+  const rows = axes.at(-1);
+  const { bytes } = op.cells[SOURCE];
   return (
     rows !== undefined &&
     rows.count > CACHE_WAYS &&

@@ -25,7 +25,7 @@ function writtenOperands({ cells }: Op): number[] {
   return [...cells.keys()].filter((operand) => isWritten(cells[operand]));
 }
 
-/** Shares of one length have one nest, and so one plan. */
+/** Cuts axis `index` into up to `count` shares. Those of equal length get the same nest object, and so one plan. */
 function cutAxis(nest: Nest, index: number, list: Offsets | undefined, count: number, leastRun: number): Share[] {
   const { axes, op } = nest;
   const along = axes[index];
@@ -34,20 +34,24 @@ function cutAxis(nest: Nest, index: number, list: Offsets | undefined, count: nu
   const length = unit * Math.ceil(along.count / count / unit);
   const shares: Share[] = [];
   for (let first = 0; first < along.count; first += length) {
-    const piece = tightened(subAxis(along, first, Math.min(length, along.count - first)), op, list);
-    const isLikeFirst = first > 0 && piece.count === length && !along.lookup;
-    const own = isLikeFirst ? shares[0].nest : { axes: axes.with(index, piece), op };
+    const range = tightened(subAxis(along, first, Math.min(length, along.count - first)), op, list);
+    const isLikeFirst = first > 0 && range.count === length && !along.lookup;
+    const own = isLikeFirst ? shares[0].nest : { axes: axes.with(index, range), op };
     shares.push({ nest: own, offsets: offsetsAt(along, first) });
   }
   return shares;
 }
 
-/** A part of a lookup keeps the bounds of the whole, which would show no written parts to be apart. */
+/**
+ * The axis with the bounds of its own lookup entries. `subAxis` keeps those of the whole list, by which all shares
+ * would seem to write the same range.
+ */
 function tightened(along: Axis, { cells }: Op, list: Offsets | undefined): Axis {
   const { count, strides, lookup } = along;
   if (!lookup || !isWritten(cells[lookup.operand])) return along;
   const { entries = list as Offsets, first } = lookup;
-  let [least, most] = [Infinity, -Infinity];
+  let least = Infinity;
+  let most = -Infinity;
   for (let i = first; i < first + count; i++) {
     if (entries[i] < least) least = entries[i];
     if (entries[i] > most) most = entries[i];
@@ -56,8 +60,9 @@ function tightened(along: Axis, { cells }: Op, list: Offsets | undefined): Axis 
 }
 
 /**
- * Whether two indices of one axis never write one byte. That holds if it, and each axis with a longer stride, steps
- * past all that the shorter ones reach. A lookup may repeat an entry, which keeps the byte within one index.
+ * Whether two different indices of axis `index` never write the same byte. That holds if it, and each axis with a
+ * longer stride, steps past all that the shorter ones reach. The axis itself must have no lookup in a written operand,
+ * since entries may repeat.
  */
 function stepsApart({ axes, op }: Nest, index: number): boolean {
   return writtenOperands(op).every((operand) => {

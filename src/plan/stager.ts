@@ -1,4 +1,5 @@
-// Brings operands within the kernels' reach: tile by tile, through scratch.
+// Brings operands within the kernels' reach: tile by tile, through scratch. Measure the thresholds with `npm run
+// bench:sweep`.
 import { CACHE_LINE } from "../core/sizes.js";
 import { type EngineChoice, engineFor, itemCost, longestBridgedGap } from "../kernels/copy/costs.js";
 import { planCopy } from "../kernels/copy/family.js";
@@ -20,17 +21,28 @@ import { type Cell, type Nest, type Op, type Placement, isWritten } from "../nes
 import { SCRATCH, type PlacedStep, type Step, placedAt, series } from "../nest/steps.js";
 import { tiled } from "../nest/tiles.js";
 
-/** Both sides of a tile stay in the second-level cache. Only transposes grow past it, to get long runs. */
+/** The usual size of a tile. Higher pushes its two sides out of the second-level cache; lower takes more calls. */
 const TILE_BYTES = 128 * 1024;
+/**
+ * A transpose's tile may grow to these sizes to get long runs: the first if it is read, the second if it is written.
+ * Higher takes more scratch and cache; lower leaves short runs, which copy slowly.
+ */
 const MOST_READ_BYTES = 1152 * 1024;
 const MOST_WRITTEN_BYTES = 4608 * 1024;
-/** An operand up to this size that the loops come back to is staged once, whole. */
+/**
+ * An operand of up to this size that the loops come back to is staged once, whole. Higher crowds the cache; lower
+ * stages it again for each tile.
+ */
 const LONGEST_WHOLE = 256 * 1024;
-/** The steps around even the smallest tile, in nanoseconds. */
+/**
+ * The nanoseconds of the steps around even the smallest tile. Higher keeps small moves in JavaScript that staging would
+ * win; lower plans staging in vain.
+ */
 const STAGING_COST = 150;
 /**
- * Large arrays start 0 or 16 bytes into a cache line. This keeps their rows from lying 16 bytes past a written tile's,
- * modulo a page: AMD processors copy such runs ten times slower.
+ * Bytes by which a written tile is shifted in scratch. Large arrays start 0 or 16 bytes into a cache line. Without the
+ * shift their rows could lie 16 bytes past the tile's, modulo a page, and AMD processors copy such runs ten times
+ * slower.
  */
 const WRITTEN_SKEW = 32;
 
@@ -39,7 +51,10 @@ export function isCriticalPitch(pitch: number): boolean {
   return pitch % 1024 === 0 && pitch !== 0;
 }
 
-/** What is written goes back in whole runs, so its cell must have no gap. */
+/**
+ * Whether an operand can pass through scratch. One that is written goes back in whole runs, so its cell must have no
+ * gap.
+ */
 export function canStage({ axes, op }: Nest, operand: number): boolean {
   const { access, low, high, hasGaps } = op.cells[operand];
   const canFollow = op.family.stageListed !== undefined || !axes.some((each) => isListed(each, operand));
@@ -47,8 +62,8 @@ export function canStage({ axes, op }: Nest, operand: number): boolean {
 }
 
 /**
- * Of the operands that lie outside, those to stage around the others: small ones that the loops come back to, then
- * those that are written, then the rest. Undefined if one of them cannot be staged.
+ * Which operands to stage next, of those outside the kernels' memory. The order, from the outermost loop in, is: small
+ * operands that the loops come back to, then written ones, then the rest. Undefined if any cannot be staged.
  */
 export function nextToStage(nest: Nest, { reach }: Placement): number[] | undefined {
   const outside = [...reach.keys()].filter((operand) => reach[operand] === "outside");
@@ -87,7 +102,8 @@ export function planStaged(
   const reach = placement.reach.map((each, operand) => (operands.includes(operand) ? "staged" : each));
 
   function planTile(tile: readonly Axis[]): Step {
-    const [before, after]: PlacedStep[][] = [[], []];
+    const before: PlacedStep[] = [];
+    const after: PlacedStep[] = [];
     const sources = [...cells.keys()];
     const offsets = cells.map(() => 0);
     let held = 0;
@@ -124,7 +140,10 @@ export function planStaged(
   return tiled(axes, cells, goal, planTile);
 }
 
-/** A band that `set` brings in is kept flat. One that the kernels bring in gains more from longer runs. */
+/**
+ * The run length in bytes to aim for in `operand`, for a tile that stages only reads. If `set` copies the tile in, the
+ * other operands' runs are kept short; if the kernels do, longer runs pay on both sides.
+ */
 function runForReading({ op }: Nest, staged: readonly number[], operand: number, { reach }: Placement): number {
   if (reach[staged[0]] === "outside") return staged.includes(operand) ? 4096 : 256;
   return staged.includes(operand) ? 8192 : Math.max(128 * op.cells[operand].bytes, 256);
@@ -176,7 +195,7 @@ function layOut(tile: readonly Axis[], cell: Cell, operand: number, transposes: 
   return { axes, rows, low, runBytes: high - low, bytes };
 }
 
-/** The copy between an operand, as its `side`, and scratch. */
+/** Plans the copy between an operand and scratch: into scratch if `side` is SOURCE, and out of it if TARGET. */
 function planRuns({ rows, runBytes }: Staged, side: number, engine: EngineChoice, { family }: Op): Step {
   const axes = rows.map(({ count, strides, lookup }) =>
     axisOf(count, side === SOURCE ? strides : strides.toReversed(), lookup && { ...lookup, operand: side }),

@@ -16,8 +16,8 @@ export function blobStore(blob: Blob): Store {
       const end = byteOffset + into.length;
       const refuse = (got: string): never =>
         fail("IO", caller, `\`blob\` must still have its bytes ${byteOffset} to ${end}, got ${got}`);
-      const part = blob.slice(byteOffset, end);
-      const bytes = await part.arrayBuffer().catch((error: unknown) => refuse(String(error)));
+      const sliced = blob.slice(byteOffset, end);
+      const bytes = await sliced.arrayBuffer().catch((error: unknown) => refuse(String(error)));
       signal?.throwIfAborted();
       if (bytes.byteLength !== end - byteOffset) refuse(`${bytes.byteLength} bytes`);
       checkKept(caller, "into", into, bytes.byteLength);

@@ -1,4 +1,4 @@
-// The part of a selection that one part of a mosaic stands for.
+// Finds the bytes of a stored selection that belong to one part of a mosaic.
 import { canonical } from "../form/canonical.js";
 import { cut } from "../form/cut.js";
 import { type ShiftedForm, loop } from "../form/form.js";
@@ -31,13 +31,13 @@ export function formOfBox(whole: ShiftedForm, box: readonly Interval[]): Shifted
 
 /** Packed bytes [from, to), as one form. */
 export function stretchOf(whole: ShiftedForm, from: number, to: number): ShiftedForm {
-  const parts: ShiftedForm[] = [];
-  cut(whole.form, whole.at, from, to, (form, at) => parts.push({ form, at }));
-  return joined(parts);
+  const shifted: ShiftedForm[] = [];
+  cut(whole.form, whole.at, from, to, (form, at) => shifted.push({ form, at }));
+  return joined(shifted);
 }
 
-function joined(parts: readonly ShiftedForm[]): ShiftedForm {
-  if (parts.length === 1) return parts[0];
-  const forms = parts.map(({ form }) => form);
-  return canonical(new Float64Array(parts.map(({ at }) => at)), forms);
+function joined(shifted: readonly ShiftedForm[]): ShiftedForm {
+  if (shifted.length === 1) return shifted[0];
+  const forms = shifted.map(({ form }) => form);
+  return canonical(new Float64Array(shifted.map(({ at }) => at)), forms);
 }

@@ -2,7 +2,7 @@
 import { freshArray } from "../core/dtypes.js";
 import { Backing } from "../memory/backing.js";
 
-/** What one running call has to itself. The next call takes it over. */
+/** The abort signal and the buffer of one running call. When it ends, a later call reuses them. */
 export class Slot {
   readonly controller = new AbortController();
   /** For the store's method. */

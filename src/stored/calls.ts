@@ -23,7 +23,10 @@ export interface BufferedCall extends ByteRange {
 
 export type StoreCall = DirectCall | BufferedCall;
 
-/** `moveRows` blocks until it has moved them all. */
+/**
+ * The most rows for one `moveRows`, and the longest row in bytes. It blocks until all have moved, so higher stalls the
+ * event loop for longer; lower pays a call's checks more often. Measure with `npm run bench:stored`.
+ */
 const MOST_JOINED_ROWS = 16;
 const LONGEST_JOINED_ROW = 64 * 1024;
 
@@ -59,8 +62,9 @@ export function callsOf(
 }
 
 /**
- * The calls of a route that is strided rows, if each row is a range and one run in memory. Walking the route would find
- * the same ones, but a short row of a cached file is read in less than a microsecond.
+ * A shortcut for a route of evenly strided rows, each of which is a range of its own and one run in memory; else
+ * undefined. Walking the route gives the same calls, but a short row of a cached file is read in under a microsecond,
+ * so the walk's time would show.
  */
 function rowCalls(
   { route, storedAt, memoryAt, backing }: BackedRoute,
@@ -84,7 +88,9 @@ function rowCalls(
   let done = 0;
   return () => {
     if (done === total) return undefined;
-    let [byteOffset, at, rest] = [storedAt, memoryAt, done];
+    let byteOffset = storedAt;
+    let at = memoryAt;
+    let rest = done;
     for (const { count, stored, memory } of axes) {
       byteOffset += (rest % count) * stored;
       at += (rest % count) * memory;

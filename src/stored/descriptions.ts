@@ -91,26 +91,26 @@ export class StridedSelection<D extends DType = DType> extends StoredSelection i
   }
 
   slice(...axes: (Range | number | null)[]): StoredView<D> {
-    return this.#part(selected("StoredView.slice", this.array, axes, slicePick));
+    return this.#withGeometry(selected("StoredView.slice", this.array, axes, slicePick));
   }
 
   transpose(...axes: number[] | [Integers]): StoredView<D> {
-    return this.#part(permuted(this.array, checkPermutation("StoredView.transpose", axes, this.shape.length)));
+    return this.#withGeometry(permuted(this.array, checkPermutation("StoredView.transpose", axes, this.shape.length)));
   }
 
   flip(...axes: number[] | [Integers]): StoredView<D> {
-    return this.#part(flipped("StoredView.flip", this.array, axes));
+    return this.#withGeometry(flipped("StoredView.flip", this.array, axes));
   }
 
   reshape(shape: Integers, ...more: unknown[]): StoredView<D> {
-    return this.#part(reshaped("StoredView.reshape", this.array, this.array.element.bytes, shape, more));
+    return this.#withGeometry(reshaped("StoredView.reshape", this.array, this.array.element.bytes, shape, more));
   }
 
   broadcastTo(shape: Integers): StoredView<D> {
-    return this.#part(broadcast("StoredView.broadcastTo", this.array, this.array.element.bytes, shape));
+    return this.#withGeometry(broadcast("StoredView.broadcastTo", this.array, this.array.element.bytes, shape));
   }
 
-  #part(geometry: Geometry): StoredView<D> {
+  #withGeometry(geometry: Geometry): StoredView<D> {
     return new StridedSelection(this.store, { ...this.array, ...geometry });
   }
 }

@@ -20,7 +20,7 @@ export interface Settings extends Required<Limits> {
 /** One load or save, whose arguments were checked. */
 export class Exchange {
   readonly #caller: "load" | "save";
-  /** The argument that the region in memory is. */
+  /** The name of the argument for the region in memory, for errors. */
   readonly #name: string;
   readonly #selection: StoredSelection;
   readonly #settings: Settings;
@@ -38,7 +38,8 @@ export class Exchange {
 
   /** `order` is the byte order of the bytes on their way. */
   run(region: AnyRegion, order: ByteOrder): Promise<void> {
-    const [selection, settings] = [this.#selection, this.#settings];
+    const selection = this.#selection;
+    const settings = this.#settings;
     if (settings.onProgress) for (const { byteLength } of rangesOf(selection, settings)) this.#total += byteLength;
     const calls = callsOf(selection, region, order, settings, this.#moveRows !== undefined);
     return whileHolding(region.backings(), () =>

@@ -5,7 +5,7 @@ import { Reply, Transient, type Version } from "./reply.js";
 import { UncachedFetch } from "./uncached-fetch.js";
 
 const MOST_TRIES = 5;
-/** It doubles after each try. */
+/** The pause before the second try. It doubles after each one. */
 const FIRST_PAUSE_MS = 100;
 /** A server that asks for a longer pause is not tried again. */
 const LONGEST_PAUSE_MS = 30_000;
@@ -52,11 +52,12 @@ export class Resource {
         if (final) {
           this.#redirect.failed(final);
           final = undefined;
-          // An expired URL may get any reply, or one that a browser hides. Going back costs no try and no pause.
+          // An expired final URL may get any reply, or one that a browser hides. So go back to the caller's URL at
+          // once, without counting a try.
           if (!(error instanceof Transient)) continue;
         }
         if (error instanceof RestrideError) throw error;
-        // Chance keeps calls that failed together from coming back together.
+        // Random jitter keeps calls that failed together from being tried again together.
         const growing = FIRST_PAUSE_MS * 2 ** (tries - 1) * (1 - Math.random() / 4);
         const pauseMs = Math.max(growing, error instanceof Transient ? error.pauseMs : 0);
         if (tries === MOST_TRIES || pauseMs > LONGEST_PAUSE_MS)
@@ -102,7 +103,10 @@ export class Resource {
   }
 }
 
-/** A query may hold a token. The runtime's errors quote URLs too, also those of redirects. */
+/**
+ * Removes queries and fragments from the URLs in a message, since they may hold tokens. The runtime's errors quote URLs
+ * too, also those of redirects.
+ */
 export function withoutQueries(text: string): string {
   return text.replace(/[?#]\S*/g, "");
 }

@@ -38,7 +38,8 @@ export function routesBetween(stored: ShiftedForm, region: AnyRegion, order: Byt
   const entries = region instanceof IoVec && !region.pieces(order).inOrder ? region.entries : [region];
   let end = 0;
   return entries.flatMap((entry) => {
-    const [pieces, start] = [piecesOf(entry, order), end];
+    const pieces = piecesOf(entry, order);
+    const start = end;
     end += pieces.size;
     const interleaved = isMosaic(entry) && !pieces.inOrder && entry;
     const own = interleaved && pieces.size < stored.form.size ? stretchOf(stored, start, end) : stored;
@@ -56,7 +57,10 @@ function boxOfPart({ lengths, parts }: AnyMosaic, index: number): Interval[] {
   return lengths.map((length, axis) => ({ length, first: corner[axis], count: view.lengths[axis] }));
 }
 
-/** So few children move sooner one by one, with plans that are known, than with a new plan for all. */
+/**
+ * Up to this many children of a branch move one by one, by plans that are cached. More get one new form and plan.
+ * Higher pays for more small moves; lower plans more often. Measure with `npm run bench:stored`.
+ */
 const MOST_MOVED_SINGLY = 4;
 
 export class MoveFinder {
@@ -67,7 +71,7 @@ export class MoveFinder {
     for (const route of routes) this.#walk.add(route, route.backing);
   }
 
-  /** Those of the stored bytes below `end` that no earlier call gave. */
+  /** The moves for the stored bytes below the address `end` that no earlier call has given. */
   below(end: number): FormMove[] {
     this.#found = [];
     while (this.#walk.low < end) this.#walk.take(end, Infinity, this.#add);

@@ -14,7 +14,7 @@ export interface ByteRange {
 
 /**
  * The reads that `load` makes: ascending, disjoint, and each starting and ending on a selected byte. It reads nothing.
- * Ranges are found as they are asked for, and one costs by itself, not by its elements.
+ * Ranges are found as they are asked for, and evenly spaced elements are not visited one by one.
  */
 export function ranges(source: StoredRegion, limits?: Limits): Iterable<{ byteOffset: number; byteLength: number }> {
   const caller = "ranges";

@@ -31,8 +31,9 @@ export class Redirect {
   }
 
   /**
-   * Most often its signature has expired, and the next one will work. But some final URLs never work twice: they are
-   * signed for one range, or need the caller's headers. So each dud in a row doubles the wait for the next attempt.
+   * Forgets a final URL that failed. Most often its signature has expired, and the next one will work. But some never
+   * work twice: they are signed for one range, or need the caller's headers. So after each one that never worked, about
+   * twice as many redirects are followed before another is kept.
    */
   failed(final: FinalUrl): void {
     // Requests that ran together fail together, and only the first counts.

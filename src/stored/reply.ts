@@ -3,7 +3,7 @@
 import type { ErrorCode } from "../core/errors.js";
 import { checkKept } from "./store.js";
 
-/** A failure that may pass. */
+/** A failure that may be over by the next try. */
 export class Transient extends Error {
   /** How long the server asked to be left alone. */
   readonly pauseMs: number;
@@ -55,10 +55,10 @@ export class Reply {
   }
 
   /**
-   * The headers must announce the start of the `most` bytes from `byteOffset` on, in a file of `total` bytes if that
-   * is known. Returns how many they announce.
+   * Checks that the headers announce the `most` bytes from `byteOffset` on, or the first few of them, in a file of
+   * `total` bytes if that is known. Returns how many they announce.
    */
-  checkPart(byteOffset: number, most: number, total: number | undefined): number {
+  checkRange(byteOffset: number, most: number, total: number | undefined): number {
     const { status, contentLength, isWholeFile } = this;
     const { headers } = this.#response;
     // Tornado answers with 200 where the range covers the file.
@@ -87,11 +87,11 @@ export class Reply {
   }
 
   /**
-   * As `checkPart`, and reads the bytes into the start of `into`, which had `most` bytes when the read was asked for.
+   * As `checkRange`, and reads the bytes into the start of `into`, which had `most` bytes when the read was asked for.
    * Resolves to their number, at least 1.
    */
-  async readPart(byteOffset: number, most: number, total: number, into: Uint8Array): Promise<number> {
-    const bytes = this.checkPart(byteOffset, most, total);
+  async readRange(byteOffset: number, most: number, total: number, into: Uint8Array): Promise<number> {
+    const bytes = this.checkRange(byteOffset, most, total);
     const reader = this.#response.body?.getReader();
     let done = 0;
     try {

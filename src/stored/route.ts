@@ -6,11 +6,11 @@ import { type Form, type Offsets, type ShiftedForm, loop, run } from "../form/fo
 export type Route = Leaf | Branch;
 
 interface RouteFacts {
-  /** From its lowest stored byte to its highest. */
+  /** The bytes from its lowest stored address to the end of its highest. */
   readonly span: number;
-  /** No gap between its stored bytes is wider. Where children interleave, the widest may be narrower. */
+  /** An upper bound on the gaps between its stored bytes. It is exact unless children interleave. */
   readonly gap: number;
-  /** Those of the whole route, once they were needed. */
+  /** The forms of the whole route, cached by `wholeForms`. */
   forms: Forms | undefined;
 }
 
@@ -82,7 +82,8 @@ export function ascending(axis: RouteAxis, children: readonly ShiftedRoute[]): S
   const lows = new Float64Array(count);
   for (let i = 0; i < count; i++) lows[i] = offsetAt(stored, i) + childAt(i).storedAt;
   const order = sortedIndices(lows);
-  const [storedAt, memoryAt] = [lows[order[0]], offsetAt(memory, order[0]) + childAt(order[0]).memoryAt];
+  const storedAt = lows[order[0]];
+  const memoryAt = offsetAt(memory, order[0]) + childAt(order[0]).memoryAt;
   const sorted = { count, stored: new Float64Array(count), memory: new Float64Array(count) };
   for (let i = 0; i < count; i++) {
     sorted.stored[i] = lows[order[i]] - storedAt;
@@ -98,7 +99,10 @@ function sortedIndices(values: Float64Array): Uint32Array {
   return isSorted ? indices : indices.sort((a, b) => values[a] - values[b]);
 }
 
-/** An axis with a finer spacing than its child's goes inside that child, so that they interleave as little as can be. */
+/**
+ * The children along `axis`, as a route. If the axis has a finer spacing in the store than its one child has, the two
+ * change places, so that children interleave as little as possible.
+ */
 function nested(axis: RouteAxis, children: readonly Route[]): Route {
   const [child] = children;
   if (children.length > 1) return branch(axis, children);
@@ -141,8 +145,8 @@ function branch(axis: RouteAxis, children: readonly Route[]): Branch {
 }
 
 /**
- * The same stored bytes, without the repeats of broadcast axes and sliding windows, which would cost by their number.
- * Its memory side means nothing.
+ * A route over the same stored bytes, without the repeats of broadcast axes and sliding windows, each of which would
+ * take time to walk. Only its stored side is valid.
  */
 export function withoutRepeats(route: Route): Route {
   if (route.kind === "leaf") return route;
@@ -172,12 +176,15 @@ export function leafForms(memory: Form, storedAt: number, memoryAt: number): For
 export function formsOfChildren({ axis, children }: Branch, first: number, last: number): Forms {
   const inner = (children.length === 1 ? children : children.slice(first, last)).map(wholeForms);
   function side(name: keyof Forms): ShiftedForm {
-    const [spacing, parts] = [axis[name], inner.map((each) => each[name])];
+    const spacing = axis[name];
+    const shifted = inner.map((each) => each[name]);
     if (typeof spacing === "number")
-      return { form: loop(last - first, spacing, parts[0].form), at: first * spacing + parts[0].at };
+      return { form: loop(last - first, spacing, shifted[0].form), at: first * spacing + shifted[0].at };
     return canonical(
-      new Float64Array(spacing.subarray(first, last)).map((offset, i) => offset + parts[parts.length === 1 ? 0 : i].at),
-      parts.map(({ form }) => form),
+      new Float64Array(spacing.subarray(first, last)).map(
+        (offset, i) => offset + shifted[shifted.length === 1 ? 0 : i].at,
+      ),
+      shifted.map(({ form }) => form),
     );
   }
   return { stored: side("stored"), memory: side("memory") };

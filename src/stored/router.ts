@@ -5,7 +5,7 @@ import { SOURCE, TARGET } from "../nest/axis.js";
 import { peeled, sharedUnit } from "../move/align.js";
 import { type ShiftedRoute, ascending, leaf } from "./route.js";
 
-/** It remembers what it has lined up, so that a shared part costs once. */
+/** Makes routes, and remembers them, so that a form that occurs many times is lined up once. */
 export class Router {
   readonly #known = new Map<Form, { memory: Form; routed: ShiftedRoute }>();
 
@@ -31,7 +31,7 @@ export class Router {
     if (stored.kind === "run" && !stored.swaps) return { route: leaf(memory), storedAt: 0, memoryAt: 0 };
     if (stored.kind === "run" && memory.kind === "run") {
       const { size, swap } = stored;
-      // A leaf swaps in memory, so that it can be cut at any stored byte.
+      // Move the swap to the memory side, so that the leaf's stored side is a plain run that can be cut at any byte.
       if (memory.swap === 1 || memory.swap === swap)
         return this.#newRoute(run(size), run(size, memory.swaps ? 1 : swap));
       const backwards = loop(size / swap, swap, loop(swap, -1, run(1)));
@@ -39,7 +39,8 @@ export class Router {
     }
 
     const unit = sharedUnit(stored, memory);
-    const [inStore, inMemory] = [peeled(stored, unit, SOURCE), peeled(memory, unit, TARGET)];
+    const inStore = peeled(stored, unit, SOURCE);
+    const inMemory = peeled(memory, unit, TARGET);
     if (!inStore || !inMemory) return this.#childByChild(stored, memory);
     const axis = {
       count: stored.size / unit,
@@ -51,32 +52,35 @@ export class Router {
 
   /** For forms that share no repeats, the one with fewer children is taken apart. They are not both runs. */
   #childByChild(stored: Form, memory: Form): ShiftedRoute {
-    const fewer = (partCount(stored) <= partCount(memory) ? stored : memory) as Exclude<Form, { kind: "run" }>;
+    const fewer = (splitCount(stored) <= splitCount(memory) ? stored : memory) as Exclude<Form, { kind: "run" }>;
     const other = { form: fewer === stored ? memory : stored, at: 0 };
-    const parts: ShiftedRoute[] = [];
+    const routes: ShiftedRoute[] = [];
     const add = (own: ShiftedForm, others: ShiftedForm): number =>
-      parts.push(fewer === stored ? this.route(own, others) : this.route(others, own));
+      routes.push(fewer === stored ? this.route(own, others) : this.route(others, own));
     for (let i = 0; i < childCount(fewer); i++)
       overlay({ form: childAt(fewer, i), at: childOffset(fewer, i) }, other, childStart(fewer, i), add);
-    const unmoved = new Float64Array(parts.length);
-    return ascending({ count: parts.length, stored: unmoved, memory: unmoved }, parts);
+    const unmoved = new Float64Array(routes.length);
+    return ascending({ count: routes.length, stored: unmoved, memory: unmoved }, routes);
   }
 }
 
-/** A run cannot be taken apart. */
-function partCount(form: Form): number {
+/** The number of children. A run has none to split into, so it counts as Infinity and is never chosen. */
+function splitCount(form: Form): number {
   return form.kind === "run" ? Infinity : childCount(form);
 }
 
-/** Lays `part` over the packed bytes of `whole` from `from` on, and visits the pieces of equal size that meet. */
+/**
+ * Lays `top` over the packed bytes of `whole` from `from` on, cuts both until they match, and visits each pair of forms
+ * of equal size.
+ */
 function overlay(
-  part: ShiftedForm,
+  top: ShiftedForm,
   whole: ShiftedForm,
   from: number,
-  visit: (ofPart: ShiftedForm, ofWhole: ShiftedForm) => void,
+  visit: (ofTop: ShiftedForm, ofWhole: ShiftedForm) => void,
 ): void {
-  cut(whole.form, whole.at, from, from + part.form.size, (form, at, position) => {
-    if (form.size === part.form.size) visit(part, { form, at });
-    else overlay({ form, at }, part, position - from, (ofWhole, ofPart) => visit(ofPart, ofWhole));
+  cut(whole.form, whole.at, from, from + top.form.size, (form, at, position) => {
+    if (form.size === top.form.size) visit(top, { form, at });
+    else overlay({ form, at }, top, position - from, (ofWhole, ofTop) => visit(ofTop, ofWhole));
   });
 }

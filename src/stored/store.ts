@@ -36,8 +36,9 @@ export interface StoredRows {
 }
 
 /**
- * A store's `read` or `write` that can also stand for a few short calls of itself. It is a property of the method, so
- * that a store which wraps or replaces the method sees every call. The rows lie in the store and in `array`.
+ * A store's `read` or `write` may have `moveRows`, which does several short calls in one. It is a property of the
+ * method, not of the store, so that a store which wraps or replaces the method loses it, and sees every call. The
+ * caller has checked that the rows lie in the store and in `array`.
  */
 export interface MovesRows {
   readonly moveRows?: (rows: StoredRows, array: Uint8Array) => Promise<void> | void;
@@ -47,7 +48,10 @@ export const LIMIT_NAMES = ["gapBytes", "maxBytes", "concurrency"] as const;
 
 const SIGNAL_METHODS = ["throwIfAborted", "addEventListener", "removeEventListener"] as const;
 const LEAST_LIMITS = { gapBytes: 0, maxBytes: 1, concurrency: 1 };
-/** For a store that has none. */
+/**
+ * For a store that has no limits of its own. A higher gap reads more unwanted bytes, and a lower makes more calls.
+ * Higher sizes and concurrency hold more memory, and lower ones wait more. Measure with `npm run bench:limits`.
+ */
 const DEFAULT_LIMITS = { gapBytes: 4096, maxBytes: 1024 * 1024, concurrency: 4 };
 
 /** Returns the store's length. */

@@ -3,7 +3,7 @@
 //
 // The plain way is `cache: "no-store"`, but then Chromium does not keep the answer to a CORS preflight either: 51
 // authorised GETs cost 51 preflights. With the header "Cache-Control: no-cache" in its place they cost one, and still
-// run together. That header needs a preflight itself, and the server's leave, so it goes only where there is one anyway.
+// run together. That header needs a preflight itself, and the server's consent, so it goes only where there is one anyway.
 
 export interface FetchOptions {
   readonly method: string;

@@ -45,7 +45,7 @@ const READ = "urlStore.read";
 /** No range from the start of a file is shorter, because Vite takes "bytes=0-0" for the whole file. */
 const FIRST_BYTES = 2;
 
-/** The absolute URL. The runtime's own error would show the query and any password. */
+/** The absolute URL. It throws its own error, since the runtime's would show the query and any password. */
 function checkUrl(url: unknown): string {
   // A URL may come from another realm, such as an iframe, so it is known by its tag.
   const isUrl = (url as { [Symbol.toStringTag]?: unknown } | undefined)?.[Symbol.toStringTag] === "URL";
@@ -58,7 +58,7 @@ function checkUrl(url: unknown): string {
   }
 }
 
-/** The runtime's own error would show the values. */
+/** It throws its own error, since the runtime's would show the headers' values, which may be secret. */
 function checkHeaders(headers: unknown): Headers {
   try {
     return new Headers(headers as HeadersInit | undefined);
@@ -76,14 +76,14 @@ async function askLength(resource: Resource, signal: AbortSignal | undefined): P
     // An empty file has no first byte. Servers say so in either way.
     if (total === 0 && (status === 416 || isWholeFile)) return 0;
     if (status === 416) return "short";
-    // What looks like a whole file of just these bytes may be a part whose Content-Range is hidden.
+    // What looks like a whole file of just these bytes may be a range whose Content-Range is hidden.
     if (total === undefined || (isWholeFile && total === FIRST_BYTES && reply.mayHideHeaders)) {
-      reply.checkPart(0, Math.min(FIRST_BYTES, contentLength ?? Infinity), undefined);
+      reply.checkRange(0, Math.min(FIRST_BYTES, contentLength ?? Infinity), undefined);
       return "hidden";
     }
     // A body that is left unread may cost the connection.
     const most = Math.min(FIRST_BYTES, total);
-    await reply.readPart(0, most, total, new Uint8Array(most));
+    await reply.readRange(0, most, total, new Uint8Array(most));
     return total;
   });
   if (told === "short") return askShortLength(resource, signal);
@@ -93,11 +93,14 @@ async function askLength(resource: Resource, signal: AbortSignal | undefined): P
 /** The server refused the first two bytes. So the file is empty, or it has one and no range may pass its end. */
 function askShortLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
   return resource.request({ caller: "urlStore", method: "GET", range: "0-", signal }, (reply) =>
-    reply.status === 416 && !reply.total ? 0 : reply.readPart(0, 1, 1, new Uint8Array(1)),
+    reply.status === 416 && !reply.total ? 0 : reply.readRange(0, 1, 1, new Uint8Array(1)),
   );
 }
 
-/** Content-Length is never hidden. With a range, even of the whole file, a browser also refuses compression. */
+/**
+ * Finds the length where a browser hides Content-Range, from the Content-Length of a HEAD, which is never hidden. It
+ * asks for the range "0-", since with any range a browser also refuses compression.
+ */
 async function askHiddenLength(resource: Resource, signal: AbortSignal | undefined): Promise<number> {
   const caller = "urlStore";
   const advice = "; pass `byteLength`, or have the server expose Content-Range";
@@ -106,9 +109,10 @@ async function askHiddenLength(resource: Resource, signal: AbortSignal | undefin
     if (status !== 200 && status !== 206) reply.refuse("the status 200 or 206", status);
     return reply.total ?? (contentLength || reply.refuse("a Content-Length", contentLength ?? "none"));
   });
-  // That may be the length of a part, or of a compressed body. Only the true one leaves this range one byte.
+  // That may be the length of a partial or compressed body. Check it: a range from the last byte on has exactly one
+  // byte only if the length is true.
   await resource.request({ caller, method: "GET", range: `${length - 1}-`, signal, advice }, (reply) =>
-    reply.readPart(length - 1, 1, length, new Uint8Array(1)),
+    reply.readRange(length - 1, 1, length, new Uint8Array(1)),
   );
   return length;
 }
@@ -132,6 +136,6 @@ async function readSome(
   }
   const range = end < FIRST_BYTES ? "0-" : `${byteOffset}-${end - 1}`;
   return resource.request({ caller: READ, method: "GET", range, signal }, (reply) =>
-    reply.readPart(byteOffset, length, total, into),
+    reply.readRange(byteOffset, length, total, into),
   );
 }

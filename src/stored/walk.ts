@@ -3,7 +3,7 @@ import { type Branch, type ShiftedRoute, type Route, offsetAt, routeAt } from ".
 
 /** What is left of a route: a branch's children, or a leaf's bytes, from `first` on. */
 export interface Rest<Owner> extends ShiftedRoute {
-  /** What the route was added with. */
+  /** The value that was passed to `add` with the route. */
   readonly owner: Owner;
   first: number;
   /** Its lowest stored address. */
@@ -29,8 +29,9 @@ export class Walk<Owner = undefined> {
   }
 
   /**
-   * Takes a part that starts at `low`, lies below the address `limit`, and has no gap over `gapBytes`. Returns the
-   * address of its end. `visit` sees the part as children or bytes [rest.first, last). `low` is below `limit`.
+   * Takes the next stretch of a route: it starts at `low`, lies below the address `limit`, and has no gap over
+   * `gapBytes`. Returns the address of its end. `visit` sees it as children or bytes [rest.first, last). `low` must be
+   * below `limit`.
    */
   take(limit: number, gapBytes: number, visit?: (rest: Rest<Owner>, last: number) => void): number {
     for (;;) {

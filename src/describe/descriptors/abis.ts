@@ -38,8 +38,14 @@ export interface Abi {
   writeHeader(words: Words, array: Described): void;
 }
 
-const [BASE, ELEMENT_BYTES, OFFSET, FLAGS, RANK] = [0, 1, 2, 3, 4];
-const [ALLOCATED, NOT_DEALLOCATABLE, CONTIGUOUS] = [1, 2, 4];
+const BASE = 0;
+const ELEMENT_BYTES = 1;
+const OFFSET = 2;
+const FLAGS = 3;
+const RANK = 4;
+const ALLOCATED = 1;
+const NOT_DEALLOCATABLE = 2;
+const CONTIGUOUS = 4;
 
 const intel: Abi = {
   defaultPointerBytes: 8,
@@ -76,7 +82,7 @@ const intel: Abi = {
 /** How one compiler fills in Fortran 2018's `CFI_cdesc_t`. Places count bytes from the version field. */
 interface Dialect {
   readonly name: string;
-  /** The first is the one written. */
+  /** The version numbers that are accepted. `writeDescriptor` writes the first. */
   readonly versions: readonly number[];
   readonly types: TypeCodes;
   readonly typeAt: number;
@@ -86,7 +92,9 @@ interface Dialect {
   readonly attributes: readonly ("pointer" | "allocatable" | "other")[];
 }
 
-const [VERSION_WORD, RANK_AT, BYTES_FROM_VERSION] = [2, 4, 8];
+const VERSION_WORD = 2;
+const RANK_AT = 4;
+const BYTES_FROM_VERSION = 8;
 
 function cfi({ name, versions, types, typeAt, typeBytes, attributeAt, attributes }: Dialect): Abi {
   return {
@@ -97,7 +105,8 @@ function cfi({ name, versions, types, typeAt, typeBytes, attributeAt, attributes
     headerWords: (pointerBytes) => VERSION_WORD + BYTES_FROM_VERSION / pointerBytes,
 
     readHeader(words) {
-      const [{ bytes }, start] = [words, VERSION_WORD * words.size];
+      const { bytes } = words;
+      const start = VERSION_WORD * words.size;
       const version = bytes.getInt32(start, true);
       if (!versions.includes(version)) words.corrupt("version", `${name}'s ${versions.join(" or ")}`, version);
       const attribute = bytes.getUint8(start + attributeAt);
@@ -114,7 +123,8 @@ function cfi({ name, versions, types, typeAt, typeBytes, attributeAt, attributes
     },
 
     writeHeader(words, { at, allocated, dtype, lowerBounds, deallocatable }) {
-      const [{ bytes, caller }, start] = [words, VERSION_WORD * words.size];
+      const { bytes, caller } = words;
+      const start = VERSION_WORD * words.size;
       if (allocated && at === 0)
         fail("INVALID_ARGUMENT", caller, `\`array\` must not start at address 0, which ${name} takes as not allocated`);
       const code = types.codeOf(dtype) ?? fail("UNSUPPORTED", caller, `${name} has no type for the dtype ${dtype}`);

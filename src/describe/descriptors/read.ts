@@ -30,7 +30,7 @@ export function readDescriptor(
   const header = abi.readHeader(words);
   const { base, rank, deallocatable } = header;
   if (rank < 0 || rank > abi.maxRank) words.corrupt("rank", `from 0 to ${abi.maxRank}`, rank);
-  // Compilers leave the rest of such a descriptor unset.
+  // The array is not allocated, and compilers leave the rest of such a descriptor unset.
   if (base === null) return { view: null, deallocatable };
 
   site.checkRoom(rank);

@@ -21,8 +21,12 @@ function typeCodes(known: readonly (readonly [number, ...DType[]])[], isOpaque: 
   };
 }
 
-const [INTEGER, LOGICAL, REAL, COMPLEX, LAST_CLASS] = [1, 2, 3, 4, 8];
-/** A kind is the bytes in one component. */
+const INTEGER = 1;
+const LOGICAL = 2;
+const REAL = 3;
+const COMPLEX = 4;
+const LAST_CLASS = 8;
+/** gfortran's code for a class of type and a Fortran kind, which is the number of bytes in one component. */
 const ofKind = (typeClass: number, kind: number): number => typeClass + 256 * kind;
 
 export const GFORTRAN_TYPES = typeCodes(

@@ -11,8 +11,13 @@ import { foldPart } from "./fold.js";
 import { type Work, writeResults } from "./results.js";
 import { APART, PLANE_BYTES, type Tally, Totals, tallyFor, termCount } from "./totals.js";
 
-/** Where each total takes at least so many elements, a block is small enough for the first-level cache. */
+/**
+ * Where each total takes at least this many elements, the totals are revisited often, and blocks have
+ * SMALL_PLANE_BYTES. Higher lets busy totals leave the first-level cache; lower makes many small blocks for little
+ * work. Measure this and the next with `npm run bench -- reductions`.
+ */
 const MANY_ELEMENTS = 16;
+/** Higher overflows the first-level cache; lower makes more blocks, with shorter runs in the source. */
 const SMALL_PLANE_BYTES = 32 * 1024;
 
 export function reduceInto({ now }: Executor, work: Work): void {
@@ -24,7 +29,10 @@ export function reduceInto({ now }: Executor, work: Work): void {
   });
 }
 
-/** Hands on the complete totals of each block of `result`, carried. The executor runs each task at once. */
+/**
+ * Calls `visit` with the finished totals of each block of `result`, their digits carried. `executor` must run each task
+ * at once.
+ */
 export function forEachBlock(
   executor: Executor,
   { caller, source, reduction }: Omit<Work, "results">,
@@ -64,7 +72,7 @@ export function forEachBlock(
   );
 }
 
-/** Of those that are not constants. */
+/** The part with the most bytes, leaving out constants. */
 function largestPart(source: AnyShaped): StridedView | undefined {
   let largest: StridedView | undefined;
   for (const { view, slot } of partsOf(source))

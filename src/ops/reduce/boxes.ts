@@ -29,7 +29,7 @@ export function forEachBox(
   const order = memoryOrder(lengths, strides);
   const steps = [...lengths];
   for (const axis of order) {
-    // Boxes of one length leave no short remainder.
+    // Divide the axis evenly, in whole vectors, so that the last box is not a short remainder.
     steps[axis] = Math.min(
       most,
       VECTOR_ELEMENTS * Math.ceil(lengths[axis] / Math.ceil(lengths[axis] / most) / VECTOR_ELEMENTS),

@@ -32,7 +32,8 @@ export function carryDigits({ backing, first, count, apart }: Digits): void {
  * returns that.
  */
 export function digitsToLongs({ backing, first, count, apart }: Digits, isSigned: boolean): bigint | undefined {
-  const [digits, words] = [backing.float64, backing.elements("int32")];
+  const digits = backing.float64;
+  const words = backing.elements("int32");
   for (let i = first; i < first + count; i++) {
     const middle = digits[i + apart];
     if (digits[i + 2 * apart] !== (isSigned && middle >= BASE / 2 ? -1 : 0)) return sumAt(digits, i, apart);
@@ -43,8 +44,8 @@ export function digitsToLongs({ backing, first, count, apart }: Digits, isSigned
 }
 
 /**
- * Puts each carried sum in place of its first digit, as the nearest float64. If it `narrows` afterwards, it is rounded to
- * odd instead, so that the two roundings give what one would.
+ * Puts each carried sum in place of its first digit, as the nearest float64. `narrows` says that it will be rounded
+ * again, to a shorter float. Then it is rounded to odd here, so that the two roundings give what one would.
  */
 export function digitsToFloats({ backing, first, count, apart }: Digits, narrows: boolean): void {
   const digits = backing.float64;

@@ -7,12 +7,12 @@ import { constantView } from "../../describe/constant.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import type { Filter } from "../../kernels/reduce/folding.js";
 
-/** Which elements of a reduction go together, and which take no part. */
+/** Which elements of a reduction go together, and which are left out. */
 export interface ReduceOptions {
   /** The axes that leave the shape: by default all, and none for an empty list. */
   axis?: number | Integers;
   /**
-   * Elements equal to it take no part. It is rounded to a float dtype first, matches nothing if an integer dtype cannot
+   * Elements equal to it are left out. It is rounded to a float dtype first, matches nothing if an integer dtype cannot
    * hold it or if it overflows float8_e4m3fn, and as NaN means `skipNaN`.
    */
   ignore?: number | bigint;
@@ -22,14 +22,14 @@ export interface ReduceOptions {
 
 export const REDUCE_OPTIONS = ["axis", "ignore", "skipNaN"] as const;
 
-/** A reduction whose options are in order. It is plain data. */
+/** A reduction whose options have been checked. It is plain data. */
 export interface Reduction {
   /** SUM, MIN, MAX or RANGE. */
   readonly kind: number;
-  /** One for each axis of the source. */
+  /** For each axis of the source, whether it is reduced. */
   readonly reduced: readonly boolean[];
   readonly filter: Filter | undefined;
-  /** As it was given. In an integer result it stands for a bound of nothing. */
+  /** The option as it was given. An integer result has this value for a minimum or maximum of no elements. */
   readonly ignore: number | bigint | undefined;
 }
 

@@ -1,5 +1,6 @@
-// Spreads a reduction over a pool. A share is a box of the source. It writes its part of the result where all threads
-// reach that, and else hands its totals back to be combined.
+// Spreads a reduction over a pool. A share is a box of the source. If the result lies in the pool's arena, a share can
+// write its own box of that; otherwise it hands its totals back to be combined. Measure the thresholds with `npm run
+// bench -- reductions`.
 import { DTYPES, type DType } from "../../core/dtypes.js";
 import { type Part, boxOf, partsOf } from "../../describe/shaped.js";
 import { type Geometry, elementCount } from "../../form/strides.js";
@@ -53,11 +54,15 @@ export const REDUCE_SHARE: Job<ShareInput, Uint8Array[]> = {
   },
 };
 
-/** In nanoseconds, for one thread. */
+/** One thread's nanoseconds for each byte. Higher splits work too small to gain; lower leaves threads idle. */
 const BYTE_COST = 1 / 16;
-/** Totals that are handed back must be few, or few beside the source's elements. */
+/**
+ * Shares may hand back this many totals, or one for each LEAST_ELEMENTS_PER_TOTAL elements if that is more. Allowing
+ * more spends the gain on copying and combining them; allowing fewer leaves more work on one thread.
+ */
 const FEW_TOTALS = 4096;
 const LEAST_ELEMENTS_PER_TOTAL = 64;
+/** With more shares than this, one thread does all. Higher pays for more messages; lower leaves threads idle. */
 const MOST_SHARES = 256;
 
 /** Does a request on the executor's threads where they help, and else on this one. */
@@ -90,13 +95,13 @@ export function* reduceInShares<Result>(executor: Executor, request: ReduceReque
   return request.finish(executor);
 }
 
-/** It adds the view's array to `arrays`. */
+/** The view as plain data for a worker. Its backing is added to `arrays` if it is not there yet. */
 function placed({ backing, dtype, bigEndian, at, lengths, strides }: StridedView, arrays: Backing[]): Placed {
   if (!arrays.includes(backing)) arrays.push(backing);
   return { array: arrays.indexOf(backing), dtype, bigEndian, at, lengths, strides };
 }
 
-/** Each share has all the elements of its own box of the one result. */
+/** Runs shares that each write their own box of the result. No reduced axis may have been cut. */
 function* writeShares({ caller, reduction, results }: Work, shares: readonly Part[]): Phases<void> {
   const arrays: Backing[] = [];
   const inputs = shares.map(({ corner, view }) => {
@@ -144,7 +149,10 @@ function* combineShares({ now }: Executor, work: Work, shares: readonly Part[], 
   writeResults(now, work, totals, results);
 }
 
-/** Cuts the outermost axis in memory that may be cut and is long enough, or else the longest that may. */
+/**
+ * Cuts a part into up to `count` shares, along one axis for which `mayCut` holds: the outermost in memory that has
+ * `count` indices, or else the longest.
+ */
 function cutPart({ corner, view, slot }: Part, count: number, mayCut: (axis: number) => boolean): Part[] {
   const { lengths } = view;
   const axes = memoryOrder(lengths, view.strides).filter(mayCut);

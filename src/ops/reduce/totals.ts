@@ -1,5 +1,5 @@
-// The running totals of a reduction. Each element of the result has one total in each of a few planes. The totals of two
-// parts of a source merge plane by plane, into those of both.
+// The running totals of a reduction. Each element of the result has one total in each of a few planes, such as a
+// minimum and a maximum. The totals of two boxes of a source are merged plane by plane.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { type AnyShaped, boxOf } from "../../describe/shaped.js";
 import { elementCount } from "../../form/strides.js";
@@ -15,7 +15,10 @@ import { denseAs } from "./boxes.js";
 import { DIGITS, type Digits, MOST_UNCARRIED, carryDigits } from "./digits.js";
 import type { Reduction } from "./options.js";
 
-/** The most bytes of a plane in scratch. They stay in the second-level cache. */
+/**
+ * The most bytes of a plane in scratch. Higher overflows the second-level cache; lower makes more blocks. Measure with
+ * `npm run bench -- reductions`.
+ */
 export const PLANE_BYTES = 128 * 1024;
 /** In scratch, planes lie so many bytes apart. It is no multiple of a page, so that they share no cache set. */
 export const APART = PLANE_BYTES + 320;
@@ -31,7 +34,10 @@ export interface Tally {
   readonly hasDigits: boolean;
 }
 
-/** With a filter it keeps both bounds, since a minimum above its maximum shows that nothing was left. */
+/**
+ * The totals that a reduction needs. A minimum or maximum with a filter keeps both bounds, since a minimum above its
+ * maximum shows that every element was left out.
+ */
 export function tallyFor({ element, lengths }: AnyShaped, reduction: Reduction): Tally {
   const kind = reduction.kind !== SUM && reduction.filter ? RANGE : reduction.kind;
   const dtype = totalType(kind, readType(element));
@@ -55,7 +61,10 @@ function mostSummed({ kind, bytes }: DTypeInfo): number {
   return kind === "float" ? Infinity : Math.floor(2 ** (53 - 8 * bytes));
 }
 
-/** bool and float8_e4m3fn have a smaller range than the dtypes in which they are read, and start at its ends. */
+/**
+ * The total of no elements. bool and float8_e4m3fn are read as dtypes of a wider range, whose extremes they cannot
+ * hold, so their bounds start at the ends of their own range.
+ */
 function startOf(kind: number, element: DTypeInfo, total: NativeDType): number | bigint {
   if (kind === MIN && element === DTYPES.bool) return 1;
   if (kind !== SUM && element === DTYPES.float8_e4m3fn) return kind === MIN ? 448 : -448;
@@ -109,13 +118,16 @@ export class Totals implements Digits {
     );
   }
 
-  /** To be called before each total takes up to so many terms, which are at most MOST_UNCARRIED. */
+  /**
+   * Carries the digits if `terms` more terms could make one inexact. Call it before adding them. `terms` is at most
+   * MOST_UNCARRIED.
+   */
   makeRoom(terms: number): void {
     if (this.#uncarried + terms > MOST_UNCARRIED) this.carry();
     this.#uncarried += terms;
   }
 
-  /** Only digits need it. */
+  /** Carries between the digits of exact sums. For other totals it does nothing. */
   carry(): void {
     if (this.tally.hasDigits && this.#uncarried > 0) carryDigits(this);
     this.#uncarried = 0;

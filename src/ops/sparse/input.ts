@@ -10,8 +10,9 @@ import { checkSelection } from "./selection.js";
 import { FORMATS } from "./types.js";
 
 /**
- * A matrix, and what is selected of it. A line is a column of "csc", and else a row. Pairs have the lines' axis first, and
- * a `side` is a place in them. The arrays may be the caller's own, which another thread can change at any time.
+ * A matrix, and what is selected of it. A line is a column for "csc", and else a row. `lengths`, `selections` and
+ * `lists` each have two entries, indexed by `side`: 0 for the lines' axis, and 1 for the other. The arrays may be the
+ * caller's own, which another thread can change at any time.
  */
 export interface Input {
   readonly caller: string;
@@ -23,7 +24,7 @@ export interface Input {
   readonly count: number;
   /** Whether the first list has a pointer for each line, and not a line for each entry. */
   readonly compressed: boolean;
-  /** That of the lines. */
+  /** The matrix's axis that numbers the lines: 1 for "csc", and else 0. */
   readonly axis: number;
   readonly lengths: readonly number[];
   readonly selections: readonly Selection[];
@@ -65,7 +66,9 @@ export function checkInput<Rest>(
   const compressed = format !== "coo";
   const axis = format === "csc" ? 1 : 0;
   const keys = listNames(compressed);
-  const [majorName, minorName, dataName] = [`${name}.${keys[0]}`, `${name}.${keys[1]}`, `${name}.data`];
+  const majorName = `${name}.${keys[0]}`;
+  const minorName = `${name}.${keys[1]}`;
+  const dataName = `${name}.data`;
   const major = checkIndexList(caller, majorName, given[keys[0]]);
   const minor = checkIndexList(caller, minorName, given[keys[1]]);
   const stored = backingOf(caller, dataName, given.data);

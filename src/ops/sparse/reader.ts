@@ -1,4 +1,5 @@
-// Reads the selected part of a sparse matrix. It checks each pointer and index that it reads, and reads no others.
+// Reads the selected entries of a sparse matrix. It checks each pointer and index that it reads, and reads no others.
+// Measure the thresholds with `npm run bench -- sparse`.
 import { DTYPES } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
 import { IntegerList, freshBacking, rises, unitsOf } from "../../kernels/sparse/entries.js";
@@ -19,20 +20,25 @@ import { type Input, listNames } from "./input.js";
 import { firstPlace, placesOf, wholeAxis } from "./selection.js";
 
 /**
- * Whether the loops can take the input where it lies: its lists are of 32 or 64 bits, and where
- * they have indices, those fit int32 and a range is selected that has at least this share of the axis.
+ * Whether the loops can read the input in place, without `collect`. Both lists must have 32-bit or 64-bit entries. Each
+ * axis that has an index list must be shorter than 2^31, and its selection must be a range with at least `fraction` of its
+ * indices.
  */
-export function isDirect({ compressed, lengths, selections, lists }: Input, share: number): boolean {
+export function isDirect({ compressed, lengths, selections, lists }: Input, fraction: number): boolean {
   let direct = lists[0].step * lists[1].step > 0;
   for (let side = Number(compressed); side < 2; side++)
-    direct &&= lengths[side] < 2 ** 31 && isRange(selections[side]) && selections[side].length >= share * lengths[side];
+    direct &&=
+      lengths[side] < 2 ** 31 && isRange(selections[side]) && selections[side].length >= fraction * lengths[side];
   return direct;
 }
 
 /** Visits the entries [from, to) of the result's lines [place, end), which follow each other in the input too. */
 type SpanVisitor = (from: number, to: number, place: number, end: number) => void;
 
-/** "coo" is one span. Otherwise it writes each line's count to `counts`. */
+/**
+ * Visits the selected entries in spans of adjacent lines, and writes each line's number of entries to `counts`. A "coo"
+ * matrix is one span, and has no counts.
+ */
 export function forEachSpan(input: Input, visit: SpanVisitor, counts?: Uint32Array): void {
   const { compressed, base, count } = input;
   if (!compressed) return visit(0, count, 0, 0);
@@ -51,7 +57,10 @@ export function forEachSpan(input: Input, visit: SpanVisitor, counts?: Uint32Arr
   }
 }
 
-/** A loop checks fewer int32 as soon, and a small call need not wait for the kernel to be compiled. */
+/**
+ * Fewer int32 indices than this are checked in JavaScript. Higher checks more of them slowly; lower makes a small call
+ * wait for the kernel to be compiled.
+ */
 const FEWEST_SIMD_CHECKED = 2048;
 
 /** Checks all of the selected lines, and returns their number of entries. */
@@ -76,22 +85,25 @@ export function checkLines(input: Input, counts?: Uint32Array): number {
 }
 
 /**
- * The selected entries as a matrix of their own: coordinates from 0, of int32 or else int64. They come line by line of the
- * result or, from "coo", in stored order. The indices of the axis with less selected are read once, and no others.
+ * Copies the selected entries to a "coo" matrix of their own, with coordinates from 0, of int32 or else int64. They
+ * come line by line of the result or, from "coo", in stored order. Of the two lists of "coo", only that of the axis
+ * with the smaller fraction selected is read in full.
  */
 export function collect(input: Input): Input {
   const { caller, base, count, compressed, element, selections, lists } = input;
   const lengths = selections.map(({ length }) => length);
-  const shares = lengths.map((length, side) => length / input.lengths[side] || 0);
-  const side = compressed || shares[1] <= shares[0] ? 1 : 0;
+  const fractions = lengths.map((length, side) => length / input.lengths[side] || 0);
+  const side = compressed || fractions[1] <= fractions[0] ? 1 : 0;
   const places = placesOf(caller, selections[side]);
   const others = compressed ? undefined : placesOf(caller, selections[1 - side]);
   const type = Math.max(lengths[0], lengths[1]) < 2 ** 31 ? DTYPES.int32 : DTYPES.int64;
-  const [values, units] = [unitsOf(input.data, element.bytes), element.bytes >> 2 || 1];
+  const values = unitsOf(input.data, element.bytes);
+  const units = element.bytes >> 2 || 1;
   let arrays: Backing[] = [];
-  let [total, capacity] = [0, 0];
+  let total = 0;
+  let capacity = 0;
 
-  /** The lists of the two sides, and the data. */
+  /** Makes room for `size` entries. Returns the new lists for `side` and for the other side, and the new values. */
   function grow(size: number): [IntegerList, IntegerList, typeof values] {
     capacity = size;
     arrays = [type, type, element].map((each, i) => {
@@ -101,7 +113,7 @@ export function collect(input: Input): Input {
     });
     return [new IntegerList(arrays[side]), new IntegerList(arrays[1 - side]), unitsOf(arrays[2], element.bytes)];
   }
-  let [indices, lines, kept] = grow(Math.ceil(Math.min(1.125 * count * shares[0] * shares[1], MOST_GUESSED)) + 1);
+  let [indices, lines, kept] = grow(Math.ceil(Math.min(1.125 * count * fractions[0] * fractions[1], MOST_GUESSED)) + 1);
 
   function read(finder?: Finder, found?: Int32Array): void {
     forEachSpan(input, (from, to, firstLine, endLine) => {
@@ -130,8 +142,8 @@ export function collect(input: Input): Input {
       }
     });
   }
-  const filters = shares[side] > 0 && shares[side] < 1;
-  const expected = compressed ? count * shares[0] : count;
+  const filters = fractions[side] > 0 && fractions[side] < 1;
+  const expected = compressed ? count * fractions[0] : count;
   const workspace = filters && workspaceOf(input, side, expected);
   if (workspace) withFinder(workspace, lists[side], base, input.lengths[side], selections[side], read);
   else if (filters && expected > MOST_FOUND) {
@@ -151,7 +163,9 @@ export function collect(input: Input): Input {
   };
 }
 
-/** Room for more entries than this is made only when they have been found. */
+/**
+ * The most entries that get room on an estimate alone. Higher wastes memory on a bad guess; lower regrows more often.
+ */
 const MOST_GUESSED = 2 ** 22;
 
 function workspaceOf({ forced, lengths, lists }: Input, side: number, count: number): Workspace | undefined {

@@ -9,12 +9,19 @@ import type { Input } from "./input.js";
 import { changed, checkLines, collect, forEachSpan, isDirect } from "./reader.js";
 import type { Result } from "./result.js";
 
-/** With more rows than this for each entry, those of "coo" are sorted by comparing, and get no count each. */
+/**
+ * A "coo" result with more rows than this for each entry is sorted by comparing, not by counting. Higher spends time
+ * and memory on the counts of empty rows; lower takes the slower sort more often. Measure this and the next two with
+ * `npm run bench -- sparse`.
+ */
 const MOST_ROWS_PER_ENTRY = 16;
-/** The ends of so many lines stay in the cache while they are written. */
+/** The lines of the result that one band writes. Higher overflows the cache; lower passes over the input more often. */
 const CACHED_LINES = 4096;
-/** A shorter piece of a line does not repay the jump to it. */
-const SHORTEST_PIECE = 128;
+/**
+ * The fewest entries, on average, of an input line in one band. Higher forgoes bands; lower jumps between lines too
+ * often.
+ */
+const FEWEST_PER_BAND = 128;
 const MOST_SORTED = 2 ** 30;
 
 export function reformat(given: Input, result: Result): void {
@@ -36,7 +43,8 @@ export function reformat(given: Input, result: Result): void {
 
   // The spans to sort are the selected lines, or all of "coo".
   const spans = compressed ? selections[0].length : 1;
-  const [nexts, ends] = [freshArray(caller, "int32", spans), freshArray(caller, "int32", spans)];
+  const nexts = freshArray(caller, "int32", spans);
+  const ends = freshArray(caller, "int32", spans);
   const counts = result.counts(rows?.length);
   let ascends = true;
   for (let span = 0; span < spans; span++) {
@@ -64,7 +72,7 @@ export function reformat(given: Input, result: Result): void {
       cursors,
     };
     // Long lines whose keys ascend go in bands of keys, so that few lines of the result are written at a time.
-    const bands = ascends ? Math.ceil(Math.min(counts.length / CACHED_LINES, total / spans / SHORTEST_PIECE)) : 1;
+    const bands = ascends ? Math.ceil(Math.min(counts.length / CACHED_LINES, total / spans / FEWEST_PER_BAND)) : 1;
     for (let band = 1; band <= bands; band++)
       for (let span = 0, end = Math.ceil((counts.length * band) / bands); span < spans; span++)
         nexts[span] = sortEntries(sorting, nexts[span], ends[span], span, end);
@@ -75,8 +83,10 @@ export function reformat(given: Input, result: Result): void {
 /** Copies the selected entries in their order, with `given` as their indices. */
 function copyEntries(input: Input, given: IntegerList, result: Result, total: number): void {
   const { data, indices } = result.allocate(total);
-  const [width, { bytes }] = [input.element.bytes, indices.dtype];
-  const [list, shift] = [new IntegerList(indices), result.base - input.base];
+  const width = input.element.bytes;
+  const { bytes } = indices.dtype;
+  const list = new IntegerList(indices);
+  const shift = result.base - input.base;
   let next = 0;
   forEachSpan(input, (from, to) => {
     const count = to - from;
@@ -89,7 +99,10 @@ function copyEntries(input: Input, given: IntegerList, result: Result, total: nu
   });
 }
 
-/** The rows of the entries in order, and as each entry's key the first position of its row there. */
+/**
+ * For a matrix with mostly empty rows. `rows` has the row of every entry, sorted, and each entry's key is the first
+ * position of its row in that. So keys stay below the number of entries.
+ */
 function ranksOf({ caller, base, count, lists }: Input, side: number) {
   const rows = freshArray(caller, "float64", count);
   for (let k = 0; k < count; k++) rows[k] = lists[side].get(k) - base;
