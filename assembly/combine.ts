@@ -1,4 +1,4 @@
-// Sums and bounds of two vectors. `lanes` is always a constant, so only one branch is compiled.
+// Sums, minima and maxima of two vectors. `lanes` is always a constant, so only one branch is compiled.
 import { Type } from "./dtypes";
 
 /** As in COMBINATIONS of src/kernels/accumulate/family.ts. */
@@ -15,8 +15,9 @@ export function lanesOf(type: Type): Type {
 }
 
 /**
- * One loop finds the least and the greatest values, with and without a sign, since flipping these bits turns each of
- * those orders into that of `least`.
+ * The bits to flip before and after `least`, so that one loop finds minima and maxima, signed or not. Flipping the sign
+ * bit orders unsigned integers as signed ones. Flipping every bit of an integer, or the sign of a float, reverses the
+ * order, which turns a maximum into a minimum.
  */
 @inline
 export function flipFor(combination: Combination, type: Type): v128 {
@@ -44,7 +45,7 @@ export function sum(a: v128, b: v128, lanes: Type): v128 {
   return lanes == Type.Int32 ? i32x4.add(a, b) : i64x2.add(a, b);
 }
 
-/** NaN if either is, and -0 is less than 0. */
+/** The lesser of each pair of lanes. It is NaN if either is NaN, and -0 counts as less than 0. */
 @inline
 export function least(a: v128, b: v128, lanes: Type): v128 {
   if (lanes == Type.Float32) return f32x4.min(a, b);
@@ -55,8 +56,8 @@ export function least(a: v128, b: v128, lanes: Type): v128 {
 }
 
 /**
- * The dtype of a number type. A kernel has a function for each, since an engine optimises a function whole, and takes
- * a tenth of a second over one with the loops of all dtypes.
+ * The dtype of the number type `T`. Kernels are generic in `T` so that each dtype gets a function of its own. An engine
+ * optimises a function whole, and takes a tenth of a second over one that has the loops of all dtypes.
  */
 @inline
 export function typeOf<T>(): Type {

@@ -1,4 +1,4 @@
-/** The `code` of each dtype in src/core/dtypes.ts. The low two bits are the logarithm of its width. */
+/** The `code` of each dtype in src/core/dtypes.ts. The low two bits are log2 of its width in bytes. */
 export const enum Type {
   Int8 = 0,
   Int16 = 1,
@@ -14,10 +14,13 @@ export const enum Type {
   Float64 = 11,
   Bool = 12,
   Bfloat16 = 13,
-  /** No dtype: a float32 whose last bit is set if it is inexact. Rounding that again is as good as rounding once. */
+  /**
+   * Not a dtype: a float32 that was rounded towards zero, with its last bit set if it is inexact. Rounding that to a
+   * narrower type gives the same as rounding the exact value once.
+   */
   OddFloat32 = 14,
   Float8E4M3 = 16,
-  /** No dtype: a uint8 in every fourth byte, as one channel of RGBA pixels. It is only read. */
+  /** Not a dtype: a uint8 in every fourth byte, as one channel of RGBA pixels. It is only ever a source. */
   Channel = 18,
 }
 

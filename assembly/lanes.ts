@@ -36,15 +36,19 @@ export function pinned(mask: v128): v128 {
 }
 
 /**
- * Four copies of a word. Newer V8 builds a constant vector anew at each use, which can double a loop's time. `count` must
- * be under 2^31, which V8 cannot know, so it builds this one once.
+ * A vector of four copies of `word`. Newer V8 builds a constant vector anew at each use, which can double a loop's
+ * time. `count` is any run-time number under 2^31: `count >> 31` is then 0, but V8 cannot know that, so it builds the
+ * vector once.
  */
 @inline
 export function copiesOf(word: i32, count: usize): v128 {
   return i32x4.splat(word + <i32>(count >> 31));
 }
 
-/** A swizzle by a constant is one instruction on x86, and any other three. Comparing with the constant also pins it. */
+/**
+ * Whether `mask` equals `constant`. A kernel that knows so can swizzle by the constant, which on x86 is one instruction
+ * in place of three. The comparison also makes V8 build the constant before the loop, as `pinned` does.
+ */
 @inline
 export function isMask(mask: v128, constant: v128): bool {
   return !v128.any_true(v128.xor(mask, constant));

@@ -1,4 +1,4 @@
-// Combines each element with the one in its place.
+// Combines each source element with the target's element at the same index, by a sum, a minimum or a maximum.
 import { Combination, flipFor, lanesOf, least, sum, typeOf } from "../combine";
 import { Type, widthOf } from "../dtypes";
 
@@ -8,7 +8,7 @@ function combined(a: v128, b: v128, flip: v128, adds: bool, lanes: Type): v128 {
   return adds ? sum(a, b, lanes) : v128.xor(least(v128.xor(a, flip), v128.xor(b, flip), lanes), flip);
 }
 
-
+/** Combines `width` bytes. A width below one element's cannot occur, so no code is compiled for it. */
 @inline
 function combineWord(from: usize, to: usize, width: u32, flip: v128, adds: bool, lanes: Type): void {
   if (width < <u32>widthOf(lanes)) return;
@@ -22,7 +22,10 @@ function combineWord(from: usize, to: usize, width: u32, flip: v128, adds: bool,
   else v128.store8_lane(to, combined(v128.load8_splat(to), v128.load8_splat(from), flip, adds, lanes), 0);
 }
 
-/** No byte may be combined twice, so a tail goes in ever shorter words. */
+/**
+ * Combines one item of `bytes` bytes. A copy may move a byte twice, but a sum may not, so the tail goes in words of 8,
+ * 4, 2 and 1 bytes that do not overlap.
+ */
 @inline
 function combineItem(from: usize, to: usize, bytes: usize, flip: v128, adds: bool, lanes: Type): void {
   for (let left = bytes >> 4; left; left--, from += 16, to += 16) combineWord(from, to, 16, flip, adds, lanes);
@@ -63,7 +66,10 @@ function sweep(
   } while (--rows);
 }
 
-/** `T` is a float or has a sign. Sums of single words, as in a histogram, have a loop of their own. */
+/**
+ * `T` is a float or a signed integer: `flip` handles unsigned ones. Sums of single 4-byte elements, as in a histogram,
+ * have a loop of their own, in which the item's size is a constant.
+ */
 function sweepAs<T>(
   s: usize,
   t: usize,
@@ -86,8 +92,9 @@ function sweepAs<T>(
 }
 
 /**
- * Combines `rows` rows of `n` items, both at least 1, from the source `s` into the target `t`. Item i of a row lies
- * i × `ss` bytes into the one and `table[i]` × `ts` into the other. Rows are `sp` and `tp` bytes apart.
+ * Combines `rows` rows of `n` items, both at least 1, from the source `s` into the target `t`. An item has `bytes`
+ * bytes. Item i of a row lies i × `ss` bytes into the source's row, and `table[i]` × `ts` bytes into the target's. The
+ * table holds int32. Rows are `sp` bytes apart in the source and `tp` in the target.
  */
 export function accumulate(
   s: usize,

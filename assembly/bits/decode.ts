@@ -1,5 +1,6 @@
-// Each lane gets the bytes that hold one sample. A multiplication, in place of a shift per lane, brings the sample to
-// the lane's top, and one shift brings it down with its sign. Two vectors make a step.
+// Decodes packed samples to words, two vectors in each turn of the loop. A swizzle gives each lane the bytes that hold
+// one sample. Wasm cannot shift each lane by its own amount, so a multiplication by a power of two brings each sample
+// to its lane's top. One shift then brings them all down, with their signs.
 
 /** Writes a vector's swizzle mask and multipliers to `table`. Its first sample starts at bit `first`. */
 function layLanes(table: usize, laneBytes: u32, first: u32, stride: u32, bits: u32, big: bool, gathers: bool): void {
@@ -12,14 +13,17 @@ function layLanes(table: usize, laneBytes: u32, first: u32, stride: u32, bits: u
     store<u32>(table + at, 1 << (big ? bit & 7 : 8 * laneBytes - bits - (bit & 7)), 16);
 }
 
-
+/** Loads four bytes into each lane: from `at`, and from the three byte offsets after it. */
 @inline
 function gather(at: usize, second: usize, third: usize, fourth: usize): v128 {
   const pair = v128.load_lane<u32>(at + second, v128.load_zero<u32>(at), 1);
   return v128.load_lane<u32>(at + fourth, v128.load_lane<u32>(at + third, pair, 2), 3);
 }
 
-/** `Load` is a whole vector, or one lane. With `isTop` the samples go above the 16 bits that the words already hold. */
+/**
+ * `Load` is v128 if one load holds a vector's samples, or u32 if they lie so far apart that each lane is loaded alone.
+ * With `isTop`, the samples are the high bits of wider ones, and go above the 16 bits that the words already hold.
+ */
 function decodeRows<Lane, Word, Load>(
   packed: usize,
   first: u32,
@@ -57,6 +61,7 @@ function decodeRows<Lane, Word, Load>(
   const b1 = ((half & 7) + stride) >> 3;
   const b2 = ((half & 7) + 2 * stride) >> 3;
   const b3 = ((half & 7) + 3 * stride) >> 3;
+  // A last turn that is not full writes past the row's end, so those 32 bytes are saved and put back.
   const overruns = (count & (2 * lanes - 1)) != 0;
 
   for (packed += first >> 3; rows; rows--, packed += packedPitch, words += wordPitch) {
@@ -96,7 +101,7 @@ function decodeRows<Lane, Word, Load>(
   }
 }
 
-/** The latest bit of a byte at which a sample of the row starts. */
+/** The greatest phase, from 0 to 7, of any sample in the row. A stride of 12 from phase 0 gives 0, 4, 0, 4…, so 4. */
 @inline
 function latestPhase(phase: u32, stride: u32): u32 {
   const step: u32 = 1 << ctz(stride | 8);
@@ -129,8 +134,9 @@ function decodeAs<Word>(
 }
 
 /**
- * Reads up to 16 bytes and 16 samples past a row's last sample. The 32 bytes after a row of words must be the
- * thread's own, though they are left as they were, and so must the 68 at `table`.
+ * Decodes `rows` rows of `n` samples from the packed `s` to the words `t`. It reads up to 16 bytes and 16 samples past
+ * a row's last sample. It overwrites and restores the 32 bytes after a row of words, so no other thread may use them.
+ * `table` points to 68 bytes of working room.
  */
 export function decode(
   s: usize,
@@ -151,7 +157,7 @@ export function decode(
   if (bits <= 8) decodeAs<i8>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, false, table);
   else if (bits <= 16) decodeAs<i16>(s, phase, t, n, stride, rows, sp, tp, bits, signed, big, false, table);
   else {
-    // A sample that may touch five bytes goes in two parts, its low 16 bits first.
+    // A sample that may touch five bytes does not fit a lane, so it takes two passes: its low 16 bits, then the rest.
     const low: u32 = latestPhase(phase, stride) + bits > 32 ? 16 : 0;
     const top = bits - low;
     if (low) decodeAs<i32>(s, big ? phase + top : phase, t, n, stride, rows, sp, tp, low, false, big, false, table);

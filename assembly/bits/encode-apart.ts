@@ -1,5 +1,5 @@
-// For a stride that is wider than a word. Samples that lie eight apart have one phase, so two of them are shifted
-// together, each in a lane of 64 bits, and blended into the 8 bytes where each starts.
+// Encodes samples whose stride is wider than a word. A sample and the eighth after it have the same phase, so the two
+// are shifted together, each in a lane of 64 bits, and blended into the 8 bytes where each starts.
 import { greatestOf, kept, saturated } from "./saturate";
 
 
@@ -51,7 +51,10 @@ function encodeRows<Signed, Unsigned>(
   }
 }
 
-/** Changes only the samples' bits, but reads and writes up to 7 bytes past each. `table` has 16 bytes. */
+/**
+ * Encodes the words `t` into the packed `s`. It changes only the samples' bits, but reads and writes back up to 7 bytes
+ * past each. `table` points to 16 bytes of working room.
+ */
 export function encodeApart(
   s: usize,
   phase: u32,

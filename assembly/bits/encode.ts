@@ -1,5 +1,5 @@
-// For a stride that is no wider than a word. A row's words are closed up into a stream that starts on a byte, and the
-// stream is then shifted to the row's phase and blended into the packed bytes.
+// Encodes samples whose stride is no wider than a word. First a row's words are closed up into a stream: the samples at
+// their stride, from bit 0 of a byte. Then the stream is shifted to the row's phase and blended into the packed bytes.
 import { greatestOf, kept, saturated } from "./saturate";
 
 /** A mask that reverses the order of the first `length` bytes, in units of `unit`. */
@@ -22,7 +22,10 @@ function swapHalves(lanes: v128): v128 {
   return i32x4.shuffle(lanes, lanes, 2, 3, 0, 1);
 }
 
-/** One stream of `count` samples and the gaps after them, which are zero. It reads and writes up to 32 bytes further. */
+/**
+ * Writes `count` words to `stream` as samples `stride` bits apart, with zeros in the gaps. It may read and write up to
+ * 32 bytes past the ends.
+ */
 function closeUp<Signed, Unsigned>(
   words: usize,
   stream: usize,
@@ -59,7 +62,8 @@ function closeUp<Signed, Unsigned>(
     return;
   }
 
-  // A vector's samples become one number, with the first at its low end if "little", and else at its high end.
+  // Neighbouring lanes are joined pair by pair, until a vector's samples are one number of `numberBytes` bytes. The
+  // first sample is at its high end if `big`, and else at its low end.
   const gap = 8 * size - stride;
   const lastGap = gap * (8 / size);
   const numberBytes = (stride * (16 / size)) >> 3;
@@ -69,7 +73,7 @@ function closeUp<Signed, Unsigned>(
   const low64 = kept(table, i64x2(-1, 0));
   const laneOrder = kept(table, reversing(16, size));
   const byteOrder = kept(table, reversing(numberBytes, 1));
-  // Four samples at an odd stride end inside a byte, which the number above them completes.
+  // Four samples at an odd stride end in the middle of a byte, so two vectors are joined and stored together.
   const sharesByte = size == 4 && (stride & 1) != 0;
   const sharedByte = kept(table, i8x16.replace_lane(i8x16.splat(-1), 0, numberBytes as i8));
   const upperOrder = kept(table, reversing(numberBytes + 1, 1));
@@ -120,7 +124,7 @@ function closeUpWords(
   else closeUp<i32, u32>(s, t, n, stride, bits, lowest, signed, big, table);
 }
 
-/** Sixteen bytes of a stream that is moved on by `phase` bits. */
+/** The sixteen bytes at `at` of a stream, as they would be if the stream started `phase` bits later. */
 @inline
 function delayed(at: usize, phase: u32, big: bool): v128 {
   const here = v128.load(at);
@@ -131,8 +135,8 @@ function delayed(at: usize, phase: u32, big: bool): v128 {
 }
 
 /**
- * Changes only the samples' bits, but reads and writes up to 16 bytes past a row's last. Reads up to 32 bytes past a
- * row of words. `room` has 256 bytes and three times those of a row of words.
+ * Changes only the samples' bits, but reads and writes back up to 16 bytes past a row's last sample. It reads up to 32
+ * bytes past a row of words. `room` is working room: 256 bytes, plus three times the bytes of a row of words.
  */
 export function encode(
   packed: usize,
@@ -155,7 +159,7 @@ export function encode(
   const named = stream + rowBytes + 64;
   const ones = named + rowBytes + 64;
 
-  // The stream of samples whose bits are all set tells which bits are named.
+  // `named` becomes a mask of the bits that belong to samples. It is the stream of a row of words that are all ones.
   if (stride == bits) memory.fill(named, 0xff, (length >> 3) + 1);
   else {
     memory.fill(ones, 0xff, rowBytes);

@@ -1,15 +1,21 @@
-// All the arithmetic of a conversion, on contiguous floats of the working type.
+// All the arithmetic of a conversion, on contiguous floats of the working type: float32 or float64.
 
-/** As in ROUNDINGS of src/kernels/convert/conversion.ts. "nearest" is left to the narrowing. */
+/**
+ * As in ROUNDINGS of src/kernels/convert/conversion.ts. "nearest", which is 0, needs no work here: the pass that
+ * narrows to the target's dtype rounds that way.
+ */
 const TRUNCATE = 1;
 const FLOOR = 2;
 
 /**
- * target = rounded(clamped((source − subtract) × scale + bias)) over `bytes` bytes, of floats `width` bytes wide. Where
- * `subtracts`, `scales` or `biases` is not 0, it points to `period` bytes of factors that repeat, in place of the one
- * number. The period is at least 32 bytes. The last period and each one's last step overlap those before them, so the
- * source and the target must be apart, and `bytes` − `period` must leave the factors in step. A `rounding` of -1 leaves
- * out the clamp too.
+ * target = rounded(clamped((source − subtract) × scale + bias)) over `bytes` bytes, of floats `width` bytes wide. A
+ * `rounding` of -1 leaves out both the rounding and the clamp to [low, high].
+ *
+ * Where `subtracts`, `scales` or `biases` is not 0, it points to `period` bytes of factors, one for each element, which
+ * repeat along the row and replace the single number. The period is at least 32 bytes.
+ *
+ * A tail is done by moving the last period, or a period's last 32 bytes, back over the one before. So the source and
+ * the target must not overlap, and the factors' pattern must start anew at byte `bytes` − `period`.
  */
 export function compute(
   source: usize,
@@ -59,7 +65,7 @@ function computePeriod<T>(
     biasB = biasA;
   const lows = v128.splat<T>(<T>low);
   const highs = v128.splat<T>(<T>high);
-  // This use makes V8 build the vectors before the loop.
+  // This test never holds. Using the vectors here makes V8 build them once, before the loop.
   if (v128.any_true(v128.gt<T>(lows, highs))) unreachable();
   for (let at: usize = 0, last = bytes - 32; ; at = min(at + 32, last)) {
     if (subtracts) {

@@ -9,10 +9,14 @@ import { narrowToShortFloats, widenShortFloats } from "./short-floats";
 const GROUP: usize = 16;
 
 /**
- * target = (source − subtract) × scale + bias, for `rows` rows of `count` elements. `convertRow` has the pairs of types.
- * Only integers of 64 and of 8 bits take `subtract`: timestamps and quantised values. From the former `wholeHigh` is
- * taken too, exactly: it is a multiple of 2^32, and `subtract` is less than that. Where `subtracts`, `scales` or `biases`
- * is not 0, it points to a float32 for each row, in place of the one number.
+ * target = (source − subtract) × scale + bias, for `rows` rows of `count` elements. Pitches are bytes. `convertRow`
+ * lists the pairs of types.
+ *
+ * Only sources of 8-bit integers (quantised values) and 64-bit integers (timestamps) use `subtract`. For the latter,
+ * the exact number to subtract is `wholeHigh` + `subtract`: a multiple of 2^32, and a remainder below 2^32.
+ *
+ * Where `subtracts`, `scales` or `biases` is not 0, it points to a float32 for each row, which replaces the single
+ * number.
  */
 export function convert(
   source: usize,
@@ -40,9 +44,11 @@ export function convert(
 }
 
 /**
- * Types up to float32 go to and from float32, the others to and from float64, and int32 both. The planner chains the rest.
- * No case may end in `return`, and no switch may have like cases only: the optimiser would merge them all into one loop
- * that tests the types.
+ * One side is always a float. Types that fit float32 go to and from float32, the others to and from float64, and int32
+ * to and from both. The planner reaches any other pair by a chain of passes.
+ *
+ * No case may end in `return`, and each switch needs a case that is unlike the others. Otherwise Binaryen merges the
+ * cases into one slow loop that tests the types.
  */
 function convertRow(
   from: Type,
@@ -202,7 +208,7 @@ function singles(
   }
 }
 
-
+/** As `loadSingles`, with `subtracts` taken from 8-bit integers. */
 @inline
 function loadLess(from: Type, group: usize, quarter: usize, subtracts: v128): v128 {
   const values = loadSingles(from, group, quarter);

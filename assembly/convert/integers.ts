@@ -2,9 +2,10 @@
 import { lowWords } from "./numbers";
 
 /**
- * Each source is read as signed and has the bits of `flip` turned over, which keeps unsigned ones in order. An x up to
- * `low` gives `atLow`, and one from `high` on gives `atHigh`. The caller has seen to it that the target holds
- * x × scale + bias for all between, so arithmetic that wraps is exact. The last four overlap those before them.
+ * target = x × scale + bias, saturated, for `count` elements, at least 4. x is the source read as signed, XOR `flip`,
+ * which maps unsigned values to signed ones in the same order. An x ≤ `low` gives `atLow`, and an x ≥ `high` gives
+ * `atHigh`. The caller picks those limits so that every result between them fits the target, which makes wrapping
+ * arithmetic exact. The last four elements overlap those before them, so the source and the target must be apart.
  */
 export function integers(
   source: usize,

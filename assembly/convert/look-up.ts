@@ -8,7 +8,7 @@ function lookUpRow<Index, Entry>(source: usize, target: usize, count: usize, ste
   } while (--count);
 }
 
-/** The integers have `step` bytes, and values of up to 16 bits. Entries have 4 or 8 bytes. */
+/** Looks up `count` indices, at least 1. Each takes `step` bytes, and is below 2^16. Entries have 4 or 8 bytes. */
 export function lookUp(source: usize, target: usize, count: usize, step: usize, entryBytes: usize, table: usize): void {
   if (step == 1) {
     if (entryBytes == 4) lookUpRow<u8, u32>(source, target, count, step, table);

@@ -48,7 +48,7 @@ export function storeSingles(type: Type, target: usize, a: v128, b: v128, c: v12
   }
 }
 
-/** Of float32 or int32. */
+/** The values as 4-byte elements: `type` is float32 or int32. */
 @inline
 function toElements(type: Type, values: v128): v128 {
   return type == Type.Int32 ? i32x4.trunc_sat_f32x4_s(f32x4.nearest(values)) : values;
@@ -79,15 +79,16 @@ function toLanes(type: Type, values: v128, rounder: v128): v128 {
   return i32x4.sub(f32x4.add(bounded, rounder), rounder);
 }
 
-/** What makes the high half of a 64-bit integer unsigned. */
+/** What to add to the high half of a 64-bit integer to make it unsigned: 2^31 for int64, and 0 for uint64. */
 @inline
 export function signBias(type: Type): i64 {
   return type == Type.Int64 ? 0x80000000 : 0;
 }
 
 /**
- * Two elements, as float64. A 64-bit integer has `highs` and `lows` taken from its halves. To take nothing, they are
- * 2^84 + 2^52 + 2^32 × `signBias` and 0.
+ * Loads two elements as float64. For 64-bit integers, `highs` is subtracted from the high half and `lows` from the low
+ * half before the two are added, so a large offset comes off without rounding. To subtract nothing, pass 2^84 + 2^52 +
+ * 2^32 × `signBias` and 0.
  */
 @inline
 export function loadDoubles(type: Type, source: usize, highs: v128, lows: v128): v128 {
@@ -96,7 +97,8 @@ export function loadDoubles(type: Type, source: usize, highs: v128, lows: v128):
   if (type == Type.Uint32) return f64x2.convert_low_i32x4_u(v128.load64_zero(source));
   const words = v128.load(source);
   if (type == Type.Float64) return words;
-  // The halves become the fractions of 2^52 and 2^84, a signed one after adding 2^31. Only the last sum rounds.
+  // Writing the halves into the fraction bits of 2^52 and 2^84 gives the exact floats 2^52 + low and 2^84 + 2^32 ×
+  // high, where a signed high half has 2^31 added. Only the last sum rounds.
   const low = v128.or(v128.and(words, i64x2.splat(0xffffffff)), i64x2.splat(0x4330000000000000));
   const high = v128.xor(i64x2.shr_u(words, 32), i64x2.splat(0x4530000000000000 | signBias(type)));
   return f64x2.add(f64x2.sub(high, highs), f64x2.sub(low, lows));
@@ -126,7 +128,10 @@ export function storeDoubles(type: Type, target: usize, a: v128, b: v128): void 
   }
 }
 
-
+/**
+ * Turns four floats that were rounded to nearest into ones rounded to odd: towards zero, with the last bit set if they
+ * are inexact. `a` and `b` are the exact values, and `nearA` and `nearB` the rounded ones as float64.
+ */
 @inline
 function toOdd(nearest: v128, a: v128, nearA: v128, b: v128, nearB: v128): v128 {
   const tooFar = lowWords(f64x2.lt(f64x2.abs(a), f64x2.abs(nearA)), f64x2.lt(f64x2.abs(b), f64x2.abs(nearB)));
@@ -134,7 +139,7 @@ function toOdd(nearest: v128, a: v128, nearA: v128, b: v128, nearB: v128): v128 
   return v128.or(i32x4.add(nearest, tooFar), i32x4.shr_u(inexact, 31));
 }
 
-
+/** Saturates and rounds two floats. Each integer is left in the low 32 bits of its lane. */
 @inline
 function toWords(type: Type, values: v128): v128 {
   const least = f64x2.splat(type == Type.Int32 ? -2147483648.0 : 0.0);
@@ -149,7 +154,10 @@ export function lowWords(a: v128, b: v128): v128 {
   return i32x4.shuffle(a, b, 0, 2, 4, 6);
 }
 
-/** WebAssembly has no vector form of these casts, which saturate. Numbers under 2^51 need only the rounder. */
+/**
+ * Stores two whole floats as 64-bit integers, saturated. WebAssembly has no vector form of this cast, but for numbers
+ * under 2^51, adding DOUBLE_ROUNDER does it.
+ */
 @inline
 function storeLongs(type: Type, target: usize, whole: v128): void {
   const size = type == Type.Int64 ? f64x2.abs(whole) : whole;

@@ -19,7 +19,10 @@ function leastNormal(type: Type): i32 {
   return (type == Type.Float8E4M3 ? 121 : 113) << 23;
 }
 
-/** No float here is subnormal, which some processors would be slow on. */
+/**
+ * Converts a row to float32. It builds subnormal values without arithmetic on subnormal float32, which some processors
+ * are slow at.
+ */
 @inline
 export function widenShortFloats(type: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
   const scales = f32x4.splat(<f32>scale);
@@ -46,8 +49,8 @@ export function widenShortFloats(type: Type, source: usize, target: usize, count
 }
 
 /**
- * Adding a large multiple of a number's power of two rounds it to the type's precision, half to even. A carry runs on into
- * the exponent.
+ * Converts a row from float32. To round a number, it adds a power of two so large that the sum keeps only as many
+ * fraction bits as `type` has. The addition rounds half to even, and a carry moves on into the exponent.
  */
 @inline
 export function narrowToShortFloats(

@@ -1,7 +1,7 @@
 // Small periodic patterns, by swizzle masks that the planner makes. Every load and store is a whole vector, so the
 // planner gives these the interior of a row only. The source is `s` and the target `t`; `sp` and `tp` are the pitches
 // of their rows. Steps and pitches are bytes; `steps` and `rows` are at least 1. The mask is the words `m0` to `m3`.
-// With `constants`, the commonest masks get loops of their own, in which they are constants.
+// With `constants`, the commonest masks get loops of their own, in which the mask is a compile-time constant.
 import { moveLine } from "./items";
 import { isMask, maskOf, pinned, zipHigh, zipLow } from "../lanes";
 import { shuffleQuarters, streamLength } from "./streams";
@@ -12,7 +12,10 @@ function loadSwizzled(source: usize, mask: v128): v128 {
   return i8x16.swizzle(v128.load(source), mask);
 }
 
-/** A turn is four steps, `p` apart in the source and `q` in the target. */
+/**
+ * Each turn of the loop does four steps, which lie `p` bytes apart in the source and `q` in the target. The next turn
+ * starts `sourceTurn` and `targetTurn` bytes further on.
+ */
 function shuffleRows(
   s: usize,
   t: usize,
@@ -46,7 +49,10 @@ function shuffleRows(
   }
 }
 
-/** One row as four streams of `length` steps. The last store of each overruns the next, whose start is written again. */
+/**
+ * Moves one row as four streams of `length` steps (see streams.ts). A stream's last store spills into the start of the
+ * next stream, so the first two steps of that one are written again afterwards.
+ */
 function shuffleStreams(from: usize, to: usize, length: u32, ss: isize, ts: isize, mask: v128): void {
   shuffleRows(from, to, 4 * length, length * ss, length * ts, ss, ts, 1, 0, 0, mask);
   for (let seams = 3; seams; seams--) {
@@ -59,7 +65,7 @@ function shuffleStreams(from: usize, to: usize, length: u32, ss: isize, ts: isiz
   }
 }
 
-/** Both sides step by one vector. */
+/** For a row in which both sides step by exactly one vector, as in a byte swap. */
 @inline
 function shuffleRun(from: usize, to: usize, steps: u32, streams: bool, mask: v128): void {
   if (streams) {
@@ -74,8 +80,9 @@ function shuffleRun(from: usize, to: usize, steps: u32, streams: bool, mask: v12
 }
 
 /**
- * One vector in and one out per step, `ss` and `ts` apart. The next step overwrites what a store put past `ts`.
- * `streams` needs at least 320 steps, and a `ts` of at least 8.
+ * Each step loads a vector, swizzles it and stores it. Steps are `ss` bytes apart in the source and `ts` in the target,
+ * and the next step overwrites what a store put past `ts`. `streams` needs at least 320 steps, and a `ts` of at least
+ * 8.
  */
 export function shuffle(
   s: usize,

@@ -1,8 +1,8 @@
 import { BULK_BYTES, swapMask } from "./items";
 
 /**
- * Each row of the target, `rowBytes` long, becomes copies of that row's one source item. `width` is 1, 2, 4, 8 or 16
- * and divides `rowBytes`, which is at least 16.
+ * Each row of the target, `rowBytes` long, becomes copies of that row's one source item. The item's `width` is 1, 2, 4,
+ * 8 or 16 and divides `rowBytes`, which is at least 16. `swap` is the width of the words to reverse, or 1.
  */
 export function fill(
   source: usize,

@@ -1,17 +1,20 @@
-// The loops of sweep.ts over items that are not swapped, which it inlines once for each size of item.
+// The loops over items that are not byte-swapped. sweep.ts inlines them once for each size of item.
 import { moveLine, moveVectorPair } from "./items";
 
-/** How an item is moved. Its last piece ends where it does, and may overlap the one before. */
-export const enum Pieces {
+/**
+ * The loads and stores that move one item. The last one ends where the item does, and may overlap the one before: 7
+ * bytes are two words of 4, at offsets 0 and 3.
+ */
+export const enum Moves {
   Word,
-  /** Three of anything, as in RGB and xyz. Its second piece lies at a constant offset. */
+  /** Three of anything, as in RGB and xyz. The second word lies at a constant offset, half a word on. */
   WordAndHalf,
   TwoWords,
   TwoVectorPairs,
   Lines,
 }
 
-
+/** With `tabled`, the address that the table's `entry` names. Otherwise `base` is the address already. */
 @inline
 export function at(base: usize, tabled: bool, entry: usize, stride: isize): usize {
   return tabled ? base + load<i32>(entry) * stride : base;
@@ -23,23 +26,23 @@ function isPages(stride: isize): bool {
   return stride != 0 && (stride & 4095) == 0;
 }
 
-/** The last piece lies `last` bytes into the item. */
+/** `last` is the offset in bytes of the item's last word, or of its last pair of vectors. */
 @inline
-export function moveItem<W>(from: usize, to: usize, pieces: Pieces, last: usize): void {
+export function moveItem<W>(from: usize, to: usize, moves: Moves, last: usize): void {
   const none = i8x16.splat(0);
-  if (pieces == Pieces.Word) store<W>(to, load<W>(from));
-  else if (pieces == Pieces.WordAndHalf) {
+  if (moves == Moves.Word) store<W>(to, load<W>(from));
+  else if (moves == Moves.WordAndHalf) {
     const head = load<W>(from);
     const tail = load<W>(from, sizeof<W>() / 2);
     store<W>(to, head);
     store<W>(to, tail, sizeof<W>() / 2);
-  } else if (pieces == Pieces.TwoWords) {
+  } else if (moves == Moves.TwoWords) {
     const head = load<W>(from);
     const tail = load<W>(from + last);
     store<W>(to, head);
     store<W>(to + last, tail);
   } else {
-    if (pieces == Pieces.TwoVectorPairs) moveVectorPair(from, to, false, none);
+    if (moves == Moves.TwoVectorPairs) moveVectorPair(from, to, false, none);
     else {
       let done: usize = 0;
       do moveLine(from + done, to + done, false, none);
@@ -50,7 +53,7 @@ export function moveItem<W>(from: usize, to: usize, pieces: Pieces, last: usize)
   }
 }
 
-/** Four listed words, to one run. */
+/** Gathers the words that four entries of the table name into one contiguous run. */
 @inline
 function gatherFour<W>(from: usize, to: usize, entry: usize, stride: isize): void {
   store<W>(to, load<W>(from + load<i32>(entry) * stride));
@@ -69,8 +72,8 @@ function scatterFour<W>(from: usize, to: usize, entry: usize, stride: isize): vo
 }
 
 /**
- * How a side is walked. They are types since Binaryen merges two inlined loops that differ in an argument alone, and
- * tests it in each turn.
+ * How a side is walked: by an even stride, or through a table. These are types and not arguments, because Binaryen
+ * merges two inlined loops that differ only in an argument, and then tests that argument in every turn.
  */
 export type Even = bool;
 export type Listed = i32;
@@ -81,12 +84,15 @@ export function isListed<Side>(): bool {
   return sizeof<Side>() == sizeof<Listed>();
 }
 
-/** `pieces` is a constant where this is inlined. More items in a turn would spill their addresses from the registers. */
+/**
+ * Moves `rows` rows of `n` items. `moves` is a constant where this is inlined. Single words go two in a turn, or four
+ * with a table; with more, their addresses would not fit the registers.
+ */
 @inline
 export function moveRows<W, From, To>(
   s: usize,
   t: usize,
-  pieces: Pieces,
+  moves: Moves,
   last: usize,
   n: u32,
   ss: isize,
@@ -100,20 +106,20 @@ export function moveRows<W, From, To>(
   const scatters = isListed<To>();
   const fromStep = gathers ? 0 : ss;
   const toStep = scatters ? 0 : ts;
-  // Without a table, `entry` only counts.
+  // Without a table, `entry` is only the loop's counter, and is never read through.
   const end = table + 4 * n;
-  // Items whole pages apart fight for one cache set, and do best one in a turn.
+  // Items that lie a multiple of a page apart evict each other from one cache set, and are quickest one in a turn.
   const unrolls = gathers || scatters ? fromStep + toStep == sizeof<W>() : !(isPages(ss) || isPages(ts));
   const unrolledEnd = unrolls ? table + 4 * (n & (gathers || scatters ? ~3 : ~1)) : table;
   for (; rows; rows--, s += sp, t += tp) {
     let from = s;
     let to = t;
     let entry = table;
-    if (pieces == Pieces.Word && gathers)
+    if (moves == Moves.Word && gathers)
       for (; entry != unrolledEnd; entry += 16, to += 4 * sizeof<W>()) gatherFour<W>(from, to, entry, ss);
-    else if (pieces == Pieces.Word && scatters)
+    else if (moves == Moves.Word && scatters)
       for (; entry != unrolledEnd; entry += 16, from += 4 * sizeof<W>()) scatterFour<W>(from, to, entry, ts);
-    else if (pieces == Pieces.Word)
+    else if (moves == Moves.Word)
       for (; entry != unrolledEnd; entry += 8, from += ss, to += ts) {
         store<W>(to, load<W>(from));
         from += ss;
@@ -121,6 +127,6 @@ export function moveRows<W, From, To>(
         store<W>(to, load<W>(from));
       }
     for (; entry != end; entry += 4, from += fromStep, to += toStep)
-      moveItem<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), pieces, last);
+      moveItem<W>(at(from, gathers, entry, ss), at(to, scatters, entry, ts), moves, last);
   }
 }

@@ -1,8 +1,12 @@
-// Moves of one run. `swapping` is a constant where these are inlined; then the run's length is a multiple of the
-// swapped word. Source and target never overlap, so a byte may be moved twice.
+// Moves of one contiguous run. `swapping` is a constant where these are inlined. When it is set, `mask` reverses each
+// word, and the run is a whole number of words. Source and target never overlap, so a byte may be moved twice.
 import { pinned } from "../lanes";
 
-/** The engine's memmove is quicker than vectors from this many bytes. */
+/**
+ * From this many bytes on, a run goes to the engine's memmove, which is quicker per byte but slower to start. If this
+ * is lower, short runs pay for that start; if higher, long runs stay on vectors. `npm run bench -- layouts` measures
+ * it. src/kernels/copy/costs.ts has the same number.
+ */
 export const BULK_BYTES: usize = 1024;
 
 /** The swizzle that reverses each word of `swap` bytes. */
@@ -24,7 +28,7 @@ function moveWord<W>(source: usize, target: usize, swapping: bool, mask: v128): 
   }
 }
 
-/** From one to two words. */
+/** Moves a run of one to two words of type W, as its first word and its last, which may overlap. */
 @inline
 function moveEnds<W>(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
   const second = bytes - sizeof<W>();
@@ -41,7 +45,7 @@ export function moveVectorPair(source: usize, target: usize, swapping: bool, mas
   v128.store(target, swapping ? i8x16.swizzle(second, mask) : second, 16);
 }
 
-/** 64 bytes. */
+/** Moves 64 bytes, the size of a cache line. */
 @inline
 export function moveLine(source: usize, target: usize, swapping: bool, mask: v128): void {
   const a = v128.load(source);
@@ -54,7 +58,7 @@ export function moveLine(source: usize, target: usize, swapping: bool, mask: v12
   v128.store(target, swapping ? i8x16.swizzle(d, mask) : d, 48);
 }
 
-/** At least 32 bytes. */
+/** `bytes` is at least 32. */
 @inline
 function moveVectors(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
   let at: usize = 0;
@@ -63,7 +67,7 @@ function moveVectors(source: usize, target: usize, bytes: usize, swapping: bool,
   if (bytes != at) moveVectorPair(source + bytes - 32, target + bytes - 32, swapping, mask);
 }
 
-/** At least one byte. */
+/** Moves a run of any length from 1 byte up. */
 @inline
 export function moveRun(source: usize, target: usize, bytes: usize, swapping: bool, mask: v128): void {
   if (bytes >= 16) {

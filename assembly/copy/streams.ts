@@ -1,11 +1,16 @@
-// Past the caches, one stream of addresses leaves some processors' prefetchers a quarter short of what memory can give.
-// So a long row can be moved as four streams, a little of each in turn. src/kernels/copy/js/rows.ts does the same.
+// When a row outgrows the caches, reading it in order gets only about three quarters of memory's speed from some
+// processors' prefetchers. So a long row can be cut into four streams, which are moved a little of each in turn.
+// src/kernels/copy/js/rows.ts does the same.
 import { moveLine } from "./items";
 
-/** Each stream leaves so many items of its quarter, and so keeps to other cache sets than the next. */
+/**
+ * Each stream is this many items shorter than a quarter of the row. With none, the streams of a row whose length is a
+ * power of two would evict each other from the same cache sets. With more, a longer tail is left to move as one stream.
+ * `npm run bench -- views` measures it.
+ */
 const STAGGER: u32 = 17;
 
-/** How many of a row's `count` items, at least 80, each stream takes. */
+/** The number of items in each stream, for a row of `count` items. `count` is at least 80. */
 @inline
 export function streamLength(count: u32): u32 {
   return (count >> 2) - STAGGER;

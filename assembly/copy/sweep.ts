@@ -1,21 +1,21 @@
 // Items of one size, in two nested loops. The inner one steps evenly, or through a table on one side.
 // Strides and pitches are bytes; a table holds int32 multiples of its side's stride.
-import { Even, Pieces, at, isListed, moveItem, moveRows } from "./item-loops";
+import { Even, Moves, at, isListed, moveItem, moveRows } from "./item-loops";
 import { BULK_BYTES, moveRun, swapMask } from "./items";
 import { streamLength } from "./streams";
 
-/** The first four times `length` items of a row, as four streams. */
+/** Moves the first 4 × `length` items of a row, as four streams of `length` items. */
 @inline
-function shortStreams<W>(from: usize, to: usize, pieces: Pieces, last: usize, length: u32, ss: isize, ts: isize): void {
+function shortStreams<W>(from: usize, to: usize, moves: Moves, last: usize, length: u32, ss: isize, ts: isize): void {
   const p = length * ss;
   const q = length * ts;
   for (; length; length--, from += ss, to += ts) {
     let source = from;
     let target = to;
-    moveItem<W>(source, target, pieces, last);
-    moveItem<W>((source += p), (target += q), pieces, last);
-    moveItem<W>((source += p), (target += q), pieces, last);
-    moveItem<W>(source + p, target + q, pieces, last);
+    moveItem<W>(source, target, moves, last);
+    moveItem<W>((source += p), (target += q), moves, last);
+    moveItem<W>((source += p), (target += q), moves, last);
+    moveItem<W>(source + p, target + q, moves, last);
   }
 }
 
@@ -38,16 +38,16 @@ function shortItems<W, From, To>(
   if (!isListed<From>() && !isListed<To>() && streams) {
     const length = streamLength(n);
     for (let row: u32 = 0; row < rows; row++)
-      if (paired) shortStreams<W>(s + row * sp, t + row * tp, Pieces.TwoWords, last, length, ss, ts);
-      else shortStreams<W>(s + row * sp, t + row * tp, Pieces.Word, 0, length, ss, ts);
+      if (paired) shortStreams<W>(s + row * sp, t + row * tp, Moves.TwoWords, last, length, ss, ts);
+      else shortStreams<W>(s + row * sp, t + row * tp, Moves.Word, 0, length, ss, ts);
     s += 4 * length * ss;
     t += 4 * length * ts;
     n -= 4 * length;
   }
   if (paired && last == sizeof<W>() / 2)
-    moveRows<W, From, To>(s, t, Pieces.WordAndHalf, last, n, ss, ts, rows, sp, tp, table);
-  else if (paired) moveRows<W, From, To>(s, t, Pieces.TwoWords, last, n, ss, ts, rows, sp, tp, table);
-  else moveRows<W, From, To>(s, t, Pieces.Word, 0, n, ss, ts, rows, sp, tp, table);
+    moveRows<W, From, To>(s, t, Moves.WordAndHalf, last, n, ss, ts, rows, sp, tp, table);
+  else if (paired) moveRows<W, From, To>(s, t, Moves.TwoWords, last, n, ss, ts, rows, sp, tp, table);
+  else moveRows<W, From, To>(s, t, Moves.Word, 0, n, ss, ts, rows, sp, tp, table);
 }
 
 /** Items of over 32 bytes. */
@@ -63,11 +63,14 @@ function longItems<From, To>(
   tp: isize,
   table: usize,
 ): void {
-  if (bytes <= 64) moveRows<v128, From, To>(s, t, Pieces.TwoVectorPairs, bytes - 32, n, ss, ts, rows, sp, tp, table);
-  else moveRows<v128, From, To>(s, t, Pieces.Lines, bytes - 32, n, ss, ts, rows, sp, tp, table);
+  if (bytes <= 64) moveRows<v128, From, To>(s, t, Moves.TwoVectorPairs, bytes - 32, n, ss, ts, rows, sp, tp, table);
+  else moveRows<v128, From, To>(s, t, Moves.Lines, bytes - 32, n, ss, ts, rows, sp, tp, table);
 }
 
-/** Beside the swap, a few branches that always go the same way cost little. */
+/**
+ * One loop serves items of every size. Its branches on the size always go the same way, and cost little beside the
+ * swap.
+ */
 function swappedItems<From, To>(
   s: usize,
   t: usize,
@@ -92,7 +95,10 @@ function swappedItems<From, To>(
     }
 }
 
-/** It is apart from the others because a call in their loops would make the engine keep their values in memory. */
+/**
+ * Items of BULK_BYTES or more, each by memmove. It is a function of its own because a call inside the other loops would
+ * make the engine keep their variables in memory and not in registers.
+ */
 function bulkItems<From, To>(
   s: usize,
   t: usize,
@@ -113,9 +119,10 @@ function bulkItems<From, To>(
 }
 
 /**
- * `rows` rows of `n` items. `ss` and `ts` are the strides in a row of the source `s` and the target `t`, and `sp` and
- * `tp` their pitches. `swap` is the width of the words to reverse, or 1. A table is followed in its order.
- * `streams` needs a row without a table, of at least 80 items of up to 32 bytes.
+ * Moves `rows` rows of `n` items of `bytes` bytes. Items are `ss` bytes apart in the source `s` and `ts` in the target
+ * `t`, and rows `sp` and `tp`. `swap` is the width of the words to reverse, or 1. Items move in the table's order, so
+ * of two with the same target the later wins. `streams` needs a row without a table, of at least 80 items of up to 32
+ * bytes.
  */
 export function sweepItems<From, To>(
   s: usize,

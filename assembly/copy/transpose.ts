@@ -9,7 +9,7 @@ function put(to: usize, words: v128, swapping: bool, mask: v128): void {
   v128.store(to, swapping ? i8x16.swizzle(words, mask) : words);
 }
 
-/** Four rows of four 32-bit words. */
+/** Transposes four rows of four 32-bit words, and stores them `q` bytes apart. */
 @inline
 function put4x4(a: v128, b: v128, c: v128, d: v128, to: usize, q: isize, swapping: bool, mask: v128): void {
   const lowAB = zipLow<u32>(a, b);
@@ -34,7 +34,10 @@ function shorts<W>(from: usize, p: isize): v128 {
   return sizeof<W>() == 2 ? v128.load(from) : zipRows<u8>(from, p);
 }
 
-/** One vector of each of 8 target rows, or two of each of 4 or fewer. A square of bytes would not fit the registers. */
+/**
+ * Transposes one full block. For words of 1 or 2 bytes it writes one vector to each of 8 target rows, since 16 × 16
+ * bytes would not fit the registers. For longer words it writes two vectors to each of 4, 2 or 1 rows.
+ */
 @inline
 function block<W>(from: usize, p: isize, to: usize, q: isize, swapping: bool, mask: v128): void {
   if (sizeof<W>() <= 2) {
@@ -64,7 +67,7 @@ function block<W>(from: usize, p: isize, to: usize, q: isize, swapping: bool, ma
   }
 }
 
-/** A square of 4, or of one vector for longer words. */
+/** Transposes the smallest block: 4 × 4 words of up to 4 bytes, 2 × 2 words of 8 bytes, or one word of 16. */
 @inline
 function thinBlock<W>(from: usize, p: isize, to: usize, q: isize, swapping: bool, mask: v128): void {
   if (sizeof<W>() == 16) put(to, v128.load(from), swapping, mask);
@@ -94,7 +97,10 @@ function thinBlock<W>(from: usize, p: isize, to: usize, q: isize, swapping: bool
   }
 }
 
-/** `thin` and `swapping` are constants. A ragged edge is one more block, moved back to overlap the last. */
+/**
+ * Transposes one matrix. `thin` and `swapping` are constants. Where blocks do not divide the matrix, the last block is
+ * moved back to overlap the one before.
+ */
 @inline
 function blocks<W>(
   source: usize,
@@ -168,7 +174,9 @@ function putTriples(to: usize, lanes: v128, close: v128): void {
   v128.store32_lane(to, triples, 2, 8);
 }
 
-/** A matrix of items of three bytes, such as RGB pixels, in squares of 4. Those at a ragged edge are moved back. */
+/**
+ * Transposes a matrix of 3-byte items, such as RGB pixels, in squares of 4 × 4. As in `blocks`, the last may overlap.
+ */
 function triples(source: usize, target: usize, rows: u32, columns: u32, p: isize, q: isize): void {
   const spread = pinned(i8x16(0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11));
   const close = pinned(i8x16(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
@@ -195,8 +203,9 @@ function triples(source: usize, target: usize, rows: u32, columns: u32, p: isize
 }
 
 /**
- * `count` matrices from `s` to `t`, the strides `ss` and `ts` apart. Rows and columns are at least 4, or 2 for a
- * `width` of 8 or 16.
+ * Transposes `count` matrices from `s` to `t`, which lie `ss` and `ts` bytes apart. `width` is 1, 2, 3, 4, 8 or 16
+ * bytes, and `swap` the width of the words to reverse, or 1. `rows` and `columns` are at least 4, or 2 for a `width` of
+ * 8 or 16.
  */
 export function transpose(
   s: usize,

@@ -1,11 +1,15 @@
-// Words in any pattern, as many short axes make. The table has a source and a target offset for each, as int32.
+// Moves words in any pattern, such as many short axes make. For each word, the table has its byte offset in the source
+// and then in the target, as int32.
 
 function moveWords<W>(s: usize, t: usize, table: usize, end: usize, rows: u32, sp: isize, tp: isize): void {
   for (; rows; rows--, s += sp, t += tp)
     for (let entry = table; entry != end; entry += 8) store<W>(t + load<i32>(entry, 4), load<W>(s + load<i32>(entry)));
 }
 
-/** Moves `count` words of `width` bytes, `rows` times. `sp` and `tp` are the pitches of the source `s` and the target `t`. */
+/**
+ * Moves `count` words of `width` bytes, `rows` times. `sp` and `tp` are the pitches of the source `s` and the target
+ * `t`.
+ */
 export function wordTable(
   s: usize,
   t: usize,

@@ -3,7 +3,7 @@ import { sweepItems } from "../copy/sweep";
 
 export { ragged } from "./ragged";
 
-/** `sweepItems` with a table in the source if it `gathers`, and else in the target. */
+/** As `sweepItems`. The table addresses the source if `gathers` is set, and else the target. */
 export function indexedSweep(
   s: usize,
   t: usize,

@@ -22,7 +22,7 @@ function swizzled(source: usize, mask: v128): v128 {
   return i8x16.swizzle(v128.load(source), mask);
 }
 
-/** One row of a pass. `terms` is a constant, so that only so many loads are left of the loop. */
+/** Runs one pass on one row. `terms` is a constant, so the loop is compiled with only that many loads. */
 @inline
 function mergeRow(
   terms: u32,

@@ -4,8 +4,9 @@ import { Type, widthOf } from "../dtypes";
 import { addWide, equal, greatest, quickLeast, wideLanes, widened } from "./lanes";
 
 /**
- * A vector as it takes part. In a sum, `mask` has the lanes that an earlier column took; in a bound it is `flipFor`'s.
- * `nans` has every bit set if NaN is skipped.
+ * Loads a vector, and replaces the lanes that must not count by a value that changes no total. For a sum, `mask` marks
+ * the lanes that the column before has counted. For a minimum or maximum, it comes from `flipFor`. With `filters`,
+ * lanes equal to `ignored` are left out too, and so is NaN if `nans` has every bit set.
  */
 @inline
 function taken(at: usize, mask: v128, ignored: v128, nans: v128, filters: bool, adds: bool, type: Type): v128 {
@@ -26,7 +27,7 @@ function sumOfFour(a: v128, b: v128, c: v128, d: v128, half: i32, type: Type): v
   return sum(first, sum(widened(c, half, type), widened(d, half, type), lanes), lanes);
 }
 
-
+/** Reduces one column, a vector wide and `rows` rows long, into the totals at `to`. */
 @inline
 function foldColumn(
   from: usize,
@@ -63,7 +64,7 @@ function foldColumn(
   if (hasHalves) addWide(to + 64 / widthOf(type), high, type);
 }
 
-/** The last column ends with the row, and so may overlap the one before. */
+/** Reduces a band of rows, column by column. The last column ends with the row, and so may overlap the one before. */
 @inline
 function foldBand(
   source: usize,
@@ -92,7 +93,7 @@ function foldBand(
   } while ((at += 16) < bytes);
 }
 
-/** A bound's `T` is a float or has a sign. */
+/** For a minimum or a maximum, `T` is a float or a signed integer: `flip` handles unsigned ones. */
 function foldPlanes<T>(
   source: usize,
   target: usize,
@@ -125,12 +126,14 @@ function foldPlanes<T>(
 }
 
 /**
- * In each of `n` planes, which are `ss` and `ts` bytes apart, combines `m` rows of `bytes` bytes, at least 16, of the
- * source `s` into the one row of the target `t`. Its totals have the source's type for a bound. For a sum they are
- * float64, and it does not sum 64-bit integers.
+ * In each of `n` planes, reduces `m` rows of the source `s` into the one row of totals at the target `t`. A row has
+ * `bytes` bytes, at least 16, and rows are `pitch` bytes apart. Planes are `ss` and `ts` bytes apart. Minima and maxima
+ * have the source's type. Sums are float64, and 64-bit integers cannot be summed.
  *
- * It takes `band` rows at a time: at most 256, so that no widened lane overflows. If `f` is set it filters: it ignores
- * the float `low`, which is NaN for none, or the integer whose words are `low` (unsigned) and `high`.
+ * It takes `band` rows at a time: at most 256, so that no widened lane overflows.
+ *
+ * If `f` is set, it filters: it leaves out one value, and NaN too with `skipsNaN`. For floats that value is `low`,
+ * where NaN means none. For integers, `low` is its low 32 bits, unsigned, and `high` its high 32 bits.
  */
 export function fold(
   s: usize,

@@ -3,7 +3,7 @@ import { least } from "../combine";
 import { Type, widthOf } from "../dtypes";
 import { zipHigh } from "../lanes";
 
-/** The value that is no less than any other. */
+/** The type's greatest value in every lane, which changes no minimum. */
 @inline
 export function greatest(lanes: Type): v128 {
   if (lanes == Type.Float32) return f32x4.splat(Infinity);
@@ -23,20 +23,23 @@ export function equal(a: v128, b: v128, lanes: Type): v128 {
   return lanes == Type.Int32 ? i32x4.eq(a, b) : i64x2.eq(a, b);
 }
 
-/** As `least`, in three instructions, but a NaN has any bits. The two orders differ only for zeros and NaN. */
+/**
+ * As `least`, in three instructions, but a NaN result may have any payload. `pmin` in the two orders differs only for
+ * zeros and NaN, where the OR of both gives -0 or a NaN.
+ */
 @inline
 export function quickLeast(a: v128, b: v128, lanes: Type): v128 {
   if (lanes == Type.Float32) return v128.or(f32x4.pmin(a, b), f32x4.pmin(b, a));
   return lanes == Type.Float64 ? v128.or(f64x2.pmin(a, b), f64x2.pmin(b, a)) : least(a, b, lanes);
 }
 
-/** The lanes in which a type is summed: twice as wide, up to 64 bits. */
+/** The lanes in which a type is summed: integers twice as wide for 8 and 16 bits, and float64 for the rest. */
 @inline
 export function wideLanes(type: Type): Type {
   return (type & 3) < 2 ? (type & 3) + 1 : Type.Float64;
 }
 
-/** Half 0 or 1 of a vector in wide lanes. One of 64-bit lanes stays whole. */
+/** The low (0) or high (1) half of a vector, widened to `wideLanes`. A vector of 64-bit lanes is returned whole. */
 @inline
 export function widened(values: v128, half: i32, type: Type): v128 {
   if (type == Type.Int8) return half ? i16x8.extend_high_i8x16_s(values) : i16x8.extend_low_i8x16_s(values);
@@ -46,14 +49,14 @@ export function widened(values: v128, half: i32, type: Type): v128 {
   return widthOf(type) == 4 ? doubles(half ? zipHigh<u64>(values, values) : values, type) : values;
 }
 
-/** The first two of four lanes. */
+/** The first two of four 32-bit lanes, as float64. */
 @inline
 function doubles(values: v128, type: Type): v128 {
   if (type == Type.Float32) return f64x2.promote_low_f32x4(values);
   return type == Type.Uint32 ? f64x2.convert_low_i32x4_u(values) : f64x2.convert_low_i32x4_s(values);
 }
 
-/** Adds the wide lanes of `type` to the 64-bit totals at `to`. */
+/** Adds `sums`, whose lanes are `wideLanes(type)`, to the float64 totals at `to`. */
 @inline
 export function addWide(to: usize, sums: v128, type: Type): void {
   if (widthOf(type) == 1) {

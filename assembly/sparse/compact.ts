@@ -1,12 +1,19 @@
 // Moves the marked elements of a tile to the entries of a sparse matrix. Indices are unsigned 32-bit numbers.
 import { BLOCK, isExact, keptSet } from "./nonzeros";
 
-/** With more kept elements in a block, swizzles beat picking them one by one. */
+/**
+ * A block with up to this many kept elements has them picked one by one, and a fuller one is swizzled, at a fixed cost.
+ * If this is lower, thin blocks pay that whole cost; if higher, full blocks are picked slowly.
+ * `npm run bench -- sparse` measures it.
+ */
 const MOST_PICKED: u32 = 16;
-/** Each entry of the swizzle table has a mask, and then the indices of up to eight elements. */
+/** The bytes of an entry of the swizzle table, which has a mask and then the positions of up to eight elements. */
 const TABLE_ENTRY: u32 = 64;
 
-/** Moves the first element of `set` to entry `slot`, and returns the rest. For an empty set it moves element 0. */
+/**
+ * Moves the element at the lowest set bit of `set` to entry `slot`, and returns `set` without that bit. For an empty
+ * set it moves element 0, to an entry that is overwritten or ignored later.
+ */
 @inline
 function pick<T>(set: u64, block: usize, index: u32, data: usize, indices: usize, slot: usize): u64 {
   const i = (<u32>ctz(set)) & (BLOCK - 1);
@@ -34,9 +41,9 @@ function swizzleBlock<T>(set: u64, block: usize, index: u32, data: usize, indice
 }
 
 /**
- * Lists them row by row, and returns the end of the indices. Those of each row start `rowStep` after the last one's. Each
- * row's marks fill whole blocks, and are written as it goes, which hides the wait for memory.
- * It may write up to BLOCK entries past the last.
+ * Writes the kept elements to `data` and their indices to `indices`, row by row, and returns the address after the last
+ * index. An index is `firstIndex + row * rowStep + column`. It writes the marks too, 64 bits for each block of each
+ * row, in the same pass, so that the work hides the wait for memory. It may write up to BLOCK entries past the last.
  */
 export function compactRows<T>(
   source: usize,
@@ -79,7 +86,10 @@ export function compactRows<T>(
   return indices;
 }
 
-/** Turns positions under 2^20 in a run of rows into the indices of `compactRows`. It takes four at a time. */
+/**
+ * For short rows that were compacted as one long row: turns each position in that row, which is under 2^20, into
+ * `firstIndex + row * rowStep + column`. It takes four at a time, so it may change three indices past `end`.
+ */
 export function wrap(indices: usize, end: usize, length: u32, firstIndex: u32, rowStep: u32): void {
   const inverse = f32x4.splat(1 / <f32>length);
   const half = f32x4.splat(0.5);

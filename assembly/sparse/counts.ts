@@ -6,7 +6,10 @@ function marksAt(marks: usize, bit: u32): u64 {
   return load<u64>(marks + (bit >> 3)) >> (bit & 7);
 }
 
-/** Writes the count of each row. Rows of over 56 elements start at a multiple of 64 bits, and zeros follow them up to one. */
+/**
+ * Writes the number of kept elements of each row to `counts`, as uint32. A row of over 56 elements must start at a
+ * multiple of 64 bits, and be padded with zeros to the next.
+ */
 export function countRows(marks: usize, rows: u32, length: u32, bitPitch: u32, counts: usize): void {
   const mask = length < 64 ? ((<u64>1) << length) - 1 : <u64>-1;
   for (let bit: u32 = 0; rows; rows--, bit += bitPitch, counts += 4) {
@@ -24,7 +27,7 @@ export function countColumns(marks: usize, rows: u32, length: u32, bitPitch: u32
     for (let row: u32 = 0; row < rows;) {
       let first = i16x8.splat(0);
       let second = first;
-      // The sums have 16 bits.
+      // The sums have 16 bits, so they are added to the counts before they can overflow.
       for (const end = min(rows, row + 0xffff); row < end; row++) {
         const set = i16x8.splat(<i16>marksAt(marks, row * bitPitch + i));
         first = i16x8.sub(first, i16x8.eq(v128.and(set, low), low));

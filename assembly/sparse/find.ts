@@ -1,4 +1,4 @@
-// Checks the indices of a sparse matrix, and finds those that a selection may have, in one reading.
+// In one pass over the indices of a sparse matrix, checks that they are in range and finds those that may be selected.
 
 /** The low words of four indices. Those of 64 bits whose high word is not zero become -1. */
 @inline
@@ -11,10 +11,14 @@ function fourAt(list: usize, four: usize, wide: bool): v128 {
 }
 
 /**
- * Reads `count` indices, at least 16, of 2^`shift` bytes: 4 or 8. Returns -1 unless all lie from `base` to `base + last`,
- * which is under 2^31. Otherwise it lists in `found` the positions of some, in order, and returns how many. Those
- * include each that is in one of the `ranges` and has a 1 in `table` at its low 16 bits. A range is its first index and
- * the distance to its last, up to `rangesEnd`.
+ * Reads `count` indices, at least 16, of 2^`shift` bytes: 4 or 8. Returns -1 unless all lie from `base` to
+ * `base + last`, which is under 2^31.
+ *
+ * Otherwise it writes the positions of the candidates to `found`, in order, and returns their number. Every index that
+ * lies in one of the ranges and has a 1 in `table[index & 0xffff]` is a candidate. Others may be too, so the caller
+ * checks each.
+ *
+ * The ranges lie from `ranges` to `rangesEnd`. Each is two uint32: its first index, and the distance to its last.
  */
 export function find(
   list: usize,

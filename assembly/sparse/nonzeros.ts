@@ -1,10 +1,11 @@
 // Which elements a sparse matrix keeps. For every dtype and tolerance that is one test on integers of type T:
-// (x & mask) + bias > limit, where `test` points to those three vectors. A complex128 has the type v128.
+// (x & mask) + bias > limit, where `test` points to those three vectors. A complex128 has the type v128. An element's
+// mark says whether it is kept, and a set is the marks of one block, a bit each.
 
-/** The elements that one 64-bit set describes. */
+/** The number of elements in a block, whose marks fill one 64-bit set. */
 export const BLOCK: u32 = 64;
 
-/** Without a tolerance the limit is the bias, and only `x & mask` matters. */
+/** Whether the test has no tolerance. Then the limit equals the bias, and an element is kept if `x & mask` is not 0. */
 @inline
 export function isExact(test: usize): bool {
   return !v128.any_true(v128.xor(v128.load(test, 16), v128.load(test, 32)));
@@ -26,7 +27,7 @@ function twoMarked<T>(at: usize, exact: bool, mask: v128, bias: v128, limit: v12
   return sizeof<T>() == 2 ? i8x16.narrow_i16x8_s(first, second) : i16x8.narrow_i32x4_s(first, second);
 }
 
-/** Elements of 4 or 8 bytes. */
+/** The marks of eight elements of 4 or 8 bytes, in 16-bit lanes. */
 @inline
 function eightMarked<T>(at: usize, exact: bool, mask: v128, bias: v128, limit: v128): v128 {
   const first = twoMarked<T>(at, exact, mask, bias, limit);
@@ -89,10 +90,14 @@ export function keptSet<T>(at: usize, count: u32, test: usize, exact: bool): u64
   return anyKeptSet<T>(at, count, test);
 }
 
-/** One stream of reads leaves the processor's prefetcher a third short of what memory can give. */
+/**
+ * Reading in order gets only about two thirds of memory's speed from the processor's prefetcher, so `markRows` reads
+ * this many places in turn. Fewer leave memory idle, and more compete for the cache. `npm run bench -- sparse` measures
+ * it.
+ */
 const STREAMS: u32 = 4;
 
-/** Writes the set of each block of each row. It takes turns among rows that lie far apart, or parts of a row. */
+/** Writes the set of each block of each row to `marks`. Its streams are quarters of the rows, or of a single row. */
 export function markRows<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize, marks: usize): void {
   const exact = isExact(test);
   const blocks = (length + BLOCK - 1) / BLOCK;

@@ -12,11 +12,18 @@ const enum Scan {
   CompactStrip,
 }
 
-/** The processor's prefetcher has no time to follow shorter rows that lie apart. */
+/**
+ * In bytes. Rows up to this long that lie apart are fetched ahead, since they end before the processor's prefetcher has
+ * caught on. If this is lower, such rows wait for memory; if higher, long rows are read twice for no gain.
+ * `npm run bench -- sparse` measures this and the other thresholds of this file.
+ */
 const LONGEST_FETCHED_ROW: u32 = 4096;
 const CACHE_LINE: u32 = 64;
 
-/** Loads a byte of each cache line in a loop so short that many misses overlap. The result only keeps the loads alive. */
+/**
+ * Brings rows into the cache, by a loop so short that many misses overlap. It loads a byte of each cache line. The
+ * caller stores the result only so that the loads are not optimised away.
+ */
 function fetchRows(source: usize, rows: u32, bytes: u32, pitch: isize): u32 {
   let bits: u32 = 0;
   for (; rows; rows--, source += pitch) {
@@ -27,7 +34,11 @@ function fetchRows(source: usize, rows: u32, bytes: u32, pitch: isize): u32 {
   return bits;
 }
 
-/** A tile is probably thin if two blocks, its first and one in its middle, keep no more elements than this. */
+/**
+ * A tile is taken as thin if two sampled blocks, its first and one in its middle, keep no more elements than this. If
+ * this is higher, fuller tiles take `peelRows`, which needs a pass for each element of a block. If lower, thin tiles
+ * take `compactRows`, which works on empty blocks too.
+ */
 const MOST_SAMPLED: u64 = 5;
 
 function isThin<T>(source: usize, rows: u32, length: u32, pitch: isize, test: usize): bool {
@@ -36,7 +47,7 @@ function isThin<T>(source: usize, rows: u32, length: u32, pitch: isize, test: us
   return popcnt(anyKeptSet<T>(source, count, test)) + popcnt(anyKeptSet<T>(middle, count, test)) <= MOST_SAMPLED;
 }
 
-/** Marks a tile, and if it `compacts` does that too. Returns the end of the indices. */
+/** Marks a tile and, with `compacts`, writes its entries too. Returns the address after the last index. */
 function scanAs<T>(
   compacts: bool,
   source: usize,
@@ -56,12 +67,17 @@ function scanAs<T>(
   return compacts ? peelRows<T>(source, rows, length, pitch, marks, firstIndex, rowStep, data, indices) : indices;
 }
 
-/** Shorter rows that follow each other are marked and compacted as one, so that they fill the blocks. */
+/**
+ * In elements. Shorter rows that lie end to end are scanned as one long row, so that they fill the blocks. If this is
+ * lower, more blocks are left half empty. Longer rows must stay apart, since `countRows` counts on only 56 marks of a
+ * row that starts at any bit.
+ */
 const SHORTEST_LONE_ROW: u32 = 57;
 
 /**
- * The tile has `rows` rows of `length` elements of `width` bytes, `pitch` bytes apart. `test` points to the three vectors
- * of nonzeros.ts, and the swizzle table follows it. `marks` has 32 bytes for each block of each row, and one more.
+ * Scans a tile of `rows` rows, `pitch` bytes apart, of `length` elements of `width` bytes. Returns the number of
+ * entries that it wrote. `test` points to the three vectors of nonzeros.ts, and the swizzle table follows them. `marks`
+ * is working room: 32 bytes for each block of each row, and for one block more.
  */
 export function scan(
   kind: Scan,

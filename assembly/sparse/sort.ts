@@ -1,9 +1,9 @@
-// Sorts the entries of a strip of columns by their column. Each index has the row above COLUMN_BITS bits of column.
+// Sorts the entries of a strip of columns by their column, by counting. An index is `row << COLUMN_BITS | column`.
 
 /** As in src/kernels/sparse/scan-js.ts. */
 const COLUMN_BITS: u32 = 11;
 
-/** The address of the column's word in a list. */
+/** The address of the uint32 for `index`'s column, in a list that has one for each column. */
 @inline
 function wordOf(list: usize, index: u32): usize {
   return list + 4 * (index & ((1 << COLUMN_BITS) - 1));
@@ -22,8 +22,9 @@ function spread<T>(data: usize, indices: usize, end: usize, firstRow: u32, curso
 }
 
 /**
- * Puts `total` entries `distance` bytes further on, with their rows from `firstRow` on as their indices. `counts` has a
- * zero for each of the `columns`, which becomes its count, and as much room after those.
+ * Sorts `total` entries into the lists that lie `distance` bytes after `data` and `indices`. A sorted entry's index is
+ * `firstRow` plus its row. `counts` holds a uint32 zero for each of the `columns`, which becomes that column's count,
+ * and is followed by as many bytes of working room.
  */
 export function sortByColumn(
   width: u32,

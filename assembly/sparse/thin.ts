@@ -2,13 +2,17 @@
 // the data.
 import { BLOCK } from "./nonzeros";
 
-// A listed block has its set, and then its address, its first index, and the entry that it fills next.
+// An item of the list of blocks starts with the block's 64-bit set. At these byte offsets follow its address, the index
+// of its first element, and the number of the entry that it fills next.
 const ADDRESS = 8;
 const INDEX = 12;
 const ENTRY = 16;
 const LISTED_BYTES = 24;
 
-/** Adds a block to the list unless its set is empty. */
+/**
+ * Adds a block at the list's `end` unless its set is empty, and returns the new end. It always writes, to save a
+ * branch.
+ */
 @inline
 function listed(end: usize, set: u64, address: usize, index: u32, entry: u32): usize {
   store<u64>(end, set);
@@ -18,7 +22,7 @@ function listed(end: usize, set: u64, address: usize, index: u32, entry: u32): u
   return end + LISTED_BYTES * <usize>(set != 0);
 }
 
-/** As `compactRows`, for a tile that is marked. The list of blocks follows the marks. */
+/** As `compactRows`, for a tile whose marks are written already. It keeps its list of blocks after the marks. */
 export function peelRows<T>(
   source: usize,
   rows: u32,

@@ -1,4 +1,5 @@
-// The accumulate family: combines each element of the source with the one in its place, in the order of any lookup.
+// The accumulate family: combines each source element with the target's element at the same index, by a sum, a minimum
+// or a maximum. An axis with a lookup is walked in the lookup's order.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, TARGET, axis, cellCount, hasLookup, takeLoop, takeRow } from "../../nest/axis.js";
@@ -73,18 +74,29 @@ const SIMD_ACCUMULATE: Kernel<Accumulate> = {
 
 const JS_ACCUMULATE: Kernel<Accumulate> = { engine: "js", run: accumulateLoops };
 
+// `npm run bench -- scatter-add "add a tile"` measures the next three thresholds.
+
+/**
+ * A tile stays in the second-level cache. A larger one leaves it between passes, and a smaller one takes more calls.
+ */
 const TILE: TileGoal = { runs: [512, 512], least: 128 * 1024, most: 128 * 1024 };
-/** The JavaScript loops pass over a tile once for each index of its short axes, so it should stay in the first-level cache. */
+/**
+ * The JavaScript loops pass over a tile once for each index of its short axes, so this one stays in the first-level
+ * cache. It trades the same things as TILE.
+ */
 const SMALL_TILE: TileGoal = { runs: [256, 256], least: 8 * 1024, most: 16 * 1024 };
 
-/** A JavaScript loop shorter than this spends more on starting than on its elements. */
+/**
+ * In elements. A JavaScript loop shorter than this spends more on starting than on its elements, so a longer axis goes
+ * innermost. If this is higher, loops leave memory's order needlessly; if lower, more time goes on starting them.
+ */
 const SHORT_ROW = 24;
 
 function planInSimd({ axes, op }: Nest<AccumulateOp>): Step {
   return tiled(axes, op.cells, TILE, (tile) => (op.bigTarget ? planSwapped(tile, op) : planTile(tile, op)));
 }
 
-/** The target is little-endian. */
+/** Plans a tile whose target is little-endian. */
 function planTile(tile: readonly Axis[], op: AccumulateOp): Step {
   if (op.bigSource) return planRearranged(tile, op);
   const { bytes, rest } = itemsOf(tile, op);
@@ -111,12 +123,12 @@ function planSwapped(tile: readonly Axis[], op: AccumulateOp): Step {
     fields,
     "simd",
   );
-  const parts = [
+  const steps = [
     placedAt(swapIn, [0, 0], [TARGET, SCRATCH]),
     placedAt(combine, [0, 0], [SOURCE, SCRATCH]),
     placedAt(swapOut, [0, 0], [SCRATCH, TARGET]),
   ];
-  return series(parts, stackBytes(bytes * cellCount(tile)));
+  return series(steps, stackBytes(bytes * cellCount(tile)));
 }
 
 function planInJavaScript({ axes, op }: Nest<AccumulateOp>): Step {
@@ -132,28 +144,33 @@ function planRearranged(tile: readonly Axis[], op: AccumulateOp): Step {
   const { bytes } = op.cells[SOURCE];
   const copied: Axis[] = [];
   const combined: Axis[] = [];
-  let [stride, from, to] = [bytes, 0, 0];
+  let stride = bytes;
+  let from = 0;
+  let to = 0;
   for (const { count, source, target, lookup } of tile.toSorted((a, b) => Math.abs(a.target) - Math.abs(b.target))) {
     const sign = target < 0 && !lookup ? -1 : 1;
-    if (sign < 0) [from, to] = [from + (count - 1) * source, to + (count - 1) * target];
+    if (sign < 0) {
+      from += (count - 1) * source;
+      to += (count - 1) * target;
+    }
     copied.unshift(axis(count, sign * source || 0, stride));
     combined.unshift(axis(count, stride, sign * target, lookup));
     stride *= count;
   }
   const copy = planCopy(copied, [field(0, 0, bytes, op.bigSource ? bytes : 1)], "simd");
   const combine = planItems(combined, op, SIMD_ACCUMULATE);
-  const parts = [placedAt(copy, [from, 0], [SOURCE, SCRATCH]), placedAt(combine, [0, to], [SCRATCH, TARGET])];
-  return series(parts, stackBytes(stride));
+  const steps = [placedAt(copy, [from, 0], [SOURCE, SCRATCH]), placedAt(combine, [0, to], [SCRATCH, TARGET])];
+  return series(steps, stackBytes(stride));
 }
 
-/** The bytes that are one run on both sides, and the axes without a lookup around them. */
+/** An item is the run that is contiguous on both sides. Returns its bytes, and the other axes that have no lookup. */
 function itemsOf(tile: readonly Axis[], op: AccumulateOp): { bytes: number; rest: Axis[] } {
   const element = op.cells[SOURCE].bytes;
   const rest = tile.filter((each) => !each.lookup);
   return { bytes: element * takeRow(rest, element, element).count, rest };
 }
 
-/** The innermost loop goes over the lookup's items. */
+/** The innermost loop follows the lookup. The kernels always need one, so a tile without gets a lookup of one entry. */
 function planItems(tile: readonly Axis[], op: AccumulateOp, kernel: Kernel<Accumulate>): Step {
   const { bytes, rest } = itemsOf(tile, op);
   const lookup = { operand: TARGET, entries: new Int32Array(1), first: 0, least: 0, most: 0, alignment: 1 };
@@ -163,7 +180,10 @@ function planItems(tile: readonly Axis[], op: AccumulateOp, kernel: Kernel<Accum
   return repeatAll(rest, sweep(kernel, op, bytes, inner, outer, cost));
 }
 
-/** The innermost loop goes over single elements or short items, along a long axis if there is one. A lookup is outermost. */
+/**
+ * The innermost loop goes over single elements or short items, along a long axis if there is one. A lookup is
+ * outermost.
+ */
 function planElements(tile: readonly Axis[], op: AccumulateOp): Step {
   const items = itemsOf(tile, op);
   const count = items.bytes / op.cells[SOURCE].bytes;
@@ -179,9 +199,9 @@ function takeLongLoop(axes: Axis[]): Axis {
   return best < 0 ? takeLoop(axes) : axes.splice(best, 1)[0];
 }
 
-/** In JavaScript, for items of `count` elements along two axes without a lookup. */
+/** Plans two JavaScript loops, neither with a lookup, over items of `count` elements. */
 export function planStrided(how: Combining, inner: Axis, outer: Axis, count = 1): Step {
-  // No processor foresees which side wins a bound.
+  // A minimum or a maximum costs more than a sum, because its branch is hard to predict.
   const elementCost = (COMBINATIONS[how.combination] === "add" ? 1 : 1.5) * slownessOf(how.dtype);
   const cost = outer.count * (10 + inner.count * count * elementCost);
   return sweep(JS_ACCUMULATE, how, count * DTYPES[how.dtype].bytes, inner, outer, cost);

@@ -10,16 +10,18 @@ import { ACCUMULATIONS, ANY_ROWS } from "./loops.generated.js";
 /** The dtypes that have a typed array of their own. */
 export type NativeDType = `${"" | "u"}int${8 | 16 | 32 | 64}` | "float32" | "float64";
 
-/** Strided loop i takes items of i + 1 elements. */
+/**
+ * The loops of one dtype and combination: without a lookup, where loop i takes items of i + 1 elements, and with one.
+ */
 interface Walks<A> {
   readonly strided: Loops<A>;
   readonly listed: Loops<A>;
 }
 
-/** For each dtype and combination. */
+/** The loops by dtype, and then by index in COMBINATIONS. */
 export type Accumulations = { readonly [D in NativeDType]: readonly (Walks<ArrayOf<D>> | undefined)[] };
 
-/** Takes elements at any alignment and in either byte order. Addresses and strides are bytes. */
+/** Combines a row of elements at any alignment and in either byte order. Addresses and strides are bytes. */
 type AnyRow = (
   source: DataView,
   from: number,
@@ -36,14 +38,16 @@ type AnyRow = (
 export type AnyRows = Readonly<Record<NativeDType, AnyRow>>;
 
 export interface Combining {
-  /** A place in COMBINATIONS. */
+  /** An index into COMBINATIONS. */
   readonly combination: number;
   readonly dtype: NativeDType;
   readonly bigSource: boolean;
   readonly bigTarget: boolean;
 }
 
-/** A sweep that combines each element of its items with the one in its place. `inner` may have a lookup in the target. */
+/**
+ * A sweep that combines elements with the target's, in place of copying them. `inner` may have a lookup in the target.
+ */
 export interface Accumulate extends Sweep, Combining {}
 
 const ADD = 0;
@@ -72,7 +76,8 @@ export function accumulateLoops(
   if (!call.bigSource && !call.bigTarget && (bits & (width - 1)) === 0 && isNear(source, target)) {
     const typed = typedAs(combination, dtype);
     const { listed, strided } = walksOf(combination, typed);
-    const [loops, shift] = [entries ? listed : strided, 31 - Math.clz32(width)];
+    const loops = entries ? listed : strided;
+    const shift = 31 - Math.clz32(width);
     runRows(
       call,
       entries,
@@ -87,7 +92,10 @@ export function accumulateLoops(
     return;
   }
   const combineRow = ANY_ROWS[dtype];
-  const [values, places, littleSource, littleTarget] = [source.words, target.words, !call.bigSource, !call.bigTarget];
+  const values = source.words;
+  const places = target.words;
+  const littleSource = !call.bigSource;
+  const littleTarget = !call.bigTarget;
   for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
     if (!entries && bytes === width)
       combineRow(
@@ -109,7 +117,7 @@ export function accumulateLoops(
       }
 }
 
-/** The most elements of an item that has no lookup. */
+/** The most elements in an item that the loops without a lookup can take. */
 export function longestStridedItem({ combination, dtype }: Combining): number {
   return walksOf(combination, typedAs(combination, dtype)).strided.length;
 }
@@ -122,7 +130,7 @@ function typedAs(combination: number, dtype: NativeDType): NativeDType {
   return (combination === ADD && SUMMED_AS[dtype]) || dtype;
 }
 
-/** How many times as long as most the JavaScript loops take for a dtype. */
+/** How many times slower the JavaScript loops are for this dtype than for most. 64-bit integers need bigints. */
 export function slownessOf(dtype: NativeDType): number {
   return dtype === "int64" || dtype === "uint64" ? 5 : 1;
 }

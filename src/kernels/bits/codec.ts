@@ -1,5 +1,5 @@
-// Plans the decoding or encoding of one tile. Its axes step through the packed bits and then the words, which have no
-// gaps and follow the order of the axes.
+// Plans the decoding or encoding of one tile. On each axis, `source` is the stride of the packed samples in bits and
+// `target` that of the words in bytes, whichever way the data goes. The words are dense, in the order of the axes.
 import { type Axis, axis, cellCount } from "../../nest/axis.js";
 import { type Step, call, repeatAll } from "../../nest/steps.js";
 import { itemCost } from "../copy/costs.js";
@@ -13,8 +13,12 @@ export interface Codec extends Samples {
   readonly ownsGaps: boolean;
 }
 
-/** In bits. A gap up to this long is cheaper to stage than to skip, while the span fits the second-level cache. */
+// A span is the packed bits that one call brings into scratch. `npm run bench:sweep -- --kind bits` measures its
+// limits.
+
+/** In bits. A span includes gaps up to this long. Higher copies more unused bytes, and lower takes more calls. */
 const LONGEST_BRIDGED_GAP = 8 * 1024;
+/** In bits. A longer span would leave the second-level cache, and shorter ones take more calls. */
 const LONGEST_SPAN = 8 * 384 * 1024;
 
 function labelOf({ encodes, bits }: Codec): string {
@@ -41,9 +45,11 @@ export function planCodecInSimd(codec: Codec, tile: readonly Axis[]): Step | und
   if (!inner || !inside.includes(inner) || (encodes && inner.source < bits)) return undefined;
 
   const others = inside.filter((each) => each !== inner);
-  // With a gap of under 8 bits, every byte of a run holds part of a sample.
+  // Encoding writes back only runs of bytes that hold samples. With gaps of under 8 bits, every byte holds a sample's
+  // bit.
   const run = joined(inside, bits, codec.ownsGaps ? Infinity : 7);
-  const [rows, runs] = [longestLast(others), longestLast(run.outside)];
+  const rows = longestLast(others);
+  const runs = longestLast(run.outside);
   const isSolid = joined(inside, bits, 0).outside.length === 0;
   const span = { bits, signed, big, signedWords, inner, rows, length, runs, runLength: run.length, isSolid };
   const step = call(encodes ? SIMD_ENCODE : SIMD_DECODE, span, spanCost(span, encodes), labelOf(codec), [
@@ -53,7 +59,10 @@ export function planCodecInSimd(codec: Codec, tile: readonly Axis[]): Step | und
   return repeatAll(outside.reverse(), { ...step, scratch: scratchFor(span, encodes) });
 }
 
-/** Parts the axes, which come by rising stride, into those that make one stretch with no gap over `gap` bits, and the rest. */
+/**
+ * Splits the axes, which come by rising stride. Those `inside` make one span of `length` bits with no gap over `gap`
+ * bits, and those `outside` repeat it.
+ */
 function joined(axes: readonly Axis[], bits: number, gap: number): { length: number; inside: Axis[]; outside: Axis[] } {
   let length = bits;
   let taken = 0;
@@ -70,19 +79,21 @@ function longestLast(axes: readonly Axis[]): Axis[] {
   return axes.length ? axes.toSorted((a, b) => a.count - b.count) : [axis(1, 0, 0)];
 }
 
-/** How often `forEachPhase` visits. */
+/** How many times `forEachPhase` in simd.ts calls its visitor for these axes. */
 function visitCount(axes: readonly Axis[]): number {
   const { count, source } = axes[axes.length - 1];
   return (cellCount(axes) / count) * Math.min(count, periodOf(source));
 }
 
+/** In nanoseconds. */
 function spanCost(span: Span, encodes: boolean): number {
   const { inner, rows, runs, length } = span;
   const size = wordBytes(span);
   const isClose = inner.source <= (encodes ? 8 * size : 32);
-  const [rowCost, sampleCost] = encodes
-    ? [20, isClose ? 0.12 * size : 0.8]
-    : [inner.count % 16 ? 6 : 1, isClose ? 0.05 * size : 0.3];
+  const rowCost = encodes ? 20 : inner.count % 16 ? 6 : 1;
+  const closeCost = (encodes ? 0.12 : 0.05) * size;
+  const apartCost = encodes ? 0.8 : 0.3;
+  const sampleCost = isClose ? closeCost : apartCost;
   const cost = 100 + length / 240 + 50 * visitCount(rows) + cellCount(rows) * (rowCost + inner.count * sampleCost);
   const runBytes = Math.ceil(span.runLength / 8);
   const runCost = itemCost(runBytes >= LONG_RUN_BYTES ? "runs" : "js", runBytes, 1, 1);

@@ -1,5 +1,6 @@
-// A copy or a conversion whose source or target is packed samples. Each tile passes through words in scratch, with a
-// codec on one side of them and the inner op, planned as any other nest, on the other.
+// A copy or a conversion whose source or target is packed samples. Each tile passes through whole words in scratch. A
+// codec moves between the samples and the words, and the inner op, planned as any other nest, between the words and the
+// other array.
 import { stackBytes } from "../../memory/scratch.js";
 import {
   type Axis,
@@ -20,17 +21,20 @@ import { type Codec, planCodecInJavaScript, planCodecInSimd } from "./codec.js";
 import { wordBytes } from "./samples.js";
 
 export interface BitsOp extends Op, Codec {
-  /** It reads or writes words where this op has samples. */
+  /** The copy or conversion itself, which reads or writes words in place of the samples. */
   readonly inner: Op;
 }
 
 export const BITS: Family<BitsOp> = { name: "bits", stagesItself: true, simd: planBits, js: planBits };
 
-/** Samples with so many bits between them never share a byte. */
+/** Two samples with at least this many bits between them never share a byte. */
 const GUARD_BITS = 7;
-/** A tile's widest side stays in the second-level cache, beside its words and its packed bytes. */
+/**
+ * The bytes of a tile's widest side. A larger tile leaves the second-level cache, with its words and packed bytes, and
+ * a smaller one takes more calls. `npm run bench:sweep -- --kind bits` measures it.
+ */
 const TILE_BYTES = 128 * 1024;
-/** The codec's kernels take so many samples in a step. */
+/** The codec's kernels take up to this many samples in a turn, so a shorter row wastes lanes. */
 const SHORT_ROW = 16;
 
 /** Each lives as long as the nest that it wraps, which the cache holds. */
@@ -54,8 +58,9 @@ export function bitsNest(nest: Nest, codec: Codec): Nest<BitsOp> {
 }
 
 /**
- * Neighbouring samples may share a byte, so two threads cannot pack them. This gives the same work as up to three nests
- * to run in turn: `count` blocks that share no byte, the few samples between the blocks, and those after the last.
+ * Neighbouring samples may share a byte, which two threads must not write at once. This cuts the work into up to three
+ * nests, to be run one after another: `count` blocks that share no byte, the few samples between the blocks, and those
+ * after the last block.
  */
 export function withGuardsApart({ axes: given, op }: Nest, count: number): Share[] {
   const { axes, offsets } = simplified(given, op.cells);
@@ -65,8 +70,8 @@ export function withGuardsApart({ axes: given, op }: Nest, count: number): Share
   if (!along || length <= guard) return [{ nest: { axes, op }, offsets }];
 
   const blocks = axisOf(count, offsetsAt(along, length));
-  const share = (first: number, ...parts: Axis[]): Share => ({
-    nest: { axes: axes.toSpliced(axes.indexOf(along), 1, ...parts), op },
+  const share = (first: number, ...replacements: Axis[]): Share => ({
+    nest: { axes: axes.toSpliced(axes.indexOf(along), 1, ...replacements), op },
     offsets: offsetsAt(along, first).map((offset, i) => offset + offsets[i]),
   });
   const rest = along.count - count * length;
@@ -82,7 +87,8 @@ function packedSide({ encodes }: Codec): number {
 }
 
 function planBits({ axes: given, op }: Nest<BitsOp>, placement: Placement): Step {
-  // The loops follow the packed bits upwards. They follow a source where the target is updated.
+  // The codec needs packed strides that are not negative. `simplified` orders the axes by the target, unless the target
+  // is updated: then it goes by the source. So for decoding, the target is passed off as updated.
   const { axes, offsets } = simplified(given, op.encodes ? op.cells : op.cells.with(TARGET, cell("update", 0)));
   const runs = [1024, 1024].with(packedSide(op), 512 * wordBytes(op));
   const plan = tiled(axes, op.cells, { runs, least: TILE_BYTES, most: 2 * TILE_BYTES }, (tile) =>
@@ -93,7 +99,10 @@ function planBits({ axes: given, op }: Nest<BitsOp>, placement: Placement): Step
   return shifted(plan, offsets);
 }
 
-/** The orders of the axes in which words are worth laying out: the samples', the other side's, and one with long rows. */
+/**
+ * The orders of the axes in which the words could be laid out: that of the samples, that of the other array, and, if
+ * both of those have short rows, one with the longest axis innermost.
+ */
 function ordersOf(op: BitsOp, tile: readonly Axis[]): (readonly Axis[])[] {
   const other = fastestFirst(tile, TARGET - packedSide(op)).map((index) => tile[index]);
   const orders = [tile, other.reverse()];
@@ -106,7 +115,7 @@ function ordersOf(op: BitsOp, tile: readonly Axis[]): (readonly Axis[])[] {
 
 function planTile(op: BitsOp, order: readonly Axis[], placement: Placement): Step {
   const side = packedSide(op);
-  // A sample that is repeated has one word.
+  // An axis along which the sample is broadcast takes no room among the words.
   const moving = order.filter((each) => each.strides[side]);
   const wordStride = (along: Axis): number =>
     along.strides[side] && wordBytes(op) * cellCount(moving.slice(moving.indexOf(along) + 1));

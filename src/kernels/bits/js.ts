@@ -1,32 +1,36 @@
 // The twins of the kernels in assembly/bits. They take any stride, and write no byte that holds no sample.
 //
-// A word of any size is loaded and stored as four bytes, so that one loop serves all three. Rows go in the order of
-// their words, so the next word overwrites what a store spills.
+// A word of any size is loaded and stored as four bytes, so that one loop serves words of 1, 2 and 4 bytes. Words are
+// written in rising order, so the next word overwrites the extra bytes of each store.
 import type { Backing } from "../../memory/backing.js";
 import type { Kernel } from "../../nest/steps.js";
 import { type SampleRows, leastOf, wordBytes } from "./samples.js";
 
 export const JS_DECODE: Kernel<SampleRows> = {
   engine: "js",
-  run: (rows, packed, bit, words, word) => forEachPiece(decodePiece, rows, packed, bit, words.words, word),
+  run: (rows, packed, bit, words, word) => forEachChunk(decodeChunk, rows, packed, bit, words.words, word),
 };
 
 export const JS_ENCODE: Kernel<SampleRows> = {
   engine: "js",
   run(rows, packed, bit, words, word) {
-    const loop = (bit | rows.bits | rows.inner.source | rows.outer.source) & 7 ? encodePiece : storePiece;
-    forEachPiece(loop, rows, packed, bit, words.words, word);
+    const loop = (bit | rows.bits | rows.inner.source | rows.outer.source) & 7 ? encodeChunk : storeChunk;
+    forEachChunk(loop, rows, packed, bit, words.words, word);
   },
 };
 
-/** A piece of a row has its first sample at `bit` of `packed`, and its words in [word, end). All three are int32. */
-type PieceLoop = (rows: SampleRows, packed: Backing, bit: number, words: DataView, word: number, end: number) => void;
+/**
+ * Does a chunk of a row, whose first sample starts at `bit` of `packed` and whose words are the bytes [word, end). All
+ * three numbers fit int32.
+ */
+type ChunkLoop = (rows: SampleRows, packed: Backing, bit: number, words: DataView, word: number, end: number) => void;
 
-/** Bits up to here can be counted in int32, with a stride to spare. */
+/** A chunk spans at most this many bits, so that its bit addresses fit int32 even one stride past its end. */
 const NEAR_BITS = 2 ** 30;
 
-function forEachPiece(
-  loop: PieceLoop,
+/** Cuts each row into chunks whose addresses fit int32. Nearly every row is one chunk. */
+function forEachChunk(
+  loop: ChunkLoop,
   rows: SampleRows,
   packed: Backing,
   start: number,
@@ -48,8 +52,8 @@ function forEachPiece(
     }
 }
 
-/** Each sample goes to the top of 32 bits, and from there down with its sign. */
-function decodePiece(
+/** Shifts each sample to the top of 32 bits, and then down again, which extends its sign. */
+function decodeChunk(
   rows: SampleRows,
   { words: packed }: Backing,
   bit: number,
@@ -61,7 +65,7 @@ function decodePiece(
   const stride = rows.inner.source | 0;
   const down = (32 - rows.bits) | 0;
   const kept = rows.signed ? -1 : (-1 >>> down) | 0;
-  // Up to here one load has all of a sample.
+  // A sample that starts before bit `near` lies within one 4-byte load. The others go through `topOf`.
   const near = down >= 7 || ((bit | stride) & 7) === 0 ? (8 * (packed.byteLength - 3)) | 0 : 0;
   if (rows.big)
     for (; word < end && bit < near; word = (word + size) | 0, bit = (bit + stride) | 0)
@@ -73,7 +77,7 @@ function decodePiece(
     words.setInt32(word, (topOf(packed, bit >> 3, bit & 7, down, rows.big) >> down) & kept, true);
 }
 
-/** For a sample that may touch five bytes, or lie in the last three. */
+/** The sample at the top of 32 bits, for one that may touch five bytes or lies in the array's last three bytes. */
 function topOf(packed: DataView, at: number, phase: number, down: number, big: boolean): number {
   let first = 0;
   if (phase + 8 > down) first = packed.getInt32(at, !big);
@@ -82,7 +86,10 @@ function topOf(packed: DataView, at: number, phase: number, down: number, big: b
   return big ? (first << phase) | (fifth >> (8 - phase)) : ((first >>> phase) << down) | (fifth << (32 - phase + down));
 }
 
-/** Words are compared `up` bits higher, at the top of 32 bits, where `flip` orders unsigned ones as signed. */
+/**
+ * What `saturated` needs. It compares a word after shifting it `up` to the top of 32 bits and XORing it with `flip`,
+ * which orders unsigned words as signed ones. `least` and `greatest` are a sample's limits in that form.
+ */
 function limitsOf(rows: SampleRows): { up: number; flip: number; least: number; greatest: number } {
   const up = 32 - 8 * wordBytes(rows);
   const flip = rows.signedWords ? 0 : 1 << 31;
@@ -96,7 +103,7 @@ function saturated(word: number, up: number, flip: number, least: number, greate
 }
 
 /** Each sample is written byte by byte, from its least significant bit on. */
-function encodePiece(
+function encodeChunk(
   rows: SampleRows,
   { bytes }: Backing,
   bit: number,
@@ -125,7 +132,7 @@ function encodePiece(
 }
 
 /** For samples that fill whole bytes. */
-function storePiece(
+function storeChunk(
   rows: SampleRows,
   { bytes }: Backing,
   bit: number,

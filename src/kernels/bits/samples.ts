@@ -1,4 +1,4 @@
-// What packed samples are to the planner and the kernels, which move them to and from words.
+// Packed samples, as the planner and the kernels describe them. A codec moves them to and from whole integers: words.
 //
 // Whichever way a codec goes, its first operand is the packed one, whose addresses and strides count bits, may pass
 // 2^32, and are not negative. Its second is the words, which lie in scratch.
@@ -9,7 +9,7 @@ export interface Samples {
   readonly signed: boolean;
   /** Whether a byte's first bit, and a sample's, is its most significant. */
   readonly big: boolean;
-  /** Signed words can also hold unsigned samples that are narrower. */
+  /** Whether the words are signed. They may be so for unsigned samples too, if those are narrower than a word. */
   readonly signedWords: boolean;
 }
 
@@ -28,7 +28,10 @@ export function leastOf({ bits, signed }: Samples): number {
   return signed ? -1 << (bits - 1) : 0;
 }
 
-/** After so many steps of `stride` bits, a sample starts at the same bit of a byte again. */
+/**
+ * The number of steps of `stride` bits after which a sample starts at the same bit of a byte again: 2 for a stride of
+ * 12.
+ */
 export function periodOf(stride: number): number {
   const bits = (stride % 8) | 8;
   return 8 / (bits & -bits);

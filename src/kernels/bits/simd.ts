@@ -1,5 +1,6 @@
 // Calls the kernels in assembly/bits on a span of packed bytes. The stager counts whole bytes, so each call brings its
-// own span into scratch, and takes back the bytes that hold samples. A sample's phase is the bit of a byte where it starts.
+// own span into scratch, and takes back the bytes that hold samples. A sample's phase is the bit of a byte where it
+// starts.
 import type { Backing } from "../../memory/backing.js";
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, axis } from "../../nest/axis.js";
@@ -12,9 +13,9 @@ import { type Samples, leastOf, periodOf, wordBytes } from "./samples.js";
 import { BITS_WASM } from "./wasm.generated.js";
 
 export interface Span extends Samples {
-  /** Its words follow each other. */
+  /** The axis of a row. Along it, the words are contiguous. */
   readonly inner: Axis;
-  /** At least one. The last is the kernel's second loop. */
+  /** The span's other axes, at least one. The kernel itself loops over the last. */
   readonly rows: readonly Axis[];
   /** In bits, from the first sample's start to the last one's end. */
   readonly length: number;
@@ -25,7 +26,11 @@ export interface Span extends Samples {
   readonly isSolid: boolean;
 }
 
-/** From here on, a run goes back by `set`. */
+/**
+ * An encoded run of this many bytes or more is copied back by `set`, and shorter ones by a JavaScript loop. If this is
+ * lower, short runs pay for starting `set`; if higher, long runs stay in the slower loop.
+ * `npm run bench:sweep -- --kind bits` measures it.
+ */
 export const LONG_RUN_BYTES = 192;
 
 /** The span's bytes, and those that a kernel may read or write after them. */
@@ -33,7 +38,7 @@ function reachedBytes({ length, inner }: Span): number {
   return Math.ceil(length / 8) + 2 * inner.source + 32;
 }
 
-/** The span, and after it the kernel's own room. */
+/** The bytes of scratch that a call needs: for the span, and after it for the kernel's working room. */
 export function scratchFor(span: Span, encodes: boolean): number {
   return stackBytes(reachedBytes(span)) + stackBytes(256 + (encodes ? 3 * span.inner.count * wordBytes(span) : 0));
 }
@@ -89,14 +94,18 @@ function runRows(
 ): void {
   const kernel = workspace.kernels(BITS_WASM)[name];
   const { inner, bits, big } = span;
-  const [least, signed] = [leastOf(span), Number(span.signedWords)];
+  const least = leastOf(span);
+  const signed = Number(span.signedWords);
   const room = origin + scratchAt + stackBytes(reachedBytes(span));
   forEachPhase(span.rows, 0, start, origin + word, (at, phase, words, rows, pitch, wordPitch) =>
     kernel(at, phase, words, inner.count, inner.source, rows, pitch, wordPitch, bits, least, signed, +big, room),
   );
 }
 
-/** Visits each index of the axes from `depth` on, but takes together those of the last axis that have one phase. */
+/**
+ * Visits each index of the axes from `depth` on. Indices of the last axis that have the same phase lie whole bytes
+ * apart, so they come in one visit: `count` of them, `pitch` bytes apart.
+ */
 function forEachPhase(
   axes: readonly Axis[],
   depth: number,

@@ -1,5 +1,6 @@
-// Plans one tile of a conversion in SIMD. The kernels take contiguous rows and few pairs of types, so a tile goes through
-// a chain of steps with scratch between them: an ordinary move in, passes that convert, and an ordinary move out.
+// Plans one tile of a conversion in SIMD. The kernels take contiguous rows and few pairs of types, so a tile goes
+// through a chain of steps with scratch between them: an ordinary move in, passes that convert, and an ordinary move
+// out.
 import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, TARGET, axis, axisOf, cellCount, takeLoop, takeRow } from "../../nest/axis.js";
 import { SCRATCH, type PlacedStep, type Step, call, placedAt, repeatAll, series } from "../../nest/steps.js";
@@ -21,15 +22,19 @@ import { inOrderOf } from "./js.js";
 import { linksOf } from "./links.js";
 import { type Link, SIMD_CONVERT } from "./simd.js";
 
-/** So many elements repay a call of their own. */
+/**
+ * In elements. A row this long repays a call of its own. If this is higher, more tiles take an extra copy through
+ * scratch to make longer rows; if lower, more time goes on calls. `npm run bench:sweep -- --kind conversions` measures
+ * it.
+ */
 const LONG_ROW = 256;
-/** In nanoseconds. */
+/** Nanoseconds for one element, by kernel. */
 const ELEMENT_COST = { convert: 0.1, compute: 0.15, integers: 0.6, lookUp: 0.5 };
 
 /** The tile has at least GROUP elements, and the kernels reach both sides. */
 export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlace: boolean): Step {
   const { source, target, factors } = conversion;
-  // The passes follow the wider side, and the moves rearrange the other.
+  // The passes go in the memory order of the side with the wider dtype, so that the narrower one is the one rearranged.
   const order = inOrderOf(tile, bytesOf(source.dtype) > bytesOf(target.dtype) ? SOURCE : TARGET);
   const links = linksOf(
     conversion,
@@ -42,7 +47,10 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
   const own = (side: number): number[] => order.map((each) => each.strides[side]);
   const between = (from: number[], to: number[]): Axis[] =>
     order.map(({ count, strides }, i) => axisOf(count, [from[i], to[i], ...strides.slice(2)]));
-  /** Whether a pass can work on the side where it lies. */
+  /**
+   * Whether a pass can use this side where it lies, with no move through scratch: it is little-endian, in long enough
+   * rows.
+   */
   const usable = ({ index, little }: Operand, type: NumberType, link: Link): boolean => {
     const isSpread = !areSteady(order, link.factors);
     const start = isSpread ? 0 : steadyFrom(order, link.factors);
@@ -70,12 +78,14 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
   return chained(steps, widest * cellCount(order), [...order[0].strides.keys()].slice(2));
 }
 
-/** The index from which no axis changes any of these factors. */
+/** The index of the first axis from which on, inwards, these factors are constant. */
 function steadyFrom(axes: readonly Axis[], factors: Link["factors"]): number {
   return axes.findLastIndex((along) => changes(along, factors)) + 1;
 }
 
-/** Whether the factors stay the same over `least` elements: by default, long enough to be given to each call as numbers. */
+/**
+ * Whether the factors stay the same over `least` elements: by default, long enough to be given to each call as numbers.
+ */
 function areSteady(axes: readonly Axis[], factors: Link["factors"], least = LONG_ROW): boolean {
   return cellCount(axes.slice(steadyFrom(axes, factors))) >= Math.min(least, cellCount(axes));
 }
@@ -84,6 +94,7 @@ function changes({ strides }: Axis, factors: Link["factors"]): boolean {
   return factors.some((factor) => factor && strides[factor.index]);
 }
 
+/** The strides in bytes of a dense array of `type` with these axes, the outermost first. */
 function dense(axes: readonly Axis[], type: NumberType): number[] {
   return axes.map((_, i) => bytesOf(type) * cellCount(axes.slice(i + 1)));
 }
@@ -94,20 +105,21 @@ function planMove(axes: readonly Axis[], { dtype, little }: Omit<Operand, "index
 }
 
 /**
- * Each step reads what the one before it wrote, which is at most `bytes`. They write to two blocks of scratch in turn,
- * and the last to the target. All get the `others` operands.
+ * Runs the steps in order, each on what the one before it wrote, which is at most `bytes` bytes. They write to two
+ * blocks of scratch alternately, and the last step writes to the target. Every step also gets the operands `others`.
  */
 function chained(steps: readonly Step[], bytes: number, others: readonly number[]): Step {
-  const [last, block] = [steps.length - 1, stackBytes(bytes)];
+  const last = steps.length - 1;
+  const block = stackBytes(bytes);
   if (last === 0) return steps[0];
-  const parts = steps.map((step, i) =>
+  const placed = steps.map((step, i) =>
     placedAt(
       step,
       [i === 0 ? 0 : ((i - 1) % 2) * block, i === last ? 0 : (i % 2) * block, ...others.map(() => 0)],
       [i === 0 ? SOURCE : SCRATCH, i === last ? TARGET : SCRATCH, ...others],
     ),
   );
-  return series(parts, Math.min(last, 2) * block);
+  return series(placed, Math.min(last, 2) * block);
 }
 
 /** A pass, after the steps that bring its table or its changing factors into scratch. */
@@ -140,13 +152,15 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
       }
   }
 
-  // The loops that change a factor which is given as a number go around the call.
+  // A call takes each factor that is not in scratch as one number, so the axes that change it are loops around the
+  // call.
   const around = axes.slice(0, period ? 0 : steadyFrom(axes, factors));
   const rest = axes.slice(around.length);
   const { count } = takeRow(rest, bytesOf(from), bytesOf(to), byRow && period ? steadyFrom(axes, factors) : 0);
   // With factors in scratch, both sides are contiguous.
   if (byRow && period) rest.splice(0, rest.length, axis(period, count * bytesOf(from), count * bytesOf(to)));
-  const [rows, outer] = [takeLoop(byRow ? rest : []), takeLoop(rest)];
+  const rows = takeLoop(byRow ? rest : []);
+  const outer = takeLoop(rest);
   const step = call(
     SIMD_CONVERT,
     {
@@ -171,7 +185,10 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
   return held ? series([...before, placedAt(pass, offsets, operands)], held) : pass;
 }
 
-/** The axes from the first that changes a factor, as often as makes a long row. */
+/**
+ * The axes of one period of the factors: those from the outermost that changes a factor, inwards. A short period is
+ * repeated, by one more axis, until it is a long row.
+ */
 function periodOf(axes: readonly Axis[], factors: Link["factors"]): Axis[] {
   const pattern = axes.slice(axes.findIndex((along) => changes(along, factors)));
   const copies = Math.ceil(Math.min(LONG_ROW, cellCount(axes)) / cellCount(pattern));
@@ -179,11 +196,16 @@ function periodOf(axes: readonly Axis[], factors: Link["factors"]): Axis[] {
   return [axisOf(copies, still), ...pattern];
 }
 
-/** From a factor to contiguous floats, one for each index of `axes`. Each of its own elements is converted once. */
+/**
+ * Spreads a factor out to contiguous floats, one for each index of `axes`. It packs the factor's own elements, converts
+ * each once, and then broadcasts them.
+ */
 function planSpread(conversion: Conversion, factor: Operand, axes: readonly Axis[], type: NumberType): Step {
   const { index, dtype } = factor;
   const moving = axes.filter(({ strides }) => strides[index]);
-  const [packed, converted, spread] = [dense(moving, dtype), dense(moving, type), dense(axes, type)];
+  const packed = dense(moving, dtype);
+  const converted = dense(moving, type);
+  const spread = dense(axes, type);
   const steps = [
     planMove(
       moving.map(({ count, strides }, i) => axis(count, strides[index], packed[i])),
@@ -191,7 +213,7 @@ function planSpread(conversion: Conversion, factor: Operand, axes: readonly Axis
       "host",
     ),
   ];
-  // What lies in scratch after a few elements is converted too, and not used.
+  // The kernels need GROUP elements. With fewer, the bytes after them in scratch are converted too, and then ignored.
   const count = Math.max(cellCount(moving), GROUP);
   const floats = { index: TARGET, dtype: type as Operand["dtype"], little: true };
   if (dtype !== type) {

@@ -1,4 +1,4 @@
-// What a conversion is to the planner and the kernels.
+// A conversion, as the planner and the kernels describe it.
 import { DTYPES, type DType } from "../../core/dtypes.js";
 
 export type RealDType = Exclude<DType, "complex64" | "complex128">;
@@ -16,18 +16,20 @@ export function codeOf(type: NumberType): number {
 /** The kernels take rows of at least this many elements. */
 export const GROUP = 16;
 
-/** The factors in the order in which they apply. The two ends of `clamp` come last. */
+/**
+ * A factor's place: its index in `factors`, in the order in which they apply. The ends of `clamp` are LOW and LOW + 1.
+ */
 export const SUBTRACT = 0;
 export const SCALE = 1;
 export const BIAS = 2;
 export const LOW = 3;
-/** What stands for each factor that is absent. These change no number, not even -0. */
+/** By place, the value that stands in for an absent factor. These change no number, not even -0. */
 export const NEUTRAL = [0, 1, -0, -Infinity, Infinity] as const;
 
 /** The kernels know a rounding by its place in this list. */
 export const ROUNDINGS = ["nearest", "truncate", "floor", "ceil"] as const;
 
-/** The numbers in one operand. */
+/** One operand of the nest, by its index, with the dtype and byte order of its numbers. */
 export interface Operand {
   readonly index: number;
   readonly dtype: RealDType;
@@ -51,9 +53,9 @@ export interface Method {
 export interface Conversion extends Method {
   readonly source: Operand;
   readonly target: Operand;
-  /** By their places above; undefined where one is absent. */
+  /** Indexed by SUBTRACT, SCALE and so on. An absent factor is undefined. */
   readonly factors: readonly (Operand | undefined)[];
-  /** It is contiguous and aligned, and its entries have 4 or 8 bytes. */
+  /** A lookup table that the source's values index. It is contiguous and aligned, and its entries have 4 or 8 bytes. */
   readonly table: Operand | undefined;
   readonly tableBytes: number;
   /** Whether `TypedArray.set` can do it: typed arrays reach every element, in memory where that is quick. */

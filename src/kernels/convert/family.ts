@@ -7,7 +7,7 @@ import { planInSimd } from "./chain.js";
 import { type Conversion, GROUP } from "./conversion.js";
 import { planBySet, planInJavaScript } from "./js.js";
 
-/** The operands after the target are fetched. The two sides are apart unless it is `inPlace`. */
+/** The operands after the target are the factors and the table. Source and target overlap only if it is `inPlace`. */
 export interface ConvertOp extends Op, Conversion {}
 
 export const CONVERT: Family<ConvertOp> = {
@@ -16,7 +16,10 @@ export const CONVERT: Family<ConvertOp> = {
   js: (nest, placement) => planTiles(nest, (tile) => planOnHost(nest.op, tile, placement)),
 };
 
-/** A tile of this many bytes in its widest type stays in the second-level cache, with its copies in scratch. */
+/**
+ * The bytes of a tile in its working type. A larger tile leaves the second-level cache, with its copies in scratch, and
+ * a smaller one takes more calls. `npm run bench:sweep -- --kind conversions` measures it.
+ */
 const TILE_BYTES = 128 * 1024;
 
 function planTiles({ axes, op }: Nest<ConvertOp>, planTile: (tile: Axis[]) => Step): Step {

@@ -20,20 +20,24 @@ import {
 } from "./conversion.js";
 import { ROUNDERS, clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
 import { SCALED_LOOPS } from "./loops.generated.js";
-import { LOADERS, PIECE, STORERS, type ScaledLoop, asInteger, piece } from "./numbers.js";
+import { LOADERS, CHUNK, STORERS, type ScaledLoop, asInteger, chunk } from "./numbers.js";
 
 /** A conversion in two loops. */
 interface Rows {
   readonly conversion: Conversion;
   readonly inner: Axis;
   readonly rows: Axis;
-  /** Where one loop does it all. */
+  /** The generated loop that does the whole conversion, if there is one. Otherwise rows go chunk by chunk. */
   readonly loop: ScaledLoop | undefined;
   /** Whether it needs bigints. */
   readonly exact: boolean;
 }
 
-/** A row that goes piece by piece takes a while to start, so it is better along a longer axis than this. */
+/**
+ * In elements. A chunk is slow to start, so an axis shorter than this gives way to a longer one as the row. If this is
+ * higher, rows leave memory's order needlessly; if lower, more time goes on starting chunks.
+ * `npm run bench:sweep -- --kind conversions` measures it.
+ */
 const SHORT_ROW = 32;
 
 /** The axes in the order of one side, the outermost first. */
@@ -43,13 +47,13 @@ export function inOrderOf(tile: readonly Axis[], side: number): Axis[] {
     .reverse();
 }
 
-/** By the codes of the two dtypes. Only the usual pairs have one. */
+/** The generated loop for two dtypes, given by their codes. Only the usual pairs have one. */
 export function scaledLoop(from: number, to: number, single: boolean): ScaledLoop | undefined {
   return SCALED_LOOPS[64 * from + 2 * to + Number(single)];
 }
 
 export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]): Step {
-  return cheaper(planInOneLoop(conversion, tile), planInPieces(conversion, tile));
+  return cheaper(planInOneLoop(conversion, tile), planInChunks(conversion, tile));
 }
 
 function planInOneLoop(conversion: Conversion, tile: readonly Axis[]): Step | undefined {
@@ -57,17 +61,17 @@ function planInOneLoop(conversion: Conversion, tile: readonly Axis[]): Step | un
   const loop = scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single);
   if (!loop || integers || tests || table || rounding || factors[LOW] || !source.little || !target.little)
     return undefined;
-  // It takes its factors as numbers, so the axes that change them go around it.
+  // The loop takes each factor as one number, so the axes that change a factor are loops around the call.
   const around = tile.filter(({ strides }) => strides.some((stride, i) => i > TARGET && stride));
   const rest = inOrderOf(tile, TARGET).filter((each) => !around.includes(each));
-  // Rows of three repay a turn of the loop, which then passes over memory only once.
+  // Even a row of three, as in RGB, is worth keeping innermost, since the loop then passes over memory only once.
   const inner = takeLoop(rest, 3);
   const rows = takeLoop(rest);
   const cost = 60 + rows.count * (2 + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3));
   return repeatAll([...around, ...rest], callOf(JS_CONVERT, { conversion, inner, rows, loop, exact: false }, cost));
 }
 
-function planInPieces(conversion: Conversion, tile: readonly Axis[]): Step {
+function planInChunks(conversion: Conversion, tile: readonly Axis[]): Step {
   const { source, table, factors, integers, tests } = conversion;
   const exact = tests || integers || (isLong((table ?? source).dtype) && Boolean(table ?? factors[SUBTRACT]));
   const rest = inOrderOf(tile, TARGET);
@@ -77,9 +81,13 @@ function planInPieces(conversion: Conversion, tile: readonly Axis[]): Step {
   return repeatAll(rest, callOf(JS_CONVERT, { conversion, inner, rows, loop: undefined, exact }, cost));
 }
 
-/** `TypedArray.set` converts a contiguous row, in native code. Undefined if that would not be the conversion. */
+/**
+ * `TypedArray.set` converts a contiguous row in native code. Undefined where its result would differ: it wraps and
+ * truncates integers, where a conversion saturates and rounds.
+ */
 export function planBySet(conversion: Conversion, tile: readonly Axis[]): Step | undefined {
-  const [from, to] = [conversion.source.dtype, conversion.target.dtype];
+  const from = conversion.source.dtype;
+  const to = conversion.target.dtype;
   const areNative = /^(u?int(8|16|32)|float(32|64)){2}$/.test(from + to);
   const widens = isInteger(from) && bytesOf(to) > bytesOf(from) && (from.startsWith("u") || !to.startsWith("u"));
   if (!conversion.typed || !areNative || (isInteger(to) && !widens)) return undefined;
@@ -117,9 +125,9 @@ const JS_CONVERT: Kernel<Rows> = {
     if (loop && isNear(source, target))
       loop(source.words, from, target.words, to, inner, rows, factors[0], factors[1], factors[2]);
     else
-      for (let first = 0; first < inner.count; first += PIECE)
+      for (let first = 0; first < inner.count; first += CHUNK)
         for (let row = 0; row < rows.count; row++)
-          (exact ? convertExactly : convertPiece)(params, frame, row, first, Math.min(PIECE, inner.count - first));
+          (exact ? convertExactly : convertChunk)(params, frame, row, first, Math.min(CHUNK, inner.count - first));
   },
 };
 
@@ -127,19 +135,22 @@ function scalingOf({ conversion }: Rows, frame: Frame): number[] {
   return [SUBTRACT, SCALE, BIAS].map((place) => readFactor(conversion, place, frame));
 }
 
-/** An axis that stands for no loop has strides for the two sides only. */
+/**
+ * The byte offset of an operand's element. The stand-in for a missing loop has no strides for factors or a table, so
+ * index 0 must not read them.
+ */
 function offsetOf({ inner, rows }: Rows, { index }: Operand, row: number, column: number): number {
   return (row && row * rows.strides[index]) + (column && column * inner.strides[index]);
 }
 
-/** By their places, the factors for the piece. One that is the same in every row is loaded for the first only. */
-const factorPieces: Float64Array[] = [];
+/** Each factor's values for the current chunk, by place. One that is the same in every row is loaded for row 0 only. */
+const factorChunks: Float64Array[] = [];
 
-/** `count` elements of a row are loaded as doubles, worked on, and stored. */
-function convertPiece(params: Rows, frame: Frame, row: number, first: number, count: number): void {
+/** Converts one chunk: `count` elements of a row, from `first` on, are loaded as doubles, worked on, and stored. */
+function convertChunk(params: Rows, frame: Frame, row: number, first: number, count: number): void {
   const { conversion, inner, rows } = params;
   const { source, target, table, factors, rounding, single } = conversion;
-  const values = piece;
+  const values = chunk;
   const move = (movers: typeof LOADERS, numbers: Float64Array, operand: Operand, length: number): void => {
     const { index, dtype, little } = operand;
     const at = frame.addresses[index] + offsetOf(params, operand, row, first);
@@ -167,7 +178,7 @@ function convertPiece(params: Rows, frame: Frame, row: number, first: number, co
   for (let place = 0; place < factors.length; place++) {
     const factor = factors[place];
     if (!factor) continue;
-    const numbers = (factorPieces[place] ??= new Float64Array(PIECE));
+    const numbers = (factorChunks[place] ??= new Float64Array(CHUNK));
     const step = inner.strides[factor.index] ? 1 : 0;
     if (row === 0 || rows.strides[factor.index]) {
       const length = step ? count : 1;
@@ -180,7 +191,10 @@ function convertPiece(params: Rows, frame: Frame, row: number, first: number, co
   move(STORERS, values, target, count);
 }
 
-/** A double holds the product or the sum of two float32 values closely enough to round it as float32 would. */
+/**
+ * Applies the factor at `place` to `values`. `step` is 1 if each value has its own number, and 0 if all share one. With
+ * `single`, each result is rounded to float32: for a sum or a product, that equals float32 arithmetic.
+ */
 function applyFactor(
   values: Float64Array,
   count: number,
@@ -203,7 +217,7 @@ function applyFactor(
   }
 }
 
-/** As `convertPiece`, one element at a time. */
+/** As `convertChunk`, but one element at a time, with bigints where floats would not be exact. */
 function convertExactly(params: Rows, frame: Frame, row: number, first: number, count: number): void {
   const { conversion } = params;
   const { source, target, table, factors } = conversion;
@@ -218,9 +232,9 @@ function convertExactly(params: Rows, frame: Frame, row: number, first: number, 
       factors.map((factor, place) => (factor ? read(factor) : NEUTRAL[place])),
     );
     const at = frame.addresses[TARGET] + offsetOf(params, target, row, i);
-    piece[0] = Number(result);
+    chunk[0] = Number(result);
     if (typeof result === "bigint" && isLong(target.dtype))
       words.setBigInt64(at, clamped(result, ...range), target.little);
-    else STORERS[target.dtype](piece, words, asInteger(at), 0, 1, target.little);
+    else STORERS[target.dtype](chunk, words, asInteger(at), 0, 1, target.little);
   }
 }

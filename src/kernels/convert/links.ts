@@ -11,16 +11,20 @@ import {
 } from "./conversion.js";
 import type { Link } from "./simd.js";
 
-/** The first `steady` factors stay the same over each row, so that a pass which changes the type can apply them. */
+/**
+ * The passes that lead from the source's dtype to the target's. The first `steady` factors are constant along each row,
+ * so a pass that changes the type can apply them on the way. The others need a "compute" pass.
+ */
 export function linksOf(conversion: Conversion, steady: number): Link[] {
   const { source, target, table, factors, rounding, integers } = conversion;
   const to = target.dtype;
   const links: Link[] = [];
   let type: NumberType = source.dtype;
   let { single } = conversion;
-  /** The factors that no pass has yet. */
+  /** The factors that no pass applies yet. */
   let left = factors;
 
+  /** Adds a pass to the type `next`, which applies the remaining factors at places below `applied`. */
   function add(kernel: Link["kernel"], next: NumberType, applied = 0): void {
     links.push({ kernel, from: type, to: next, single, factors: left.slice(0, applied) });
     left = left.map((factor, place) => (place < applied ? undefined : factor));
@@ -32,7 +36,8 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   if (isPlain && table && type === to) return links;
 
   if (integers || (isPlain && isInteger(type) && isInteger(to) && /uint32|64/.test(type + to))) {
-    // A table of narrow integers is float32 already.
+    // The "integers" kernel reads 32 or 64 bits, so narrower integers reach int32 by way of float32. A table of narrow
+    // integers holds float32 already.
     if (bytesOf(type) < 4) add("convert", "float32");
     if (!isInteger(type)) add("convert", "int32");
     add("integers", bytesOf(to) < 4 ? "int32" : to);
@@ -40,15 +45,17 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
     return links;
   }
 
-  // Samples that fit float32 fit int32 too.
+  // A uint32 source works in float32 only if it is packed samples narrow enough for that, and those fit int32 too.
   if (single && type === "uint32") type = "int32";
-  // With nothing to compute, float32 gives the same for an int32: one that it rounds saturates all but bfloat16.
+  // With no arithmetic, int32 can go to or from a narrow type through float32. float32 rounds only integers past 2^24,
+  // which overflow every narrow type anyway, except bfloat16.
   single ||= isPlain && (type === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(type));
   const working = single ? "float32" : "float64";
-  // Such a pass subtracts only from bytes, or else a whole number from a long, which is then kept as a long too.
+  // A "convert" pass can subtract only from 8-bit integers, or a 64-bit integer from another. Any other subtraction
+  // needs a "compute" pass, and so do the factors after it.
   if (factors[SUBTRACT] && !(single ? type.endsWith("int8") : isLong(type) && isLong(factors[SUBTRACT].dtype)))
     steady = 0;
-  // Only float64 goes to uint32, which is too late for arithmetic in float32.
+  // uint32 is written only from float64, so arithmetic that must be in float32 needs its own pass before that.
   const needsOwnPass =
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);
 

@@ -1,4 +1,5 @@
-// Rows of numbers of each dtype, to and from doubles. Each loop is a function of its own, so that it sees one type only.
+// Rows of numbers of each dtype, to and from doubles. Each loop is a function of its own, so that it sees one type
+// only.
 import { FRACTION_BITS, shortFloatBits, shortFloatValue } from "../../core/floats.js";
 import type { Axis } from "../../nest/axis.js";
 import type { RealDType } from "./conversion.js";
@@ -26,14 +27,17 @@ export type ScaledLoop = (
   bias: number,
 ) => void;
 
-/** So many elements of a row go at a time. */
-export const PIECE = 512;
-/** A piece of a row on its way. It stays in the first-level cache. */
-export const piece = new Float64Array(PIECE);
+/**
+ * The most elements in a chunk of a row. Larger chunks, with those of the factors, leave the first-level cache, and
+ * smaller ones take more calls. `npm run bench:sweep -- --kind conversions` measures it.
+ */
+export const CHUNK = 512;
+/** The chunk that is being converted, as doubles. All conversions share it. */
+export const chunk = new Float64Array(CHUNK);
 
 /**
- * The same number, which V8 holds as an integer if it can. Row movers are given only these: after one address that is held
- * as a double, a loop stays twice as slow.
+ * The same number, which V8 holds as an integer if it can. Row movers are given only these: after one address that is
+ * held as a double, a loop stays twice as slow.
  */
 export function asInteger(value: number): number {
   return (value | 0) === value ? value | 0 : value;
@@ -100,12 +104,12 @@ export const LOADERS: Readonly<Record<RealDType, RowMover>> = {
   },
 };
 
-/** NaN stays NaN, which is stored as 0. */
+/** Clamps a value, and rounds it half to even. NaN stays NaN, which a DataView stores as the integer 0. */
 export function saturated(value: number, least: number, most: number): number {
   return (value < least ? least : value > most ? most : value) + ROUNDER - ROUNDER;
 }
 
-/** Half to even, for any size. */
+/** Rounds half to even, for a number of any size. */
 export function nearestWhole(value: number): number {
   const rounder = Math.abs(value) >= LEAST_WHOLE ? 0 : value < 0 ? -LEAST_WHOLE : LEAST_WHOLE;
   return value + rounder - rounder;
@@ -120,7 +124,8 @@ function storeLongs(
   little: boolean,
   least: number,
 ): void {
-  const [high, end] = [little ? 4 : 0, least + 2 ** 64];
+  const high = little ? 4 : 0;
+  const end = least + 2 ** 64;
   for (let i = 0; i < count; i++, at += stride) {
     const whole = nearestWhole(values[i] < least ? least : values[i]);
     const top = whole >= end ? end / WORD - 1 : Math.floor(whole / WORD);

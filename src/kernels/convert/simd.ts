@@ -29,15 +29,16 @@ export interface Link {
 
 export interface Pass extends Link {
   readonly conversion: Conversion;
-  /** Those of `from` and `to`. */
+  /** The codes of `from` and `to`, as `codeOf` gives them. */
   readonly codes: readonly number[];
+  /** The elements in a row. */
   readonly count: number;
-  /** Only "convert" has more than one. */
+  /** The kernel's own loop over rows. Only "convert" has one; for the others its count is 1. */
   readonly rows: Axis;
   readonly outer: Axis;
   /**
-   * Which factors lie in scratch as `period` floats of the working type, and not as one number. "convert" has one for each
-   * row, and "compute" for each element.
+   * By place, whether a factor lies in scratch as `period` floats of the working type, in place of being one number.
+   * "convert" takes one float for each row, and "compute" one for each element.
    */
   readonly spread: readonly boolean[];
   readonly period: number;
@@ -53,7 +54,7 @@ export const SIMD_CONVERT: Kernel<Pass> = {
     const rest = fetched as number[];
     from += source.origin;
     to += target.origin;
-    // The usual kernel is called without a spread, which would cost as much as a short row.
+    // The usual kernel gets its arguments one by one, since `...rest` would cost as much as converting a short row.
     for (let i = 0; i < outer.count; i++, from += outer.source, to += outer.target)
       if (kernel !== "convert") kernels[kernel](from, to, ...rest);
       else
@@ -100,6 +101,7 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
     const all = factorArguments(pass, frame);
     const subtract = pass.factors[SUBTRACT];
     if (subtract && !pass.single) {
+      // A 64-bit integer to subtract goes as two exact floats: the kernel's `subtract` and `wholeHigh`.
       const whole = readExact(subtract, frame, 0) as bigint;
       all[LOW + SUBTRACT] = Number(whole & 0xffffffffn);
       all[2 * LOW] = Number(whole >> 32n) * 2 ** 32;
@@ -119,7 +121,8 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
     ];
   },
 
-  // The result is monotonic in x, so it is enough to know where it reaches its two limits.
+  // The result only rises or only falls with x. So the kernel saturates by comparing x with `low` and `high`, the
+  // values at which the result reaches its two limits. `shift` moves an unsigned x into the signed range.
   integers({ count, from, to, conversion }, frame) {
     const factors = conversion.factors.map((factor, place) => (factor ? readExact(factor, frame, 0) : NEUTRAL[place]));
     const [subtract, scale, bias] = factors.slice(0, LOW).map(BigInt);
@@ -128,9 +131,11 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
       const result = clamped(computeExactly(conversion, x, factors), ...rangeOf(conversion.target.dtype));
       return BigInt(typeof result === "bigint" ? result : nearestWhole(result));
     };
-    const [atLow, atHigh] = [resultAt(least), resultAt(most)];
+    const atLow = resultAt(least);
+    const atHigh = resultAt(most);
     const offset = bias - subtract * scale;
-    const [low, high] = scale ? [floorOf(atLow - offset, scale), -floorOf(offset - atHigh, scale)] : [least, least];
+    const low = scale ? floorOf(atLow - offset, scale) : least;
+    const high = scale ? -floorOf(offset - atHigh, scale) : least;
     const shift = least ? 0n : (most + 1n) / 2n;
     const ends = [low, high].map((end) => clamped(end, least, most) - shift);
     return [count, bytesOf(from), bytesOf(to), -shift, scale, offset + shift * scale, ...ends, atLow, atHigh];

@@ -1,4 +1,5 @@
 // Estimates in nanoseconds, for choosing between paths. They leave out waiting for memory, which every path shares.
+// `npm run bench:sweep -- --kind copies` shows where they choose badly, and measures the thresholds here.
 import type { Axis } from "../../nest/axis.js";
 import type { Placement } from "../../nest/nest.js";
 import type { Engine } from "../../nest/steps.js";
@@ -6,15 +7,17 @@ import type { Engine } from "../../nest/steps.js";
 /** The engine for a plan's kernels. "host" is JavaScript loops or `set`, whichever is cheaper for each item. */
 export type EngineChoice = Engine | "host";
 
-/** What moves bytes that the wasm kernels do not reach. */
+/** The engine for bytes that lie outside the wasm kernels' memory. */
 export function hostEngine({ forced }: Placement): EngineChoice {
   return forced === "js" || forced === "runs" ? forced : "host";
 }
 
-/** From here on, as in assembly/copy/items.ts, the sweep kernel is a memmove. */
+/** From this many bytes on, the sweep kernel moves an item by memmove. assembly/copy/items.ts says what it trades. */
 export const BULK_BYTES = 1024;
 
-/** `strides` has the low bits of the steps from item to item, where they are known. */
+/**
+ * Nanoseconds to move one item. `strides` is the OR of the byte strides between items, if known, for their alignment.
+ */
 export function itemCost(engine: Engine, bytes: number, swap: number, strides = 0): number {
   if (engine === "simd") return 0.4 + bytes / 40;
   if (engine === "runs") return 55 + bytes / 30;
@@ -37,8 +40,15 @@ export function longestBridgedGap(bytes: number): number {
   return Math.min(30 * itemCost("js", bytes, 1), 768);
 }
 
-/** Streams gain nothing in a row that may lie in scratch, or where whole cache lines lie between the items. */
+/**
+ * In bytes. A shorter row may be cached, as in scratch, where streams only add work. If this is higher, rows that do
+ * come from memory lose the gain.
+ */
 const SHORTEST_STREAMED_ROW = 192 * 1024;
+/**
+ * In bytes. With a longer stride, whole cache lines lie between the items, and streams gain nothing. If this is lower,
+ * rows with small gaps lose the gain.
+ */
 const LONGEST_STREAMED_STRIDE = 128;
 
 /** Whether a row probably outgrows the caches, and is moved as several streams. Such a row has over 1,500 items. */

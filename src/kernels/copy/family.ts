@@ -21,7 +21,11 @@ export const COPY: Family<CopyOp> = {
   js: ({ axes, op }, placement) => planCalls({ axes, fields: op.fields }, hostEngine(placement)),
 };
 
-/** A longer run is an axis of its nest, so that tiles and shares can cut it. */
+/**
+ * In bytes. A longer run becomes an axis of its nest, so that tiles and shares can cut it. If this is higher, they have
+ * coarser cells to work with; if lower, more nests have an extra axis to plan. `npm run bench:sweep -- --kind copies`
+ * measures this and the other thresholds of this file.
+ */
 export const LONGEST_FIELD = 1024;
 
 /** No axis has a lookup. A lone field lies at offset 0, and several are each at most LONGEST_FIELD. */
@@ -36,9 +40,15 @@ export function planCopy(given: readonly Axis[], fields: readonly Field[], choic
   return shifted(planCalls({ axes, fields }, choice), offsets);
 }
 
-/** One call's work stays in the second-level cache, and the engine can optimise a kernel between two calls. */
+/**
+ * About how much one kernel call moves. If this is higher, a call's work leaves the second-level cache, and the engine
+ * waits longer to swap in optimised code, which it does between calls. If lower, more time goes on calls.
+ */
 export const CALL_BYTES = 256 * 1024;
-/** A transpose reads down a column of cache lines, and so many fill the first-level cache. */
+/**
+ * The source rows in a tile of a transpose, which reads down a column of cache lines. More lines would not fit the
+ * first-level cache, and fewer make the target's runs short.
+ */
 const TRANSPOSED_ROWS = 512;
 
 function planCalls(given: Copy, choice: EngineChoice): Step {

@@ -2,7 +2,7 @@
 import { type Axis, axis } from "../../nest/axis.js";
 import type { Cell } from "../../nest/nest.js";
 
-/** One run, at these offsets in the cell. */
+/** One contiguous run of `bytes` bytes, at the offsets `source` and `target` in the two cells. */
 export interface Field {
   readonly source: number;
   readonly target: number;
@@ -19,7 +19,10 @@ export interface Copy {
 
 type SideName = "source" | "target";
 
-/** A cell has at most this many fields. */
+/**
+ * A cell has at most this many fields. Each field is a kernel call in every tile, so more make plans longer; with
+ * fewer, more layouts are split into several nests. `npm run bench -- layouts` measures it.
+ */
 export const MOST_FIELDS = 64;
 
 export function field(source: number, target: number, bytes: number, swap = 1): Field {
@@ -70,8 +73,9 @@ export function unrolled({ count, source: stride, target: step, lookup }: Axis, 
 }
 
 /**
- * The same copy, with a lone field as long as its axes allow. If that is over `longest`, the field is one word and the
- * run is an axis, which the tiler can cut.
+ * The same copy, in which a lone field has absorbed every axis that continues it on both sides. If it would then be
+ * over `longest` bytes, the field is instead one swapped word, or one byte, and the run is an axis, which the tiler can
+ * cut.
  */
 export function withLongestField({ axes, fields }: Copy, longest: number): Copy {
   if (fields.length > 1) return { axes, fields };

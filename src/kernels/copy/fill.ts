@@ -47,7 +47,10 @@ const JS_FILL: Kernel<Fill> = {
   },
 };
 
-/** Doubling costs a few calls a row, so it takes long rows. */
+/**
+ * In bytes. JS_FILL makes a native call each time it doubles a row. If this is lower, short rows pay for those calls;
+ * if higher, long rows are written item by item. `npm run bench:sweep -- --kind copies` measures it.
+ */
 const SHORTEST_DOUBLED_ROW = 256;
 
 export function planFill(copy: Copy, choice: EngineChoice): Step | undefined {

@@ -11,9 +11,17 @@ import { sweepLoops } from "./js/sweep.js";
 import { COPY_WASM } from "./wasm.generated.js";
 import { planWordTable } from "./word-table.js";
 
-/** A call that would move fewer cells than this is mostly overhead. */
+// `npm run bench:sweep -- --kind copies` measures the next two thresholds.
+
+/**
+ * A call that would move fewer cells than this is mostly overhead, so a table of words is tried in its place. If this
+ * is higher, tables replace sweeps that are quicker per word; if lower, more time goes on calls.
+ */
 const SHORT_CALL = 160;
-/** For sweeps that come back to the same cache lines. */
+/**
+ * The tile for sweeps that come back to the same cache lines, as for several fields or a transpose. A larger one leaves
+ * the first-level cache between visits, and a smaller one takes more calls.
+ */
 const REVISITED_TILE: TileGoal = { runs: [128, 256], least: 8192, most: 16384 };
 
 const SIMD_SWEEP: Kernel<Sweep> = {
@@ -60,7 +68,8 @@ const JS_SWEEP: Kernel<Sweep> = {
   engine: "js",
   run(sweep, source, from, target, to, frame) {
     const { bytes, inner } = sweep;
-    // Single words that lie whole pages apart fight for one cache set, and do best two in a turn.
+    // Single words that lie a multiple of a page apart evict each other from one cache set, and are quickest two in a
+    // turn.
     const isColumn = 8 % bytes === 0 && (isPages(inner.source) || isPages(inner.target));
     sweepLoops(isColumn ? COLUMN_LOOPS : STRIDED_LOOPS, sweep, source, from, target, to, frame);
   },
@@ -104,7 +113,7 @@ export function sweepFields(
   choice: EngineChoice,
 ): Step {
   const strides = inner.lookup ? 0 : inner.source | inner.target;
-  const parts = fields.map(({ source, target, bytes, swap }) => {
+  const steps = fields.map(({ source, target, bytes, swap }) => {
     const engine = engineFor(choice, bytes, swap, strides);
     const streams = engine !== "runs" && swap === 1 && bytes <= 32 && isLongRow(inner);
     const step = call(
@@ -116,5 +125,5 @@ export function sweepFields(
     );
     return placedAt(step, [source, target]);
   });
-  return series(parts);
+  return series(steps);
 }

@@ -67,7 +67,9 @@ export function planSwizzle(copy: Copy): Step | undefined {
   return planDeinterleave(copy) ?? planShuffle(copy) ?? planInterleave(copy);
 }
 
-/** Cells of up to one vector that follow each other in the target: flips, swaps, every nth, reordered channels. */
+/**
+ * Plans cells of up to one vector that lie end to end in the target: flips, byte swaps, every nth, reordered channels.
+ */
 function planShuffle(copy: Copy): Step | undefined {
   const row = rowOfSmallCells(copy);
   if (!row) return undefined;
@@ -91,7 +93,10 @@ function planShuffle(copy: Copy): Step | undefined {
   return swizzleRow(row, "shuffle", mask, steps, group, axis(1, 0, 0), loadAt, storeAt);
 }
 
-/** Takes short inner axes into the cell, and a long swapped run out of it, until a row of small cells is left. */
+/**
+ * Recasts a copy as a row of cells that each fit a vector, or returns undefined. Short inner axes become fields of the
+ * cell, as the channels of RGB to BGR do. A long swapped run becomes a row of single words.
+ */
 function rowOfSmallCells(copy: Copy): CellRow | undefined {
   let { fields } = copy;
   const others = [...copy.axes];
@@ -128,7 +133,8 @@ function planDeinterleave({ axes, fields }: Copy): Step | undefined {
     (each) => each !== along && each.count <= GROUPS && (group - 1) * Math.abs(along.source) + spanOf(each) <= VECTOR,
   );
   if (!planes) return undefined;
-  // Reversed channels are the usual ones with the planes in reverse, and the usual masks have the quicker loops.
+  // Reversed channels, as in BGR, are planned as forward ones with the planes reversed: the usual masks have quicker
+  // loops.
   if (planes.source < 0) {
     const forwards = axes.with(axes.indexOf(planes), axis(planes.count, -planes.source, -planes.target));
     const step = planDeinterleave({ axes: forwards, fields });
@@ -184,12 +190,19 @@ function forEachByte(fields: readonly Field[], visit: (source: number, target: n
     for (let i = 0; i < bytes; i++) visit(source + (i ^ (swap - 1)), target + i);
 }
 
-/** How many groups of cells can each be touched by a whole vector without leaving the row. */
+/**
+ * How many groups of `group` cells can each be loaded or stored as a whole vector without leaving the row. The row has
+ * `count` cells of `cellSpan` bytes, `stride` bytes apart.
+ */
 function groupsWithin(count: number, stride: number, cellSpan: number, group: number): number {
   const room = (count - 1) * Math.abs(stride) + cellSpan - VECTOR;
   return Math.min(Math.floor(room / (group * Math.abs(stride))) + 1, Math.floor(count / group));
 }
 
+/**
+ * Plans `steps` steps of a kernel along the row, and then the tail. Undefined if the kernel would do under half of the
+ * row. `loadAt` and `storeAt` are the byte offsets of its first vectors from the row's first cell.
+ */
 function swizzleRow(
   { along, fields, others }: CellRow,
   kernel: Swizzle["kernel"],
@@ -208,13 +221,14 @@ function swizzleRow(
   const outer = takeLoop(rest);
   const mask = new Int32Array(maskBytes.buffer);
   const constantMasks = Number(likesConstantMasks());
-  // Vectors that hold nothing but cells can go in any order, and twice.
+  // If the cells fill each vector exactly, no store spills, so vectors can be written in any order, or twice.
   const isExact = kernel === "shuffle" && group * along.target === VECTOR;
 
   function stepsFrom(first: number, count: number): PlacedStep {
     const vectors = axis(count, group * along.source, group * along.target);
     const [inner, across] = isExact && count < GROUPS && outer.count > count ? [outer, vectors] : [vectors, outer];
-    // Stores that mostly overlap are quicker one after another, and would overrun more than the kernel's streams mend.
+    // With a step under 8 bytes, stores mostly overlap. Those are quicker in order, and would spill further into the
+    // next stream than the kernel repairs.
     const streams = Number(kernel === "shuffle" && inner === vectors && inner.target >= 8 && isLongRow(inner));
     const step = call(
       SWIZZLE,
@@ -226,17 +240,18 @@ function swizzleRow(
     return placedAt(repeatAll(rest, step), [loadAt + first * along.source, storeAt + first * along.target]);
   }
 
-  const parts = [stepsFrom(0, steps)];
+  const placed = [stepsFrom(0, steps)];
   const left = along.count - done;
-  // A cell that repeats one word is shorter in the source, where the last vector would leave the row.
+  // The tail is one more vector, moved back to end with the row, if that stays inside the source's row too. It does not
+  // where a cell repeats one source word, and so is shorter in the source. Otherwise a sweep does the tail.
   const [low, high] = fieldBounds(fields, "source");
   if (left > 1 && isExact && Math.abs(along.source) === along.target && high - low >= along.target)
-    parts.push(stepsFrom(along.count - group, 1));
+    placed.push(stepsFrom(along.count - group, 1));
   else if (left > 0) {
     const across = kernel === "shuffle" ? others : [...others, planes];
-    parts.push(
+    placed.push(
       placedAt(planSweeps({ axes: [...across, subAxis(along, done, left)], fields }, "simd"), offsetsAt(along, done)),
     );
   }
-  return series(parts);
+  return series(placed);
 }

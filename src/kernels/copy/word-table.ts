@@ -1,4 +1,5 @@
-// Many short axes, as a table of the words that they move. Two loops would make calls too short.
+// Moves a copy with many short axes by a table of word offsets. A sweep has only two loops, so its calls would be too
+// short.
 import { type Axis, takeLoop } from "../../nest/axis.js";
 import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
 import { type EngineChoice, itemCost } from "./costs.js";
@@ -12,8 +13,14 @@ interface WordTable {
   readonly outer: Axis;
 }
 
+// `npm run bench:sweep -- --kind copies` measures both thresholds.
+
+/** The most words in a table. A longer one takes longer to build and to load, and a shorter one takes more calls. */
 const MOST_WORDS = 1024;
-/** A longer cell is quicker by sweeps. */
+/**
+ * The most words in a cell. If this is higher, long cells go word by word where a sweep would move them whole; if
+ * lower, more copies are left to short sweeps.
+ */
 const MOST_CELL_WORDS = 8;
 
 const SIMD_WORD_TABLE: Kernel<WordTable> = {

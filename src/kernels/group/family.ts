@@ -15,9 +15,18 @@ export interface GroupOp extends Op {
   readonly members: readonly Member[];
 }
 
-/** With more members than this, each is planned once and repeated, so that planning follows the description. */
+// `npm run bench:sweep -- --kind mosaics` measures both thresholds.
+
+/**
+ * With more members than this, a group is not tiled: each member is planned once and repeated. If this is higher,
+ * planning takes longer, since each member is planned for each shape of tile. If lower, more groups make a call for
+ * every member at every index.
+ */
 export const MOST_TILED_MEMBERS = 64;
-/** The members come back to the same cache lines. */
+/**
+ * The members come back to the same cache lines. A larger tile loses those in between, and a smaller one takes more
+ * calls.
+ */
 const TILE_BYTES = 32 * 1024;
 
 export const GROUPS: Family<GroupOp> = { name: "group", simd: planGroup, js: planGroup };
@@ -46,7 +55,9 @@ function wholeCell(nest: Nest, operand: number, offset: number): Cell {
 
 function union(cells: Cell[]): Cell {
   const { access, low } = cells.sort((a, b) => a.low - b.low)[0];
-  let [high, bytes, hasGaps] = [low, 0, false];
+  let high = low;
+  let bytes = 0;
+  let hasGaps = false;
   for (const each of cells) {
     hasGaps ||= each.hasGaps || each.low > high;
     high = Math.max(high, each.high);

@@ -56,7 +56,8 @@ const JS_INDEXED: Kernel<Sweep> = {
   engine: "js",
   run(sweep, source, from, target, to, frame) {
     const gathers = isListed(sweep.inner, SOURCE);
-    // Stores do not wait for memory, and shorter items go several in a turn.
+    // Looking ahead pays only for gathers, since stores do not wait for memory. Items of up to 24 bytes go several in a
+    // turn, so their misses overlap already.
     const ahead = gathers && sweep.bytes > 24 ? LOOK_AHEAD : undefined;
     sweepLoops(gathers ? GATHER_LOOPS : SCATTER_LOOPS, sweep, source, from, target, to, frame, ahead);
   },
@@ -71,7 +72,7 @@ const INDEXED_SWEEPS: Readonly<Record<Engine, Kernel<Sweep>>> = {
 function planIndexed(given: Copy, choice: EngineChoice): Step {
   const { axes, fields } = withLongestField(given, given.fields[0].swap > 1 ? CALL_BYTES : Infinity);
   if (!hasLookup(axes)) return planCopy(axes, fields, choice);
-  // A plain list goes in as few calls as its entries need.
+  // A single list of single items reuses no cache line, so it is cut only where its entries would not fit one call.
   const least = axes.length === 1 && fields.length === 1 ? Infinity : CALL_BYTES;
   return tiled(axes, cellsOf(fields), { runs: [512, 512], least, most: 1.5 * least }, (tileAxes) => {
     if (!hasLookup(tileAxes)) return planCopy(tileAxes, fields, choice);

@@ -1,5 +1,5 @@
-// A JavaScript loop that reads one listed item in a turn waits for each one's cache miss. A short loop that only loads a
-// byte of each cache line lets many misses overlap, and so goes ahead of it, a batch at a time.
+// A JavaScript loop that reads one listed item in a turn waits for each one's cache miss. A short loop that only loads
+// a byte of each cache line lets many misses overlap, and so goes ahead of it, a batch at a time.
 import { CACHE_LINE } from "../../core/sizes.js";
 import type { Offsets } from "../../form/form.js";
 import type { Axis, Lookup } from "../../nest/axis.js";
@@ -7,13 +7,18 @@ import type { LookAhead } from "../copy/js/rows.js";
 
 export const LOOK_AHEAD: LookAhead = { batchLength, touch };
 
-/** A batch stays in the second-level cache. */
+// Looking ahead is an extra pass, which pays only where the items would miss the cache. Loosening a limit below spends
+// that pass on items that gain nothing, and tightening it leaves more loops waiting for memory.
+// `npm run bench -- slices` measures them.
+
+/** A larger batch would be evicted before it is moved, and a smaller one takes more calls. */
 const BATCH_BYTES = 32 * 1024;
-/** Items within a shorter reach are probably cached. */
+/** In bytes. Items that all lie within a shorter range are probably cached. */
 const LEAST_REACH = 4 * 1024 * 1024;
-/** The processor's own prefetcher follows longer items, and those that lie within a page of each other. */
+/** In bytes. The processor's own prefetcher follows longer items, and those that lie within a page of each other. */
 const LONGEST_ITEM = 512;
 const PAGE = 4096;
+/** A shorter list does not repay setting up a batch. */
 const FEWEST_ITEMS = 64;
 
 function batchLength(inner: Axis, entries: Offsets, bytes: number): number {
@@ -26,7 +31,7 @@ function batchLength(inner: Axis, entries: Offsets, bytes: number): number {
   return isScattered && bytes <= LONGEST_ITEM ? Math.floor(BATCH_BYTES / Math.max(bytes, CACHE_LINE)) : 0;
 }
 
-/** It only keeps the loads alive. */
+/** `touch` stores what it read here, only so that the engine cannot optimise its loads away. */
 const loaded = [0];
 
 function touch(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void {

@@ -4,7 +4,10 @@ import { scratchOf } from "../../memory/scratch.js";
 import { MOST_LISTED } from "../../memory/workspace.js";
 import { LISTS_WASM } from "./wasm.generated.js";
 
-/** A shorter list does not repay the way into the kernel's memory. */
+/**
+ * In entries. If this is lower, short lists pay more for the copy into the kernel's memory than SIMD saves; if higher,
+ * long lists stay in the slower loop. `npm run bench -- slices` measures it.
+ */
 const SHORTEST_SIMD_LIST = 256;
 
 /** The least and the greatest entry of a list. */
@@ -12,10 +15,11 @@ export function boundsOf(list: Int32Array): [least: number, most: number] {
   const workspace = list.length < SHORTEST_SIMD_LIST ? undefined : workspaceFor([Backing.over(list)], list.byteLength);
   if (!workspace?.canRun(LISTS_WASM)) return boundsByLoop(list);
   return scratchOf(workspace).borrow(8, ({ int32, origin }, at) => {
-    let [least, most] = [Infinity, -Infinity];
+    let least = Infinity;
+    let most = -Infinity;
     for (let first = 0; first < list.length; first += MOST_LISTED) {
-      const part = list.subarray(first, first + MOST_LISTED);
-      workspace.kernels(LISTS_WASM).bounds(workspace.loadList(part), part.length, origin + at);
+      const batch = list.subarray(first, first + MOST_LISTED);
+      workspace.kernels(LISTS_WASM).bounds(workspace.loadList(batch), batch.length, origin + at);
       least = Math.min(least, int32[at / 4]);
       most = Math.max(most, int32[at / 4 + 1]);
     }

@@ -1,4 +1,5 @@
-// Records whose fields come from several operands, assembled a vector at a time. The JavaScript twin is a copy of each field.
+// Records whose fields come from several operands, assembled a vector at a time. The JavaScript twin is a copy of each
+// field. The top of assembly/merge/index.ts explains passes, terms and the table.
 import { VECTOR } from "../../core/sizes.js";
 import { gcd } from "../../form/form.js";
 import { type Axis, TARGET, axisOf, fastestFirst } from "../../nest/axis.js";
@@ -7,11 +8,18 @@ import { type Kernel, type PlacedStep, call, placedAt, repeatAll } from "../../n
 import { type Field, fieldBounds, isOneRun } from "../copy/fields.js";
 import { MERGE_WASM } from "./wasm.generated.js";
 
-/** A pass has up to so many terms that move. */
+/** The most moving terms in a pass: the kernel has loops for up to this many. */
 const MOST_TERMS = 4;
-/** Shorter records are taken as many at a time as fill whole vectors. Longer ones end in a vector that overlaps. */
+/**
+ * In bytes. Shorter records are taken as many at a time as fill whole vectors, and longer ones singly, with a last
+ * vector that overlaps. If this is higher, tables grow; if lower, more bytes are written twice.
+ * `npm run bench:sweep -- --kind mosaics` measures this and the next threshold.
+ */
 const SHORTEST_LONE_RECORD = 32;
-/** The table passes through the list at the start of scratch on every call. */
+/**
+ * The table is copied into scratch on every call, so a higher limit allows slower calls. A lower one leaves more
+ * records to be copied field by field.
+ */
 const MOST_TABLE_WORDS = 4096;
 /** An index that a swizzle turns into 0. */
 const NO_BYTE = 0x40;
@@ -58,8 +66,9 @@ interface Term {
 }
 
 /**
- * Writes the fields to the operand `target` at every index of the axes. Undefined unless they make one run there, and
- * whole vectors stay within what may be read and written. The kernels reach every operand.
+ * Writes the fields to the operand `target` at every index of the axes. Every operand must lie in the kernels' memory.
+ * Returns undefined unless the fields make one run in the target, and whole vectors stay within the bytes that may be
+ * read and written.
  */
 export function planMerge(
   given: readonly Axis[],
@@ -76,14 +85,8 @@ export function planMerge(
         operands.map((operand) => given[index].strides[operand]),
       ),
     );
-  const [
-    along,
-    rows = axisOf(
-      1,
-      operands.map(() => 0),
-    ),
-    ...rest
-  ] = axes;
+  const noStrides = operands.map(() => 0);
+  const [along, rows = axisOf(1, noStrides), ...rest] = axes;
   if (axes.length === 0 || !isOneRun(fields, "target")) return undefined;
   const own = fields.map((each) => ({ ...each, operand: operands.indexOf(each.operand) }));
   const [low, high] = fieldBounds(fields, "target");
@@ -91,7 +94,8 @@ export function planMerge(
   const touches = Math.abs(along.target) === bytes;
   if (!touches && (bytes < VECTOR || Math.abs(along.target) < bytes)) return undefined;
 
-  // A load may run past the end of a block of scratch. Any other operand needs a whole vector within each period.
+  // A load may run past the end of a block of scratch, so staged operands have no bounds. In any other source, a period
+  // must span at least one whole vector.
   const bounds = operands.map((operand, i) =>
     i === TARGET || reach[operand] === "staged"
       ? undefined
@@ -110,7 +114,8 @@ export function planMerge(
   );
 
   const words = operands.map(() => 0);
-  let [passes, work] = [0, 0];
+  let passes = 0;
+  let work = 0;
   for (const run of runsOf(own, along, period, touches))
     for (let start = 0; start < run.length; start += VECTOR) {
       const first = Math.min(start, run.length - VECTOR);
@@ -126,7 +131,7 @@ export function planMerge(
         passes++;
         work += taken.length + 0.5;
         fixed = [];
-        // The next pass adds to what this one wrote.
+        // The terms that did not fit go in another pass, which loads what this one wrote as its first term.
         if (moving.length) moving.unshift({ operand: TARGET, offset, mask: new Uint8Array(VECTOR).map((_, i) => i) });
       } while (moving.length);
       if (words.length > MOST_TABLE_WORDS) return undefined;
@@ -155,7 +160,10 @@ interface Byte {
   readonly target: number;
 }
 
-/** The bytes of one period in the order of the target: one run if the records touch, and else one each. */
+/**
+ * The bytes of one period, in the target's order: as one run if the records lie end to end, and else a run for each
+ * record.
+ */
 function runsOf(fields: readonly SourcedField[], { strides }: Axis, period: number, touches: boolean): Byte[][] {
   const inOrder = fields.toSorted((a, b) => a.target - b.target);
   const records: Byte[][] = [];

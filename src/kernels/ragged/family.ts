@@ -27,7 +27,10 @@ export const RAGGED: Family<RaggedOp> = {
   js: (nest, placement) => planRagged(nest, hostEngine(placement)),
 };
 
-/** The nests for a sequence of runs that all swap alike. Each has lists that fit in scratch together. */
+/**
+ * The nests for a sequence of runs that all have the same swap. Each takes as many runs as have room in scratch for
+ * both their offsets and their starts.
+ */
 export function raggedNests(form: Sequence, packing: boolean): Nest[] {
   const { runSwap: swap, alignment } = form;
   const nests: Nest<RaggedOp>[] = [];

@@ -4,12 +4,16 @@ import { field } from "../copy/fields.js";
 import { type Axis, SOURCE, TARGET, axis, axisOf, fastestFirst } from "../../nest/axis.js";
 import type { RecordMember, RecordTile } from "./tile.js";
 
-/** A conversion works on rows of so many elements where they lie. */
+/**
+ * In elements. A side with runs this long is converted where it lies. If this is higher, more sides take an extra copy
+ * through scratch; if lower, the conversion works on short rows. `npm run bench:sweep -- --kind mosaics` measures it.
+ */
 const SHORTEST_DENSE_ROW = 64;
 
 /**
- * A conversion between dense arrays, with a copy `before` and `after` it for a side that is not one. What its inputs
- * repeat is converted once.
+ * Recasts a conversion as one between dense arrays. A source that is not dense gets a copy `before` it, into scratch,
+ * and such a target a copy `after` it. A value that all inputs broadcast is converted once, and repeated by that last
+ * copy.
  */
 export function onDenseArrays(
   member: RecordMember,
@@ -29,11 +33,15 @@ export function onDenseArrays(
   const leader = splits ? TARGET : SOURCE;
   let conversion = member;
 
-  /** Puts a block, laid out like the leader, in the place of one side, and gives the copy between the two. */
+  /**
+   * Replaces one side of `conversion` by a dense block of scratch, whose axes are in the order of the side `leader`.
+   * Returns the copy between that block and the side's own array.
+   */
   function throughBlock(side: number): RecordMember {
     const { bytes } = nest.op.cells[side];
     const strides = axes.map(() => 0);
-    let [size, at] = [bytes, 0];
+    let size = bytes;
+    let at = 0;
     for (const index of fastestFirst(axes, leader).filter((each) => varies[each])) {
       const { count, strides: own } = axes[index];
       strides[index] = own[leader] < 0 ? -size : size;

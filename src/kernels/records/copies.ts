@@ -8,12 +8,23 @@ import { type PlacedStep, type Step, cheaper, placedAt, series } from "../../nes
 import { planMember } from "../group/family.js";
 import { type RecordMember, RecordTile } from "./tile.js";
 
-/** In longer records, the fields are long enough to be moved one by one. */
+// `npm run bench:sweep -- --kind mosaics` measures both thresholds.
+
+/**
+ * In bytes. Longer records are moved field by field. If this is higher, more time goes on planning merges that seldom
+ * win; if lower, records of many short fields lose their merge.
+ */
 const LONGEST_MERGED_RECORD = 256;
-/** So many narrow fields are merged in one pass. */
+/**
+ * The most narrow fields in a bundle. More than a merge's four terms would take a second pass, and fewer make more
+ * bundles.
+ */
 const BUNDLED_FIELDS = 4;
 
-/** A vector of many narrow fields has as many terms. Going through records of a few fields takes fewer in all. */
+/**
+ * Plans the copies of a tile. Merging many narrow fields directly takes a load for each field in every vector of the
+ * target. So it also tries two stages, through bundles of a few fields in scratch, which can take fewer loads in all.
+ */
 export function planCopies(copies: readonly RecordMember[], axes: readonly Axis[], placement: Placement): PlacedStep[] {
   const direct = planMerges(copies, axes, placement);
   if (copies.filter(isNarrow).length <= BUNDLED_FIELDS + 1) return direct;
@@ -27,12 +38,16 @@ export function planCopies(copies: readonly RecordMember[], axes: readonly Axis[
   ];
 }
 
-/** One field of one or two bytes. */
+/** Whether the copy is a single field of one or two bytes. */
 function isNarrow({ nest }: RecordMember): boolean {
   return nest.axes.length === 0 && nestBytes(nest) <= 2;
 }
 
-/** Narrow fields that follow each other on one side go through blocks, a few in each. Undefined if there are none. */
+/**
+ * Narrow fields that are neighbours on `side` are bundled, a few at a time. Each bundle moves as one field between that
+ * side and a block of scratch, and its fields move singly between the block and the other side. Undefined if no fields
+ * can be bundled.
+ */
 function planBundled(
   copies: readonly RecordMember[],
   side: number,
@@ -53,7 +68,8 @@ function planBundled(
   if (bundles.length === copies.length) return undefined;
 
   const tile = new RecordTile(axes, placement.reach);
-  const [wholes, singles]: RecordMember[][] = [[], []];
+  const wholes: RecordMember[] = [];
+  const singles: RecordMember[] = [];
   for (const bundle of bundles) {
     if (bundle.length === 1) {
       wholes.push(bundle[0]);

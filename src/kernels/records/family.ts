@@ -16,11 +16,20 @@ export function recordsNest(axes: readonly Axis[], members: readonly RecordMembe
   return { axes, op: { ...groupNest(axes, members).op, family: RECORDS } };
 }
 
-/** A merge passes over its tile several times, so all of that stays in the first-level cache. */
+// `npm run bench:sweep -- --kind mosaics` measures these sizes. If they are higher, tiles leave the cache between
+// passes; if lower, more time goes on calls.
+
+/**
+ * A merge passes over its tile several times, so the tile, in all operands together, stays in the first-level cache.
+ */
 const TILE_BYTES = 24 * 1024;
-/** Each member has calls in each tile, which cost as much as its work on some of these records. */
+/**
+ * Each member makes calls in every tile. To repay those, a tile grows to at least this many records: the first number
+ * if all members are copies, and else the second.
+ */
 const FEWEST_COPIED = 128;
 const FEWEST_CONVERTED = 1024;
+/** However long the records are, a tile is not grown past this, so that it stays in the second-level cache. */
 const MOST_TILE_BYTES = 384 * 1024;
 
 function planRecords({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
@@ -36,7 +45,9 @@ function planRecords({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
 
 function planTile(axes: readonly Axis[], members: readonly RecordMember[], placement: Placement): Step {
   const tile = new RecordTile(axes, placement.reach);
-  const [splits, others, merges]: RecordMember[][] = [[], [], []];
+  const splits: RecordMember[] = [];
+  const others: RecordMember[] = [];
+  const merges: RecordMember[] = [];
   for (const member of members) {
     if (member.nest.op.family === COPY) merges.push(member);
     else if (member.nest.op.family === RECORDS) others.push(member);

@@ -23,7 +23,10 @@ export class RecordTile {
     this.offsets = reach.map(() => 0);
   }
 
-  /** The new operand's number. It starts `at` bytes into its block, and `strides` begins with the tile's. */
+  /**
+   * Adds a block of `bytes` bytes as a new operand, and returns that operand's number. The operand's address is `at`
+   * bytes into the block. `strides[i]` is its stride on axis i of the tile; any further strides are ignored.
+   */
   addBlock(strides: readonly number[], at: number, bytes: number): number {
     this.axes = this.axes.map((each, i) => axisOf(each.count, [...each.strides, strides[i]]));
     this.reach.push("staged");
@@ -32,8 +35,8 @@ export class RecordTile {
     return this.operands.push(SCRATCH) - 1;
   }
 
-  /** Parts that may use the blocks, as a step that has the first operands alone. */
-  around(parts: readonly PlacedStep[]): Step {
-    return this.held ? series([placedAt(series(parts), this.offsets, this.operands)], this.held) : series(parts);
+  /** Wraps steps that may use the blocks as one step, which holds the scratch and needs only the original operands. */
+  around(steps: readonly PlacedStep[]): Step {
+    return this.held ? series([placedAt(series(steps), this.offsets, this.operands)], this.held) : series(steps);
   }
 }

@@ -41,15 +41,28 @@ const SIMD_FOLD: Kernel<Columns> = {
   },
 };
 
-/** The kernel's most. */
+/**
+ * A band is the rows that the kernel reduces at once, column by column. With more than this, its sums could overflow.
+ */
 const LONGEST_BAND = 256;
-/** A band of narrow rows stays in the first-level cache. Wider rows are read as a few streams. */
+/**
+ * A band of narrow rows has about this many bytes. A larger one risks leaving the first-level cache between columns,
+ * and a smaller one updates the totals more often. `npm run bench:sweep -- --kind reductions` measures this and
+ * STREAMS.
+ */
 const BAND_BYTES = 4096;
+/**
+ * The fewest rows in a band, each read as a stream. More outrun the prefetcher, and fewer update the totals more often.
+ */
 const STREAMS = 8;
 
-/** For a sum or one bound. Undefined unless the innermost axes are kept, and are a run of at least a vector on both sides. */
+/**
+ * Plans a sum, a minimum or a maximum. Undefined unless the innermost axes are kept, not reduced, and make a contiguous
+ * run on both sides, of at least a vector in the source.
+ */
 export function planColumns(tile: readonly Axis[], { kind, dtype, filters }: Folding): Step | undefined {
-  const [width, totalWidth] = [DTYPES[dtype].bytes, DTYPES[totalType(kind, dtype)].bytes];
+  const width = DTYPES[dtype].bytes;
+  const totalWidth = DTYPES[totalType(kind, dtype)].bytes;
   const reduced = tile.filter((each) => each.target === 0);
   const rows = reduced.length ? takeLoop(reduced) : axis(1, 0, 0);
   const rest = tile.filter((each) => each !== rows);

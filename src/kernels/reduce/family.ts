@@ -1,5 +1,5 @@
-// The reduce family: a nest whose target has stride 0 on the reduced axes. The wasm kernel wants kept axes innermost, so
-// a tile that has none there is first reduced to a wider row of partial totals, or is rearranged in scratch.
+// The reduce family: a nest whose target has stride 0 on the reduced axes. The wasm kernel wants kept axes innermost,
+// so a tile that has none there is first reduced to a wider row of partial totals, or is rearranged in scratch.
 import { DTYPES } from "../../core/dtypes.js";
 import { CACHE_LINE, VECTOR } from "../../core/sizes.js";
 import { gcd } from "../../form/form.js";
@@ -18,8 +18,16 @@ import { fillTotals, planRows } from "./js.js";
 
 interface ReduceOp extends Op, Folding {}
 
+// `npm run bench:sweep -- --kind reductions` measures the thresholds of this file.
+
+/**
+ * A tile stays in the second-level cache. A larger one leaves it between passes, and a smaller one takes more calls.
+ */
 const TILE: TileGoal = { runs: [4096], least: 128 * 1024, most: 256 * 1024, longest };
-/** The JavaScript loops pass over a tile once for each index of its kept axes, so it should stay in the first-level cache. */
+/**
+ * The JavaScript loops pass over a tile once for each index of its kept axes, so this one stays in the first-level
+ * cache. It trades the same things as TILE.
+ */
 const SMALL_TILE: TileGoal = { runs: [1024], least: 16 * 1024, most: 16 * 1024, longest };
 
 const REDUCE: Family<ReduceOp> = {
@@ -28,7 +36,7 @@ const REDUCE: Family<ReduceOp> = {
   js: ({ axes, op }) => tiled(axes, op.cells, goalFor(axes), (tile) => planRows(tile, op)),
 };
 
-/** The JavaScript loops take int32 addresses. */
+/** The most indices of an axis in a tile, so that addresses fit the int32 of the JavaScript loops. */
 function longest({ source }: Axis): number {
   return Math.ceil(2 ** 29 / source);
 }
@@ -51,10 +59,16 @@ function cellsOf({ kind, dtype, apart }: Folding): Cell[] {
   ];
 }
 
-/** Setting the kernel to work takes about this many nanoseconds. */
+/**
+ * About the nanoseconds that starting the kernel takes. A tile that is cheaper in JavaScript gets no SIMD plan. If this
+ * is higher, tiles miss a quicker plan; if lower, time goes on plans that cannot win.
+ */
 const LEAST_SIMD_COST = 120;
 
-/** With `insists` it calls the kernel wherever it can. */
+/**
+ * Picks the cheaper of SIMD and JavaScript. With `insists`, which a forced path sets, it picks SIMD wherever that can
+ * run.
+ */
 function planTile(given: readonly Axis[], folding: Folding, insists = false): Step {
   return planSimplified(given, folding, (axes) => {
     const loops = planRows(axes, folding);
@@ -70,23 +84,34 @@ function planSimplified<S extends Step | undefined>(
   plan: (axes: Axis[]) => S,
 ): S {
   const { axes, offsets } = simplified(given, cellsOf(folding));
-  // An axis on which the source is broadcast is no part of any row.
+  // An axis on which the source is broadcast cannot belong to a contiguous row, so it goes outermost.
   const step = plan([...axes.filter((each) => !each.source), ...axes.filter((each) => each.source)]);
   return (step && shifted(step, offsets)) as S;
 }
 
-/** A range takes two passes over the tile. */
+/** Reduces the source where it lies. A range takes two passes over the tile: the minimum, and then the maximum. */
 function planInPlace(axes: readonly Axis[], folding: Folding): Step | undefined {
   if (folding.kind !== RANGE) return cheaper(planColumns(axes, folding), planPartials(axes, folding));
   const [least, most] = [MIN, MAX].map((kind) => planInPlace(axes, { ...folding, kind }));
   return least && most && series([placedAt(least, [0, 0]), placedAt(most, [0, folding.apart])]);
 }
 
-/** Rows this far apart lose little to a last vector that is not full, and need not be joined. */
+/**
+ * In bytes. Steps of an axis with a longer stride are not joined to fill whole vectors. If this is higher, there are
+ * more partial totals to reduce afterwards; if lower, more rows end in a vector that is not full.
+ */
 const LONGEST_JOINED_ROW = 128;
+/**
+ * The most scratch for partial totals. More would leave the second-level cache, and less rules this plan out more
+ * often.
+ */
 const MOST_PARTIAL_BYTES = 256 * 1024;
 
-/** Takes the innermost reduced axis whose steps make at least two rows of whole vectors. */
+/**
+ * Reduces by way of partial totals, along the innermost reduced axis that is long enough to make two rows of whole
+ * vectors. To sum each channel of uint8 RGB pixels, 16 pixels make a row of 48 bytes. The rows are reduced to 48
+ * partial totals, and those to 3.
+ */
 function planPartials(axes: readonly Axis[], folding: Folding): Step | undefined {
   let span = DTYPES[folding.dtype].bytes;
   for (let index = axes.length - 1; index >= 0 && axes[index].source >= span; index--) {
@@ -105,8 +130,9 @@ const START: Kernel<{ count: number; dtype: NativeDType; value: number | bigint 
 };
 
 /**
- * Each `joined` steps of one reduced axis are a row, with all that lies inside them, gaps too. The rows are reduced to
- * partial totals in scratch, and those that are not of gaps are then reduced to the target. One step reaches `span` bytes.
+ * Treats every `joined` steps of the reduced axis `axes[index]` as one contiguous row, with the inner axes and any
+ * gaps. One step spans `span` bytes. The rows are reduced to partial totals in scratch. Those totals, apart from the
+ * gaps', are then reduced to the target, and so are the steps that were left over.
  */
 function planJoined(
   axes: readonly Axis[],
@@ -117,7 +143,8 @@ function planJoined(
 ): Step | undefined {
   const { kind, dtype } = folding;
   const total = totalType(kind, dtype);
-  const [width, totalWidth] = [DTYPES[dtype].bytes, DTYPES[total].bytes];
+  const width = DTYPES[dtype].bytes;
+  const totalWidth = DTYPES[total].bytes;
   const along = axes[index];
   const rows = Math.floor(along.count / joined);
   const length = ((joined - 1) * along.source + span) / width;
@@ -137,20 +164,23 @@ function planJoined(
   if (!columns) return undefined;
 
   const start = { count: bytes / totalWidth, dtype: total, value: identityOf(kind, total) };
-  const parts = [
+  const steps = [
     placedAt(call(START, start, 30 + bytes / 30, `start of ${start.count} totals`, []), [0, 0], [SOURCE, SCRATCH]),
     placedAt(columns, [0, 0], [SOURCE, SCRATCH]),
     placedAt(planTile(second, { ...folding, dtype: total, filters: false }), [0, 0], [SCRATCH, TARGET]),
   ];
   const done = rows * joined;
   if (done < along.count)
-    parts.push(
+    steps.push(
       placedAt(planTile(axes.with(index, subAxis(along, 0, along.count - done)), folding), [done * along.source, 0]),
     );
-  return series(parts, stackBytes(bytes));
+  return series(steps, stackBytes(bytes));
 }
 
-/** Rows of scratch that are longer than this lie a cache line further apart, so that they do not evict each other. */
+/**
+ * In bytes. Longer rows in scratch are padded by a cache line, so that they do not evict each other. If this is higher,
+ * more rows can share cache sets; if lower, short rows waste scratch on padding.
+ */
 const LONGEST_UNPADDED_ROW = 1000;
 
 /** The tile is copied to scratch, without gaps, with the kept axes innermost and in the target's order. */
@@ -160,7 +190,8 @@ function planRearranged(axes: readonly Axis[], folding: Folding): Step | undefin
   const reduced = axes.filter((each) => !each.target).reverse();
   const copied: Axis[] = [];
   const folded: Axis[] = [];
-  let [stride, at] = [width, 0];
+  let stride = width;
+  let at = 0;
   for (const along of [...kept, ...reduced]) {
     const { count, source, target } = along;
     if (along === reduced[0] && stride > LONGEST_UNPADDED_ROW) stride += CACHE_LINE;

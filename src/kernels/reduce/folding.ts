@@ -1,8 +1,8 @@
-// What a reduction is to the planner and the kernels. Its elements are aligned and little-endian.
+// A reduction, as the planner and the kernels describe it. Its elements are aligned and little-endian.
 import { DTYPES } from "../../core/dtypes.js";
 import type { NativeDType } from "../accumulate/js.js";
 
-/** What is found. The first three are the places in COMBINATIONS. A range is a minimum and a maximum. */
+/** The kinds of reduction. The first three are indices into COMBINATIONS. A range is a minimum and a maximum. */
 export const SUM = 0;
 export const MIN = 1;
 export const MAX = 2;
@@ -17,14 +17,17 @@ export interface Folding {
   readonly apart: number;
 }
 
-/** The elements that take no part. */
+/** Which elements a reduction leaves out. */
 export interface Filter {
   /** A value of the dtype. For floats it may be NaN, which matches nothing. */
   readonly ignored: number | bigint;
   readonly skipsNaN: boolean;
 }
 
-/** The dtype of the running totals. The caller sees to it that sums of integers stay within 2^53, so none is of 64-bit ones. */
+/**
+ * The dtype of the running totals. The caller keeps sums of integers within 2^53, where float64 is exact, and so never
+ * sums 64-bit integers directly.
+ */
 export function totalType(kind: number, dtype: NativeDType): NativeDType {
   return kind === SUM ? "float64" : dtype;
 }

@@ -29,14 +29,17 @@ type Fold<Value> = (
 /** For each dtype and kind. 64-bit integers have no sums. */
 export type Folds = { readonly [D in NativeDType]: readonly (Fold<ArrayOf<D>[number]> | undefined)[] };
 
-/** The first index from `from` on at which a minimum exceeds its maximum, as only those of nothing do, or else `end`. */
+/**
+ * The first index in [from, end) at which the minimum exceeds the maximum, or else `end`. That happens only where no
+ * element was counted. A maximum lies `apart` elements after its minimum.
+ */
 export type FindEmpty = (totals: ArrayLike<number | bigint>, from: number, end: number, apart: number) => number;
 
-/** The place, after the kinds, of the loop that sums across rows. */
+/** In `Folds`, the index after the four kinds: the loop that sums with the kept axis innermost. */
 const SUM_ACROSS = 4;
 
 interface FoldRows extends Folding {
-  /** A place in `Folds`. */
+  /** An index into a dtype's list in `Folds`. */
   readonly loop: number;
   /** A reduced axis. */
   readonly inner: Axis;
@@ -72,7 +75,7 @@ const JS_FOLD: Kernel<FoldRows> = {
   },
 };
 
-/** Goes along a reduced axis, or across it where it is short. */
+/** Plans a tile in JavaScript. The inner loop goes along a reduced axis, or along a kept one where that is cheaper. */
 export function planRows(tile: readonly Axis[], folding: Folding): Step {
   const reduced = tile.filter((each) => each.target === 0);
   const inner = reduced.length ? takeLoop(reduced) : axis(1, 0, 0);
@@ -88,7 +91,8 @@ export function planRows(tile: readonly Axis[], folding: Folding): Step {
       [inner, outer],
     );
 
-  // The first values of a row often beat its bound, which no processor foresees.
+  // A minimum or a maximum costs more for each row: it changes often in the first values, so its branch is hard to
+  // predict.
   const rowCost = kind === SUM ? 2.5 + 0.5 * inner.count : (5 + 0.7 * inner.count) * (kind === RANGE ? 1.5 : 1);
   const along = fold(kind, outer.count * rowCost);
   if (filters || outer.target === 0) return repeatAll(rest, along);

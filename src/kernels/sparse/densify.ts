@@ -1,5 +1,6 @@
 // Puts the entries of a sparse matrix into a dense one.
-// A value that lands on all-zero bits keeps its own, and any other is added.
+// An entry whose cell is still all zero bits is stored as it is, which keeps -0 and NaN payloads. Any other is a
+// duplicate, and is added.
 import { DTYPES, type DType, type DTypeInfo, arrayOver } from "../../core/dtypes.js";
 import { FRACTION_BITS, isShortFloat, shortFloatBits, shortFloatValue } from "../../core/floats.js";
 import type { Backing } from "../../memory/backing.js";
@@ -11,21 +12,32 @@ import { type Adder, type Densified, placeAscending, placeLines } from "./place.
 export interface Densifying {
   readonly dtype: DType;
   readonly base: number;
-  /** Whether the first list has pointers. Then the share is the result's lines [first, end), and else those entries. */
+  /**
+   * Whether the first list has pointers, as in CSR, or a line for each entry, as in COO. The share [first, end) counts
+   * the result's lines in the first case, and entries in the second.
+   */
   readonly compressed: boolean;
   readonly first: number;
   readonly end: number;
-  /** Of the lines, and within one. Each is a range, unless it is of lines that have pointers. */
+  /**
+   * The selected lines, and the selected indices within a line. Both are ranges, but a compressed matrix can select any
+   * lines.
+   */
   readonly selections: readonly Selection[];
   /** The target's first element, and its steps from line to line and within one, in words of its dtype. */
   readonly at: number;
   readonly pitch: number;
   readonly stride: number;
-  /** Whether each line, which then is contiguous, is to be zeroed just before it is filled, while it is in the cache. */
+  /**
+   * Whether to zero each line just before it is filled, so that it is still in the cache. The lines must be contiguous.
+   */
   readonly clears: boolean;
 }
 
-/** A line with fewer does not repay a call of its own. */
+/**
+ * A line with this many entries goes to `placeAscending`. If this is lower, short lines pay for that call; if higher,
+ * long lines check every cell for a duplicate. `npm run bench -- sparse` measures it.
+ */
 const FEWEST_ASCENDING_ENTRIES = 8;
 
 /** The arrays are the two lists, of 32 or 64 bits, the data and the target. All are aligned and little-endian. */
@@ -74,7 +86,10 @@ export function densify(share: Densifying, arrays: readonly Backing[]): void {
   }
 }
 
-/** Puts the entries [from, to) of any dtype into one line of the result or, if that is -1, each into its own. */
+/**
+ * Places the entries [from, to), of any dtype, in the result's line `line`. If that is -1, `lines` has each entry's
+ * line.
+ */
 function placeAny(
   { base, selections, at, pitch, stride }: Densifying,
   { bytes, wordBytes }: DTypeInfo,
@@ -110,7 +125,8 @@ function adderFor({ name, bytes, wordBytes }: DTypeInfo, data: Backing, target: 
   let arrays: Float64Array[] | undefined;
   return (cell, entry) => {
     const words = bytes / wordBytes;
-    // Few matrices need these arrays. Bigints add as numbers do.
+    // The arrays are made at the first duplicate, since few matrices have any. Their type is a pretence: `+=` works on
+    // bigints too.
     const [cells, values] = (arrays ??= [target, data].map(
       ({ buffer, origin, length }) =>
         arrayOver(name, buffer, origin, Math.floor(length / wordBytes) / words) as Float64Array,

@@ -29,7 +29,7 @@ export class IntegerList {
     this.words = backing.int32;
   }
 
-  /** It rounds past 2^53, where no valid index lies. */
+  /** The item at `position`. It is rounded past 2^53, where no valid index lies. */
   get(position: number): number {
     const { words, step } = this;
     const low = step ? words[step * position] : -1;
@@ -65,7 +65,10 @@ export function sumOf(counts: Uint32Array, first: number, end: number): number {
   return sum;
 }
 
-/** Writes where each line starts, from `base` on, and where the last ends. The counts may lie in the same place. */
+/**
+ * Writes the pointers for lines with these counts: where each starts, from `base` on, and where the last ends. `counts`
+ * may lie in the list's own memory.
+ */
 export function writePointers(list: IntegerList, counts: Uint32Array, base: number): void {
   const { words } = list;
   list.set(0, base);
@@ -73,7 +76,10 @@ export function writePointers(list: IntegerList, counts: Uint32Array, base: numb
   else for (let i = 0; i < counts.length; i++) list.set(i + 1, (base += counts[i]));
 }
 
-/** A shorter stretch is written sooner than `fill` is called. */
+/**
+ * A row with this many entries is written by `fill`. If this is lower, short rows pay for that call; if higher, long
+ * rows stay in the slower loop. `npm run bench -- sparse` measures it.
+ */
 const LONG_LINE = 32;
 
 /** Writes the row of each entry. Count i is of row `rows[i]`, or else of row i. */
@@ -93,7 +99,10 @@ export function writeRowIndices(list: IntegerList, counts: Uint32Array, base: nu
       for (const end = k + counts[i]; k < end; k++) list.set(k, (rows ? rows[i] : i) + base);
 }
 
-/** Whether the items [first, last] are integers that never fall. It writes the steps between them from `counts[at]` on. */
+/**
+ * Whether the items [first, last] are integers that never fall. If there are `counts`, it writes the difference from
+ * each item to the next there, from index `at` on.
+ */
 export function rises(
   list: IntegerList,
   first: number,
@@ -102,7 +111,8 @@ export function rises(
   at: number,
 ): boolean {
   const { words } = list;
-  // A word that is negative or falls sets the sign, and then the exact loop decides.
+  // First a quick loop for int32. A word that is negative or falls makes `signs` negative, and then the exact loop
+  // decides.
   let signs = list.step === 1 && last < 2 ** 31 ? words[first] : -1;
   if (signs >= 0)
     for (let i = first | 0, end = last | 0, before = signs, k = at | 0; i < end; k = (k + 1) | 0) {

@@ -30,7 +30,10 @@ interface Shape {
   readonly simd: boolean;
 }
 
-/** The task's argument is called with each tile, in order: whole rows, or a part of one, from `row` and `column` on. */
+/**
+ * The task's argument, which is called with each tile in order. A tile is whole rows or a chunk of one row, and starts
+ * at `row` and `column`.
+ */
 export type TileVisitor = (tile: ScannedTile) => void;
 
 export interface ScannedTile {
@@ -45,12 +48,21 @@ interface ScanOp extends Op {
   readonly swap: number;
 }
 
-/** The operands after the source are no memory: their addresses are a tile's first column and row. */
+/**
+ * The two operands after the source are only counters, with no memory: their addresses are a tile's first column and
+ * row.
+ */
 const COLUMN = 1;
 const ROW = 2;
-/** A tile stays in the second-level cache, with its entries. */
+/**
+ * A larger tile leaves the second-level cache, with its entries, and a smaller one takes more calls.
+ * `npm run bench -- sparse` measures this and the next threshold.
+ */
 export const TILE_BYTES = 128 * 1024;
-/** Shorter rows that lie apart are closed up, as the kernel takes 64 elements of a row at once. */
+/**
+ * In elements. Shorter rows that lie apart are first packed in scratch, as the kernel takes 64 elements at once. If
+ * this is higher, more tiles pay for that copy; if lower, the kernel works on blocks that are mostly empty.
+ */
 const SHORTEST_LONE_ROW = 32;
 
 const SCAN: Family<ScanOp> = {
@@ -64,7 +76,9 @@ const visit: Kernel<Shape>["run"] = (shape, source, at, _, column, { argument, a
 const SIMD_VISIT: Kernel<Shape> = { engine: "simd", wasm: SPARSE_WASM, run: visit };
 const JS_VISIT: Kernel<Shape> = { engine: "js", run: visit };
 
-/** The lines are the tiles' rows. They are not empty, and `stride` is the shorter step, where 0 counts as the longest. */
+/**
+ * The lines are the tiles' rows. They are not empty, and `stride` is the shorter step, where 0 counts as the longest.
+ */
 export function scanNest({ count, length, pitch, stride, width, swap }: Lines): Nest<ScanOp> {
   return {
     axes: [axisOf(count, [pitch, 0, 1]), axisOf(length, [stride, 1, 0])].filter((each) => each.count > 1),
@@ -77,7 +91,8 @@ function planTiles({ axes, op }: Nest<ScanOp>, engine: EngineChoice): Step {
   const simd = engine === "simd";
   return tiled(axes, op.cells, { runs: [TILE_BYTES], least: TILE_BYTES, most: TILE_BYTES }, (tile: Axis[]) => {
     const [row, rows] = [COLUMN, ROW].map((index) => tile.find((each) => each.strides[index]) ?? axis(1, width, 0));
-    const [length, bytes] = [row.count, row.count * width];
+    const length = row.count;
+    const bytes = row.count * width;
     const cost = rows.count * (simd ? 2 + bytes / 20 : 5 + 2 * length);
     const scan = (pitch: number): Step =>
       call(simd ? SIMD_VISIT : JS_VISIT, { rows: rows.count, length, pitch, simd }, cost, "scan", tile);

@@ -1,5 +1,5 @@
-// Checks the indices of a sparse matrix with SIMD, and meanwhile finds those that may be selected. Where a finder
-// cannot say, every index may be.
+// Checks the indices of a sparse matrix with SIMD, and in the same pass finds those that may be selected. A finder only
+// narrows the search: its caller still checks each index that it finds.
 import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
 import type { Workspace } from "../../memory/workspace.js";
@@ -21,34 +21,46 @@ export function selectedIndex({ first, step, list }: Selection, place: number): 
   return list ? list[place] : first + place * step;
 }
 
-/** Whether it keeps neighbours, in their order. */
+/** Whether the selection is consecutive indices, in rising order. */
 export function isRange({ step, list }: Selection): boolean {
   return step === 1 && !list;
 }
 
-/** So many indices of either width fit the list at the start of scratch. */
+/** The most indices in one call of a finder. So many, even of 64 bits, fit the list at the start of scratch. */
 export const MOST_FOUND = 8192;
-/** Fewer do not repay the way into the kernel's memory. */
+/**
+ * The fewest indices for the kernel. If this is lower, short lists pay more for the copy into its memory than SIMD
+ * saves; if higher, long lists stay in the slower loop. `npm run bench -- sparse` measures this and the next threshold.
+ */
 const FEWEST_FOUND = 64;
-/** So many indices are compared one by one. Of more, only the first and the last are, and a table has the rest. */
+/**
+ * Up to this many selected indices are each a range of their own for the kernel. More become one range, from the least
+ * to the greatest, which a table then filters. If this is higher, every vector takes more comparisons; if lower, more
+ * indices are looked up in the table.
+ */
 const MOST_RANGES = 8;
+/** The table has a byte for each value of an index's low 16 bits. */
 const TABLE_BYTES = 2 ** 16;
+/** Room for MOST_FOUND positions, as int32, and a little more. */
 const FOUND_BYTES = 33 * 1024;
 
 /**
- * Reads indices [from, to), at most MOST_FOUND. Returns how many may be selected, whose positions from `from` on are then
- * in `found`, or -1 if all need a look: also where one does not lie on its axis.
+ * Reads the indices [from, to), at most MOST_FOUND. Returns how many may be selected, and writes their positions,
+ * counted from `from`, to `found`. Returns -1 if the caller must look at them all, as when one is out of range.
  */
 export type Finder = (from: number, to: number) => number;
 
-/** Where the kernel can read about `count` of a list's indices, which are for an axis of `length`. */
+/**
+ * The workspace in which the kernel can read about `count` of a list's indices, for an axis of `length`. Undefined if
+ * the kernel cannot run, or would not pay.
+ */
 export function finderWorkspace({ backing, step }: IntegerList, length: number, count: number): Workspace | undefined {
   if (!step || count < FEWEST_FOUND || length < 1 || length >= 2 ** 31) return undefined;
   const workspace = workspaceFor([backing], 4 * count);
   return workspace.canRun(SPARSE_WASM) ? workspace : undefined;
 }
 
-/** The kernel's answer. With no ranges it only checks. */
+/** Calls the kernel on the indices [from, to), and answers as a `Finder` does. With no ranges it only checks them. */
 export function find(
   workspace: Workspace,
   { backing, step }: IntegerList,
@@ -61,13 +73,16 @@ export function find(
 ): number {
   if (to - from < FEWEST_FOUND) return -1;
   const list = workspace.loadList(new Int32Array(backing.buffer, backing.origin + 4 * step * from, step * (to - from)));
-  const [found, ranges] = [table + TABLE_BYTES, table + TABLE_BYTES + FOUND_BYTES];
+  const found = table + TABLE_BYTES;
+  const ranges = table + TABLE_BYTES + FOUND_BYTES;
   return workspace
     .kernels(SPARSE_WASM)
     .find(list, to - from, step + 1, base, length - 1, ranges, ranges + 8 * rangeCount, table, found);
 }
 
-/** Whether the indices [from, to) surely lie on their axis. For a list of int32, it is the twin of the kernel's check. */
+/**
+ * Whether the indices [from, to) surely lie on their axis. For a list of int32, it is the twin of the kernel's check.
+ */
 export function lieWithin(
   { words, step }: IntegerList,
   from: number,
@@ -79,7 +94,7 @@ export function lieWithin(
   const last = (length + base - 1) | 0;
   let signs = 0;
   base |= 0;
-  // It reads pairs from both ends, and an index that is outside sets a sign.
+  // It reads pairs from both ends. An index that is out of range makes `signs` negative.
   for (let i = from | 0, k = (to - 1) | 0; i <= k; i = (i + 2) | 0, k = (k - 2) | 0) {
     const a = words[i];
     const b = words[(i + 1) | 0];
@@ -101,7 +116,8 @@ export function finderByLoop(
   const reach = (count - 1) * step;
   return (from, to) => {
     if (!lieWithin(list, from, to, base, length)) return -1;
-    const [least, span] = [(base + first + Math.min(reach, 0)) | 0, Math.abs(reach) | 0];
+    const least = (base + first + Math.min(reach, 0)) | 0;
+    const span = Math.abs(reach) | 0;
     let total = 0;
     for (let k = from | 0, end = to | 0, { words } = list; k < end; k++)
       if ((words[k] - least) >>> 0 <= span) found[total++] = k - from;

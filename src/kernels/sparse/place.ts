@@ -1,6 +1,6 @@
 // Puts entries into dense lines. The stores are scattered, so wasm would gain nothing.
 
-/** For an entry whose cell is not all zeros. `cell` counts words of the dtype. */
+/** Adds entry number `entry` to a cell that is not all zeros. `cell` counts words of the dtype. */
 export type Adder = (cell: number, entry: number) => void;
 
 /** A compressed matrix of 4- or 8-byte elements, and the dense lines that it goes to. Each array is under 2 GiB. */
@@ -13,7 +13,7 @@ export interface Densified {
   readonly least: number;
   readonly count: number;
   readonly values: Int32Array;
-  /** The two lists, and the words in each of their entries. The low word has all of it. */
+  /** The two lists, each with the int32 words in one of its items: 1 or 2. Only an item's low word is read. */
   readonly pointers: Int32Array;
   readonly pointerStep: number;
   readonly indices: Int32Array;
@@ -23,14 +23,16 @@ export interface Densified {
 }
 
 /**
- * Puts one line's entries from `k` on, four at a time while they ascend inside it, and returns the first that it left.
- * They need no look at their cells. An element has one word, or two if it is `wide`.
+ * Places one line's entries [k, to), four at a time, for as long as their indices rise and lie inside the line. Rising
+ * indices have no duplicates, so it stores without reading the cells. Returns the first entry that it did not place.
+ * The line starts at element `start`. An element has one word, or two if it is `wide`.
  */
 export function placeAscending(matrix: Densified, wide: boolean, start: number, k: number, to: number): number {
   const { cells, stride, least, count, values, indices, indexStep } = matrix;
   const step = (wide ? 2 * stride : stride) | 0;
   const origin = ((wide ? 2 * start : start) - Math.imul(least, step)) | 0;
-  const [last, end] = [(to - 4) | 0, (least + count) | 0];
+  const last = (to - 4) | 0;
+  const end = (least + count) | 0;
   k |= 0;
   for (let before = (least - 1) | 0; k <= last; k = (k + 4) | 0) {
     let at = Math.imul(k, indexStep);

@@ -9,16 +9,18 @@ export const COUNT_ROWS = 0;
 export const COUNT_COLUMNS = 1;
 /** As COUNT_ROWS, and lists the entries row by row. An index is `firstIndex + row * rowStep + column`. */
 export const COMPACT_ROWS = 2;
-/** Only lists them. */
+/** Lists the entries as COMPACT_ROWS does, but writes no counts. */
 export const COMPACT_STRIP = 3;
 
-/** In a strip, an index has its row above so many bits of column. */
+/** In a strip of columns, an index is `row << COLUMN_BITS | column`. */
 export const COLUMN_BITS = 11;
 
 /** The mask, the bias and the limit of assembly/sparse/nonzeros.ts, as four words each. */
 export type KeepTest = readonly number[];
 
-/** Lists in `list`, from `end` on, the positions of the kept ones among `length` elements. Returns the list's new end. */
+/**
+ * Lists in `list`, from `end` on, the positions of the kept ones among `length` elements. Returns the list's new end.
+ */
 function findKept(
   words: Int32Array,
   at: number,
@@ -68,12 +70,10 @@ export function scanByLoop(
   indices: number,
 ): number {
   const { int32 } = block;
-  const [values, kept, units, unit] = [
-    unitsOf(source, width),
-    unitsOf(block, width),
-    width >> 2 || 1,
-    Math.min(width, 4),
-  ];
+  const values = unitsOf(source, width);
+  const kept = unitsOf(block, width);
+  const units = width >> 2 || 1;
+  const unit = Math.min(width, 4);
   let total = 0;
   for (let row = 0, first = list >> 2, to = (data / unit) | 0; row < rows; row++, at += pitch) {
     const end = findKept(source.int32, at, length, width, test, int32, first);
@@ -99,8 +99,14 @@ export function sortByLoop(
   counts: number,
   distance: number,
 ): void {
-  const [{ int32 }, values, units, unit] = [block, unitsOf(block, width), width >> 2 || 1, Math.min(width, 4)];
-  const [mask, first, sums, cursors] = [(1 << COLUMN_BITS) - 1, indices >> 2, counts >> 2, (counts >> 2) + columns];
+  const { int32 } = block;
+  const values = unitsOf(block, width);
+  const units = width >> 2 || 1;
+  const unit = Math.min(width, 4);
+  const mask = (1 << COLUMN_BITS) - 1;
+  const first = indices >> 2;
+  const sums = counts >> 2;
+  const cursors = (counts >> 2) + columns;
   for (let k = 0; k < total; k++) int32[sums + (int32[first + k] & mask)]++;
   for (let column = 0, start = 0; column < columns; start += int32[sums + column++]) int32[cursors + column] = start;
   for (let k = 0, from = (data / unit) | 0, to = ((data + distance) / unit) | 0; k < total; k++) {

@@ -30,7 +30,9 @@ export interface Scan {
   readonly end: number;
   /** Zeros, which become the count of each line. */
   readonly counts: Uint32Array;
-  /** The counts, if they are known. They may be wrong. */
+  /**
+   * The count of each line from an earlier pass, if there was one. They may be wrong, and are checked as they are used.
+   */
   readonly expected: Uint32Array | undefined;
 }
 
@@ -49,25 +51,37 @@ export type ScanRunner = (
   visit: TileVisitor,
 ) => void;
 
-// The places in a scanner's block, after the test and the swizzle table. The twin lists a row where the marks lie.
+// Byte offsets in a scanner's block of scratch, which starts with the test and the swizzle table. The JavaScript twin
+// has no marks, and uses their room for the positions of a row's kept elements.
 const MARKS_AT = 17 * 1024;
 const COUNTS_AT = 530 * 1024;
 const DATA_AT = 1044 * 1024;
 const INDICES_AT = 2069 * 1024;
-/** Sorted entries lie this much further on. */
+/** The sorted data and indices lie this many bytes after the unsorted ones. */
 const SORTED = 2050 * 1024;
 const BLOCK_BYTES = 5144 * 1024;
-/** Of data, and of indices. */
+/** The room for the data of the listed entries, and again for their indices. */
 const LISTED_BYTES = 1024 * 1024;
 /** A compaction may write this many entries past its last. */
 const OVERRUN = 64;
-/** In bytes. Narrower strips are slow to read. */
+
+// A strip is some lines that lie across memory, and are read together. `npm run bench -- sparse` measures these
+// four thresholds.
+
+/** In bytes. Narrower strips are slow to read, and wider ones overfill the block more often. */
 const NARROWEST_STRIP = 512;
-/** A strip is planned to fill this much of the block, since its density is only a guess. */
+/**
+ * A strip is planned to fill this fraction of the room for entries, since its density is only a guess. If this is
+ * higher, more strips overflow; if lower, strips are narrower and slower to read.
+ */
 const STRIP_FILL = 0.7;
-/** So few long lines are read sooner one by one than their entries are sorted. */
+/**
+ * Up to this many lines, of at least the length below, are read one by one and not as a strip, which saves sorting.
+ * With more lines, the same memory is read too often; with shorter ones, planning and calls cost more than the sort.
+ */
 const MOST_LONE_LINES = 6;
 const SHORTEST_LONE_LINE = 4096;
+/** The bytes of an entry of the swizzle table, as in assembly/sparse/compact.ts. */
 const TABLE_ENTRY = 64;
 
 /** Lines [first, end). */
@@ -101,9 +115,9 @@ class Scanner {
   readonly #workspace: Workspace | undefined;
   readonly #block: Backing;
   readonly #runScan: ScanRunner;
-  /** Until a line does not fit. */
+  /** True until a line's entries do not fit. From then on, lines are only counted. */
   #isStoring: boolean;
-  /** The entry after those of the lines so far. */
+  /** The number of the next entry to fill. */
   #next: number;
 
   constructor(scan: Scan, dense: Backing, entries: Entries, workspace: Workspace, block: Backing, runScan: ScanRunner) {
@@ -132,7 +146,8 @@ class Scanner {
       const next = this.#next;
       if (!this.#isStoring) this.#call(COUNT_ROWS, tile);
       else if (isInReach && shape.simd && next + shape.rows * shape.length + OVERRUN <= end) {
-        const [dataAt, indicesAt] = [data.origin + next * lines.width, indices.origin + 4 * next];
+        const dataAt = data.origin + next * lines.width;
+        const indicesAt = indices.origin + 4 * next;
         this.#next += this.#call(COMPACT_ROWS, tile, base + column, dataAt - origin, indicesAt - origin);
       } else this.#append(0, this.#call(COMPACT_ROWS, tile, base + column, DATA_AT, INDICES_AT));
       if (column > 0) counts[row] += int32[COUNTS_AT / 4];
@@ -141,7 +156,9 @@ class Scanner {
     });
   }
 
-  /** For lines that lie across memory. They go in strips, each as wide as those before it suggest will fit the block. */
+  /**
+   * For lines that lie across memory. They go in strips, each as wide as those before it suggest will fit the block.
+   */
   across(): void {
     const { lines, start, expected } = this.#scan;
     const capacity = LISTED_BYTES / Math.max(lines.width, 4);
@@ -160,7 +177,8 @@ class Scanner {
     const { at, count, length, pitch, stride, width, swap } = someLines(lines, first, end);
     const block = this.#block;
     const sums = block.int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + count).fill(0);
-    let [total, firstRow] = [0, 0];
+    let total = 0;
+    let firstRow = 0;
 
     const flush = (endRow: number): void => {
       const kernels = this.#workspace?.kernels(SPARSE_WASM);
@@ -180,7 +198,8 @@ class Scanner {
       const isWhole = firstRow === 0 && endRow === length;
       if (isWhole) this.#append(SORTED, total);
       else if (!expected) this.#isStoring = false;
-      // A piece of each line can be stored only where the counts say.
+      // If the strip overflowed the block, this flush has only some entries of each line. Only the expected counts can
+      // say where those belong.
       let next = this.#next;
       for (let i = 0, line = first, from = 0; i < count; from += sums[i++], line++) {
         if (!isWhole && expected) {
@@ -191,7 +210,8 @@ class Scanner {
       }
       if (endRow === length) this.#next = next;
       sums.fill(0);
-      [total, firstRow] = [0, endRow];
+      total = 0;
+      firstRow = endRow;
     };
 
     this.#forEachTile({ at, count: length, length: count, pitch: stride, stride: pitch, width, swap }, (tile) => {
@@ -221,17 +241,16 @@ class Scanner {
 
   /** Returns the number of entries that it listed. `data` and `indices` count from the block's start. */
   #call(kind: number, tile: ScannedTile, first = 0, data = 0, indices = 0): number {
-    const {
-      lines: { width },
-      test,
-    } = this.#scan;
+    const { test } = this.#scan;
+    const { width } = this.#scan.lines;
     const { rows, length, pitch, simd } = tile.shape;
     const block = this.#block;
     const counts = COUNTS_AT + (kind === COUNT_COLUMNS ? 4 * tile.column : 0);
     const rowStep = kind === COMPACT_STRIP ? 1 << COLUMN_BITS : 0;
     const kernels = simd && this.#workspace?.kernels(SPARSE_WASM);
     if (!kernels) return scanByLoop(kind, width, tile, test, block, MARKS_AT, counts, first, rowStep, data, indices);
-    const [source, at] = [tile.source.origin + tile.at, block.origin];
+    const source = tile.source.origin + tile.at;
+    const at = block.origin;
     // prettier-ignore
     return kernels.scan(
       kind, width, source, rows, length, pitch, at, at + MARKS_AT, at + counts, first, rowStep, at + data, at + indices,
@@ -243,16 +262,21 @@ class Scanner {
     this.#next += total;
   }
 
-  /** Copies `count` entries from entry `from` of the block's lists, which lie `offset` bytes on, to entry `to`, if they fit. */
+  /**
+   * Copies `count` entries from entry `from` of the block's lists, which lie `offset` bytes on, to entry `to`, if they
+   * fit.
+   */
   #store(offset: number, from: number, to: number, count: number): void {
     this.#isStoring &&= to + count <= this.#scan.end;
     if (!this.#isStoring) return;
     const { data, indices } = this.#entries;
-    const [{ width }, block, at] = [this.#scan.lines, this.#block, offset + INDICES_AT + 4 * from];
+    const { width } = this.#scan.lines;
+    const block = this.#block;
+    const at = offset + INDICES_AT + 4 * from;
     moveRun(block, offset + DATA_AT + from * width, data, to * width, count * width, 1);
     if (indices.dtype.bytes === 4) return moveRun(block, at, indices, 4 * to, 4 * count, 1);
     const { int32, origin } = block;
-    // The other pair of lists is not in use.
+    // The indices are widened to 64 bits in the other pair of lists, sorted or unsorted, which is not in use.
     const wide = DATA_AT + SORTED - offset;
     if (this.#workspace) this.#workspace.kernels(SPARSE_WASM).widen(origin + at, count, origin + wide);
     else for (let i = 0; i < 2 * count; i++) int32[wide / 4 + i] = i & 1 ? 0 : int32[(at + 2 * i) >> 2];
@@ -262,7 +286,10 @@ class Scanner {
 
 const swizzleTables: Uint8Array[] = [];
 
-/** For each set of a group's elements: the swizzle that closes them up, and then their positions as int32. */
+/**
+ * The table for `swizzleBlock` in assembly/sparse/compact.ts. For each pattern of kept elements in a group of up to 8,
+ * it has the swizzle that moves them to the front, and then their positions as int32.
+ */
 function swizzleTable(width: number): Uint8Array {
   if (swizzleTables[width]) return swizzleTables[width];
   const group = Math.min(8, 16 / width);

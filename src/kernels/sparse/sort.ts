@@ -4,10 +4,10 @@ import type { IntegerList, Units } from "./entries.js";
 
 /** The entries come from `keys`, `others` and `values`, and go to `indices` and `sorted`. */
 export interface Sorting {
-  /** They count from `base`, and fit int32. */
+  /** What the entries are sorted by. Keys count from `base`, and fit int32. */
   readonly keys: IntegerList;
   readonly base: number;
-  /** The index of each entry, unless the entries come line by line. */
+  /** Each entry's index on the other axis. Undefined if the entries come line by line, where the line is that index. */
   readonly others: IntegerList | undefined;
   /** What to add to an index. */
   readonly shift: number;
@@ -38,7 +38,10 @@ export function countKeys(
   return rises >= 0;
 }
 
-/** Moves the entries [from, to) of one `line`, or of any, up to the first whose key reaches `end`. Returns that one. */
+/**
+ * Moves the entries [from, to) to their sorted places. Without `others`, they all belong to `line`. It stops at the
+ * first entry whose key is `end` or more, and returns that entry's number, or else `to`.
+ */
 export function sortEntries(sorting: Sorting, from: number, to: number, line: number, end: number): number {
   const { base, others, shift, values, units, indices, sorted, cursors } = sorting;
   const { words: keys, step } = sorting.keys;

@@ -2,7 +2,7 @@
 // integers of up to 32 bits: the working type, float64, or integer arithmetic.
 import type { StridedView } from "../../describe/view.js";
 import { BIAS, type Method, type RealDType, SCALE, SUBTRACT, isLong } from "../../kernels/convert/conversion.js";
-import { LOADERS, PIECE, asInteger, piece } from "../../kernels/convert/numbers.js";
+import { LOADERS, CHUNK, asInteger, chunk } from "../../kernels/convert/numbers.js";
 
 /** What is known of the whole numbers among a factor's values. */
 interface Wholes {
@@ -95,13 +95,13 @@ function readWholes({ backing, at, lengths, strides, dtype, bigEndian }: Strided
     if (depth < axes.length)
       for (let i = 0; i < lengths[axes[depth]]; i++) read(start + i * strides[axes[depth]], depth + 1);
     else
-      for (let first = 0; first < count; first += PIECE) {
-        const length = Math.min(PIECE, count - first);
+      for (let first = 0; first < count; first += CHUNK) {
+        const length = Math.min(CHUNK, count - first);
         const from = asInteger(start + first * stride);
-        LOADERS[dtype as RealDType](piece, backing.words, from, asInteger(stride), length, !bigEndian);
+        LOADERS[dtype as RealDType](chunk, backing.words, from, asInteger(stride), length, !bigEndian);
         for (let i = 0; i < length; i++)
-          if (!Number.isInteger(piece[i])) areAll = false;
-          else if (Math.abs(piece[i]) > most) most = Math.abs(piece[i]);
+          if (!Number.isInteger(chunk[i])) areAll = false;
+          else if (Math.abs(chunk[i]) > most) most = Math.abs(chunk[i]);
       }
   }
   if (!lengths.includes(0)) read(at, 0);

@@ -11,7 +11,10 @@ export interface Items {
   readonly swap: number;
 }
 
-/** `runNear` is given views of just the bytes that the call reaches, if those are short enough. */
+/**
+ * Calls `runNear` on views of just the bytes that the call reaches, if those span under 2 GiB on each side. Otherwise
+ * it moves the items one by one.
+ */
 export function runFar(
   { axes, bytes, swap }: Items,
   source: Backing,
@@ -21,11 +24,12 @@ export function runFar(
   frame: Frame,
   runNear: (source: Backing, from: number, target: Backing, to: number) => void,
 ): void {
-  const [[sourceLow, sourceSpan], [targetLow, targetSpan]] = [SOURCE, TARGET].map((side) =>
+  const spanOf = (side: number): number[] =>
     axes
       .map((along) => reachOf(along, side))
-      .reduce(([low, span], [least, most]) => [low + least, span + most - least], [0, bytes]),
-  );
+      .reduce(([low, span], [least, most]) => [low + least, span + most - least], [0, bytes]);
+  const [sourceLow, sourceSpan] = spanOf(SOURCE);
+  const [targetLow, targetSpan] = spanOf(TARGET);
   if (Math.max(sourceSpan, targetSpan) <= INT32_BYTES)
     return runNear(
       source.slice(from + sourceLow, sourceSpan),
@@ -34,7 +38,7 @@ export function runFar(
       -targetLow,
     );
 
-  // Items this far apart wait for memory anyway.
+  // This slow loop loses little, since items so far apart wait for memory anyway.
   function visit(index: number, start: number, place: number): void {
     if (index === axes.length) return moveRun(source, start, target, place, bytes, swap);
     const along = axes[index];

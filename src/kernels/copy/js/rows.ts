@@ -13,9 +13,13 @@ export interface Sweep {
 }
 
 /**
- * Addresses, strides and an item's `length` count the array's elements. Only on a listed side the stride is bytes, and
- * item i lies `entries[i]` strides on. A loop takes several items in a turn, which lie a stride apart, and a strided
- * one then steps by `sourceTurn` and `targetTurn` to the next turn's first. Returns false if it gave up.
+ * Moves `count` items. Addresses, strides and an item's `length` count the array's elements, except on a side with a
+ * lookup: there the stride is bytes, and item i lies `entries[i]` strides on.
+ *
+ * A loop moves several items in each turn, a stride apart. Without a lookup, `sourceTurn` and `targetTurn` lead from a
+ * turn's last item to the next turn's first.
+ *
+ * Returns false if it gave up. The loops on doubles do so at a NaN, whose bits an engine may change.
  */
 export type Row<A> = (
   source: A,
@@ -31,10 +35,12 @@ export type Row<A> = (
   entries: Offsets,
 ) => boolean;
 
-/** Each loop takes the items that are longer than those of the one before, up to `longest`. */
+/** Loops by rising item length. Each takes the items of up to `longest` elements that the one before does not. */
 export type Loops<A> = readonly (readonly [longest: number, itemsInTurn: number, loop: Row<A>])[];
 
-/** The loops for each kind of array. `pairs` takes items of 2 and 3 bytes at any alignment, and `unaligned` longer ones. */
+/**
+ * The loops for each kind of array. `pairs` takes items of 2 and 3 bytes at any alignment, and `unaligned` longer ones.
+ */
 export interface LoopSet {
   readonly bytes: Loops<Uint8Array>;
   readonly pairs: Loops<DataView>;
@@ -55,7 +61,10 @@ export interface LookAhead {
 /** As in assembly/copy/streams.ts, but with a stream for each item of a turn. */
 const STAGGER = 17;
 
-/** Runs the sweep's rows from `first` on by one of `loops`, and returns the row at which that gave up. */
+/**
+ * Runs the sweep's rows from `first` on, by the one of `loops` that fits its items. `from` and `to` are bytes, and the
+ * arrays' elements have 2^`shift` bytes. Returns the row at which the loop gave up, or else the number of rows.
+ */
 export function runRows<A extends ArrayBufferView>(
   { bytes, inner, outer, streams }: Sweep,
   entries: Offsets | undefined,
@@ -77,8 +86,9 @@ export function runRows<A extends ArrayBufferView>(
   const scatters = lookup?.operand === TARGET;
   const p = inner.source >> (gathers ? 0 : shift);
   const q = inner.target >> (scatters ? 0 : shift);
+  // The items in each stream, or 0 for no streams. A turn takes one item of each, and then steps `back` to the first.
   const gap = streams && items > 1 ? Math.floor(count / items) - STAGGER : 0;
-  // Only the loops for a lookup read it.
+  // It is undefined without a lookup, but then no loop reads it.
   const list = entries as Offsets;
   const back = 1 - (items - 1) * gap;
   const batch = ahead ? ahead.batchLength(inner, list, bytes) : 0;
@@ -89,12 +99,12 @@ export function runRows<A extends ArrayBufferView>(
     if (gap && !runRow(source, i, gap * p, back * p, target, k, gap * q, back * q, gap * items, length, list))
       return row;
     for (let done = gap * items; done < count; done += batch || count) {
-      const part = batch ? list.subarray(done, done + batch) : list;
-      if (batch) ahead?.touch(gathers ? source : target, (gathers ? i : k) << shift, part, gathers ? p : q, bytes);
+      const listed = batch ? list.subarray(done, done + batch) : list;
+      if (batch) ahead?.touch(gathers ? source : target, (gathers ? i : k) << shift, listed, gathers ? p : q, bytes);
       const start = gathers ? i : (i + done * p) | 0;
       const place = scatters ? k : (k + done * q) | 0;
       const taken = Math.min(batch || count, count - done);
-      if (!runRow(source, start, p, p, target, place, q, q, taken, length, part)) return row;
+      if (!runRow(source, start, p, p, target, place, q, q, taken, length, listed)) return row;
     }
   }
   return outer.count;

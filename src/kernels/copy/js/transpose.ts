@@ -79,7 +79,10 @@ const strip4: Strip = (source, from, p, target, to, q, blocks) => {
 };
 
 const STRIP_COLUMNS = 4;
-/** A band's source lines stay in the cache from one strip to the next. */
+/**
+ * The rows that are done across all strips before the next rows. With more, their cache lines are evicted from one
+ * strip to the next; with fewer, more time goes on calls. `npm run bench -- views` measures it.
+ */
 const BAND_ROWS = 64;
 
 /** The width is 1, 2 or 4, and nothing is swapped. */
