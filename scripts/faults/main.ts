@@ -1,5 +1,6 @@
-// usage: npm run faults -- [FILTER]
-// Plants each fault in a copy of the project, and fails unless a test then does.
+// usage: npm run faults -- [FILTER [TESTS...]]
+// Plants each fault in a copy of the project, and fails unless a test then does. FILTER is a pattern for the
+// faults' files and names. TESTS are paths to run in place of the usual suites.
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -20,6 +21,8 @@ const COPIED = [
 /** The quickest come first. All but a few tests run on the sources; those run on a `dist` that has no fault. */
 const SUITES = [["test/plan", "test/describe", "test/ops"], ["test/kernels"], ["test/fuzz"]];
 
+const [pattern = "", ...tests] = process.argv.slice(2);
+
 function plant({ file, right, wrong }: Fault, folder: string): void {
   const pieces = readFileSync(file, "utf8").split(right);
   if (pieces.length !== 2) throw new Error(`${file} has "${right}" ${pieces.length - 1} times`);
@@ -38,7 +41,7 @@ function firstFailure(fault?: Fault): string | undefined {
       cwd,
     });
 
-    for (const suite of SUITES) {
+    for (const suite of tests.length > 0 ? [tests] : SUITES) {
       const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project=main", "--bail=1", ...suite];
       const env = { ...process.env, NO_COLOR: "1" };
       const { status, stderr } = spawnSync(process.execPath, vitest, { cwd, env, encoding: "utf8" });
@@ -57,7 +60,7 @@ function firstFailure(fault?: Fault): string | undefined {
 const alwaysFails = firstFailure();
 if (alwaysFails) throw new Error(`a test fails with no fault planted, and would catch them all: ${alwaysFails}`);
 
-const filter = new RegExp(process.argv[2] ?? "");
+const filter = new RegExp(pattern);
 for (const fault of FAULTS.filter(({ name, file }) => filter.test(`${file} ${name}`))) {
   const failure = firstFailure(fault);
   console.log(`${failure ? "caught" : "MISSED"}  ${fault.file}: ${fault.name}${failure ? `\n        ${failure}` : ""}`);
