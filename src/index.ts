@@ -41,7 +41,7 @@ export { toDense } from "./ops/sparse/to-dense.js";
 export { countNonzeros, toSparse } from "./ops/sparse/to-sparse.js";
 export type { IndexType, SparseFormat, SparseInput, SparseMatrix, SparseOptions } from "./ops/sparse/types.js";
 export { packStream, unpackStream } from "./ops/streams.js";
-export type { Transfer } from "./ops/transfer.js";
+export type { Transfer } from "./move/operation.js";
 
 export { Arena } from "./memory/arena.js";
 export { backend } from "./memory/wasm.js";

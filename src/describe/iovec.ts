@@ -2,22 +2,22 @@ import { checkNoMore, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
-import { ChainedPieces } from "../move/chained-pieces.js";
-import { type Piece, pieceOf } from "../move/forms.js";
-import { Pieces } from "../move/pieces.js";
 import { canonical } from "../form/canonical.js";
 import { type Form, run, sameForm } from "../form/form.js";
 import { Backing, newBacking } from "../memory/backing.js";
 import { JointLease } from "../memory/leases.js";
+import { ChainedPieces } from "../move/chained-pieces.js";
+import { type Piece, pieceOf } from "../move/piece.js";
+import { Pieces } from "../move/pieces.js";
 import {
   type AnyRegion,
+  BY_FORMS,
   type Composite,
   Patch,
   type Region,
   RegionBase,
   type RegionLike,
   checkRegion,
-  copyForms,
   piecesOf,
 } from "./region.js";
 
@@ -38,7 +38,7 @@ export class IoVec extends RegionBase implements Composite {
   readonly element: DTypeInfo | undefined;
   readonly bigEndian: boolean;
   readonly bare: boolean;
-  readonly copyWith = copyForms;
+  readonly route = BY_FORMS;
   readonly #byteLength: number;
   readonly #pieces: Partial<Record<ByteOrder, Pieces>> = {};
   #regions: readonly AnyRegion[];

@@ -4,11 +4,12 @@ import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import type { Executor } from "../exec/executor.js";
-import { type Piece, pieceOf } from "../move/forms.js";
-import { Pieces } from "../move/pieces.js";
-import { movePiecesReadFirst, moveReadFirst } from "../move/read-first.js";
 import { type Form, loop, run } from "../form/form.js";
 import { type Backing, backingOf, isBytes } from "../memory/backing.js";
+import type { Operation } from "../move/operation.js";
+import { type Piece, pieceOf } from "../move/piece.js";
+import { Pieces } from "../move/pieces.js";
+import { PackedRange, moveRegions, regionsOperation } from "../move/regions.js";
 import { type LayoutLike, type LayoutNode, checkLayout } from "./layout.js";
 
 declare const brand: unique symbol;
@@ -31,11 +32,8 @@ export interface AnyRegion extends Region {
   readonly bare: boolean;
   /** The shape of a view or a mosaic. */
   readonly lengths?: readonly number[];
-  /**
-   * Does a checked `copy` of which it is a side. Views and bare arrays have none, so that a program which uses only those
-   * is bundled without forms. `order` is the byte order of the bytes on their way.
-   */
-  copyWith?(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void;
+  /** Present for a layout's region and an iovec, which have no shape. */
+  readonly route?: RegionRoute;
   /** The arrays that it lies in. One may come up more than once. */
   backings(): Backing[];
   checkAttached(caller: string, name: string): void;
@@ -52,18 +50,20 @@ export function piecesOf(region: AnyRegion, packed: ByteOrder): Pieces {
   return region instanceof Patch ? new Pieces([region.piece(packed)]) : (region as Composite).pieces(packed);
 }
 
-/** The `copyWith` that suits any two regions. */
-export function copyForms(
-  executor: Executor,
-  caller: string,
-  source: AnyRegion,
-  target: AnyRegion,
-  order: ByteOrder,
-): void {
-  if (source instanceof Patch && target instanceof Patch)
-    moveReadFirst(executor, caller, source.piece(order), target.piece(order));
-  else movePiecesReadFirst(executor, caller, piecesOf(source, order), piecesOf(target, order));
+/**
+ * The code that moves a region by its forms. The regions that need it bring it along, so that a program which uses only
+ * views is bundled without it. `order` is the byte order of the bytes on their way.
+ */
+export interface RegionRoute {
+  copy(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void;
+  operation(source: AnyRegion, target: AnyRegion, order: ByteOrder): Operation;
 }
+
+export const BY_FORMS: RegionRoute = {
+  copy: (executor, caller, source, target, order) =>
+    moveRegions(executor, caller, new PackedRange(piecesOf(source, order)), new PackedRange(piecesOf(target, order))),
+  operation: (source, target, order) => regionsOperation(piecesOf(source, order), piecesOf(target, order)),
+};
 
 /** Lets `instanceof` know every kind of region. Subclasses assign their own fields, which keeps each of them quick. */
 export abstract class RegionBase {
@@ -180,7 +180,7 @@ class LayoutRegion extends Patch {
   readonly element: DTypeInfo | undefined;
   readonly bigEndian = false;
   readonly bare = false;
-  readonly copyWith = copyForms;
+  readonly route = BY_FORMS;
   readonly #copies: Copies;
 
   constructor(backing: Backing, copies: Copies) {

@@ -1,6 +1,6 @@
 // NumPy's slices and Fortran's sections, as picks along each axis.
 import { checkInteger, checkOptions } from "../core/checks.js";
-import { fail, invalid, show } from "../core/errors.js";
+import { fail, invalid } from "../core/errors.js";
 import type { Geometry } from "../form/strides.js";
 
 /** As NumPy's start:stop:step. */
@@ -9,6 +9,9 @@ export interface Range {
   stop?: number | null;
   step?: number | null;
 }
+
+/** One axis of `slice`: a range, an index, null for all of the axis, or any of them in NumPy's notation, or "...". */
+export type SliceAxis = Range | number | string | null;
 
 /** `count` indices from `first`, `step` apart. */
 export interface Progression {
@@ -81,9 +84,54 @@ export function sectionPick(caller: string, given: unknown, axis: number, length
   return { first: checkIndex(caller, axis, first, lowerBound, length), count, step };
 }
 
-export function checkPickCount(caller: string, given: readonly unknown[], rank: number): void {
-  if (given.length > rank)
-    fail("INVALID_ARGUMENT", caller, `\`axes\` may have one entry for each of ${rank} axes, got ${show(given)}`);
+function checkPickCount(caller: string, count: number, rank: number): void {
+  if (count > rank)
+    fail(
+      "INVALID_ARGUMENT",
+      caller,
+      `\`axes\` may have one entry for each of the array's ${rank} axes, got ${count} entries`,
+    );
+}
+
+const ELLIPSIS = "...";
+const INDEX = /^[-+]?\d+$/;
+
+/** The arguments of `slice` for an array of `rank` axes, with NumPy's notation parsed and "..." filled in. */
+export function checkSliceAxes(caller: string, given: readonly unknown[], rank: number): readonly unknown[] {
+  let hasText = false;
+  for (let i = 0; i < given.length; i++) hasText ||= typeof given[i] === "string";
+  const ellipsis = hasText ? given.indexOf(ELLIPSIS) : -1;
+  const named = ellipsis < 0 ? given.length : given.length - 1;
+  if (ellipsis >= 0 && given.lastIndexOf(ELLIPSIS) > ellipsis)
+    invalid(caller, "axes", 'a list with at most one "..."', given);
+  checkPickCount(caller, named, rank);
+  if (!hasText) return given;
+  const axes: unknown[] = [];
+  given.forEach((each, i) => {
+    if (i === ellipsis) axes.push(...new Array<null>(rank - named).fill(null));
+    else axes.push(typeof each === "string" ? parsedAxis(caller, i, each) : each);
+  });
+  return axes;
+}
+
+/** "4" is an index, and "1:-1" or "::2" a range. */
+function parsedAxis(caller: string, position: number, text: string): Range | number {
+  const words = text.split(":", 4).map((word) => word.trim());
+  const isRange = words.length > 1;
+  if (words.length > 3 || !words.every((word) => INDEX.test(word) || (isRange && word === "")))
+    invalid(
+      caller,
+      `axes[${position}]`,
+      'one axis in NumPy\'s notation, such as "4", ":3", "1:-1", "::-2" or "..."',
+      text,
+    );
+  const [start, stop, step] = words.map((word) => (word === "" ? null : Number(word)));
+  return isRange ? { start, stop, step } : (start as number);
+}
+
+/** The elements that the arguments of `slice` pick. */
+export function sliced(caller: string, whole: Geometry, axes: readonly unknown[]): Geometry {
+  return selected(caller, whole, checkSliceAxes(caller, axes, whole.lengths.length), slicePick);
 }
 
 /** The picked elements. `given` has the user's choice for the first axes, and `pick` reads one. */
@@ -93,7 +141,7 @@ export function selected(
   given: readonly unknown[],
   pick: (caller: string, given: unknown, axis: number, length: number) => Pick,
 ): Geometry {
-  checkPickCount(caller, given, whole.lengths.length);
+  checkPickCount(caller, given.length, whole.lengths.length);
   let rank = whole.lengths.length;
   for (let axis = 0; axis < given.length; axis++) if (typeof given[axis] === "number") rank--;
   const lengths = new Array<number>(rank);

@@ -1,9 +1,11 @@
-// Views and mosaics as one kind of argument. This reaches a mosaic's parts without importing its code.
+// Views and mosaics as one kind of array. This reaches a mosaic's parts without importing its code.
 import type { DType, DTypeInfo } from "../core/dtypes.js";
-import type { Executor, Task } from "../exec/executor.js";
-import type { Backing } from "../memory/backing.js";
+import type { Executor } from "../exec/executor.js";
+import type { Move } from "../move/move.js";
+import type { Operation, Transfer } from "../move/operation.js";
+import type { Spare } from "../move/spare.js";
 import { type AnyRegion, type Composite, RegionBase } from "./region.js";
-import { StridedView, checkViewOrArray } from "./view.js";
+import { StridedView } from "./view.js";
 
 /** A view that fills the box of its own lengths, from the indices `corner` on. A constant has strides of 0. */
 export interface Part<D extends DType = DType> {
@@ -19,57 +21,48 @@ export interface AnyMosaic<D extends DType = DType> extends Composite {
   readonly lengths: readonly number[];
   /** None is empty, and between them they hold each element once. */
   readonly parts: readonly Part<D>[];
+  /** At least the number of its parts. It is known without listing them. */
+  readonly mostParts: number;
+  readonly hook: MosaicHook;
   /** The elements in a box that lies inside it. */
   box(corner: readonly number[], lengths: readonly number[]): AnyMosaic<D>;
-  /** Does checked moves in one pass, with all sources read first. A mosaic brings this code, so that others need not. */
-  moveAll(executor: Executor, caller: string, moves: readonly Move<AnyShaped>[]): void;
 }
 
 export type AnyShaped<D extends DType = DType> = StridedView<D> | AnyMosaic<D>;
+export type ShapedMove = Move<AnyShaped, StridedView>;
 
-/** The sides and the factors have one shape. All else in the recipe holds for any box of them. */
-export interface Sides<Side = StridedView> {
-  readonly source: Side;
-  readonly target: Side;
-  readonly recipe: { readonly factors: readonly StridedView[] };
-}
-
-/** A copy or a conversion. */
-export interface Move<Side = StridedView> extends Sides<Side> {
-  /** Undefined for a copy. */
-  readonly converter: Converter | undefined;
-}
-
-/** How to convert any box of a move, once it is between two views that are not empty. */
-export interface Converter {
-  /** The task has no list. */
-  task(pair: Sides): Task;
-  /** False if nothing overlaps the target, or if the source does and the task is right all the same. */
-  needsCopy(pair: Sides): boolean;
-}
-
-/** The two have one shape and dtype. */
-export function copyMove(source: AnyShaped, target: AnyShaped): Move<AnyShaped> {
-  return { source, target, recipe: { factors: [] }, converter: undefined };
+/** The code that moves mosaics. Each brings it along, so that a program which makes none is bundled without it. */
+export interface MosaicHook {
+  /** Does the moves in one pass. All that any of them reads counts as read first. */
+  moveAll(executor: Executor, caller: string, moves: readonly ShapedMove[]): void;
+  /** The same for a transfer. Operations that are given one `spare` share its memory. */
+  operation(moves: readonly ShapedMove[], spare: Spare): Operation;
+  /** A transfer that takes lists of stand-ins. It calls `prepare` with the two sides over each new set of them. */
+  transfer<R extends AnyRegion>(source: R, target: R, prepare: (source: R, target: R) => Transfer): Transfer;
 }
 
 export function isMosaic(value: unknown): value is AnyMosaic {
-  return value instanceof RegionBase && "parts" in value;
+  return value instanceof RegionBase && "hook" in value;
 }
 
 export function isShaped(value: unknown): value is AnyShaped & AnyRegion {
   return value instanceof StridedView || isMosaic(value);
 }
 
-/** A mosaic, or what `checkViewOrArray` takes. */
-export function checkShaped(caller: string, name: string, value: unknown, lengths?: readonly number[]): AnyShaped {
-  return isMosaic(value) ? value : checkViewOrArray(caller, name, value, lengths);
+/** Undefined if neither is a mosaic. */
+export function hookOf(source: AnyRegion, target: AnyRegion): MosaicHook | undefined {
+  return (source as Partial<AnyMosaic>).hook ?? (target as Partial<AnyMosaic>).hook;
 }
 
 /** A view is its own one part, unless it is empty. */
 export function partsOf<D extends DType>(shaped: AnyShaped<D>): readonly Part<D>[] {
   if (!(shaped instanceof StridedView)) return shaped.parts;
   return shaped.lengths.includes(0) ? [] : [{ corner: shaped.lengths.map(() => 0), view: shaped, slot: 0 }];
+}
+
+/** The views of its parts, or the view itself. */
+export function viewsOf(shaped: AnyShaped): readonly StridedView[] {
+  return shaped instanceof StridedView ? [shaped] : shaped.parts.map(({ view }) => view);
 }
 
 /** The elements of a view in a box that lies inside it. */
@@ -84,26 +77,7 @@ export function boxOf<D extends DType>(
   return view.withGeometry({ at, lengths, strides });
 }
 
-/** The same elements of a stand-in, if there is one. */
-export function viewOver<D extends DType>(view: StridedView<D>, backing: Backing | undefined): StridedView<D> {
-  const { element, bigEndian, readOnly, at, lengths, strides } = view;
-  return backing ? new StridedView({ backing, element, bigEndian, readOnly }, at, lengths, strides) : view;
-}
-
-/** Cuts two arrays of one shape into boxes in which each is one view. The two parts have the same corner. */
-export function forEachPair<A extends DType, B extends DType>(
-  a: AnyShaped<A>,
-  b: AnyShaped<B>,
-  visit: (a: Part<A>, b: Part<B>) => void,
-): void {
-  if (b instanceof StridedView)
-    for (const part of partsOf(a))
-      visit(part, { corner: part.corner, view: boxOf(b, part.corner, part.view.lengths), slot: 0 });
-  else if (a instanceof StridedView) forEachPair(b, a, (second, first) => visit(first, second));
-  else
-    for (const outer of a.parts)
-      for (const inner of b.box(outer.corner, outer.view.lengths).parts) {
-        const corner = outer.corner.map((index, axis) => index + inner.corner[axis]);
-        visit({ ...outer, corner, view: boxOf(outer.view, inner.corner, inner.view.lengths) }, { ...inner, corner });
-      }
+/** As `boxOf`, for a view or a mosaic. */
+export function boxOfShaped(shaped: AnyShaped, corner: readonly number[], lengths: readonly number[]): AnyShaped {
+  return shaped instanceof StridedView ? boxOf(shaped, corner, lengths) : shaped.box(corner, lengths);
 }

@@ -2,7 +2,7 @@ import type { ArrayOf, DType } from "../core/dtypes.js";
 import type { ByteOrder, Integers, Order } from "../core/types.js";
 import type { Region } from "./region.js";
 import type { Scalar } from "./scalars.js";
-import type { Range } from "./selections.js";
+import type { SliceAxis } from "./selections.js";
 
 /**
  * A strided array over memory that it does not own. As a region, it is its elements in row-major order of its indices,
@@ -33,9 +33,10 @@ export interface View<D extends DType = DType> extends Region {
 
   /**
    * NumPy's basic indexing: null keeps an axis, and a number drops it (OUT_OF_BOUNDS if there is no such index).
+   * An axis may be in NumPy's notation, as in ":3", "1:-1" or "::-2", and one "..." stands for the axes not named.
    * Like the four after `section`, it resets lower bounds to 0.
    */
-  slice(...axes: (Range | number | null)[]): View<D>;
+  slice(...axes: SliceAxis[]): View<D>;
   /** Fortran's: inclusive [first, last, step], counted from the lower bounds, which become 1. OUT_OF_BOUNDS past them. */
   section(...axes: (readonly [number, number, number?] | number | null)[]): View<D>;
   /** With the axes in a list. */

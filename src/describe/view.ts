@@ -3,14 +3,14 @@ import { type ArrayOf, DTYPES, type DType, type DTypeInfo, arrayOver, freshArray
 import { fail, invalid, show } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { moveView } from "../move/views.js";
 import type { Form } from "../form/form.js";
-import { Backing, backingOf, isBytes } from "../memory/backing.js";
+import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "../form/strides.js";
+import { Backing } from "../memory/backing.js";
+import { type MovableView, copyApart } from "../move/move.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "./rearrange.js";
 import { Patch } from "./region.js";
 import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
-import { type Range, checkIndex, sectionPick, selected, slicePick } from "./selections.js";
-import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "../form/strides.js";
+import { type SliceAxis, checkIndex, sectionPick, selected, sliced } from "./selections.js";
 import type { View } from "./view-type.js";
 
 /** What a view hands on to those made from it. */
@@ -26,7 +26,7 @@ export interface Elements {
  * Invariants, which whoever constructs one has checked: at most 32 axes, a size that is a safe integer, and every
  * element inside the backing. The lists are never changed, and users see only frozen copies.
  */
-export class StridedView<D extends DType = DType> extends Patch implements View<D>, Elements, Geometry, ListLike {
+export class StridedView<D extends DType = DType> extends Patch implements View<D>, Elements, MovableView, ListLike {
   readonly backing: Backing;
   readonly element: DTypeInfo;
   readonly bigEndian: boolean;
@@ -94,6 +94,12 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     return this.byteLength && high - low;
   }
 
+  /** Whether a typed array over the same memory has its elements in row-major order. */
+  get isTypedArray(): boolean {
+    const { bytes, wordBytes } = this.element;
+    return isDense(this, bytes, "C") && this.byteOffset % wordBytes === 0 && !(this.bigEndian && wordBytes > 1);
+  }
+
   form(swapped: boolean): Form {
     return stridedForm(this, this.element, swapped);
   }
@@ -109,12 +115,17 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     return new StridedView(this, lengths.includes(0) ? this.at : at, lengths, strides, lowerBounds);
   }
 
+  relocated(backing: Backing, at: number, strides: readonly number[]): this {
+    const { element, bigEndian, readOnly } = this;
+    return new StridedView({ backing, element, bigEndian, readOnly }, at, this.lengths, strides) as this;
+  }
+
   isContiguous(order?: Order): boolean {
     return isDense(this, this.element.bytes, checkChoice("View.isContiguous", "order", order, ORDERS, "C"));
   }
 
-  slice(...axes: (Range | number | null)[]): StridedView<D> {
-    return this.withGeometry(selected("View.slice", this, axes, slicePick));
+  slice(...axes: SliceAxis[]): StridedView<D> {
+    return this.withGeometry(sliced("View.slice", this, axes));
   }
 
   section(...axes: (readonly [number, number, number?] | number | null)[]): StridedView<D> {
@@ -165,21 +176,16 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
     this.checkAttached(caller, "this");
     const made = freshView(caller, this.dtype, this.lengths, order);
-    moveView(CALLING_THREAD, this, made);
+    copyApart(CALLING_THREAD, this, made);
     return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
   }
 
   asList(caller: string, name: string): Integers {
-    const { lengths, strides, element, dtype } = this;
-    if (lengths.length !== 1 || !dtype.includes("int"))
-      fail(
-        "INVALID_ARGUMENT",
-        caller,
-        `\`${name}\` must be a view of integers with one axis, got one of ${dtype} with the shape ${show(lengths)}`,
-      );
+    checkIsList(caller, name, this);
     this.checkAttached(caller, name);
-    const isArray = strides[0] === element.bytes && this.byteOffset % element.bytes === 0 && !this.bigEndian;
-    return isArray ? arrayOver(dtype, this.buffer, this.byteOffset, lengths[0]) : this.toTypedArray();
+    return this.isTypedArray
+      ? arrayOver(this.dtype, this.buffer, this.byteOffset, this.lengths[0])
+      : this.toTypedArray();
   }
 
   #addressOf(caller: string, index: unknown): number {
@@ -204,63 +210,18 @@ export function checkNotBroadcast(caller: string, name: string, { lengths, strid
       );
 }
 
-export function checkView<D extends DType>(caller: string, name: string, value: View<D>): StridedView<D> {
-  return value instanceof StridedView
-    ? (value as StridedView<D>)
-    : invalid(caller, name, "a view (see `view` and `viewOf`)", value);
-}
-
-/**
- * A view, or a bare array as a row-major one of `lengths`, or else with one axis. A bare array has its own dtype, unless
- * it must hold `element`.
- */
-export function checkViewOrArray(
+/** A view or a mosaic serves as a list if it has one axis of integers. */
+export function checkIsList(
   caller: string,
   name: string,
-  value: unknown,
-  lengths?: readonly number[],
-  element?: DTypeInfo,
-  order: Order = "C",
-): StridedView {
-  if (value instanceof StridedView) return value as StridedView;
-  if (!isBytes(value)) invalid(caller, name, "a view (see `view` and `viewOf`) or a typed array", value);
-  const backing = backingOf(caller, name, value);
-  const type = element ?? backing.dtype;
-  const count = backing.length / type.bytes;
-  const shape = lengths ?? [Math.floor(count)];
-  if (count !== elementCount(shape))
+  { lengths, dtype }: Pick<StridedView, "lengths" | "dtype">,
+): void {
+  if (lengths.length !== 1 || !dtype.includes("int"))
     fail(
-      "SIZE_MISMATCH",
+      "INVALID_ARGUMENT",
       caller,
-      `\`${name}\` must have the ${elementCount(shape)} elements of the shape ${show(shape)}, got ${count}`,
+      `\`${name}\` must be a view of integers with one axis, got one of ${dtype} with the shape ${show(lengths)}`,
     );
-  const elements = { backing, element: type, bigEndian: false, readOnly: false };
-  return new StridedView(elements, 0, shape, denseStrides(shape, type.bytes, order));
-}
-
-/** As `checkViewOrArray`, where elements are copied to or from `other`, and so must have its dtype. */
-export function checkLike(
-  caller: string,
-  name: string,
-  value: unknown,
-  { element, bigEndian }: Pick<Elements, "element" | "bigEndian">,
-  lengths?: readonly number[],
-  order?: Order,
-): StridedView {
-  const bare = !(value instanceof StridedView) && isBytes(value) ? backingOf(caller, name, value) : undefined;
-  const own = value instanceof StridedView ? value.element : bare?.dtype;
-  const matches = bare && (bare.holds(element) || (bare.isBareBytes && !bigEndian));
-  if (own && own !== element && !matches)
-    fail("TYPE_MISMATCH", caller, `\`${name}\` must have the dtype ${element.name}, got ${own.name}`);
-  const made = checkViewOrArray(caller, name, value, lengths, element, order);
-  if (lengths) checkSameShape(caller, name, made.lengths, lengths);
-  return made;
-}
-
-export function checkSameShape(caller: string, name: string, got: readonly number[], wanted: readonly number[]): void {
-  let same = got.length === wanted.length;
-  for (let axis = 0; same && axis < got.length; axis++) same = got[axis] === wanted[axis];
-  if (!same) fail("SIZE_MISMATCH", caller, `\`${name}\` must have the shape ${show(wanted)}, got ${show(got)}`);
 }
 
 /** The same kind of elements without gaps, in row-major order from `at` in `backing`. */

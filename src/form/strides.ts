@@ -87,3 +87,10 @@ export function broadcastStrides({ lengths, strides }: Geometry, wanted: readonl
   if (added < 0 || lengths.some((length, axis) => length !== 1 && length !== wanted[added + axis])) return undefined;
   return wanted.map((length, axis) => (axis >= added && lengths[axis - added] === length ? strides[axis - added] : 0));
 }
+
+/** As `list.with`, which is several times slower in Node 20. */
+export function changed(list: readonly number[], index: number, value: number): number[] {
+  const copy = list.slice();
+  copy[index] = value;
+  return copy;
+}

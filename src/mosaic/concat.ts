@@ -2,18 +2,18 @@
 import { MAX_RANK, checkAxis, checkChoice, checkInteger, checkOptions, checkSafe } from "../core/checks.js";
 import type { DType, DTypeOf } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
+import { checkArray } from "../describe/check-array.js";
 import { constantView } from "../describe/constant.js";
 import type { Scalar } from "../describe/scalars.js";
-import { checkShaped, isShaped } from "../describe/shaped.js";
-import { elementCount } from "../form/strides.js";
+import { isShaped } from "../describe/shaped.js";
 import { StridedView } from "../describe/view.js";
+import { changed, elementCount } from "../form/strides.js";
 import { balancedJoin } from "./balance.js";
 import { type IndexMap, REPEATS, boxMap } from "./index-map.js";
 import {
   type Branch,
   type Child,
   NO_SLOT,
-  changed,
   emptyBranch,
   isBranch,
   lengthsOf,
@@ -67,7 +67,7 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   const given: unknown[] = [];
   for (let i = 0; i < length; i++) {
     const part: unknown = parts[i];
-    given.push(ArrayBuffer.isView(part) ? checkShaped(caller, `parts[${i}]`, part) : part);
+    given.push(ArrayBuffer.isView(part) ? checkArray(caller, `parts[${i}]`, part) : part);
   }
   const first = given.find(isShaped) ?? invalid(caller, "parts", "a list with a view or a mosaic in it", parts);
   const stacks = caller === "stack";
@@ -140,7 +140,7 @@ export function pad<D extends DType>(source: Shaped<D>, widths: PadWidths, optio
 export function pad<A extends Bare>(source: A, widths: PadWidths, options?: PadOptions<DTypeOf<A>>): Mosaic<DTypeOf<A>>;
 export function pad(source: unknown, widths: unknown, options?: unknown): Mosaic {
   const caller = "pad";
-  const given = checkShaped(caller, "source", source) as Given;
+  const given = checkArray(caller, "source", source) as Given;
   const sides = checkWidths(widths, given.lengths.length);
   const { mode: givenMode, value } = checkOptions(caller, options, ["mode", "value"]);
   const mode = checkChoice(caller, "mode", givenMode, MODES, "constant");

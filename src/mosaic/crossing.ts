@@ -1,5 +1,5 @@
 // Mosaics that are cut in different ways, as rows and columns are, meet in far more boxes than they have parts.
-import { type AnyShaped, type Sides, isMosaic } from "../describe/shaped.js";
+import { type ShapedMove, isMosaic } from "../describe/shaped.js";
 
 /** Up to so many boxes for each part cost about as much as the parts do. */
 const MOST_BOXES_PER_PART = 4;
@@ -7,7 +7,7 @@ const MOST_BOXES_PER_PART = 4;
 const LEAST_BOX_BYTES = 2048;
 
 /** Whether the two sides meet in so many small boxes that the data had better pass through a dense array. */
-export function crosses({ source, target }: Omit<Sides<AnyShaped>, "recipe">): boolean {
+export function crosses({ source, target }: ShapedMove): boolean {
   if (!isMosaic(source) || !isMosaic(target)) return false;
   const [a, b] = [source.parts, target.parts];
   const most = Math.max(MOST_BOXES_PER_PART * (a.length + b.length), source.byteLength / LEAST_BOX_BYTES);

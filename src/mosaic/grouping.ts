@@ -1,13 +1,13 @@
 // Finds tasks whose bytes interleave in one array, such as the red, green and blue of its pixels, and makes each such
 // set one task, so that the array is passed over once. A "record" is the unit that repeats: here, a pixel. Measure the
 // limits with `npm run bench -- mosaics`.
+import type { Task } from "../exec/executor.js";
+import { MOST_TILED_MEMBERS } from "../kernels/group/family.js";
+import { RECORDS, recordsNest } from "../kernels/records/family.js";
 import type { Backing } from "../memory/backing.js";
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } from "../nest/axis.js";
 import { type Nest, nestBytes } from "../nest/nest.js";
-import { KEYS, cached } from "../plan/cache.js";
-import { MOST_TILED_MEMBERS } from "../kernels/group/family.js";
-import { RECORDS, recordsNest } from "../kernels/records/family.js";
-import type { Task } from "../exec/executor.js";
+import { cached } from "../plan/cache.js";
 
 /**
  * A task with more bytes than this in each record is not grouped. Higher plans groups for tasks whose runs are long
@@ -155,7 +155,7 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
   const operands = new Operands();
   const { backings, addresses } = operands;
   // Each member is its id, and then a number and an offset for each of its operands.
-  const key: number[] = [KEYS.records];
+  const key: number[] = [];
   for (let i = 0; i < candidates.length; i++) {
     const { task, records } = candidates[i];
     for (let plane = 0; plane < records.planes.length; plane++) {
@@ -170,8 +170,8 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
     }
   }
 
-  const nest = cached(key, () => {
-    let next = 1;
+  const nest = cached([recordsNest, ...key], () => {
+    let next = 0;
     const members = candidates.flatMap(({ records }) =>
       records.planes.map((own) => {
         const pairs = key.slice(next + 1, (next += 1 + 2 * own.length));

@@ -1,8 +1,9 @@
 // The tree behind a mosaic. It never changes, so mosaics share its branches. It can be deeper than the stack, so no walk
 // recurses.
-import { indexAt } from "../form/form.js";
 import type { Part } from "../describe/shaped.js";
 import { StridedView } from "../describe/view.js";
+import { indexAt } from "../form/form.js";
+import { changed } from "../form/strides.js";
 import { type IndexMap, REPEATS, boxMap, composed, isIdentity, mappedView } from "./index-map.js";
 
 /**
@@ -199,11 +200,4 @@ function startsOf(children: readonly Child[], axis: number): number[] {
   let end = 0;
   for (const { array } of children) starts.push((end += lengthsOf(array)[axis]));
   return starts;
-}
-
-/** As `list.with`, which is several times slower in Node 20. */
-export function changed(list: readonly number[], index: number, value: number): number[] {
-  const copy = list.slice();
-  copy[index] = value;
-  return copy;
 }

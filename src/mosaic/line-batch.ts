@@ -1,6 +1,6 @@
 // Short lines of elements between many arrays and one packed array. Each line misses the caches, so they are listed first
 // and then moved by a loop short enough for the processor to wait for many of them at once.
-import type { Strided } from "../move/views.js";
+import type { Strided } from "../move/tasks.js";
 
 /**
  * The lines in one batch. Higher pushes their list out of the first-level cache; lower overlaps fewer cache misses.

@@ -1,7 +1,7 @@
 import type { ArrayOf, DType, DTypeOf } from "../core/dtypes.js";
-import type { Integers, Order } from "../core/types.js";
+import type { Integers, Order, PlainArray } from "../core/types.js";
 import type { Region } from "../describe/region.js";
-import type { Range } from "../describe/selections.js";
+import type { SliceAxis } from "../describe/selections.js";
 import type { View } from "../describe/view-type.js";
 
 /**
@@ -16,7 +16,7 @@ export interface Mosaic<D extends DType = DType> extends Region {
   /** The length of each axis. */
   readonly shape: readonly number[];
   /** As `View.slice`. Using the result visits only the parts that it meets. */
-  slice(...axes: (Range | number | null)[]): Mosaic<D>;
+  slice(...axes: SliceAxis[]): Mosaic<D>;
   /** With the axes in a list. */
   transpose(axes: Integers): Mosaic<D>;
   /** As `View.transpose`. */
@@ -31,6 +31,9 @@ export interface Mosaic<D extends DType = DType> extends Region {
 
 /** An array with a shape and a dtype. */
 export type Shaped<D extends DType = DType> = View<D> | Mosaic<D>;
+
+/** A view, a mosaic or a bare array. */
+export type AnyArray<D extends DType = DType> = Shaped<D> | PlainArray;
 
 /** The dtype of a view, a mosaic or a typed array. */
 export type DTypeIn<A> = A extends { readonly dtype: infer D extends DType } ? D : DTypeOf<A>;

@@ -1,31 +1,25 @@
-import { checkChoice, checkOptions } from "../core/checks.js";
+import { type ListLike, checkChoice, checkOptions } from "../core/checks.js";
 import { type ArrayOf, type DType, type DTypeInfo, arrayOver } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
-import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import type { Pieces } from "../move/pieces.js";
-import { type Backing, detached } from "../memory/backing.js";
 import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
-import { type AnyRegion, BareArray, RegionBase, copyForms } from "../describe/region.js";
-import { type Pick, type Range, checkPickCount, slicePick } from "../describe/selections.js";
-import {
-  type AnyMosaic,
-  type AnyShaped,
-  type Move,
-  type Part,
-  copyMove,
-  isMosaic,
-  isShaped,
-  viewOver,
-} from "../describe/shaped.js";
+import { RegionBase } from "../describe/region.js";
+import { type Pick, type SliceAxis, checkSliceAxes, slicePick } from "../describe/selections.js";
+import type { AnyMosaic, AnyShaped, MosaicHook, Part } from "../describe/shaped.js";
+import { checkIsList, freshView } from "../describe/view.js";
+import { CALLING_THREAD } from "../exec/executor.js";
 import { elementCount } from "../form/strides.js";
-import { denseLike, freshView } from "../describe/view.js";
+import { type Backing, detached } from "../memory/backing.js";
+import { copyMove } from "../move/move.js";
+import type { Pieces } from "../move/pieces.js";
+import { over } from "../move/views.js";
 import { type IndexMap, boxMap, pickMap } from "./index-map.js";
 import { type Branch, mappedChild, partsIn } from "./join.js";
 import type { Mosaic } from "./mosaic-type.js";
-import { moveAll } from "./moves.js";
+import { mosaicOperation, moveAll } from "./moves.js";
 import { mosaicPieces } from "./packed.js";
 import { pruned } from "./prune.js";
+import { MosaicTransfer } from "./stand-ins.js";
 
 /** What a mosaic takes from all that it was made of, also where that was sliced away since. */
 export interface Traits {
@@ -39,15 +33,14 @@ export interface Traits {
 }
 
 /** A window of a join. Its parts are found when they are first needed. */
-export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D> {
+export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D>, ListLike {
   readonly root: Branch;
   readonly traits: Traits;
   readonly lengths: readonly number[];
   readonly element: DTypeInfo;
   readonly bigEndian: boolean;
   readonly bare = false;
-  readonly copyWith = copyMosaic;
-  readonly moveAll = moveAll;
+  readonly hook = HOOK;
   /** By slot, the arrays that stand in for those of its parts. */
   readonly #standIns: ReadonlyMap<number, Backing> | undefined;
   #parts: readonly Part<D>[] | undefined;
@@ -80,8 +73,12 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
     if (this.#parts) return this.#parts;
     const [parts, standIns] = [partsIn(this.root) as Part<D>[], this.#standIns];
     return (this.#parts = standIns
-      ? parts.map((part) => ({ ...part, view: viewOver(part.view, standIns.get(part.slot)) }))
+      ? parts.map((part) => ({ ...part, view: over(part.view, standIns.get(part.slot)) }))
       : parts);
+  }
+
+  get mostParts(): number {
+    return this.#parts?.length ?? this.root.array.join.partCount;
   }
 
   /** The elements that `map`, whose base is this mosaic, shows. The result keeps all the parts of this one. */
@@ -99,10 +96,10 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
     return this.#mapped(boxMap(lengths, corner));
   }
 
-  slice(...axes: (Range | number | null)[]): JoinedMosaic<D> {
+  slice(...axes: SliceAxis[]): JoinedMosaic<D> {
     const caller = "Mosaic.slice";
-    checkPickCount(caller, axes, this.lengths.length);
-    const map = pickMap(this.lengths.map((length, axis) => slicePick(caller, axes[axis], axis, length)));
+    const given = checkSliceAxes(caller, axes, this.lengths.length);
+    const map = pickMap(this.lengths.map((length, axis) => slicePick(caller, given[axis], axis, length)));
     return new JoinedMosaic<D>(pruned(this.root, map), this.traits, this.#standIns);
   }
 
@@ -123,8 +120,14 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
     const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
     this.checkAttached(caller, "this");
     const made = freshView(caller, this.dtype, this.lengths, order);
-    moveAll(CALLING_THREAD, caller, [copyMove(this, made)]);
+    moveAll(CALLING_THREAD, caller, [copyMove<AnyShaped>(this, made)]);
     return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
+  }
+
+  asList(caller: string, name: string): Integers {
+    checkIsList(caller, name, this);
+    this.checkAttached(caller, name);
+    return this.toTypedArray();
   }
 
   pieces(packed: ByteOrder): Pieces {
@@ -151,19 +154,8 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 }
 
-function copyMosaic(executor: Executor, caller: string, source: AnyRegion, target: AnyRegion, order: ByteOrder): void {
-  const move = mosaicCopy(source, target);
-  if (move) moveAll(executor, caller, [move]);
-  else copyForms(executor, caller, source, target, order);
-}
-
-/** A checked copy to or from a mosaic, unless the other side is a region that has no shape. */
-export function mosaicCopy(source: AnyRegion, target: AnyRegion): Move<AnyShaped> | undefined {
-  const { element, lengths } = (isMosaic(source) ? source : target) as AnyMosaic;
-  const shaped = (side: AnyRegion): AnyShaped | false =>
-    side instanceof BareArray
-      ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0)
-      : isShaped(side) && side;
-  const [from, to] = [shaped(source), shaped(target)];
-  return from && to ? copyMove(from, to) : undefined;
-}
+const HOOK: MosaicHook = {
+  moveAll,
+  operation: mosaicOperation,
+  transfer: (source, target, prepare) => new MosaicTransfer(source, target, prepare),
+};

@@ -1,12 +1,14 @@
 // A mosaic as a region: its packed bytes, which are moved by ranges.
 import type { ByteOrder } from "../core/types.js";
-import { type AnyMosaic, type Part, copyMove } from "../describe/shaped.js";
+import type { AnyMosaic, AnyShaped, Part } from "../describe/shaped.js";
 import { denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
 import { denseStrides, elementCount } from "../form/strides.js";
 import type { Backing } from "../memory/backing.js";
-import type { Piece } from "../move/forms.js";
+import { copyMove } from "../move/move.js";
+import type { Piece } from "../move/piece.js";
 import { Pieces } from "../move/pieces.js";
+import { areTooSmallToGroup } from "../move/small.js";
 import { moveApart } from "./moves.js";
 import { type MetBox, PartTable } from "./part-table.js";
 
@@ -37,10 +39,6 @@ function rounded(count: number): number {
   while (8 * unit <= count) unit *= 8;
   return count - (count % unit);
 }
-
-/** More parts than this, with fewer bytes than that each, are moved one by one sooner than their tasks are grouped. */
-const MOST_GROUPED_PARTS = 64;
-const LEAST_GROUPED_BYTES = 1024;
 
 /** Whether `holds` for one of the box's ranges of parts. */
 function someRange({ ranges }: MetBox, holds: (first: number, end: number) => boolean): boolean {
@@ -73,8 +71,10 @@ class InterleavedPieces extends Pieces {
         this.#mosaic.box(box.corner, box.lengths).checkAttached(caller, name);
   }
 
-  override overlaps(other: Piece, start = 0, end = this.size): boolean {
-    return this.#boxes(start, end).some((box) => someRange(box, (first, last) => this.anyOverlaps(other, first, last)));
+  override collectHolding(start: number, end: number, memory: object | undefined, found: Piece[]): Piece[] {
+    for (const { ranges } of this.#boxes(start, end))
+      for (let i = 0; i < ranges.length; i += 2) this.collect(ranges[i], ranges[i + 1], memory, found);
+    return found;
   }
 
   override moveRange(
@@ -100,11 +100,10 @@ class InterleavedPieces extends Pieces {
     for (const box of this.#boxes(start, end)) {
       const { corner, lengths, partCount } = box;
       const flat = denseLike({ element: mosaic.element, bigEndian, lengths }, packed, at);
-      if (partCount > MOST_GROUPED_PARTS && flat.byteLength < partCount * LEAST_GROUPED_BYTES)
-        this.#table.moveShares(executor, box, flat, packing);
+      if (areTooSmallToGroup(partCount, flat.byteLength)) this.#table.moveShares(executor, box, flat, packing);
       else {
         const window = end - start === this.size ? mosaic : mosaic.box(corner, lengths);
-        moveApart(executor, [packing ? copyMove(window, flat) : copyMove(flat, window)]);
+        moveApart(executor, [packing ? copyMove<AnyShaped>(window, flat) : copyMove<AnyShaped>(flat, window)]);
       }
       at += flat.byteLength;
     }

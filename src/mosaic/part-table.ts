@@ -2,7 +2,8 @@
 // for each, or even a look at each part's own objects, costs many times what moving it does.
 import type { Part } from "../describe/shaped.js";
 import type { Executor } from "../exec/executor.js";
-import { type Strided, moveView } from "../move/views.js";
+import { copyApart } from "../move/move.js";
+import type { Strided } from "../move/tasks.js";
 import { LineBatch } from "./line-batch.js";
 
 export interface Box {
@@ -32,7 +33,7 @@ interface Hull {
 
 /** So many parts are searched one by one. */
 const MOST_LEAF_PARTS = 32;
-/** A line of up to so many bytes is moved byte by byte sooner than `moveView` has chosen how. */
+/** A line of up to so many bytes is moved byte by byte sooner than `copyApart` has chosen how. */
 const MOST_LOOPED_BYTES = 128;
 
 export class PartTable {
@@ -132,8 +133,8 @@ export class PartTable {
           const lengths = this.#sharedLengths(i, corner, boxEnds);
           const own = shareOf(this.#parts[i].view, ownAt, lengths);
           const packed = shareOf(flat, flatAt, lengths);
-          if (packing) moveView(executor, own, packed);
-          else moveView(executor, packed, own);
+          if (packing) copyApart(executor, own, packed);
+          else copyApart(executor, packed, own);
         }
       }
     lines.move(flat, packing);

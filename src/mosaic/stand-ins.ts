@@ -1,63 +1,18 @@
-// Prepared transfers of several moves, and those with a mosaic as a side, whose stand-in is a list.
+// Prepared transfers with a mosaic as a side, whose stand-in is a list.
 import { fail, invalid } from "../core/errors.js";
-import { crosses } from "./crossing.js";
-import { NO_SLOT } from "./join.js";
-import { JoinedMosaic } from "./mosaic.js";
-import { Moves, moveCrossing } from "./moves.js";
 import type { AnyRegion } from "../describe/region.js";
-import { type AnyShaped, type Move, type Part, partsOf, viewOver } from "../describe/shaped.js";
-import { StridedView, denseLike } from "../describe/view.js";
-import type { Executor } from "../exec/executor.js";
-import { viewTask } from "../move/views.js";
-import { Spare } from "../move/read-first.js";
+import { type Part, isMosaic } from "../describe/shaped.js";
+import { checkStandIn } from "../describe/stand-in.js";
+import { StridedView } from "../describe/view.js";
 import { type Backing, knownBacking } from "../memory/backing.js";
-import { type Operation, PreparedTransfer, type Transfer, checkStandIn } from "../ops/transfer.js";
+import { TRANSFER_RUN, type Transfer } from "../move/operation.js";
+import { over } from "../move/views.js";
+import { NO_SLOT } from "./join.js";
+import type { JoinedMosaic } from "./mosaic.js";
 
-const caller = "Transfer.run";
+const caller = TRANSFER_RUN;
 
-/** It takes no stand-ins of its own. */
-export function moving(given: readonly Move<AnyShaped>[], spare = new Spare()): Operation {
-  if (given.some(crosses)) return crossing(given, spare);
-  const moves = new Moves(given);
-  return {
-    run(executor) {
-      checkFactors(given);
-      moves.run(executor, caller, spare);
-    },
-    tasks: () => (moves.copiesFirst ? undefined : moves.tasks()),
-    detour: () => ({ note: "A source may overlap a target, so it is copied first.", task: moves.tasks()[0] }),
-  };
-}
-
-function crossing(moves: readonly Move<AnyShaped>[], spare: Spare): Operation {
-  return {
-    run(executor) {
-      checkFactors(moves);
-      moveCrossing(executor, caller, moves, spare);
-    },
-    tasks: () => undefined,
-    detour() {
-      const [{ view }] = partsOf(moves.filter(crosses)[0].source);
-      return {
-        note: "The two sides are cut in different ways, so the source is copied first. Its first part goes like this:",
-        task: viewTask(view, denseLike(view, view.backing, 0)),
-      };
-    },
-  };
-}
-
-function checkFactors(moves: readonly Move<AnyShaped>[]): void {
-  for (const { recipe } of moves) for (const factor of recipe.factors) factor.checkAttached(caller, "options");
-}
-
-export function prepareMove(executor: Executor, move: Move<AnyShaped>): Transfer {
-  const spare = new Spare();
-  return new MosaicTransfer(
-    move.source,
-    move.target,
-    (source, target) => new PreparedTransfer(executor, source, target, moving([{ ...move, source, target }], spare)),
-  );
-}
+type StandIn = Parameters<Transfer["run"]>[0];
 
 /** A mosaic or a view, with the views of it that stand-ins replace. */
 interface Replaced {
@@ -73,7 +28,7 @@ interface Replaced {
  */
 interface KnownSets {
   next?: WeakMap<object, KnownSets>;
-  transfer?: PreparedTransfer;
+  transfer?: Transfer;
 }
 
 /** The key for a side that is given no stand-ins. */
@@ -87,21 +42,21 @@ const LEAST_KNOWN_SETS = 8;
 export class MosaicTransfer<R extends AnyRegion> implements Transfer {
   readonly #source: R;
   readonly #target: R;
-  readonly #prepare: (source: R, target: R) => PreparedTransfer;
-  readonly #own: PreparedTransfer;
+  readonly #prepare: (source: R, target: R) => Transfer;
+  readonly #own: Transfer;
   #replaced: { source: Replaced; target: Replaced; mostSets: number } | undefined;
   #known: KnownSets = {};
   #knownCount = 0;
 
   /** The stand-in of a side that is neither a mosaic nor a view is handed on to the transfer that `prepare` makes. */
-  constructor(source: R, target: R, prepare: (source: R, target: R) => PreparedTransfer) {
+  constructor(source: R, target: R, prepare: (source: R, target: R) => Transfer) {
     this.#source = source;
     this.#target = target;
     this.#prepare = prepare;
     this.#own = prepare(source, target);
   }
 
-  run(sourceData?: unknown, targetData?: unknown): void {
+  run(sourceData?: StandIn, targetData?: StandIn): void {
     const [source, target] = [this.#source, this.#target];
     const from = isReplaced(source) ? sourceData : undefined;
     const to = isReplaced(target) ? targetData : undefined;
@@ -113,13 +68,13 @@ export class MosaicTransfer<R extends AnyRegion> implements Transfer {
     return this.#own.explain();
   }
 
-  #transferFor(sourceData: unknown, targetData: unknown): PreparedTransfer {
+  #transferFor(sourceData: unknown, targetData: unknown): Transfer {
     const { source, target, mostSets } = (this.#replaced ??= replacedSides(this.#source, this.#target));
     const known = findSet(findSet(this.#known, source, sourceData), target, targetData)?.transfer;
     if (known) return known;
     const from = checkStandIns(source, "source", sourceData);
     const to = checkStandIns(target, "target", targetData);
-    const sides = [over(this.#source, from), over(this.#target, to)] as const;
+    const sides = [sideOver(this.#source, from), sideOver(this.#target, to)] as const;
     sides[0].checkAttached(caller, "source");
     sides[1].checkAttached(caller, "target");
     const transfer = this.#prepare(...sides);
@@ -132,18 +87,23 @@ export class MosaicTransfer<R extends AnyRegion> implements Transfer {
   }
 }
 
+/** This goes by the hook, since the class imports this file. */
+function isJoined(side: AnyRegion): side is JoinedMosaic {
+  return isMosaic(side);
+}
+
 function isReplaced(side: AnyRegion): boolean {
-  return side instanceof JoinedMosaic || side instanceof StridedView;
+  return isJoined(side) || side instanceof StridedView;
 }
 
 function replacedSides(source: AnyRegion, target: AnyRegion): { source: Replaced; target: Replaced; mostSets: number } {
-  const partCount = (side: AnyRegion): number => (side instanceof JoinedMosaic ? side.parts.length : 1);
+  const partCount = (side: AnyRegion): number => (isJoined(side) ? side.parts.length : 1);
   const mostSets = Math.max(LEAST_KNOWN_SETS, MOST_KNOWN_PARTS / (partCount(source) + partCount(target) + 1));
   return { source: replacedIn(source), target: replacedIn(target), mostSets };
 }
 
 function replacedIn(side: AnyRegion): Replaced {
-  if (!(side instanceof JoinedMosaic))
+  if (!isJoined(side))
     return { slotCount: undefined, parts: side instanceof StridedView ? [{ slot: 0, view: side as StridedView }] : [] };
   const bySlot = new Map<number, Part>();
   for (const part of (side as JoinedMosaic).parts) if (part.slot !== NO_SLOT) bySlot.set(part.slot, part);
@@ -191,9 +151,10 @@ function checkStandIns({ slotCount, parts }: Replaced, name: string, given: unkn
   return new Map(parts.map(({ slot, view }) => [slot, check(view, `${argument}[${slot}]`, given[slot])]));
 }
 
-function over<R extends AnyRegion>(side: R, standIns: ReadonlyMap<number, Backing> | undefined): R {
+function sideOver<R extends AnyRegion>(side: R, standIns: ReadonlyMap<number, Backing> | undefined): R {
   if (!standIns) return side;
-  const made: AnyRegion =
-    side instanceof JoinedMosaic ? side.over(standIns) : viewOver(side as AnyRegion as StridedView, standIns.get(0));
+  const made: AnyRegion = isJoined(side)
+    ? side.over(standIns)
+    : over(side as AnyRegion as StridedView, standIns.get(0));
   return made as R;
 }

@@ -1,23 +1,30 @@
-// Accumulates between two views of one shape and dtype.
-import type { Executor } from "../exec/executor.js";
-import type { Strided } from "./views.js";
+// The action of `accumulate`: target = op(target, source).
+import type { Task } from "../exec/executor.js";
 import { accumulateNest } from "../kernels/accumulate/family.js";
-import { axis } from "../nest/axis.js";
-import { KEYS, cached } from "../plan/cache.js";
+import type { Axis } from "../nest/axis.js";
+import type { Nest } from "../nest/nest.js";
+import type { Action } from "./move.js";
+import { type ElementType, type Strided, stridedTask } from "./tasks.js";
 
-/** The views are not empty, and are the same or do not overlap. `combination` is a place in COMBINATIONS. */
-export function accumulateView(executor: Executor, source: Strided, target: Strided, combination: number): void {
-  const { element, lengths } = source;
-  const key = [KEYS.accumulateViews, combination, element.code, Number(source.bigEndian), Number(target.bigEndian)];
-  for (let i = 0; i < lengths.length; i++) key.push(lengths[i], source.strides[i], target.strides[i]);
-  const nest = cached(key, () =>
-    accumulateNest(
-      lengths.map((count, i) => axis(count, source.strides[i], target.strides[i])),
-      combination,
-      element,
-      source.bigEndian,
-      target.bigEndian,
-    ),
-  );
-  executor.run({ nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] });
+/** `combination` is a place in COMBINATIONS. */
+interface Combined {
+  readonly combination: number;
+}
+
+function viewAccumulateNest(axes: Axis[], [source, target]: readonly ElementType[], { combination }: Combined): Nest {
+  return accumulateNest(axes, combination, source.element, source.bigEndian, target.bigEndian);
+}
+
+/** The views have one shape and dtype, are not empty, and are the same or do not overlap. */
+export function accumulateTask(source: Strided, target: Strided, combination: number): Task {
+  return stridedTask(viewAccumulateNest, { combination }, source.lengths, [source, target]);
+}
+
+export function accumulating(combination: number): Action {
+  return {
+    joinsGroups: false,
+    task: ({ source, target }) => accumulateTask(source, target, combination),
+    ranUnplanned: () => false,
+    tolerates: () => false,
+  };
 }

@@ -3,22 +3,23 @@ import { forEachRun, runCount } from "../form/canonical.js";
 import { type Form, type Sequence, gcd, isPlainRun, loop, run } from "../form/form.js";
 import { LONGEST_FIELD, copyNest } from "../kernels/copy/family.js";
 import { type Field, MOST_FIELDS, field } from "../kernels/copy/fields.js";
+import { type Member, groupNest } from "../kernels/group/family.js";
 import { indexedNest } from "../kernels/indexed/family.js";
 import { raggedNests } from "../kernels/ragged/family.js";
 import { type Axis, type Lookup, SOURCE, TARGET, axis } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
-import { KEYS } from "../plan/cache.js";
 import { cachedBetween } from "../plan/form-cache.js";
-import { type Member, groupNest } from "../kernels/group/family.js";
 
 /** Runs this long on average are each worth a nest of their own. */
 const LONGEST_RAGGED_RUN = 4096;
 
 /** The forms are not empty. Undefined if they do not line up or both swap: then the move needs a window. */
 export function nestBetween(source: Form, target: Form): Nest | undefined {
-  return cachedBetween([KEYS.forms], source, target, () =>
-    source.swaps && target.swaps ? undefined : align(source, target, [], new Map()),
-  );
+  return cachedBetween(alignedNest, {}, source, target);
+}
+
+function alignedNest(source: Form, target: Form): Nest | undefined {
+  return source.swaps && target.swaps ? undefined : align(source, target, [], new Map());
 }
 
 /** The nests of children, which a tree may share between many sequences. */

@@ -1,7 +1,7 @@
+import type { Executor } from "../exec/executor.js";
 import { indexAt } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
-import type { Executor } from "../exec/executor.js";
-import type { Piece } from "./forms.js";
+import type { Piece } from "./piece.js";
 import { Pieces } from "./pieces.js";
 
 /** Regions one after another, of which some have pieces that are not in order. */
@@ -20,8 +20,9 @@ export class ChainedPieces extends Pieces {
     for (const { link, from, to } of this.#cut(start, end)) link.checkAttached(caller, name, from, to);
   }
 
-  override overlaps(other: Piece, start = 0, end = this.size): boolean {
-    return this.#cut(start, end).some(({ link, from, to }) => link.overlaps(other, from, to));
+  override collectHolding(start: number, end: number, memory: object | undefined, found: Piece[]): Piece[] {
+    for (const { link, from, to } of this.#cut(start, end)) link.collectHolding(from, to, memory, found);
+    return found;
   }
 
   override moveRange(

@@ -1,43 +1,23 @@
 // Moves bytes from one form to another of the same size. The two sides do not overlap.
-import { cut } from "../form/cut.js";
-import { type Form, isPlainRun, run } from "../form/form.js";
-import { copyRun } from "../kernels/copy/runs.js";
-import type { Backing } from "../memory/backing.js";
-import { workspaceFor } from "../memory/home.js";
-import { scratchOf } from "../memory/scratch.js";
-import { nestBetween } from "./align.js";
 import type { Executor, Task } from "../exec/executor.js";
-
-/** A longer run may be worth a pool's threads. */
-export const LONGEST_UNPLANNED_RUN = 64 * 1024;
-/** A window stays in the second-level cache. */
-export const WINDOW_BYTES = 128 * 1024;
-
-/** A form in memory, with its first byte at `at`. */
-export interface Piece {
-  readonly backing: Backing;
-  readonly at: number;
-  readonly form: Form;
-}
-
-export function pieceOf(backing: Backing, at: number, form: Form): Piece {
-  return { backing, at, form };
-}
+import { cut } from "../form/cut.js";
+import { run } from "../form/form.js";
+import type { Backing } from "../memory/backing.js";
+import { nestBetween } from "./align.js";
+import { type Piece, pieceOf } from "./piece.js";
+import { copiedSmallPiece } from "./small.js";
+import { forEachWindow } from "./spare.js";
 
 /** The one task that moves a piece that is not empty, if the two forms line up. */
-export function moveTask(source: Piece, target: Piece): Task | undefined {
+export function pieceTask(source: Piece, target: Piece): Task | undefined {
   const nest = nestBetween(source.form, target.form);
   return nest && { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] };
 }
 
-export function move(executor: Executor, source: Piece, target: Piece): void {
+export function movePiece(executor: Executor, source: Piece, target: Piece): void {
   const { size } = source.form;
-  if (size === 0) return;
-  if (size <= LONGEST_UNPLANNED_RUN && isPlainRun(source.form) && isPlainRun(target.form)) {
-    copyRun(source.backing, source.at, target.backing, target.at, size);
-    return;
-  }
-  const task = moveTask(source, target);
+  if (size === 0 || copiedSmallPiece(source, target)) return;
+  const task = pieceTask(source, target);
   if (task) executor.run(task);
   else moveThroughWindow(executor, source, 0, target, 0, size);
 }
@@ -51,12 +31,9 @@ export function moveThroughWindow(
   targetStart: number,
   size: number,
 ): void {
-  scratchOf(workspaceFor([source.backing, target.backing], size)).borrow(WINDOW_BYTES, (window, at) => {
-    for (let start = 0; start < size; start += WINDOW_BYTES) {
-      const end = Math.min(size, start + WINDOW_BYTES);
-      moveRange(now, source, sourceStart + start, sourceStart + end, window, at, true);
-      moveRange(now, target, targetStart + start, targetStart + end, window, at, false);
-    }
+  forEachWindow([source.backing, target.backing], size, 1, (start, end, room, at) => {
+    moveRange(now, source, sourceStart + start, sourceStart + end, room, at, true);
+    moveRange(now, target, targetStart + start, targetStart + end, room, at, false);
   });
 }
 
@@ -73,7 +50,7 @@ export function moveRange(
   cut(spread.form, spread.at, start, end, (form, at, position) => {
     const piece = pieceOf(spread.backing, at, form);
     const flat = pieceOf(packed, packedAt + position - start, run(form.size));
-    if (packing) move(executor, piece, flat);
-    else move(executor, flat, piece);
+    if (packing) movePiece(executor, piece, flat);
+    else movePiece(executor, flat, piece);
   });
 }

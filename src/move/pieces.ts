@@ -1,21 +1,11 @@
 // A region as the engine moves it: forms in memory, one after another.
-import { indexAt, isPlainRun, run } from "../form/form.js";
-import { mayOverlap } from "../form/overlap.js";
+import type { Executor } from "../exec/executor.js";
+import { indexAt, isPlainRun } from "../form/form.js";
 import { type Backing, detached, isLost } from "../memory/backing.js";
 import { JointLease } from "../memory/leases.js";
-import type { Executor } from "../exec/executor.js";
-import { type Piece, move, moveRange, moveThroughWindow, pieceOf } from "./forms.js";
+import { movePiece, moveRange, moveThroughWindow } from "./forms.js";
+import type { Piece } from "./piece.js";
 import { WholeArrays } from "./whole-arrays.js";
-
-/** With more pieces than this in one memory, overlap is judged by their hull. */
-const MOST_COMPARED = 8;
-
-export function overlap(a: Piece, b: Piece): boolean {
-  return (
-    a.backing.memory === b.backing.memory &&
-    mayOverlap(a.form, a.backing.origin + a.at, b.form, b.backing.origin + b.at)
-  );
-}
 
 export class Pieces {
   /** None is empty, unless it is the only one. There may be none. */
@@ -30,7 +20,8 @@ export class Pieces {
   // Flat lists, so that a pass over very many pieces follows few pointers.
   readonly #memories: object[];
   readonly #arrays: Uint8Array[];
-  readonly #whole: WholeArrays;
+  /** A lone piece gains nothing from it. */
+  readonly #whole: WholeArrays | undefined;
   readonly #lease: JointLease | undefined;
 
   constructor(list: readonly Piece[]) {
@@ -38,7 +29,7 @@ export class Pieces {
     for (const { form } of list) this.#starts.push(this.size + form.size);
     this.#memories = list.map(({ backing }) => backing.memory);
     this.#arrays = list.map(({ backing }) => backing.bytes);
-    this.#whole = new WholeArrays(list);
+    this.#whole = list.length > 1 ? new WholeArrays(list) : undefined;
     this.#lease = JointLease.of(list.map(({ backing }) => backing));
   }
 
@@ -73,7 +64,7 @@ export class Pieces {
     const shift = packedAt - start;
     for (let [i, last] = this.within(start, end); i < last;) {
       const [from, to] = [Math.max(starts[i], start), Math.min(starts[i + 1], end)];
-      if (this.#whole.has(i) && from === starts[i] && to === starts[i + 1]) {
+      if (this.#whole?.has(i) && from === starts[i] && to === starts[i + 1]) {
         const stop = starts[last] > end ? last - 1 : last;
         i = packing
           ? this.#whole.pack(i, stop, packed, from + shift)
@@ -96,44 +87,33 @@ export class Pieces {
     }
   }
 
-  /** Whether the pieces that hold packed bytes [start, end) may share a byte with `other`. */
-  overlaps(other: Piece, start = 0, end = this.size): boolean {
+  /** The pieces that hold packed bytes [start, end), or only those of them in `memory` if that is given. */
+  holding(start: number, end: number, memory: object | undefined): readonly Piece[] {
+    if (end - start < this.size) return this.collectHolding(start, end, memory, []);
+    if (!memory) return this.list;
     // For the whole list, a native search is quicker than the loop.
-    if (end - start === this.size && !this.#memories.includes(other.backing.memory)) return false;
-    return this.anyOverlaps(other, ...this.within(start, end));
+    return this.#memories.includes(memory) ? this.collect(0, this.list.length, memory, []) : [];
   }
 
-  /** Whether one of the pieces [first, last) may share a byte with `other`. */
-  protected anyOverlaps(other: Piece, first: number, last: number): boolean {
-    const { memory } = other.backing;
-    for (let i = first; i < last; i++) if (this.#memories[i] === memory && overlap(this.list[i], other)) return true;
-    return false;
+  /** As `holding`, for less than all the bytes. It adds them to `found`, and returns that. */
+  collectHolding(start: number, end: number, memory: object | undefined, found: Piece[]): Piece[] {
+    const [first, last] = this.within(start, end);
+    return this.collect(first, last, memory, found);
   }
 
-  overlapsAny(others: Pieces): boolean {
-    if (others.list.length > this.list.length) return others.overlapsAny(this);
-    if (others.list.length <= MOST_COMPARED) return others.list.some((other) => this.overlaps(other));
-    const byMemory = new Map<object, Piece[]>();
-    for (const other of others.list) {
-      const group = byMemory.get(other.backing.memory) ?? [];
-      byMemory.set(other.backing.memory, group.length < MOST_COMPARED ? [...group, other] : [hull([...group, other])]);
-    }
-    return this.list.some((piece) => byMemory.get(piece.backing.memory)?.some((other) => overlap(piece, other)));
+  /** Adds those of the pieces [first, last) that lie in `memory`, or else all, to `found`, and returns that. */
+  protected collect(first: number, last: number, memory: object | undefined, found: Piece[]): Piece[] {
+    const memories = this.#memories;
+    for (let i = first; i < last; i++) if (!memory || memories[i] === memory) found.push(this.list[i]);
+    return found;
   }
-}
-
-/** One run over all the pieces, which lie in one memory. It is only for comparing: it may leave its backing. */
-function hull(pieces: readonly Piece[]): Piece {
-  const low = Math.min(...pieces.map(({ backing, at, form }) => backing.origin + at + form.low));
-  const high = Math.max(...pieces.map(({ backing, at, form }) => backing.origin + at + form.high));
-  return pieceOf(pieces[0].backing, low - pieces[0].backing.origin, run(high - low));
 }
 
 /** Moves the packed bytes that two pieces, starting at these packed positions, have in common. */
 function moveShared(executor: Executor, source: Piece, sourceStart: number, target: Piece, targetStart: number): void {
   const start = Math.max(sourceStart, targetStart);
   const size = Math.min(sourceStart + source.form.size, targetStart + target.form.size) - start;
-  if (size === source.form.size && size === target.form.size) move(executor, source, target);
+  if (size === source.form.size && size === target.form.size) movePiece(executor, source, target);
   else if (isPlainRun(target.form))
     moveRange(
       executor,

@@ -1,84 +1,157 @@
-// Moves whose source counts as read first: where it may overlap the target, it goes through a spare block.
-import { freshArray } from "../core/dtypes.js";
-import { isPlainRun, run } from "../form/form.js";
-import { copyRun } from "../kernels/copy/runs.js";
-import { Backing } from "../memory/backing.js";
-import { workspaceFor } from "../memory/home.js";
-import { scratchOf } from "../memory/scratch.js";
+// "The source is read first": the one place that decides whether a job's inputs overlap its targets, and copies them if so.
+// An operation whose result is smaller than its input, such as a gather or a sum, asks `areApart` instead, and if they are
+// not makes its result elsewhere and writes that last.
 import type { Executor } from "../exec/executor.js";
-import { type Piece, WINDOW_BYTES, move, pieceOf } from "./forms.js";
-import { type Pieces, overlap } from "./pieces.js";
+import { addressRange, denseStrides, elementCount } from "../form/strides.js";
+import { copyRun } from "../kernels/copy/runs.js";
+import type { Backing } from "../memory/backing.js";
+import { type MovableView, copyApart } from "./move.js";
+import { type Located, SEVERAL, Targets } from "./overlap.js";
+import type { Piece } from "./piece.js";
+import { Spare, alignedBytes } from "./spare.js";
+import type { Strided } from "./tasks.js";
 
-const LONGEST_BORROWED = 2 * 1024 * 1024;
+/** Bytes in packing order that need not be a view. They bring the code that moves them, so that views need not load it. */
+export interface PackedBytes {
+  readonly size: number;
+  /** The array of the first piece. */
+  readonly backing: Backing;
+  /** Undefined if the pieces may lie in several memories. */
+  readonly soleMemory: object | undefined;
+  /** Its pieces, or only those in `memory` if that is given. */
+  piecesIn(memory: object | undefined): readonly Piece[];
+  /** Packs it to `room` at `at`, and returns that copy. */
+  copiedTo(executor: Executor, room: Backing, at: number): this;
+}
 
-/** Room for a copy of a source. One that is kept, as by a prepared transfer, allocates only once. */
-export class Spare {
-  #own: Backing | undefined;
+/** A job's inputs and targets are all views, or else they are one PackedBytes each. */
+type Input = MovableView | PackedBytes;
 
-  /** Lends `work` a run of `size` bytes, in the scratch that is `near` those arrays if it fits. It must use `executor.now`. */
-  lend(caller: string, near: readonly Backing[], size: number, work: (room: Piece) => void): void {
-    const scratch = scratchOf(workspaceFor(near, size));
-    if (size <= LONGEST_BORROWED && scratch.canLend(size))
-      return scratch.borrow(size, (backing, at) => work(pieceOf(backing, at, run(size))));
-    if (this.#own?.length !== size) this.#own = Backing.over(freshArray(caller, "uint8", size));
-    work(pieceOf(this.#own, 0, run(size)));
+/** Whether the work is right although input number `input` overlaps the target `met`, and no other. */
+export type Tolerance = (input: number, met: Located) => boolean;
+
+/** The numbers of the inputs that may overlap a target. */
+export interface Overlap {
+  /** These must be copied before anything is written. */
+  readonly endangered: readonly number[];
+  readonly tolerated: ReadonlySet<number>;
+}
+
+/** Undefined if no input shares a byte with a target. */
+export function findOverlap(
+  inputs: readonly (Located | PackedBytes)[],
+  targets: readonly (Located | PackedBytes)[],
+  tolerates?: Tolerance,
+): Overlap | undefined {
+  if (inputs.length === 0 || targets.length === 0) return undefined;
+  const target = targets[0];
+  const written = new Targets(
+    isPacked(target) ? target.piecesIn((inputs[0] as PackedBytes).soleMemory) : (targets as Located[]),
+  );
+  let overlap: { endangered: number[]; tolerated: Set<number> } | undefined;
+  for (let i = 0; i < inputs.length; i++) {
+    const input = inputs[i];
+    const met = isPacked(input)
+      ? metByAny(written, input.piecesIn((target as PackedBytes).soleMemory))
+      : written.metBy(input);
+    if (!met) continue;
+    overlap ??= { endangered: [], tolerated: new Set() };
+    if (met !== SEVERAL && tolerates?.(i, met)) overlap.tolerated.add(i);
+    else overlap.endangered.push(i);
   }
+  return overlap;
 }
 
-export function moveReadFirst(executor: Executor, caller: string, source: Piece, target: Piece, spare?: Spare): void {
-  const { size } = source.form;
-  if (!overlap(source, target)) move(executor, source, target);
-  else if (isPlainRun(source.form) && isPlainRun(target.form))
-    copyRun(source.backing, source.at, target.backing, target.at, size);
-  else
-    (spare ?? new Spare()).lend(caller, [source.backing, target.backing], size, (copy) => {
-      move(executor.now, source, copy);
-      move(executor.now, copy, target);
-    });
+function metByAny(written: Targets, pieces: readonly Piece[]): Located | typeof SEVERAL | undefined {
+  if (pieces.length === 1) return written.metBy(pieces[0]);
+  return pieces.some((piece) => written.metBy(piece)) ? SEVERAL : undefined;
 }
 
-export function movePiecesReadFirst(
+function isPacked(input: Located | PackedBytes): input is PackedBytes {
+  return "soleMemory" in input;
+}
+
+/** Whether no input shares a byte with a target. */
+export function areApart(inputs: readonly Located[], targets: readonly Located[]): boolean {
+  return findOverlap(inputs, targets) === undefined;
+}
+
+/**
+ * Calls `work` with inputs that writing the targets cannot change, unless it `tolerates` that. Where all are apart, these
+ * are the given ones and nothing is allocated. Otherwise `work` also gets the overlap, and copies that last until it returns.
+ */
+export function readFirst<I extends Input>(
   executor: Executor,
   caller: string,
-  source: Pieces,
-  target: Pieces,
+  inputs: readonly I[],
+  targets: readonly I[],
+  work: (executor: Executor, inputs: readonly I[], overlap?: Overlap) => void,
+  tolerates?: Tolerance,
   spare?: Spare,
 ): void {
-  const [{ size }, [from], [to], { now }] = [source, source.list, target.list, executor];
-  if (size === 0) return;
-  if (source.list.length === 1 && target.list.length === 1) moveReadFirst(executor, caller, from, to, spare);
-  else if (source.overlapsAny(target))
-    (spare ?? new Spare()).lend(caller, [from.backing, to.backing], size, ({ backing, at }) => {
-      source.moveRange(now, 0, size, backing, at, true);
-      target.moveRange(now, 0, size, backing, at, false);
-    });
-  else if (target.list.length === 1 && isPlainRun(to.form)) source.moveRange(now, 0, size, to.backing, to.at, true);
-  else if (source.inOrder && target.inOrder) source.moveTo(now, target);
-  else
-    scratchOf(workspaceFor([from.backing, to.backing], size)).borrow(WINDOW_BYTES, (window, at) => {
-      for (let start = 0; start < size; start += WINDOW_BYTES) {
-        const end = Math.min(size, start + WINDOW_BYTES);
-        source.moveRange(now, start, end, window, at, true);
-        target.moveRange(now, start, end, window, at, false);
-      }
-    });
+  const overlap = findOverlap(inputs, targets, tolerates);
+  if (!overlap?.endangered.length) return work(executor, inputs, overlap);
+
+  const { now } = executor;
+  const endangered = overlap.endangered.map((i) => inputs[i]);
+  const hull = hullOf(endangered);
+  const size = hull ? hull.high - hull.low : roomFor(endangered);
+  (spare ?? new Spare()).lend(caller, [endangered[0].backing, targets[0].backing], size, (room, start) => {
+    if (hull) copyRun(endangered[0].backing, hull.low, room, start, size);
+    const safe = inputs.slice();
+    let at = start;
+    for (const i of overlap.endangered) {
+      const input: Input = inputs[i];
+      if (isPacked(input)) safe[i] = input.copiedTo(now, room, at) as I;
+      else if (hull) safe[i] = input.relocated(room, start + input.at - hull.low, input.strides) as I;
+      else safe[i] = copiedView(now, input, room, at) as I;
+      at += roomFor([input]);
+    }
+    work(now, safe, overlap);
+  });
 }
 
-/** As `Pieces.moveRange`, for packed bytes that may overlap the pieces. */
-export function moveRangeReadFirst(
-  { now }: Executor,
-  caller: string,
-  pieces: Pieces,
-  start: number,
-  end: number,
-  packed: Piece,
-  packing: boolean,
-): void {
-  if (!pieces.overlaps(packed, start, end)) pieces.moveRange(now, start, end, packed.backing, packed.at, packing);
-  else
-    new Spare().lend(caller, [packed.backing], end - start, (copy) => {
-      if (!packing) move(now, packed, copy);
-      pieces.moveRange(now, start, end, copy.backing, copy.at, packing);
-      if (packing) move(now, copy, packed);
-    });
+/**
+ * The addresses around views that fill at least half of one stretch of an array, as a whole image or its channels do.
+ * One run is the quickest thing to copy.
+ */
+function hullOf(inputs: readonly Input[]): { low: number; high: number } | undefined {
+  let low = Infinity;
+  let high = 0;
+  for (const input of inputs) {
+    if (isPacked(input) || input.backing !== inputs[0].backing) return undefined;
+    const range = addressRange(input, input.element.bytes);
+    low = Math.min(low, range[0]);
+    high = Math.max(high, range[1]);
+  }
+  return high - low <= 2 * roomFor(inputs) ? { low, high } : undefined;
+}
+
+function roomFor(inputs: readonly Input[]): number {
+  let bytes = 0;
+  for (const input of inputs)
+    bytes += alignedBytes(isPacked(input) ? input.size : elementCount(distinctLengths(input)) * input.element.bytes);
+  return bytes;
+}
+
+/** A copy without gaps, from `at` on. It holds what the view repeats only once. */
+function copiedView(executor: Executor, view: MovableView, room: Backing, at: number): MovableView {
+  const { backing, element, bigEndian, strides } = view;
+  const lengths = distinctLengths(view);
+  const dense = denseStrides(lengths, element.bytes, "C");
+  copyApart(
+    executor,
+    { backing, element, bigEndian, at: view.at, lengths, strides },
+    { backing: room, element, bigEndian, at, lengths, strides: dense },
+  );
+  return view.relocated(
+    room,
+    at,
+    dense.map((stride, axis) => strides[axis] && stride),
+  );
+}
+
+/** A view's lengths, with 1 on the axes along which it is broadcast. */
+function distinctLengths({ lengths, strides }: Strided): number[] {
+  return lengths.map((length, axis) => (strides[axis] ? length : 1));
 }

@@ -1,101 +1,96 @@
-// Moves between two views of one shape and dtype. Their axes are a nest as they are, so this needs no forms.
-import type { DTypeInfo } from "../core/dtypes.js";
-import { copyNest } from "../kernels/copy/family.js";
-import { field } from "../kernels/copy/fields.js";
-import { moveRow, moveRun, runCost } from "../kernels/copy/runs.js";
-import type { Backing } from "../memory/backing.js";
-import { axis } from "../nest/axis.js";
-import { KEYS, cached } from "../plan/cache.js";
+// Moves between views, now or prepared: read first, then the small path or a task.
 import type { Executor, Task } from "../exec/executor.js";
-import { LONGEST_UNPLANNED_RUN } from "./forms.js";
+import type { Backing } from "../memory/backing.js";
+import { COPYING, type MovableView, type Move, forOneRun, moveOf, runEach } from "./move.js";
+import { type Operation, TRANSFER_RUN } from "./operation.js";
+import { type Overlap, type Tolerance, findOverlap, readFirst } from "./read-first.js";
+import { Spare } from "./spare.js";
 
-/** Where a view's elements lie: `at` is the address of the one whose indices are all 0. Strides are bytes. */
-export interface Strided {
-  readonly backing: Backing;
-  readonly element: DTypeInfo;
-  readonly bigEndian: boolean;
-  readonly at: number;
-  readonly lengths: readonly number[];
-  readonly strides: readonly number[];
+/** How moves run once it is safe to. Mosaics bring their own, which groups the moves that share records. */
+export interface Runner {
+  run(executor: Executor, moves: readonly Move[]): void;
+  /** Tasks that do the same, in any order. */
+  tasks(moves: readonly Move[]): readonly Task[];
 }
 
-/** Finding a plan and running it takes about this long, in nanoseconds. */
-const PLAN_COST = 250;
+const ONE_BY_ONE: Runner = { run: runEach, tasks: (moves) => moves.map((move) => move.action.task(move)) };
 
-/** The width of the words to reverse between two views of one dtype, or 1. */
-export function swapBetween(a: Strided, b: Strided): number {
-  return a.bigEndian === b.bigEndian ? 1 : a.element.wordBytes;
-}
-
-/** The views are not empty. */
-export function viewTask(source: Strided, target: Strided): Task {
-  const { element, lengths } = source;
-  const swap = swapBetween(source, target);
-  const key = [KEYS.views, element.bytes, swap];
-  for (let i = 0; i < lengths.length; i++) key.push(lengths[i], source.strides[i], target.strides[i]);
-  const nest = cached(key, () =>
-    copyNest(
-      lengths.map((count, i) => axis(count, source.strides[i], target.strides[i])),
-      [field(0, 0, element.bytes, swap)],
-    ),
-  );
-  return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] };
-}
-
-/** How many axes lie outside the longest run that two views have in common. */
-function axesAroundRun(source: Strided, target: Strided): number {
-  const { lengths } = source;
-  let { bytes } = source.element;
-  let rank = lengths.length;
-  for (; rank > 0; bytes *= lengths[--rank])
-    if (lengths[rank - 1] > 1 && (source.strides[rank - 1] !== bytes || target.strides[rank - 1] !== bytes)) break;
-  return rank;
-}
-
-/** Whether each view is one run, in the same order, and nothing is swapped. */
-export function areRuns(source: Strided, target: Strided): boolean {
-  return axesAroundRun(source, target) === 0 && swapBetween(source, target) === 1;
-}
-
-/** The views do not overlap. A few runs are moved sooner than a plan is found. */
-export function moveView(executor: Executor, source: Strided, target: Strided): void {
-  if (!movedUnplanned(executor, source, target, PLAN_COST)) executor.run(viewTask(source, target));
-}
-
-/** Moves the views run by run, if that takes at most `mostCost` nanoseconds. */
-export function movedUnplanned({ forced }: Executor, source: Strided, target: Strided, mostCost: number): boolean {
-  const { lengths } = source;
-  const rank = axesAroundRun(source, target);
-  const swap = swapBetween(source, target);
-  let { bytes } = source.element;
-  let runs = 1;
-  for (let i = 0; i < lengths.length; i++)
-    if (lengths[i] === 0) return true;
-    else if (i < rank) runs *= lengths[i];
-    else bytes *= lengths[i];
-  if (runs * runCost(bytes, swap) > mostCost || bytes > LONGEST_UNPLANNED_RUN || forced) return false;
-  if (rank === 0) moveRun(source.backing, source.at, target.backing, target.at, bytes, swap);
-  else moveRuns(source, source.at, target, target.at, 0, rank, bytes, swap);
-  return true;
-}
-
-/** Moves a run of `bytes` at each index of the axes from `first` up to `rank`. */
-function moveRuns(
-  source: Strided,
-  from: number,
-  target: Strided,
-  to: number,
-  first: number,
-  rank: number,
-  bytes: number,
-  swap: number,
+/** Does moves that are not empty. All that any of them reads counts as read first. */
+export function moveViews(
+  executor: Executor,
+  caller: string,
+  moves: readonly Move[],
+  spare?: Spare,
+  runner = ONE_BY_ONE,
 ): void {
-  const sourceStride = source.strides[first];
-  const targetStride = target.strides[first];
-  const count = source.lengths[first];
-  if (first + 1 === rank)
-    moveRow(source.backing, from, sourceStride, target.backing, to, targetStride, count, bytes, swap);
-  else
-    for (let i = 0; i < count; i++, from += sourceStride, to += targetStride)
-      moveRuns(source, from, target, to, first + 1, rank, bytes, swap);
+  const inputs = inputsOf(moves);
+  const work = (safeExecutor: Executor, safe: readonly MovableView[], overlap?: Overlap): void =>
+    runner.run(safeExecutor, overlap ? withInputs(moves, safe, overlap) : moves);
+  readFirst(executor, caller, inputs, targetsOf(moves), work, toleranceOf(moves), spare);
+}
+
+/** The sources, one for each move, and then all the factors. */
+function inputsOf(moves: readonly Move[]): MovableView[] {
+  const inputs = new Array<MovableView>(moves.length);
+  for (let i = 0; i < moves.length; i++) inputs[i] = moves[i].source;
+  for (let i = 0; i < moves.length; i++) for (const factor of moves[i].factors) inputs.push(factor);
+  return inputs;
+}
+
+function targetsOf(moves: readonly Move[]): MovableView[] {
+  const targets = new Array<MovableView>(moves.length);
+  for (let i = 0; i < moves.length; i++) targets[i] = moves[i].target;
+  return targets;
+}
+
+/** Only a source may overlap, and only the target of its own move. */
+function toleranceOf(moves: readonly Move[]): Tolerance {
+  return (input, met) =>
+    moves[input]?.target === met && moves[input].action.tolerates(moves[input].source, moves[input].target);
+}
+
+/** Undoes `inputsOf`. */
+function withInputs(moves: readonly Move[], inputs: readonly MovableView[], { tolerated }: Overlap): Move[] {
+  let next = moves.length;
+  return moves.map(({ target, factors, action }, i) => ({
+    source: inputs[i],
+    target,
+    factors: factors.map(() => inputs[next++]),
+    action,
+    inPlace: tolerated.has(i),
+  }));
+}
+
+/** As `moveViews`, for a transfer. Only a lone move is ever given stand-ins. */
+export function viewsOperation(moves: readonly Move[], spare = new Spare(), runner = ONE_BY_ONE): Operation {
+  const inputs = inputsOf(moves);
+  const overlap = findOverlap(inputs, targetsOf(moves), toleranceOf(moves));
+  const placed = overlap ? withInputs(moves, inputs, overlap) : moves;
+  const detour = detourOf(placed, overlap);
+  return {
+    run(executor, sourceData, targetData) {
+      for (let i = moves.length; i < inputs.length; i++) inputs[i].backing.checkAttached(TRANSFER_RUN, "options");
+      const present = moves.map(({ source, target, action, factors }) =>
+        forOneRun(moveOf(over(source, sourceData), over(target, targetData), action, factors)),
+      );
+      moveViews(executor, TRANSFER_RUN, present, spare, runner);
+    },
+    tasks: () => (detour ? undefined : runner.tasks(placed)),
+    detour: () => ({ note: detour ?? "", task: runner.tasks(placed.map(forOneRun))[0] }),
+  };
+}
+
+/** Why the moves are no fixed set of tasks, if they are not. */
+function detourOf(moves: readonly Move[], overlap: Overlap | undefined): string | undefined {
+  if (overlap?.endangered.length) return "A target may overlap what is read, so that is copied first.";
+  if (moves.some(({ action, inPlace }) => inPlace && action === COPYING))
+    return "Two runs overlap, and are one native copy.";
+  if (moves.some(({ action }) => action.forPresentValues))
+    return "Each run first reads the views of factors, to choose a method that is exact for whole ones.";
+  return undefined;
+}
+
+/** The same elements of a stand-in, if there is one. */
+export function over<V extends MovableView>(view: V, standIn: Backing | undefined): V {
+  return standIn ? view.relocated(standIn, view.at, view.strides) : view;
 }

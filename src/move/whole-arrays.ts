@@ -1,7 +1,7 @@
 // The pieces of a list that are whole arrays, as most entries of an iovec are. They need no plan.
 import { isPlainRun } from "../form/form.js";
 import { type Backing, isLost } from "../memory/backing.js";
-import type { Piece } from "./forms.js";
+import type { Piece } from "./piece.js";
 
 /** Up to these lengths, a loop over an array's words or bytes beats `set`, which for unpacking needs a new view too. */
 const MOST_WORD_BYTES = 56;

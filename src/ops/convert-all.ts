@@ -2,17 +2,16 @@
 import { checkNoMore, checkOptions } from "../core/checks.js";
 import type { DType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
-import type { Shaped } from "../mosaic/mosaic-type.js";
-import { moveAll } from "../mosaic/moves.js";
 import type { Scalar } from "../describe/scalars.js";
-import type { AnyShaped, Move } from "../describe/shaped.js";
+import type { ShapedMove } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { type Request, checkConvert } from "./convert/checks.js";
-import { convertMove, forOneRun } from "./convert/task.js";
+import type { Shaped } from "../mosaic/mosaic-type.js";
+import { mosaicOperation, moveAll } from "../mosaic/moves.js";
+import type { Transfer } from "../move/operation.js";
+import { checkConvert } from "./convert/checks.js";
 import { CONVERT_OPTIONS, type ConvertOptions } from "./convert/options.js";
 import { checkFill } from "./fill.js";
-import { moving } from "../mosaic/stand-ins.js";
-import { PreparedTransfer, type Side, type Transfer } from "./transfer.js";
+import { PreparedTransfer, type Side } from "./transfer.js";
 
 export type MoveList = readonly (readonly [
   source: Shaped | ArrayBufferView | Scalar<DType>,
@@ -31,7 +30,7 @@ export function convertAll(moves: MoveList, ...more: unknown[]): void {
 }
 
 export function convertAllOn(executor: Executor, moves: MoveList, ...more: unknown[]): void {
-  moveAll(executor, "convertAll", checkMoves("convertAll", moves, more, true));
+  moveAll(executor, "convertAll", checkMoves("convertAll", moves, more));
 }
 
 /** A `convertAll` that is checked and planned now, and fails as that does. Its `run` takes no stand-ins. */
@@ -41,44 +40,40 @@ export function prepareAll(moves: MoveList, ...more: unknown[]): Transfer {
 }
 
 export function prepareAllOn(executor: Executor, moves: MoveList, ...more: unknown[]): Transfer {
-  const checked = checkMoves("prepareAll", moves, more, false);
+  const checked = checkMoves("prepareAll", moves, more);
   const all: Side = {
     byteLength: checked.reduce((sum, { source }) => sum + source.byteLength, 0),
     checkAttached: (caller) => checkAllAttached(caller, checked),
   };
-  return new PreparedTransfer(executor, all, all, moving(checked));
+  return new PreparedTransfer(executor, all, all, mosaicOperation(checked));
 }
 
-function checkMoves(caller: string, moves: unknown, more: readonly unknown[], runsOnce: boolean): Move<AnyShaped>[] {
+function checkMoves(caller: string, moves: unknown, more: readonly unknown[]): ShapedMove[] {
   if (!Array.isArray(moves)) invalid(caller, "moves", "an array", moves);
   checkNoMore(caller, "moves", more);
-  const checked: Move<AnyShaped>[] = [];
+  const checked: ShapedMove[] = [];
   for (let i = 0, { length } = moves; i < length; i++) checked.push(checkMove(caller, `moves[${i}]`, moves[i]));
   // Reading a later move can run the user's code.
   checkAllAttached(caller, checked);
-  return runsOnce ? checked.map(moveForOneRun) : checked;
+  return checked;
 }
 
-function moveForOneRun(move: Move<AnyShaped>): Move<AnyShaped> {
-  return move.converter ? { ...move, ...forOneRun(move as Move<AnyShaped> & Request<AnyShaped>) } : move;
-}
-
-function checkMove(caller: string, name: string, move: unknown): Move<AnyShaped> {
+function checkMove(caller: string, name: string, move: unknown): ShapedMove {
   if (!Array.isArray(move) || move.length < 2 || move.length > 3)
     invalid(caller, name, "[source, target, options?]", move);
   const [source, target, options] = move as unknown[];
   if (typeof source === "object" && !Array.isArray(source))
-    return convertMove(checkConvert(caller, source, target, options, `${name}.`));
+    return checkConvert(caller, source, target, options, `${name}.`);
   const given = checkOptions(caller, options, CONVERT_OPTIONS, `${name}.options`);
   const key = CONVERT_OPTIONS.find((each) => given[each] !== undefined);
   if (key) fail("INVALID_ARGUMENT", caller, `\`${name}\` is a fill, and must have no options, got \`${key}\``);
   return checkFill(caller, `${name}.target`, target, `${name}.source`, source);
 }
 
-function checkAllAttached(caller: string, moves: readonly Move<AnyShaped>[]): void {
-  moves.forEach(({ source, target, recipe }, i) => {
+function checkAllAttached(caller: string, moves: readonly ShapedMove[]): void {
+  moves.forEach(({ source, target, factors }, i) => {
     source.checkAttached(caller, `moves[${i}].source`);
     target.checkAttached(caller, `moves[${i}].target`);
-    for (const factor of recipe.factors) factor.checkAttached(caller, `moves[${i}].options`);
+    for (const factor of factors) factor.checkAttached(caller, `moves[${i}].options`);
   });
 }

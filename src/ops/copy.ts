@@ -2,10 +2,11 @@ import { checkNoMore } from "../core/checks.js";
 import { DTYPES, holdsDType } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
-import { type AnyRegion, type Patch, type RegionLike, checkRegion } from "../describe/region.js";
-import { StridedView, checkSameShape, denseLike } from "../describe/view.js";
+import { asArrays, checkSameShape } from "../describe/check-array.js";
+import { type AnyRegion, type RegionLike, type RegionRoute, checkRegion } from "../describe/region.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { copyView } from "./copy-view.js";
+import { copyMove } from "../move/move.js";
+import { runMove } from "./run-move.js";
 
 /**
  * Copies the source's bytes to the target's places: `unpack(pack(source), target)` without the array between. The two
@@ -24,26 +25,14 @@ export function copyOn(executor: Executor, source: RegionLike, target: RegionLik
   const from = checkRegion(caller, "source", source);
   const to = checkRegion(caller, "target", target);
   const order = checkCopy(caller, from, to);
-  const copyWith = from.copyWith ?? to.copyWith;
-  if (copyWith) copyWith(executor, caller, from, to, order);
-  else {
-    // Each side is a view or a bare array.
-    const shaped = (from instanceof StridedView ? from : to instanceof StridedView ? to : undefined) as
-      StridedView | undefined;
-    if (shaped) copyView(executor, caller, asView(from, shaped), asView(to, shaped));
-    else copyView(executor, caller, asBytes(from), asBytes(to));
-  }
+  const arrays = asArrays(from, to);
+  if (arrays) runMove(executor, caller, copyMove(arrays[0], arrays[1]));
+  else routeOf(from, to).copy(executor, caller, from, to, order);
 }
 
-/** A bare array takes the other side's elements, in row-major order. */
-function asView(side: AnyRegion, { element, lengths }: StridedView): StridedView {
-  return side instanceof StridedView
-    ? (side as StridedView)
-    : denseLike({ element, bigEndian: false, lengths }, (side as Patch).backing, 0);
-}
-
-function asBytes(side: AnyRegion): StridedView {
-  return denseLike({ element: DTYPES.uint8, bigEndian: false, lengths: [side.byteLength] }, (side as Patch).backing, 0);
+/** For two regions that `asArrays` does not take. */
+export function routeOf(source: AnyRegion, target: AnyRegion): RegionRoute {
+  return (source.route ?? target.route) as RegionRoute;
 }
 
 /** Returns the byte order that the bytes should have on their way, so that as few as possible are swapped. */

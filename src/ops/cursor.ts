@@ -5,12 +5,11 @@ import { IoVec } from "../describe/iovec.js";
 import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
 import { isMosaic } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { type Piece, pieceOf } from "../move/forms.js";
-import { Pieces } from "../move/pieces.js";
-import { moveRangeReadFirst } from "../move/read-first.js";
-import { run } from "../form/form.js";
 import { visitRuns } from "../form/segments.js";
 import { type Backing, backingOf } from "../memory/backing.js";
+import type { Piece } from "../move/piece.js";
+import { Pieces } from "../move/pieces.js";
+import { PackedRange, moveRegions } from "../move/regions.js";
 import { type PackOptions, checkPackedOrder } from "./pack.js";
 
 /** A position in a region's packed bytes. It can stop anywhere, also inside an element. */
@@ -123,15 +122,10 @@ export class RegionCursor implements Cursor {
     const bytes = Math.min(packed.length, this.remaining);
     const end = this.#offset + bytes;
     this.#pieces.checkAttached(caller, this.#name, this.#offset, end);
-    moveRangeReadFirst(
-      this.#executor,
-      caller,
-      this.#pieces,
-      this.#offset,
-      end,
-      pieceOf(packed, 0, run(bytes)),
-      packing,
-    );
+    const spread = new PackedRange(this.#pieces, this.#offset, end);
+    const flat = PackedRange.ofRun(packed, 0, bytes);
+    if (packing) moveRegions(this.#executor, caller, spread, flat);
+    else moveRegions(this.#executor, caller, flat, spread);
     this.#offset = end;
     return bytes;
   }

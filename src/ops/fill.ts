@@ -1,13 +1,14 @@
 import { checkNoMore } from "../core/checks.js";
 import type { DType } from "../core/dtypes.js";
 import type { PlainArray } from "../core/types.js";
+import { checkArray } from "../describe/check-array.js";
 import { constantView } from "../describe/constant.js";
-import type { Shaped } from "../mosaic/mosaic-type.js";
 import type { Scalar } from "../describe/scalars.js";
-import { type AnyShaped, type Move, checkShaped, copyMove, isMosaic } from "../describe/shaped.js";
-import type { StridedView } from "../describe/view.js";
+import type { AnyShaped, ShapedMove } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { moveView } from "../move/views.js";
+import type { Shaped } from "../mosaic/mosaic-type.js";
+import { copyMove } from "../move/move.js";
+import { runMove } from "./run-move.js";
 
 /** Writes `value`, which is checked as by `View.set`, to every element of the target. Its gaps are not written. */
 export function fill<D extends DType>(target: Shaped<D>, value: Scalar<NoInfer<D>>): void;
@@ -19,9 +20,7 @@ export function fill(target: unknown, value: unknown, ...more: unknown[]): void 
 export function fillOn(executor: Executor, target: unknown, value: unknown, ...more: unknown[]): void {
   const caller = "fill";
   checkNoMore(caller, "value", more);
-  const move = checkFill(caller, "target", target, "value", value);
-  if (isMosaic(move.target)) move.target.moveAll(executor, caller, [move]);
-  else moveView(executor, move.source as StridedView, move.target);
+  runMove(executor, caller, checkFill(caller, "target", target, "value", value));
 }
 
 export function checkFill(
@@ -30,10 +29,10 @@ export function checkFill(
   target: unknown,
   valueName: string,
   value: unknown,
-): Move<AnyShaped> {
-  const to = checkShaped(caller, name, target);
+): ShapedMove {
+  const to = checkArray(caller, name, target);
   const constant = constantView(caller, valueName, value, to.element, to.lengths);
   to.checkAttached(caller, name);
   to.checkWritable(caller, name);
-  return copyMove(constant, to);
+  return copyMove<AnyShaped>(constant, to);
 }

@@ -2,14 +2,14 @@ import { checkChoice, checkOptions } from "../core/checks.js";
 import { freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
-import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
-import { StridedView, denseLike } from "../describe/view.js";
+import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { type AnyShaped, isShaped } from "../describe/shaped.js";
+import { denseLike } from "../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
-import { pieceOf } from "../move/forms.js";
-import { moveRangeReadFirst, moveReadFirst } from "../move/read-first.js";
-import { run } from "../form/form.js";
 import { Backing, backingOf } from "../memory/backing.js";
-import { copyView } from "./copy-view.js";
+import { copyMove } from "../move/move.js";
+import { PackedRange, moveRegions } from "../move/regions.js";
+import { runMove } from "./run-move.js";
 
 /**
  * The byte order of the packed bytes; "big" is MPI's external32. It defaults to "little", but a region that holds a
@@ -37,16 +37,14 @@ function movePacked(
   packed: Backing,
   packing: boolean,
 ): void {
-  if (region instanceof StridedView) {
-    const view = region as StridedView;
-    const dense = denseLike({ element: view.element, bigEndian: order === "big", lengths: view.lengths }, packed, 0);
-    return packing ? copyView(executor, caller, view, dense) : copyView(executor, caller, dense, view);
+  if (isShaped(region)) {
+    const flat = denseLike({ element: region.element, bigEndian: order === "big", lengths: region.lengths }, packed, 0);
+    return runMove(executor, caller, packing ? copyMove<AnyShaped>(region, flat) : copyMove<AnyShaped>(flat, region));
   }
-  const flat = pieceOf(packed, 0, run(region.byteLength));
-  if (!(region instanceof Patch))
-    moveRangeReadFirst(executor, caller, piecesOf(region, order), 0, region.byteLength, flat, packing);
-  else if (packing) moveReadFirst(executor, caller, region.piece(order), flat);
-  else moveReadFirst(executor, caller, flat, region.piece(order));
+  const spread = new PackedRange(piecesOf(region, order));
+  const flat = PackedRange.ofRun(packed, 0, region.byteLength);
+  if (packing) moveRegions(executor, caller, spread, flat);
+  else moveRegions(executor, caller, flat, spread);
 }
 
 const PACK_OPTIONS = ["byteOrder", "into"] as const;

@@ -1,43 +1,21 @@
 // An operation between two regions that is checked once and run many times.
 import type { DTypeInfo } from "../core/dtypes.js";
-import { fail, show } from "../core/errors.js";
-import type { Bytes } from "../core/types.js";
+import { fail } from "../core/errors.js";
 import { type AnyRegion, Patch, RegionBase } from "../describe/region.js";
+import { checkStandIn } from "../describe/stand-in.js";
 import { boundTask } from "../exec/bound-calls.js";
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
-import { type Backing, backingOf, detached } from "../memory/backing.js";
+import { type Backing, detached } from "../memory/backing.js";
 import { backend } from "../memory/wasm.js";
 import { residents } from "../memory/workspace.js";
+import { type Operation, TRANSFER_RUN, type Transfer } from "../move/operation.js";
 import type { Path } from "../nest/nest.js";
 import { describeStep, pathOf, reasonFor } from "../plan/explain.js";
 
-/** A `copy`, a `convert` or a `convertAll` that is checked and planned once, for loops. */
-export interface Transfer {
-  /**
-   * Moves the data. A stand-in replaces, for this call, the `data` that a side was described over, and must have its byte
-   * length (SIZE_MISMATCH). It is bare bytes, or an array of that side's dtype or of the class that it replaces
-   * (TYPE_MISMATCH). A mosaic takes a list: one for each view that it was made from, depth first, also those sliced
-   * away since. An iovec takes none. Path and overlap are decided again. It allocates no buffers, except one that it keeps
-   * if more than 2 MiB overlap, or go between mosaics that are cut in different ways.
-   */
-  run(sourceData?: Bytes | readonly Bytes[], targetData?: Bytes | readonly Bytes[]): void;
-  /** For people: the loops, the kernel, and why this path. Only `path` is stable. No data moves. */
-  explain(): { path: "resident" | "staged" | "runs" | "js"; text: string };
-}
-
-/** A backing that is given stands in for its side's own. Only a side in one array is ever given one. */
-export interface Operation {
-  run(executor: Executor, source?: Backing, target?: Backing): void;
-  /** Tasks that do all that `run()` would, in any order, if there are such. */
-  tasks(): readonly Task[] | undefined;
-  /** Where there are none: what `run()` does instead, and the task that does most of it. */
-  detour(): { note: string; task: Task | undefined };
-}
-
 export type Side = Pick<AnyRegion, "byteLength" | "checkAttached"> & Partial<Pick<AnyRegion, "element" | "bare">>;
 
-const caller = "Transfer.run";
+const caller = TRANSFER_RUN;
 
 /** `explain` shows the plans of so many tasks. */
 const SHOWN_TASKS = 4;
@@ -145,29 +123,4 @@ function standIn(side: Side, other: Side, name: string, data: unknown): Backing 
 /** The dtype that a side's array stands for. A bare array in a copy stands for the other side's. */
 function elementOf(side: Side, other: Side): DTypeInfo | undefined {
   return side.bare ? (other.element ?? side.element) : side.element;
-}
-
-/** For the array `replaced`, which the side `name` was described over, and whose elements are `element` if all alike. */
-export function checkStandIn(
-  replaced: Backing,
-  element: DTypeInfo | undefined,
-  name: string,
-  argument: string,
-  data: unknown,
-): Backing {
-  const backing = backingOf(caller, argument, data);
-  const isSameClass = backing.dtype === replaced.dtype && backing.isClamped === replaced.isClamped;
-  if (!isSameClass && !backing.isBareBytes && !(element && backing.holds(element)))
-    fail(
-      "TYPE_MISMATCH",
-      caller,
-      `\`${argument}\` must be bare bytes or an array for the ${name}'s ${(element ?? replaced.dtype).name}, got ${show(data)}`,
-    );
-  if (backing.length !== replaced.length)
-    fail(
-      "SIZE_MISMATCH",
-      caller,
-      `\`${argument}\` must have the ${replaced.length} bytes that the ${name} was described over, got ${backing.length}`,
-    );
-  return backing;
 }

@@ -1,18 +1,18 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { DType, DTypeOf } from "../core/dtypes.js";
-import type { Bytes, Integers, PlainArray } from "../core/types.js";
-import type { DTypeIn, Shaped } from "../mosaic/mosaic-type.js";
+import type { Bytes, PlainArray } from "../core/types.js";
 import type { RegionLike } from "../describe/region.js";
 import type { Scalar } from "../describe/scalars.js";
 import type { View } from "../describe/view-type.js";
 import type { Arena } from "../memory/arena.js";
+import type { AnyArray, DTypeIn, Mosaic, Shaped } from "../mosaic/mosaic-type.js";
 import type { BitOptions } from "../ops/bits/checks.js";
 import type { MoveList } from "../ops/convert-all.js";
 import type { ConvertOptions } from "../ops/convert/options.js";
 import type { PackOptions } from "../ops/pack.js";
 import type { ReduceOptions } from "../ops/reduce/options.js";
-import type { OutOfRange } from "../ops/slices/out-of-range.js";
-import type { SliceOptions } from "../ops/slices/windows.js";
+import type { GatherOptions, IndexInput, ScatterOptions } from "../ops/slices/gather.js";
+import type { SliceOptions, WindowOptions } from "../ops/slices/windows.js";
 import type {
   CountOptions,
   Counts,
@@ -58,23 +58,42 @@ export interface Pool extends AsyncDisposable {
   packBits(source: Shaped | PlainArray, options: Omit<BitOptions, "table"> & { into?: Bytes }): Promise<Uint8Array>;
   /** As `dynamicSlice`. It is split only with `into`. */
   dynamicSlice<D extends DType>(
-    base: View<D>,
-    options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> | PlainArray },
+    base: Shaped<D>,
+    options: WindowOptions & { into?: View<NoInfer<D>> | PlainArray },
   ): Promise<View<D>>;
+  dynamicSlice<D extends DType>(base: AnyArray<D>, options: WindowOptions & { into: Mosaic<D> }): Promise<Mosaic<D>>;
+  dynamicSlice<A extends PlainArray>(
+    base: A,
+    options: WindowOptions & { into?: View<DTypeOf<A>> | PlainArray },
+  ): Promise<View<DTypeOf<A>>>;
   /** As `dynamicUpdateSlice`. */
-  dynamicUpdateSlice<D extends DType>(base: View<D>, update: View<NoInfer<D>>, options: SliceOptions): Promise<void>;
+  dynamicUpdateSlice<D extends DType>(
+    base: AnyArray<D>,
+    update: AnyArray<NoInfer<D>>,
+    options: SliceOptions,
+  ): Promise<void>;
   /** As `gather`. It is split only with `into`. */
   gather<D extends DType>(
-    base: View<D>,
-    indices: Integers | View,
-    options?: { axis?: number; outOfRange?: OutOfRange; into?: View<NoInfer<D>> | PlainArray },
+    base: Shaped<D>,
+    indices: IndexInput,
+    options?: GatherOptions & { into?: View<NoInfer<D>> | PlainArray },
   ): Promise<View<D>>;
+  gather<D extends DType>(
+    base: AnyArray<D>,
+    indices: IndexInput,
+    options: GatherOptions & { into: Mosaic<D> },
+  ): Promise<Mosaic<D>>;
+  gather<A extends PlainArray>(
+    base: A,
+    indices: IndexInput,
+    options?: GatherOptions & { into?: View<DTypeOf<A>> | PlainArray },
+  ): Promise<View<DTypeOf<A>>>;
   /** As `scatter`. To keep the list's order, it is split only where no two threads can write one row. */
   scatter<D extends DType>(
-    base: View<D>,
-    indices: Integers | View,
-    values: View<NoInfer<D>> | PlainArray,
-    options?: { axis?: number; outOfRange?: OutOfRange; op?: "replace" | "add" | "min" | "max" },
+    base: AnyArray<D>,
+    indices: IndexInput,
+    values: AnyArray<NoInfer<D>>,
+    options?: ScatterOptions,
   ): Promise<void>;
   /** As `accumulate`. */
   accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): Promise<void>;
@@ -90,7 +109,7 @@ export interface Pool extends AsyncDisposable {
     options: ReduceOptions & { op: "add" | "min" | "max"; into?: View | ArrayBufferView },
   ): Promise<View>;
   /** As `countNonzeros`. */
-  countNonzeros(dense: View, options?: CountOptions): Promise<Counts>;
+  countNonzeros(dense: Shaped, options?: CountOptions): Promise<Counts>;
   /** As `toSparse`. It is split only from a dense source, and with `into`. */
   toSparse<
     A extends ArrayBufferView,
@@ -99,7 +118,7 @@ export interface Pool extends AsyncDisposable {
     I extends IndexType = "int32",
     P extends IndexType = I,
   >(
-    source: View<D> | SparseInput<A, D>,
+    source: Shaped<D> | SparseInput<A, D>,
     options?: SparseOptions<F, I, P>,
   ): Promise<SparseMatrix<D, F, I, P>>;
   /** As `toDense`. It is split only from "csr" and "csc", and with `into`. */

@@ -5,22 +5,36 @@ import type { Nest, Placement, Planner } from "../nest/nest.js";
 import { type Step, forEachCall } from "../nest/steps.js";
 import { planNest } from "./planner.js";
 
-/** All that a nest depends on. The first item tells the kinds of key apart. */
-export type Key = readonly number[];
+/** All that a nest depends on, compared item by item. The first item is the function that makes the nest. */
+export type Key = readonly unknown[];
 
-/** The first items of keys. */
-export const KEYS = {
-  forms: 0,
-  convert: 1,
-  rows: 2,
-  records: 7,
-  bits: 8,
-  scan: 9,
-  accumulateViews: 20,
-  accumulateForms: 21,
-  reduce: 22,
-  views: -1,
-} as const;
+/** Data that can be part of a key: numbers, booleans and strings, in records and lists. */
+export type KeyData<S> = {
+  readonly [K in keyof S]: S[K] extends number | boolean | string | undefined | readonly number[]
+    ? S[K]
+    : S[K] extends (...args: never[]) => unknown
+      ? never
+      : KeyData<S[K]>;
+};
+
+/** The start of a key, to which a caller may add more. It has every field of the settings, so none can be left out. */
+export function keyOf<S extends KeyData<S>>(maker: (...args: never[]) => unknown, settings: S): unknown[] {
+  const key: unknown[] = [maker];
+  addFields(key, settings);
+  return key;
+}
+
+function addFields(key: unknown[], record: object): void {
+  for (const name in record) {
+    const value: unknown = record[name as keyof typeof record];
+    key.push(name);
+    if (typeof value !== "object" || value === null) key.push(value);
+    else if (Array.isArray(value)) key.push(value.length, ...(value as number[]));
+    else addFields(key, value);
+  }
+  // This ends a record, so that a field after it cannot pass for one inside it.
+  key.push(null);
+}
 
 /** Each key has WAYS places in a table, the newest first, so the nests of one job seldom evict each other. The length is a power of two. */
 export type CacheTable = ({ readonly key: Key; readonly value: unknown } | undefined)[];
@@ -53,7 +67,11 @@ export function emptyTable(places: number): CacheTable {
 /** What `make` gives, or gave for an equal key: mostly a nest. */
 export function cached<T>(key: Key, make: () => T, table = (recent ??= emptyTable(PLACES))): T {
   let hash = 0;
-  for (let i = 0; i < key.length; i++) hash = mix(hash, key[i]);
+  for (let i = 1; i < key.length; i++) {
+    const item = key[i];
+    if (typeof item === "number") hash = mix(hash, item);
+    else if (item === true) hash = mix(hash, i);
+  }
   const place = mix(hash, 0) & (table.length - WAYS);
   for (let i = place, entry; i < place + WAYS && (entry = table[i]); i++)
     if (sameKey(entry.key, key)) return entry.value as T;

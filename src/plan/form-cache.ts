@@ -1,7 +1,7 @@
 // Finds the nest between two forms in the cache. Forms are not numbers, so a key has their hashes and they are compared here.
 import { EMPTY, type Form, LIGHT_WEIGHT, USED_ONCE, sameForm } from "../form/form.js";
 import type { Nest } from "../nest/nest.js";
-import { ENTRY_BYTES, type Key, type CacheTable, WAYS, cached, countBytes, emptyTable } from "./cache.js";
+import { type CacheTable, ENTRY_BYTES, type KeyData, WAYS, cached, countBytes, emptyTable, keyOf } from "./cache.js";
 
 interface Entry<N> {
   readonly source: Form;
@@ -12,14 +12,21 @@ interface Entry<N> {
 /** By the owners on both sides, so that a nest lives no longer than any long list that it refers to. */
 const owned = new WeakMap<Form, WeakMap<Form, CacheTable>>();
 
-/** What `make` gives, or gave for equal forms and an equal `key`, which has all else that it depends on. */
-export function cachedBetween<N extends Nest | undefined>(key: Key, source: Form, target: Form, make: () => N): N {
+/** What `makeNest` gives, or gave for equal forms and settings. As a `NestMaker`, it is part of the key. */
+export function cachedBetween<S extends KeyData<S>, N extends Nest | undefined>(
+  makeNest: (source: Form, target: Form, settings: S) => N,
+  settings: S,
+  source: Form,
+  target: Form,
+): N {
   const weight = Math.max(source.weight, target.weight);
-  if (weight === USED_ONCE) return make();
+  if (weight === USED_ONCE) return makeNest(source, target, settings);
   const table = weight > LIGHT_WEIGHT ? tableOf(ownerOf(source), ownerOf(target)) : undefined;
-  const entries = cached([...key, source.hash, target.hash], (): Entry<N>[] => [], table);
+  const key = keyOf(makeNest, settings);
+  key.push(source.hash, target.hash);
+  const entries = cached(key, (): Entry<N>[] => [], table);
   for (const entry of entries) if (sameForm(entry.source, source) && sameForm(entry.target, target)) return entry.nest;
-  const nest = make();
+  const nest = makeNest(source, target, settings);
   if (entries.push({ source, target, nest }) > WAYS) entries.shift();
   if (!table) countBytes(ENTRY_BYTES * (2 + source.weight + target.weight));
   return nest;

@@ -7,9 +7,9 @@ import { type LayoutLike, checkLayout } from "../describe/layout.js";
 import { type StridedArray, checkViewOptions } from "../describe/make-view.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "../describe/rearrange.js";
 import { checkCopies } from "../describe/region.js";
-import { type Range, selected, slicePick } from "../describe/selections.js";
-import { type Geometry, stridedForm } from "../form/strides.js";
+import { type SliceAxis, sliced } from "../describe/selections.js";
 import type { Form } from "../form/form.js";
+import { type Geometry, stridedForm } from "../form/strides.js";
 import { type Store, checkStore } from "./store.js";
 
 /** An ordered sequence of bytes, scattered over a store. */
@@ -27,7 +27,7 @@ export interface StoredView<D extends DType = DType> extends StoredRegion {
   /** The length of each axis. */
   readonly shape: readonly number[];
   /** NumPy's basic indexing: null keeps an axis, and a number drops it. */
-  slice(...axes: (Range | number | null)[]): StoredView<D>;
+  slice(...axes: SliceAxis[]): StoredView<D>;
   /** With the axes in a list. */
   transpose(axes: Integers): StoredView<D>;
   /** Axis i of the result is `axes[i]`; with no axes, reverses them. */
@@ -90,8 +90,8 @@ export class StridedSelection<D extends DType = DType> extends StoredSelection i
     this.shape = Object.freeze([...array.lengths]);
   }
 
-  slice(...axes: (Range | number | null)[]): StoredView<D> {
-    return this.#withGeometry(selected("StoredView.slice", this.array, axes, slicePick));
+  slice(...axes: SliceAxis[]): StoredView<D> {
+    return this.#withGeometry(sliced("StoredView.slice", this.array, axes));
   }
 
   transpose(...axes: number[] | [Integers]): StoredView<D> {

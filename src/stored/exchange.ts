@@ -3,9 +3,10 @@ import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
 import type { AnyRegion } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { move, pieceOf } from "../move/forms.js";
 import { type Backing, isLost } from "../memory/backing.js";
 import { whileHolding } from "../memory/leases.js";
+import { movePiece } from "../move/forms.js";
+import { pieceOf } from "../move/piece.js";
 import { type Slot, callEach } from "./call-each.js";
 import { type BufferedCall, type StoreCall, callsOf } from "./calls.js";
 import type { StoredSelection } from "./descriptions.js";
@@ -86,8 +87,8 @@ export class Exchange {
       backing.checkAttached(this.#caller, this.#name);
       const inBuffer = pieceOf(buffer, storedAt + forms.stored.at - byteOffset, forms.stored.form);
       const inRegion = pieceOf(backing, memoryAt + forms.memory.at, forms.memory.form);
-      if (this.#caller === "load") move(CALLING_THREAD, inBuffer, inRegion);
-      else move(CALLING_THREAD, inRegion, inBuffer);
+      if (this.#caller === "load") movePiece(CALLING_THREAD, inBuffer, inRegion);
+      else movePiece(CALLING_THREAD, inRegion, inBuffer);
     }
   }
 }

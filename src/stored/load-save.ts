@@ -3,13 +3,14 @@ import { type Options, checkOptions } from "../core/checks.js";
 import { type DType, freshArray } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
+import { checkSameShape } from "../describe/check-array.js";
 import { type RegionLike, checkRegion } from "../describe/region.js";
 import type { View } from "../describe/view-type.js";
-import { checkNotBroadcast, checkSameShape, freshView } from "../describe/view.js";
+import { checkNotBroadcast, freshView } from "../describe/view.js";
 import { type Contents, checkSameContents, orderOnTheWay } from "../ops/copy.js";
 import {
-  type StoredSelection,
   type StoredRegion,
+  type StoredSelection,
   type StoredView,
   StridedSelection,
   checkSelection,

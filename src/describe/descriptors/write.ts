@@ -2,7 +2,7 @@ import { checkFlag, checkInteger, checkOptions } from "../../core/checks.js";
 import { fail, invalid } from "../../core/errors.js";
 import type { Bytes } from "../../core/types.js";
 import type { View } from "../view-type.js";
-import { type StridedView, checkView } from "../view.js";
+import { StridedView } from "../view.js";
 import type { Described } from "./abis.js";
 import { DESCRIPTOR_OPTIONS, type DescriptorOptions, Site } from "./site.js";
 import { Words } from "./words.js";
@@ -24,7 +24,7 @@ export function writeDescriptor(
   const { deallocatable, rank } = given;
   const site = new Site(caller, memory, address, given);
   const described: Described = {
-    ...(array === null ? unallocated(site, rank) : allocated(site, checkView(caller, "array", array), rank)),
+    ...(array === null ? unallocated(site, rank) : allocated(site, checkView(caller, array), rank)),
     deallocatable: checkFlag(caller, "deallocatable", deallocatable),
   };
   const { at, lengths, strides, lowerBounds } = described;
@@ -79,4 +79,11 @@ function checkRank({ abi }: Site, rank: number): number {
 
 function tooWide(field: string, value: number): never {
   fail("LIMIT", caller, `the array's ${field} must fit a \`pointerBytes\` of 4, got ${value}`);
+}
+
+/** A descriptor holds one address and a stride for each axis, which a mosaic does not have. */
+function checkView(caller: string, array: unknown): StridedView {
+  return array instanceof StridedView
+    ? (array as StridedView)
+    : invalid(caller, "array", "a view (see `view` and `viewOf`)", array);
 }

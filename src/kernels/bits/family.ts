@@ -37,24 +37,12 @@ const TILE_BYTES = 128 * 1024;
 /** The codec's kernels take up to this many samples in a turn, so a shorter row wastes lanes. */
 const SHORT_ROW = 16;
 
-/** Each lives as long as the nest that it wraps, which the cache holds. */
-const wrappers = new WeakMap<Nest, Map<number, Nest<BitsOp>>>();
-
 /** The same nest with samples in place of words, on the side whose strides are given in bits. */
 export function bitsNest(nest: Nest, codec: Codec): Nest<BitsOp> {
-  const { bits, signed, big, signedWords, encodes, ownsGaps } = codec;
-  const key = [signed, big, signedWords, encodes, ownsGaps].reduce((sum, flag) => 2 * sum + Number(flag), bits);
-  let known = wrappers.get(nest);
-  if (!known) wrappers.set(nest, (known = new Map<number, Nest<BitsOp>>()));
-  let wrapper = known.get(key);
-  if (!wrapper) {
-    const side = packedSide(codec);
-    // The cell counts bits. With its guard, shares whose cells lie apart write no byte in common.
-    const cells = nest.op.cells.with(side, { ...nest.op.cells[side], high: bits + GUARD_BITS });
-    const op = { family: BITS, cells, inner: nest.op, ...codec };
-    known.set(key, (wrapper = { axes: nest.axes, op }));
-  }
-  return wrapper;
+  const side = packedSide(codec);
+  // The cell counts bits. With its guard, shares whose cells lie apart write no byte in common.
+  const cells = nest.op.cells.with(side, { ...nest.op.cells[side], high: codec.bits + GUARD_BITS });
+  return { axes: nest.axes, op: { family: BITS, cells, inner: nest.op, ...codec } };
 }
 
 /**

@@ -40,13 +40,16 @@ export interface Operand {
 export interface Method {
   /** Whether the working type is float32. */
   readonly single: boolean;
-  /** A place in ROUNDINGS. */
+  /** An index into ROUNDINGS. */
   readonly rounding: number;
   /** Whether the source, or its table, holds whole numbers only. */
   readonly wholeSource: boolean;
-  /** Whether whole factors give the exact result. Unless it `tests`, they are whole. */
+  /** Whether to use exact integer arithmetic where the factors are whole. Without `tests`, all are known to be whole. */
   readonly integers: boolean;
-  /** Whether the factors' values decide where floats would not be exact, so that each element is tested. */
+  /**
+   * Whether each element's factors must be inspected at run time, to choose between exact and float arithmetic. Only the
+   * JavaScript loops can do that.
+   */
   readonly tests: boolean;
 }
 

@@ -1,16 +1,17 @@
 import { checkChoice, checkOptions } from "../../core/checks.js";
-import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
+import type { DTypeInfo } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
-import { crosses } from "../../mosaic/crossing.js";
-import { type AnyRegion, BareArray, type RegionLike, checkRegion, piecesOf } from "../../describe/region.js";
-import { forEachPair, isShaped } from "../../describe/shaped.js";
-import { denseLike } from "../../describe/view.js";
+import { asArrays, leadingSide } from "../../describe/check-array.js";
+import { type AnyRegion, type RegionLike, checkRegion, piecesOf } from "../../describe/region.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { COMBINATIONS, canAccumulate } from "../../kernels/accumulate/family.js";
+import { accumulating } from "../../move/accumulating.js";
+import { moveOf } from "../../move/move.js";
+import { readFirst } from "../../move/read-first.js";
+import { PackedRange } from "../../move/regions.js";
 import { checkCopy } from "../copy.js";
-import { accumulatePieces } from "./forms.js";
-import { accumulateView } from "../../move/accumulating.js";
-import { shapedOverlap } from "../reduce/overlap.js";
+import { runMove } from "../run-move.js";
+import { accumulateRegions } from "./forms.js";
 
 /**
  * target = op(target, source), element by element, for any two regions that `copy` takes and that have one dtype
@@ -31,32 +32,26 @@ export function accumulateOn(executor: Executor, source: unknown, target: unknow
   if (!element || from.byteLength === 0) return;
 
   const combination = COMBINATIONS.indexOf(op);
-  const lengths = from.lengths ?? to.lengths ?? [from.byteLength / element.bytes];
-  const [values, places] = [from, to].map((side) =>
-    side instanceof BareArray ? denseLike({ element, bigEndian: false, lengths }, side.backing, 0) : side,
+  const arrays = asArrays(from, to);
+  if (arrays) return runMove(executor, caller, moveOf(arrays[0], arrays[1], accumulating(combination)));
+  const values = new PackedRange(piecesOf(from, "little"));
+  const places = new PackedRange(piecesOf(to, "little"));
+  readFirst(executor, caller, [values], [places], (safeExecutor, [safe]) =>
+    accumulateRegions(safeExecutor, caller, safe, places, element, combination),
   );
-  if (
-    isShaped(values) &&
-    isShaped(places) &&
-    !crosses({ source: values, target: places }) &&
-    !shapedOverlap(values, places)
-  )
-    forEachPair(values, places, (a, b) => accumulateView(executor, a.view, b.view, combination));
-  else accumulatePieces(executor, caller, piecesOf(from, "little"), piecesOf(to, "little"), element, combination);
 }
 
 /** The dtype of two regions that `copy` takes. Only empty ones may have none. */
 function checkElement(caller: string, source: AnyRegion, target: AnyRegion): DTypeInfo | undefined {
   if (source.byteLength > 0 && !(source.element && target.element))
     fail("TYPE_MISMATCH", caller, `\`${source.element ? "target" : "source"}\` must have one dtype, got mixed types`);
-  // A bare array may only be holding the other side's dtype.
-  const follows = target.bare && (!source.bare || target.element === DTYPES.uint8 || source.element === DTYPES.float16);
-  const { element } = follows ? source : target;
+  const leading = leadingSide(source, target);
+  const { element } = leading;
   if (element && !canAccumulate(element))
     fail(
       "UNSUPPORTED",
       caller,
-      `\`${follows ? "source" : "target"}\` must hold integers, float32 or float64, got ${element.name}`,
+      `\`${leading === source ? "source" : "target"}\` must hold integers, float32 or float64, got ${element.name}`,
     );
   return element;
 }

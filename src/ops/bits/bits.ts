@@ -1,10 +1,10 @@
 import { checkOptions } from "../../core/checks.js";
 import { freshArray } from "../../core/dtypes.js";
 import type { Bytes, PlainArray } from "../../core/types.js";
-import type { Shaped } from "../../mosaic/mosaic-type.js";
-import { checkShaped } from "../../describe/shaped.js";
+import { checkArray } from "../../describe/check-array.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { Backing, backingOf } from "../../memory/backing.js";
+import type { Shaped } from "../../mosaic/mosaic-type.js";
 import { checkReal, checkRecipe } from "../convert/options.js";
 import { type BitOptions, PACK_BITS_OPTIONS, UNPACK_BITS_OPTIONS, checkHolds, checkPacking } from "./checks.js";
 import { runBits } from "./task.js";
@@ -21,7 +21,7 @@ export function unpackBits(packed: Bytes, target: Shaped | PlainArray, options: 
 export function unpackBitsOn(executor: Executor, from: unknown, to: unknown, options: unknown): void {
   const caller = "unpackBits";
   const packed = backingOf(caller, "packed", from);
-  const target = checkShaped(caller, "target", to);
+  const target = checkArray(caller, "target", to);
   checkReal(caller, "target", target);
   target.checkWritable(caller, "target");
   const given = checkOptions(caller, options, UNPACK_BITS_OPTIONS);
@@ -50,7 +50,7 @@ export function packBits(source: Shaped | PlainArray, options: BitOptions): Uint
 
 export function packBitsOn(executor: Executor, from: unknown, options: unknown): Uint8Array {
   const caller = "packBits";
-  const source = checkShaped(caller, "source", from);
+  const source = checkArray(caller, "source", from);
   checkReal(caller, "source", source);
   const given = checkOptions(caller, options, PACK_BITS_OPTIONS);
   const { into } = given;

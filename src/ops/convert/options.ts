@@ -2,9 +2,9 @@
 import { type Options, checkAxis, checkChoice, checkList } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
-import { broadcastStrides } from "../../form/strides.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView } from "../../describe/view.js";
+import { broadcastStrides } from "../../form/strides.js";
 import {
   LOW,
   type Method,
@@ -17,7 +17,9 @@ import {
 } from "../../kernels/convert/conversion.js";
 import { type Exact, inWorkingType, isWhole } from "../../kernels/convert/exact.js";
 import { Backing, backingOf } from "../../memory/backing.js";
-import { type Choice, chooseMethod, wholesOf } from "./whole-factors.js";
+import type { Scaling } from "../../move/small.js";
+import type { Strided } from "../../move/tasks.js";
+import { type Choice, type Evidence, chooseMethod, wholesOf } from "./whole-factors.js";
 
 /**
  * A list has one number for each index of `axis`, which it requires. A view, of any real dtype, is broadcast to the
@@ -60,15 +62,22 @@ export const CONVERT_OPTIONS = [
 /** By their places in a conversion. */
 const FACTOR_NAMES = ["subtract", "scale", "bias"] as const;
 
-/** The checked options of a conversion. Other files hand it on as it is, or through `mapFactors`. */
-export interface Recipe extends Method, Choice {
-  /** Those that are present, and then the table, which has strides of 0. All have the conversion's shape. */
-  readonly factors: readonly StridedView[];
+/** How a conversion computes, as plain data. */
+export interface Formula extends Method {
   /** Bit i is set if the factor whose place is i is present. */
   readonly present: number;
   readonly tableBytes: number;
-  /** The scale and the bias in the working type, if they are plain numbers and all that there is to do. */
-  readonly scaling: readonly number[] | undefined;
+}
+
+/** The checked options of a conversion. */
+export interface Recipe {
+  readonly formula: Formula;
+  /** Those that are present, and then the table, which has strides of 0. All have the conversion's shape. */
+  readonly factors: readonly StridedView[];
+  /** Present if a scale and a bias that are plain numbers are all that there is to do. */
+  readonly scaling: Scaling | undefined;
+  /** As in `Choice`. */
+  readonly evidence: Evidence | undefined;
 }
 
 /** What one side holds. With `bits` its integers have only so many, and convert as a dtype of that width would. */
@@ -182,30 +191,33 @@ export function checkRecipe(
   }
   const onlyScales = areNumbers && subtract === undefined && !clamp && !entries && !rounding && !choice.integers;
   const scaling = onlyScales
-    ? [inWorkingType((scale ?? 1) as Exact, choice.single), inWorkingType((bias ?? -0) as Exact, choice.single)]
+    ? {
+        scale: inWorkingType((scale ?? 1) as Exact, choice.single),
+        bias: inWorkingType((bias ?? -0) as Exact, choice.single),
+        single: choice.single,
+      }
     : undefined;
-  return {
-    scaling,
-    factors,
+  const formula = {
     present,
     tableBytes: entries?.length ?? 0,
     single: choice.single,
     rounding,
     integers: choice.integers,
     tests: choice.tests,
-    evidence: choice.evidence,
     wholeSource,
   };
+  return { formula, factors, scaling, evidence: choice.evidence };
 }
 
-/** The same results, by the quickest method for the values that the views of factors have now. It serves one run. */
-export function forPresentValues(recipe: Recipe): Recipe {
-  const { evidence, factors, present } = recipe;
-  return evidence ? { ...recipe, ...chooseMethod(evidence, byPlace(factors, present), true) } : recipe;
+/** The same results, by the quickest method for the values that the factors have now. It serves one run. */
+export function forPresentValues(recipe: Recipe, factors: readonly Strided[]): Recipe {
+  if (!recipe.evidence) return recipe;
+  const { single, integers, tests } = chooseMethod(recipe.evidence, byPlace(factors, recipe.formula.present), true);
+  return { ...recipe, formula: { ...recipe.formula, single, integers, tests }, evidence: undefined };
 }
 
 /** `subtract`, `scale` and `bias`, each undefined if it is absent. */
-function byPlace(factors: readonly StridedView[], present: number): (StridedView | undefined)[] {
+function byPlace(factors: readonly Strided[], present: number): (Strided | undefined)[] {
   let next = 0;
   return FACTOR_NAMES.map((_, place) => (present & (1 << place) ? factors[next++] : undefined));
 }
@@ -213,11 +225,6 @@ function byPlace(factors: readonly StridedView[], present: number): (StridedView
 /** No integer of one side has a greater magnitude. */
 function mostOf({ element, bits = 8 * element.bytes }: Numbers): number {
   return 2 ** bits - 1;
-}
-
-/** The recipe for a conversion whose two sides were sliced, turned or reshaped as `change` does. */
-export function mapFactors(recipe: Recipe, change: (factor: StridedView) => StridedView): Recipe {
-  return { ...recipe, factors: recipe.factors.map(change) };
 }
 
 function fits({ element, bits }: Numbers): boolean {

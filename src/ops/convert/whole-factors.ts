@@ -1,8 +1,8 @@
 // Between integers, whole factors give the exact result. This chooses the quickest method that provably does so, for
 // integers of up to 32 bits: the working type, float64, or integer arithmetic.
-import type { StridedView } from "../../describe/view.js";
 import { BIAS, type Method, type RealDType, SCALE, SUBTRACT, isLong } from "../../kernels/convert/conversion.js";
-import { LOADERS, CHUNK, asInteger, chunk } from "../../kernels/convert/numbers.js";
+import { CHUNK, LOADERS, asInteger, chunk } from "../../kernels/convert/numbers.js";
+import type { Strided } from "../../move/tasks.js";
 
 /** What is known of the whole numbers among a factor's values. */
 interface Wholes {
@@ -32,12 +32,12 @@ export interface Choice extends Pick<Method, "single" | "integers" | "tests"> {
 }
 
 /** `subtract`, `scale` and `bias`, each undefined if it is absent. */
-type Factors = readonly (StridedView | undefined)[];
+type Factors = readonly (Strided | undefined)[];
 
 const MOST_FLOAT32 = 2 ** 128 - 2 ** 104;
 
 /** Of a factor that `mayChange`, only the dtype is known. */
-export function wholesOf(factor: StridedView | undefined, place: number, mayChange: boolean): Wholes {
+export function wholesOf(factor: Strided | undefined, place: number, mayChange: boolean): Wholes {
   if (!factor) return { most: place === SCALE ? 1 : 0, areAll: true, isRead: true };
   if (!mayChange) return readWholes(factor);
   const { kind, bytes } = factor.element;
@@ -56,7 +56,7 @@ export function chooseMethod(evidence: Evidence, factors: Factors, readsViews: b
   // An element that has a fraction among its factors keeps the working type.
   const areWhole = wholes.every(({ areAll }) => areAll);
   if (areWhole && isExactIn(false, evidence)) {
-    const subtractsLongs = factors[SUBTRACT] !== undefined && isLong(factors[SUBTRACT].dtype as RealDType);
+    const subtractsLongs = factors[SUBTRACT] !== undefined && isLong(factors[SUBTRACT].element.name as RealDType);
     return { single: false, integers: false, tests: subtractsLongs, evidence: undefined };
   }
   const areSteady = factors.every((factor) => !factor?.strides.some(Boolean));
@@ -84,7 +84,7 @@ function isExactIn(single: boolean, { sourceMost, targetMost, wholes }: Evidence
 }
 
 /** It reads a value that is broadcast only once. */
-function readWholes({ backing, at, lengths, strides, dtype, bigEndian }: StridedView): Wholes {
+function readWholes({ backing, at, lengths, strides, element, bigEndian }: Strided): Wholes {
   const axes = [...lengths.keys()].filter((axis) => strides[axis] !== 0).sort((a, b) => lengths[a] - lengths[b]);
   const inner = axes.pop();
   const [count, stride] = inner === undefined ? [1, 0] : [lengths[inner], strides[inner]];
@@ -98,7 +98,7 @@ function readWholes({ backing, at, lengths, strides, dtype, bigEndian }: Strided
       for (let first = 0; first < count; first += CHUNK) {
         const length = Math.min(CHUNK, count - first);
         const from = asInteger(start + first * stride);
-        LOADERS[dtype as RealDType](chunk, backing.words, from, asInteger(stride), length, !bigEndian);
+        LOADERS[element.name as RealDType](chunk, backing.words, from, asInteger(stride), length, !bigEndian);
         for (let i = 0; i < length; i++)
           if (!Number.isInteger(chunk[i])) areAll = false;
           else if (Math.abs(chunk[i]) > most) most = Math.abs(chunk[i]);

@@ -1,18 +1,19 @@
 // Adds one view to the running totals of a reduction. The totals have stride 0 on the reduced axes.
 import { DTYPES } from "../../core/dtypes.js";
 import { boxOf } from "../../describe/shaped.js";
-import { elementCount } from "../../form/strides.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../move/views.js";
+import { elementCount } from "../../form/strides.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { reduceNest } from "../../kernels/reduce/family.js";
 import { type Filter, SUM } from "../../kernels/reduce/folding.js";
 import type { Scratch } from "../../memory/scratch.js";
-import { axis } from "../../nest/axis.js";
-import { KEYS, cached } from "../../plan/cache.js";
+import { copyApart, runEach } from "../../move/move.js";
+import { type ElementType, stridedTask } from "../../move/tasks.js";
+import type { Axis } from "../../nest/axis.js";
+import type { Nest } from "../../nest/nest.js";
 import { checkRecipe } from "../convert/options.js";
-import { runConversion } from "../convert/task.js";
+import { convertMove } from "../convert/task.js";
 import { denseAs, forEachBox } from "./boxes.js";
 import { MOST_UNCARRIED } from "./digits.js";
 import { APART, type Tally, Totals, readType } from "./totals.js";
@@ -33,13 +34,8 @@ const MOST_REPEATED = 16 * 1024;
 
 /** The two have one shape, and do not overlap. */
 export function convertView(executor: Executor, caller: string, source: StridedView, target: StridedView): void {
-  if (source.element === target.element) moveView(executor, source, target);
-  else
-    runConversion(executor, caller, {
-      source,
-      target,
-      recipe: checkRecipe(caller, {}, source.lengths, source, target),
-    });
+  if (source.element === target.element) copyApart(executor, source, target);
+  else runEach(executor, [convertMove(source, target, checkRecipe(caller, {}, source.lengths, source, target))]);
 }
 
 /** `corner` is the view's place among the totals. It does not count on the reduced axes. */
@@ -124,16 +120,14 @@ function runFold(
   totals: StridedView,
   filter: Filter | undefined,
 ): void {
-  const { kind } = tally;
-  const { element, lengths, strides } = view;
-  const filters = filter !== undefined;
-  const key = [KEYS.reduce, kind, element.code, Number(filters)];
-  for (let i = 0; i < lengths.length; i++) key.push(lengths[i], strides[i], totals.strides[i]);
-  const nest = cached(key, () =>
-    reduceNest(
-      lengths.map((count, i) => axis(count, strides[i], totals.strides[i])),
-      { kind, dtype: element.name as NativeDType, filters, apart: APART },
-    ),
-  );
-  executor.run({ nest, backings: [view.backing, totals.backing], addresses: [view.at, totals.at], argument: filter });
+  const settings = { kind: tally.kind, filters: filter !== undefined };
+  executor.run(stridedTask(foldNest, settings, view.lengths, [view, totals], { argument: filter }));
+}
+
+function foldNest(
+  axes: Axis[],
+  [{ element }]: readonly ElementType[],
+  { kind, filters }: { kind: number; filters: boolean },
+): Nest {
+  return reduceNest(axes, { kind, dtype: element.name as NativeDType, filters, apart: APART });
 }

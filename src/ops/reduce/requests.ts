@@ -1,15 +1,17 @@
 // Checks the arguments of `minMax` and `reduce`, and makes room for their results.
 import { checkChoice, checkOptions } from "../../core/checks.js";
-import { type AnyShaped, checkShaped } from "../../describe/shaped.js";
+import { checkArray } from "../../describe/check-array.js";
+import { type AnyShaped, viewsOf } from "../../describe/shaped.js";
 import type { View } from "../../describe/view-type.js";
-import { type StridedView, checkSameShape, checkViewOrArray, freshView } from "../../describe/view.js";
+import { StridedView, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../move/views.js";
 import { COMBINATIONS } from "../../kernels/accumulate/family.js";
 import { RANGE, SUM } from "../../kernels/reduce/folding.js";
+import { copyMove } from "../../move/move.js";
+import { areApart } from "../../move/read-first.js";
 import { checkReal } from "../convert/options.js";
+import { runMove } from "../run-move.js";
 import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
-import { shapedOverlap } from "./overlap.js";
 import { type Work, mayRefuse, sumElement } from "./results.js";
 
 export interface ReduceRequest<Result> extends Work {
@@ -21,7 +23,7 @@ const OPTIONS = ["op", "into", "axis", "ignore", "skipNaN"] as const;
 
 export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ min: View; max: View }> {
   const caller = "minMax";
-  const source = checkShaped(caller, "source", given);
+  const source = checkArray(caller, "source", given);
   checkReal(caller, "source", source);
   const reduction = checkReduction(caller, RANGE, source, checkOptions(caller, options, REDUCE_OPTIONS));
   source.checkAttached(caller, "source");
@@ -34,7 +36,7 @@ export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ 
 
 export function checkReduce(given: unknown, options: unknown): ReduceRequest<View> {
   const caller = "reduce";
-  const source = checkShaped(caller, "source", given);
+  const source = checkArray(caller, "source", given);
   checkReal(caller, "source", source);
   const known = checkOptions(caller, options, OPTIONS);
   const { op, into } = known;
@@ -45,21 +47,23 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
   source.checkAttached(caller, "source");
   const dtype = target?.dtype ?? (kind === SUM ? sumElement(source.element).name : source.dtype);
   // `into` is written last if the source must be read first, or if its values may yet be refused.
-  const isDirect = target && !shapedOverlap(source, target) && !mayRefuse(source, reduction, target.element);
+  const isDirect =
+    target instanceof StridedView &&
+    areApart(viewsOf(source), [target]) &&
+    !mayRefuse(source, reduction, target.element);
   const result = isDirect ? target : freshView(caller, dtype, shape);
   function finish({ now }: Executor): View {
     if (!target || isDirect) return result;
     target.checkAttached(caller, "into");
-    if (result.byteLength > 0) moveView(now, result, target);
-    return target;
+    runMove(now, caller, copyMove<AnyShaped>(result, target));
+    return target as View;
   }
   return { caller, source, reduction, results: [withAllAxes(result, reduction)], finish };
 }
 
-function checkResultView(caller: string, into: unknown, shape: readonly number[]): StridedView {
-  const target = checkViewOrArray(caller, "into", into, shape);
+function checkResultView(caller: string, into: unknown, shape: readonly number[]): AnyShaped {
+  const target = checkArray(caller, "into", into, { lengths: shape });
   checkReal(caller, "into", target);
-  checkSameShape(caller, "into", target.lengths, shape);
   target.checkWritable(caller, "into");
   target.checkAttached(caller, "into");
   return target;

@@ -5,10 +5,10 @@ import { constantView } from "../../describe/constant.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../move/views.js";
 import { MAX, RANGE, SUM } from "../../kernels/reduce/folding.js";
 import { FIND_EMPTY } from "../../kernels/reduce/loops.generated.js";
 import { Backing } from "../../memory/backing.js";
+import { copyApart } from "../../move/move.js";
 import { denseAs } from "./boxes.js";
 import { digitsToFloats, digitsToLongs } from "./digits.js";
 import { convertView } from "./fold.js";
@@ -44,7 +44,7 @@ export function writeResults(executor: Executor, work: Work, totals: Totals, res
   const bounds = reduction.kind === MAX && totals.tally.kind === RANGE ? totals.planes.slice(1) : totals.planes;
   const hasEmpty = reduction.filter !== undefined && nextEmpty(totals, 0) < totals.count;
   results.forEach((result, i) => {
-    if (hasEmpty) moveView(executor, withMissing(executor, work, totals, bounds[i]), result);
+    if (hasEmpty) copyApart(executor, withMissing(executor, work, totals, bounds[i]), result);
     else convertView(executor, caller, bounds[i], result);
   });
 }

@@ -3,12 +3,12 @@
 // bench -- reductions`.
 import { DTYPES, type DType } from "../../core/dtypes.js";
 import { type Part, boxOf, partsOf } from "../../describe/shaped.js";
-import { type Geometry, elementCount } from "../../form/strides.js";
 import { StridedView, denseLike, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
-import { moveView } from "../../move/views.js";
+import { type Geometry, elementCount } from "../../form/strides.js";
 import { Backing } from "../../memory/backing.js";
+import { copyApart } from "../../move/move.js";
 import { forEachBlock, reduceInto } from "./blocks.js";
 import { memoryOrder } from "./boxes.js";
 import type { Reduction } from "./options.js";
@@ -48,7 +48,7 @@ export const REDUCE_SHARE: Job<ShareInput, Uint8Array[]> = {
     }
     const planes = result.planes.map(() => freshView(caller, result.dtype, keptLengths(source.lengths, reduction)));
     forEachBlock(CALLING_THREAD, work, result, planes[0], (totals, corner) =>
-      totals.planes.forEach((plane, i) => moveView(CALLING_THREAD, plane, boxOf(planes[i], corner, plane.lengths))),
+      totals.planes.forEach((plane, i) => copyApart(CALLING_THREAD, plane, boxOf(planes[i], corner, plane.lengths))),
     );
     return planes.map(({ backing }) => backing.bytes);
   },

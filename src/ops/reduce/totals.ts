@@ -2,15 +2,15 @@
 // minimum and a maximum. The totals of two boxes of a source are merged plane by plane.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { type AnyShaped, boxOf } from "../../describe/shaped.js";
-import { elementCount } from "../../form/strides.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
+import { elementCount } from "../../form/strides.js";
 import { canAccumulate } from "../../kernels/accumulate/family.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { MAX, MIN, RANGE, SUM, identityOf, totalType } from "../../kernels/reduce/folding.js";
 import { fillTotals } from "../../kernels/reduce/js.js";
 import type { Backing } from "../../memory/backing.js";
-import { accumulateView } from "../../move/accumulating.js";
+import { accumulateTask } from "../../move/accumulating.js";
 import { denseAs } from "./boxes.js";
 import { DIGITS, type Digits, MOST_UNCARRIED, carryDigits } from "./digits.js";
 import type { Reduction } from "./options.js";
@@ -114,7 +114,7 @@ export class Totals implements Digits {
   merge(executor: Executor, planes: readonly StridedView[], corner: readonly number[]): void {
     this.makeRoom(1);
     planes.forEach((plane, i) =>
-      accumulateView(executor, plane, boxOf(this.planes[i], corner, plane.lengths), this.tally.planes[i].kind),
+      executor.run(accumulateTask(plane, boxOf(this.planes[i], corner, plane.lengths), this.tally.planes[i].kind)),
     );
   }
 

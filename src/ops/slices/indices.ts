@@ -1,9 +1,12 @@
 // Checks an index list. One that could change during the move is read once, and only that copy is checked and used.
 import { DTYPES, freshArray, ownDType } from "../../core/dtypes.js";
+import { type AnyShaped, isMosaic } from "../../describe/shaped.js";
 import type { Offsets } from "../../form/form.js";
 import { boundsOf } from "../../kernels/lists/bounds.js";
-import type { Backing } from "../../memory/backing.js";
+import { Backing } from "../../memory/backing.js";
 import { isShared } from "../../memory/wasm.js";
+import { wholePiece } from "../../move/piece.js";
+import { areApart } from "../../move/read-first.js";
 import { type OutOfRange, SKIPPED, refuse, resolve } from "./out-of-range.js";
 
 /**
@@ -46,7 +49,7 @@ export function checkIndices(
   axis: number,
   length: number,
   rule: OutOfRange,
-  target: Backing,
+  target: AnyShaped,
 ): Indices {
   if (count > LONGEST_HELD_LIST && isSteady(list, count, target)) {
     const [least, most] = boundsOf(list);
@@ -70,12 +73,11 @@ export function checkIndices(
 }
 
 /** Whether it is `count` int32 that neither the move nor another thread can change. */
-function isSteady(list: ArrayLike<unknown>, count: number, target: Backing): list is Int32Array {
+function isSteady(list: ArrayLike<unknown>, count: number, target: AnyShaped): list is Int32Array {
   if (!ArrayBuffer.isView(list) || Object.getPrototypeOf(list) !== Int32Array.prototype) return false;
-  const { buffer, byteOffset, byteLength } = list;
-  const apart =
-    buffer !== target.buffer || byteOffset >= target.origin + target.length || byteOffset + byteLength <= target.origin;
-  return byteLength === 4 * count && apart && !isShared(buffer);
+  // Comparing it with each part of a mosaic could take longer than copying it.
+  if (list.byteLength !== 4 * count || isShared(list.buffer) || isMosaic(target)) return false;
+  return areApart([wholePiece(Backing.over(list))], [target]);
 }
 
 /** Returns false unless the list is a typed array of integers whose values all fit 32 bits. */

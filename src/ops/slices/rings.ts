@@ -1,96 +1,96 @@
-// Moves a window that is not empty. On each axis it is a head, whole laps of the ring, and a tail; most have only a head.
-import type { Geometry } from "../../form/strides.js";
-import { StridedView } from "../../describe/view.js";
-import type { Executor } from "../../exec/executor.js";
-import { moveView } from "../../move/views.js";
-import { copyView, mayShareBytes, withCopy } from "../copy-view.js";
-import { copyPart, withSpare } from "./parts.js";
+// A window as moves between boxes. On each axis it is a head, whole laps of the ring, and a tail; most have only a head.
+import { type AnyShaped, type ShapedMove, boxOf, boxOfShaped, partsOf } from "../../describe/shaped.js";
+import type { StridedView } from "../../describe/view.js";
+import { changed } from "../../form/strides.js";
+import { copyMove } from "../../move/move.js";
 
-export function readWindow(
-  executor: Executor,
-  caller: string,
-  base: StridedView,
-  starts: readonly number[],
-  into: StridedView,
-): void {
-  if (!wraps(base, starts, into)) copyView(executor, caller, windowOf(base, starts, into), into);
-  else if (!mayShareBytes(base, into))
-    forEachPiece(base, starts, into, (window, part) => moveView(executor, window, part));
-  else
-    withSpare(caller, into, base, into.lengths, (spare) => {
-      forEachPiece(base, starts, spare, (window, part) => moveView(executor.now, window, part));
-      copyPart(executor, spare, into);
-    });
+/** A box of the base, and where it lies in the window. There it comes up `laps` times in a row along each axis. */
+interface RingBox {
+  readonly corner: readonly number[];
+  readonly lengths: readonly number[];
+  readonly place: readonly number[];
+  readonly laps: readonly number[];
 }
 
-export function writeWindow(
-  executor: Executor,
-  caller: string,
-  base: StridedView,
-  starts: readonly number[],
-  update: StridedView,
-): void {
-  if (!wraps(base, starts, update)) return copyView(executor, caller, update, windowOf(base, starts, update));
-  const [kept, keptStarts] = lastLap(base, starts, update);
-  if (!mayShareBytes(base, kept))
-    forEachPiece(base, keptStarts, kept, (window, part) => moveView(executor, part, window));
-  else
-    withCopy(executor, caller, kept, base, undefined, (copy) =>
-      forEachPiece(base, keptStarts, copy, (window, part) => moveView(executor.now, part, window)),
+/** The moves from a window of `base` to `into`, which has the window's shape and is not empty. */
+export function readingMoves(base: AnyShaped, starts: readonly number[], into: AnyShaped): ShapedMove[] {
+  const { lengths } = into;
+  if (!wraps(base, starts, lengths)) return [copyMove(boxOfShaped(base, starts, lengths), into)];
+  if (lengths.every((length, axis) => length <= base.lengths[axis]))
+    return ringBoxes(base.lengths, starts, lengths).map((box) =>
+      copyMove(boxOfShaped(base, box.corner, box.lengths), boxOfShaped(into, box.place, box.lengths)),
     );
+
+  // Laps become axes, so that their number costs nothing. Only views can be given those.
+  const moves: ShapedMove[] = [];
+  for (const { corner, view } of partsOf(into))
+    for (const box of ringBoxes(base.lengths, advanced(base, starts, corner), view.lengths))
+      for (const part of partsOf(boxOfShaped(base, box.corner, box.lengths))) {
+        const place = box.place.map((index, axis) => index + part.corner[axis]);
+        const lapStrides = box.lengths.map((length, axis) => length * view.strides[axis]);
+        const source = withLaps(
+          part.view,
+          box.laps,
+          lapStrides.map(() => 0),
+        );
+        moves.push(copyMove(source, withLaps(boxOf(view, place, part.view.lengths), box.laps, lapStrides)));
+      }
+  return moves;
 }
 
-function wraps(base: StridedView, starts: readonly number[], part: StridedView): boolean {
-  for (let axis = 0; axis < starts.length; axis++)
-    if (part.lengths[axis] > base.lengths[axis] - starts[axis]) return true;
+/** The moves from `update`, which is not empty, to a window of `base`. */
+export function writingMoves(base: AnyShaped, starts: readonly number[], update: AnyShaped): ShapedMove[] {
+  if (!wraps(base, starts, update.lengths)) return [copyMove(update, boxOfShaped(base, starts, update.lengths))];
+  // Only the last lap counts, since it overwrites those before it.
+  const lengths = update.lengths.map((length, axis) => Math.min(length, base.lengths[axis]));
+  const lost = update.lengths.map((length, axis) => length - lengths[axis]);
+  return ringBoxes(base.lengths, advanced(base, starts, lost), lengths).map((box) => {
+    const place = box.place.map((index, axis) => index + lost[axis]);
+    return copyMove(boxOfShaped(update, place, box.lengths), boxOfShaped(base, box.corner, box.lengths));
+  });
+}
+
+function wraps(base: AnyShaped, starts: readonly number[], lengths: readonly number[]): boolean {
+  for (let axis = 0; axis < starts.length; axis++) if (lengths[axis] > base.lengths[axis] - starts[axis]) return true;
   return false;
 }
 
-/** A window that does not wrap. */
-function windowOf(base: StridedView, starts: readonly number[], { lengths }: StridedView): StridedView {
-  let { at } = base;
-  for (let axis = 0; axis < starts.length; axis++) at += starts[axis] * base.strides[axis];
-  return new StridedView(base, at, lengths, base.strides);
+/** The indices that lie so many steps after `starts` on the rings. */
+function advanced({ lengths }: AnyShaped, starts: readonly number[], steps: readonly number[]): number[] {
+  return starts.map((start, axis) => (start + (steps[axis] % lengths[axis])) % lengths[axis]);
 }
 
-/** What no later lap overwrites of an update, and where that starts. */
-function lastLap(base: StridedView, starts: readonly number[], update: StridedView): [StridedView, number[]] {
-  const [lengths, keptStarts] = [update.lengths.slice(), starts.slice()];
-  let { at } = update;
-  for (let axis = 0; axis < starts.length; axis++) {
-    const ring = base.lengths[axis];
-    const lost = lengths[axis] - ring;
-    if (lost <= 0) continue;
-    at += lost * update.strides[axis];
-    keptStarts[axis] = (starts[axis] + (lost % ring)) % ring;
-    lengths[axis] = ring;
-  }
-  return [update.withGeometry({ at, lengths, strides: update.strides }), keptStarts];
-}
-
-function forEachPiece(
-  base: StridedView,
-  starts: readonly number[],
-  part: StridedView,
-  visit: (window: StridedView, part: StridedView) => void,
-): void {
-  /** The two have the axes after `axis`, each as laps and the places in a lap. */
-  function split(axis: number, window: Geometry, piece: Geometry): void {
-    if (axis < 0) return visit(base.withGeometry(window), part.withGeometry(piece));
-    const ring = base.lengths[axis];
-    const size = part.lengths[axis];
-    const [baseStride, partStride] = [base.strides[axis], part.strides[axis]];
+/** Cuts a window of `sizes` where it passes the end of a ring. */
+function ringBoxes(rings: readonly number[], starts: readonly number[], sizes: readonly number[]): RingBox[] {
+  const zeros = sizes.map(() => 0);
+  let boxes: RingBox[] = [{ corner: starts, lengths: sizes, place: zeros, laps: sizes.map(() => 1) }];
+  for (let axis = 0; axis < rings.length; axis++) {
+    const ring = rings[axis];
+    const size = sizes[axis];
+    if (size <= ring - starts[axis]) continue;
+    const cut: RingBox[] = [];
     for (let done = 0, start = starts[axis]; done < size; start = 0) {
       const length = Math.min(ring - start, size - done);
       const laps = start ? 1 : Math.floor((size - done) / length);
-      const lengths = [laps, length, ...window.lengths];
-      split(
-        axis - 1,
-        { at: window.at + start * baseStride, lengths, strides: [0, baseStride, ...window.strides] },
-        { at: piece.at + done * partStride, lengths, strides: [length * partStride, partStride, ...piece.strides] },
-      );
+      for (const box of boxes)
+        cut.push({
+          corner: changed(box.corner, axis, start),
+          lengths: changed(box.lengths, axis, length),
+          place: changed(box.place, axis, done),
+          laps: changed(box.laps, axis, laps),
+        });
       done += laps * length;
     }
+    boxes = cut;
   }
-  split(starts.length - 1, { at: base.at, lengths: [], strides: [] }, { at: part.at, lengths: [], strides: [] });
+  return boxes;
+}
+
+/** The view with an axis in front for each of its own, along which it comes up `laps` times, `strides` bytes apart. */
+function withLaps(view: StridedView, laps: readonly number[], strides: readonly number[]): StridedView {
+  return view.withGeometry({
+    at: view.at,
+    lengths: [...laps, ...view.lengths],
+    strides: [...strides, ...view.strides],
+  });
 }

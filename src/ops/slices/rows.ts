@@ -1,94 +1,149 @@
-// Moves the rows of a checked index list: one nest, whose indexed axis has a lookup.
+// Moves the rows of a checked index list: for each part of the base one nest, whose indexed axis has a lookup.
 import { VECTOR } from "../../core/sizes.js";
+import { type AnyShaped, boxOf } from "../../describe/shaped.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
-import { swapBetween } from "../../move/views.js";
-import type { accumulateNest } from "../../kernels/accumulate/family.js";
+import { changed } from "../../form/strides.js";
 import { field } from "../../kernels/copy/fields.js";
 import { indexedNest } from "../../kernels/indexed/family.js";
-import { SOURCE, TARGET, axisOf } from "../../nest/axis.js";
-import { KEYS, cached } from "../../plan/cache.js";
-import { mayShareBytes } from "../copy-view.js";
+import { boundsOf } from "../../kernels/lists/bounds.js";
+import { copyMove } from "../../move/move.js";
+import { areApart, readFirst } from "../../move/read-first.js";
+import { type ElementType, type NestMaker, stridedTask, swapBetween } from "../../move/tasks.js";
+import { type Axis, SOURCE, TARGET, axisOf } from "../../nest/axis.js";
+import type { Nest } from "../../nest/nest.js";
+import { runMove } from "../run-move.js";
 import type { Indices } from "./indices.js";
-import { copyPart, withSpare } from "./parts.js";
+import { reshapedView, withDense } from "./into.js";
+import type { SelectedRows } from "./selected-rows.js";
 
-/** How a scatter combines. It brings its own nests, so that a program which only gathers is bundled without them. */
-export interface Combiner {
-  readonly combination: number;
-  readonly nestOf: typeof accumulateNest;
+/** One side of a gather or a scatter. */
+export interface RowMove {
+  readonly caller: string;
+  readonly axis: number;
+  readonly selected: readonly SelectedRows[];
+  /** The shape of the other side, with the list as one axis. */
+  readonly lengths: readonly number[];
 }
 
-/** Skipped rows are closed up in batches of this size. */
+/** How rows are written. A scatter that combines brings its own nests, so that a gather is bundled without them. */
+export interface RowOp {
+  readonly makeNest: NestMaker<RowSettings>;
+  /** A place in COMBINATIONS, for the nests that need one. */
+  readonly combination: number;
+}
+
+export const REPLACING: RowOp = { makeNest: rowCopyNest, combination: -1 };
+
+// `npm run bench` measures these two, with its gathers and scatters.
+/** Rows that need two lookups pass through scratch in batches of this size: larger ones leave the cache, and smaller ones take more calls. */
 const BATCH_BYTES = 512 * 1024;
-/** A plan for so few rows gains nothing from knowing their bounds. */
+/** For up to so many rows, sharing one plan among all lists gains more than a plan gains from knowing their bounds. */
 const FEW_ROWS = 256;
 
-export function readRows(
-  executor: Executor,
-  caller: string,
-  base: StridedView,
-  axis: number,
-  rows: Indices,
-  into: StridedView,
-): void {
-  if (rows.entries.length === 0 || into.byteLength === 0) return;
-  const overlaps = mayShareBytes(base, into);
-  if (!overlaps && !rows.places) executor.run(rowsTask(base, into, axis, SOURCE, rows));
-  else
-    inBatches(caller, base, axis, rows, into, overlaps, (spare, batch, places) => {
-      executor.now.run(rowsTask(base, spare, axis, SOURCE, batch));
-      if (places) executor.now.run(rowsTask(spare, into, axis, TARGET, places));
-      else copyPart(executor, spare, into);
-    });
+/** `into` is not empty. With `skips`, some of its rows are not selected, and keep their values. */
+export function readRows(executor: Executor, move: RowMove, into: AnyShaped, skips: boolean): void {
+  const { caller, selected, lengths } = move;
+  const direct = reshapedView(into, lengths);
+  if (
+    direct &&
+    areApart(
+      selected.map(({ view }) => view),
+      [direct],
+    )
+  )
+    return readRowsApart(executor, move, direct);
+  const { now } = executor;
+  withDense(caller, into, into.lengths, (dense) => {
+    if (skips) runMove(now, caller, copyMove<AnyShaped>(into, dense));
+    readRowsApart(now, move, reshapedView(dense, lengths) as StridedView);
+    runMove(now, caller, copyMove<AnyShaped>(dense, into));
+  });
 }
 
-export function writeRows(
-  executor: Executor,
-  caller: string,
-  base: StridedView,
-  axis: number,
-  rows: Indices,
-  values: StridedView,
-  op?: Combiner,
-): void {
-  if (rows.entries.length === 0 || values.byteLength === 0) return;
-  const overlaps = mayShareBytes(base, values);
-  if (!overlaps && !rows.places) executor.run(rowsTask(values, base, axis, TARGET, rows, op));
-  else
-    inBatches(caller, base, axis, rows, values, overlaps, (spare, batch, places) => {
-      if (places) executor.now.run(rowsTask(values, spare, axis, SOURCE, places));
-      else copyPart(executor, values, spare);
-      executor.now.run(rowsTask(spare, base, axis, TARGET, batch, op));
-    });
+function readRowsApart(executor: Executor, move: RowMove, into: StridedView): void {
+  const { axis } = move;
+  const { now } = executor;
+  for (const each of move.selected) {
+    const { view, rows } = each;
+    const target = facing(move, each, into);
+    if (!rows.places) executor.run(rowsTask(view, target, axis, SOURCE, rows));
+    else
+      inBatches(move, rows, target, (dense, batch, places) => {
+        now.run(rowsTask(view, dense, axis, SOURCE, batch));
+        now.run(rowsTask(dense, target, axis, TARGET, places));
+      });
+  }
 }
 
-/**
- * Rows pass through a spare if the part overlaps the base, and then all at once. They also do if some are skipped,
- * since that takes a lookup on each side and a nest has only one.
- */
+/** `values` is not empty, and counts as read first. */
+export function writeRows(executor: Executor, move: RowMove, values: AnyShaped, op: RowOp): void {
+  const { caller, selected, lengths } = move;
+  const direct = reshapedView(values, lengths);
+  if (direct)
+    return readFirst(
+      executor,
+      caller,
+      [direct],
+      selected.map(({ view }) => view),
+      (safeExecutor, [safe]) => writeRowsApart(safeExecutor, move, safe, op),
+    );
+  const { now } = executor;
+  withDense(caller, values, values.lengths, (dense) => {
+    runMove(now, caller, copyMove<AnyShaped>(values, dense));
+    writeRowsApart(now, move, reshapedView(dense, lengths) as StridedView, op);
+  });
+}
+
+function writeRowsApart(executor: Executor, move: RowMove, values: StridedView, op: RowOp): void {
+  const { axis } = move;
+  const { now } = executor;
+  for (const each of move.selected) {
+    const { view, rows } = each;
+    const source = facing(move, each, values);
+    if (!rows.places) executor.run(rowsTask(source, view, axis, TARGET, rows, op));
+    else
+      inBatches(move, rows, source, (dense, batch, places) => {
+        now.run(rowsTask(source, dense, axis, SOURCE, places));
+        now.run(rowsTask(dense, view, axis, TARGET, batch, op));
+      });
+  }
+}
+
+/** What lies opposite a part of the base in the other side: all the rows, and the part's range on the other axes. */
+function facing({ axis }: RowMove, { view, corner }: SelectedRows, other: StridedView): StridedView {
+  if (view.lengths.every((length, i) => i === axis || length === other.lengths[i])) return other;
+  return boxOf(other, corner.with(axis, 0), view.lengths.with(axis, other.lengths[axis]));
+}
+
+/** Rows that are only some of the list's need a lookup on each side. A nest has only one, so they pass through `dense`. */
 function inBatches(
-  caller: string,
-  base: StridedView,
-  axis: number,
+  { caller, axis }: RowMove,
   rows: Indices,
-  part: StridedView,
-  allAtOnce: boolean,
-  pass: (spare: StridedView, batch: Indices, places: Indices | undefined) => void,
+  other: StridedView,
+  pass: (dense: StridedView, batch: Indices, places: Indices) => void,
 ): void {
-  const rowBytes = part.byteLength / part.lengths[axis];
-  const length = Math.min(rows.entries.length, allAtOnce ? Infinity : Math.ceil(BATCH_BYTES / rowBytes));
-  withSpare(caller, part, base, part.lengths.with(axis, length), (spare) => {
+  const rowBytes = other.byteLength / other.lengths[axis];
+  const length = Math.min(rows.entries.length, Math.ceil(BATCH_BYTES / rowBytes));
+  withDense(caller, other, other.lengths.with(axis, length), (dense) => {
     for (let first = 0; first < rows.entries.length; first += length) {
-      const places = rows.places?.subarray(first, first + length);
-      const ascending = places && {
-        entries: places,
-        least: places[0],
-        most: places[places.length - 1],
-        places: undefined,
-      };
-      pass(spare, { ...rows, entries: rows.entries.subarray(first, first + length) }, ascending);
+      const places = (rows.places as Int32Array).subarray(first, first + length);
+      const [least, most] = boundsOf(places);
+      const batch = { ...rows, entries: rows.entries.subarray(first, first + length) };
+      pass(dense, batch, { entries: places, least, most, places: undefined });
     }
   });
+}
+
+/** The axis with the lookup, and the operand that it is for. Its entries lie within [least, most]. */
+export interface RowSettings {
+  readonly axis: number;
+  readonly listed: number;
+  readonly least: number;
+  readonly most: number;
+  /** The entries themselves, if the plan needs them. Otherwise they come with each task. */
+  readonly channels: readonly number[] | undefined;
+  readonly combination: number;
 }
 
 /** The views do not overlap. The rows of the operand that is not `listed` are its first ones. */
@@ -98,50 +153,43 @@ function rowsTask(
   axis: number,
   listed: number,
   rows: Indices,
-  op?: Combiner,
+  op = REPLACING,
 ): Task {
-  const { element, lengths, bigEndian: bigSource } = source;
-  const { bigEndian: bigTarget } = target;
   const { entries } = rows;
   const count = entries.length;
-  const { lengths: baseLengths, strides: baseStrides } = listed === SOURCE ? source : target;
+  const base = listed === SOURCE ? source : target;
+  const lengths = changed(source.lengths, axis, count);
   // Lists that span about as much share a plan.
-  const isWide = count <= FEW_ROWS || 2 * (rows.most - rows.least) >= baseLengths[axis];
-  const [least, most] = isWide ? [0, baseLengths[axis] - 1] : [rows.least, rows.most];
-  // Channels within one vector become a swizzle, whose plan needs the entries.
+  const isWide = count <= FEW_ROWS || 2 * (rows.most - rows.least) >= base.lengths[axis];
+  const least = isWide ? 0 : rows.least;
+  const most = isWide ? base.lengths[axis] - 1 : rows.most;
+  // Channels within one vector become a swizzle.
   const areChannels =
-    listed === SOURCE && count <= VECTOR && lengths.length > 1 && (most + 1) * Math.abs(baseStrides[axis]) <= VECTOR;
-
-  const key = [
-    KEYS.rows,
-    op?.combination ?? -1,
-    element.code,
-    Number(bigSource),
-    Number(bigTarget),
-    listed,
+    listed === SOURCE && count <= VECTOR && lengths.length > 1 && (most + 1) * Math.abs(base.strides[axis]) <= VECTOR;
+  const settings = {
     axis,
-    count,
+    listed,
     least,
     most,
-    lengths.length,
-  ];
-  for (let i = 0; i < lengths.length; i++) key.push(i === axis ? 0 : lengths[i], source.strides[i], target.strides[i]);
-  if (areChannels) key.push(...entries);
-  const nest = cached(key, () => {
-    const lookup = {
-      operand: listed,
-      entries: areChannels ? entries.slice() : undefined,
-      first: 0,
-      least,
-      most,
-      alignment: 1,
-    };
-    const axes = lengths.map((length, i) =>
-      axisOf(i === axis ? count : length, [source.strides[i], target.strides[i]], i === axis ? lookup : undefined),
-    );
-    return op
-      ? op.nestOf(axes, op.combination, element, bigSource, bigTarget)
-      : indexedNest(axes, [field(0, 0, element.bytes, swapBetween(source, target))]);
-  });
-  return { nest, backings: [source.backing, target.backing], addresses: [source.at, target.at], list: entries };
+    channels: areChannels ? [...entries] : undefined,
+    combination: op.combination,
+  };
+  return stridedTask(op.makeNest, settings, lengths, [source, target], { list: entries });
+}
+
+/** The same axes, with the lookup that the settings describe. */
+export function withLookup(axes: readonly Axis[], { axis, listed, least, most, channels }: RowSettings): Axis[] {
+  const lookup = {
+    operand: listed,
+    entries: channels && Int32Array.from(channels),
+    first: 0,
+    least,
+    most,
+    alignment: 1,
+  };
+  return axes.with(axis, axisOf(axes[axis].count, axes[axis].strides, lookup));
+}
+
+function rowCopyNest(axes: Axis[], [source, target]: readonly ElementType[], settings: RowSettings): Nest {
+  return indexedNest(withLookup(axes, settings), [field(0, 0, source.element.bytes, swapBetween(source, target))]);
 }

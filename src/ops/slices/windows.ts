@@ -1,14 +1,17 @@
-// Windows whose start is known only at run time. Each is a few moves between views.
+// Windows whose start is known only at run time. Each is a few moves between boxes.
 import { checkAxis, checkFlag, checkInteger, checkList, checkOptions, checkPerAxis } from "../../core/checks.js";
-import type { DType } from "../../core/dtypes.js";
+import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
+import { checkArray, checkSameShape } from "../../describe/check-array.js";
+import type { AnyShaped } from "../../describe/shaped.js";
 import type { View } from "../../describe/view-type.js";
-import { type StridedView, checkLike, checkSameShape, checkView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
+import type { AnyArray, Mosaic, Shaped } from "../../mosaic/mosaic-type.js";
+import { runMoves } from "../run-move.js";
+import { checkBase, checkInto } from "./into.js";
 import { type OutOfRange, SKIPPED, checkRule, refuse, resolve } from "./out-of-range.js";
-import { checkInto } from "./parts.js";
-import { readWindow, writeWindow } from "./rings.js";
+import { readingMoves, writingMoves } from "./rings.js";
 
 /**
  * Where a window lies. On an axis of length n, a window of `size` has the valid starts 0 to n - size. With `ring` it
@@ -23,35 +26,56 @@ export interface SliceOptions {
   outOfRange?: OutOfRange;
 }
 
+export interface WindowOptions extends SliceOptions {
+  size: number | Integers;
+}
+
 const UPDATE_OPTIONS = ["start", "axis", "ring", "outOfRange"] as const;
 const SLICE_OPTIONS = ["start", "axis", "ring", "outOfRange", "size", "into"] as const;
 
+/** `dynamicSlice` into a mosaic, which it returns. */
+export function dynamicSlice<D extends DType>(
+  base: AnyArray<D>,
+  options: WindowOptions & { into: Mosaic<D> },
+): Mosaic<D>;
+/** `dynamicSlice` from a bare array, which is a base with one axis. */
+export function dynamicSlice<A extends PlainArray>(
+  base: A,
+  options: WindowOptions & { into?: View<DTypeOf<A>> | PlainArray },
+): View<DTypeOf<A>>;
 /**
  * Copies a window of `base` to `into`, which may overlap it, or else to a fresh array, which is zero if the window is
  * skipped. OUT_OF_BOUNDS for a start that is not valid, unless `outOfRange` says otherwise, and for a size over the
  * axis's length without `ring`. `into` must have the window's shape (SIZE_MISMATCH) and dtype (TYPE_MISMATCH).
  */
 export function dynamicSlice<D extends DType>(
-  base: View<D>,
-  options: SliceOptions & { size: number | Integers; into?: View<NoInfer<D>> | PlainArray },
-): View<D> {
+  base: Shaped<D>,
+  options: WindowOptions & { into?: View<NoInfer<D>> | PlainArray },
+): View<D>;
+export function dynamicSlice(base: unknown, options: unknown): Shaped {
   return dynamicSliceOn(CALLING_THREAD, base, options);
 }
 
-export function dynamicSliceOn<D extends DType>(executor: Executor, base: View<D>, options: unknown): View<D> {
+export function dynamicSliceOn(executor: Executor, given: unknown, options: unknown): Shaped {
   const caller = "dynamicSlice";
-  const whole = checkView(caller, "base", base);
-  const { start, axis, ring, outOfRange, size, into } = checkOptions(caller, options, SLICE_OPTIONS);
-  const axes = checkStartAxes(caller, axis, start, whole.lengths.length);
+  const base = checkArray(caller, "base", given);
+  const { start, axis, ring, outOfRange, size, into: givenInto } = checkOptions(caller, options, SLICE_OPTIONS);
+  const axes = checkStartAxes(caller, axis, start, base.lengths.length);
   const sizes = checkNumbers(caller, "size", size, 0, axes.length);
-  const lengths = whole.lengths.slice();
+  const lengths = base.lengths.slice();
   for (let i = 0; i < axes.length; i++) lengths[axes[i]] = sizes[i];
-  const starts = checkStarts(caller, whole, lengths, axes, start, ring, outOfRange);
-  const part = checkInto(caller, into, whole, lengths);
-  whole.checkAttached(caller, "base");
-  part.checkAttached(caller, "into");
-  if (starts) readWindow(executor, caller, whole, starts, part);
-  return part;
+  const starts = checkStarts(caller, base, lengths, axes, start, ring, outOfRange);
+  const into = checkInto(caller, givenInto, base, lengths);
+  const moves = starts ? readingMoves(base, starts, into) : [];
+  checkBase(
+    caller,
+    base,
+    moves.map(({ source }) => source),
+    false,
+  );
+  into.checkAttached(caller, "into");
+  runMoves(executor, caller, moves);
+  return into as Shaped;
 }
 
 /**
@@ -60,29 +84,38 @@ export function dynamicSliceOn<D extends DType>(executor: Executor, base: View<D
  * wins. OUT_OF_BOUNDS as for `dynamicSlice`.
  */
 export function dynamicUpdateSlice<D extends DType>(
-  base: View<D>,
-  update: View<NoInfer<D>>,
+  base: AnyArray<D>,
+  update: AnyArray<NoInfer<D>>,
   options: SliceOptions,
 ): void {
   dynamicUpdateSliceOn(CALLING_THREAD, base, update, options);
 }
 
-export function dynamicUpdateSliceOn(executor: Executor, base: View, update: unknown, options: unknown): void {
+export function dynamicUpdateSliceOn(executor: Executor, given: unknown, givenUpdate: unknown, options: unknown): void {
   const caller = "dynamicUpdateSlice";
-  const whole = checkView(caller, "base", base);
-  const part = checkLike(caller, "update", update, whole);
+  const base = checkArray(caller, "base", given);
+  const update = checkArray(caller, "update", givenUpdate, { like: base });
   const { start, axis, ring, outOfRange } = checkOptions(caller, options, UPDATE_OPTIONS);
-  const axes = checkStartAxes(caller, axis, start, whole.lengths.length);
-  const lengths = whole.lengths.slice();
-  if (part.lengths.length !== lengths.length)
-    fail("SIZE_MISMATCH", caller, `\`update\` must have the base's ${lengths.length} axes, got ${show(part.lengths)}`);
-  for (const each of axes) lengths[each] = part.lengths[each];
-  checkSameShape(caller, "update", part.lengths, lengths);
-  const starts = checkStarts(caller, whole, lengths, axes, start, ring, outOfRange);
-  whole.checkWritable(caller, "base");
-  whole.checkAttached(caller, "base");
-  part.checkAttached(caller, "update");
-  if (starts) writeWindow(executor, caller, whole, starts, part);
+  const axes = checkStartAxes(caller, axis, start, base.lengths.length);
+  const lengths = base.lengths.slice();
+  if (update.lengths.length !== lengths.length)
+    fail(
+      "SIZE_MISMATCH",
+      caller,
+      `\`update\` must have the base's ${lengths.length} axes, got ${show(update.lengths)}`,
+    );
+  for (const each of axes) lengths[each] = update.lengths[each];
+  checkSameShape(caller, "update", update.lengths, lengths);
+  const starts = checkStarts(caller, base, lengths, axes, start, ring, outOfRange);
+  const moves = starts ? writingMoves(base, starts, update) : [];
+  checkBase(
+    caller,
+    base,
+    moves.map(({ target }) => target),
+    true,
+  );
+  update.checkAttached(caller, "update");
+  runMoves(executor, caller, moves);
 }
 
 /** An option that has one integer for each start; a lone one need not be in a list. */
@@ -107,7 +140,7 @@ function checkStartAxes(caller: string, axis: unknown, start: unknown, rank: num
 /** The valid start on every axis of a window of `lengths`, or undefined if there is nothing to move. */
 function checkStarts(
   caller: string,
-  base: StridedView,
+  base: AnyShaped,
   lengths: readonly number[],
   axes: readonly number[],
   start: unknown,

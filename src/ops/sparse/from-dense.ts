@@ -1,8 +1,10 @@
 // From a dense matrix to the entries of a sparse one, in shares of lines that a pool can give to its threads.
 import { checkIntegers } from "../../core/checks.js";
+import { DTYPES } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
-import type { View } from "../../describe/view-type.js";
-import { type StridedView, checkView } from "../../describe/view.js";
+import { checkArray } from "../../describe/check-array.js";
+import type { AnyShaped } from "../../describe/shaped.js";
+import type { StridedView } from "../../describe/view.js";
 import { type Executor, planTask } from "../../exec/executor.js";
 import { runStep } from "../../exec/interpreter.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
@@ -11,8 +13,9 @@ import { type Entries, sumOf } from "../../kernels/sparse/entries.js";
 import { type Lines, type TileVisitor, scanNest } from "../../kernels/sparse/family.js";
 import { type Scan, type Stored, scanLines, someLines } from "../../kernels/sparse/scanner.js";
 import type { Backing } from "../../memory/backing.js";
-import type { Path } from "../../nest/nest.js";
-import { KEYS, cached } from "../../plan/cache.js";
+import { stridedTask } from "../../move/tasks.js";
+import type { Axis } from "../../nest/axis.js";
+import type { Nest, Path } from "../../nest/nest.js";
 import type { Result } from "./result.js";
 import { checkTolerance } from "./threshold.js";
 
@@ -27,31 +30,53 @@ export interface Dense extends Pick<Scan, "lines" | "test" | "base" | "forced"> 
   readonly backing: Backing;
 }
 
-export function checkMatrix(caller: string, name: string, value: View): StridedView {
-  const matrix = checkView(caller, name, value);
-  if (matrix.lengths.length !== 2)
-    fail("INVALID_ARGUMENT", caller, `\`${name}\` must have two axes, got the shape ${show(matrix.lengths)}`);
-  return matrix;
+/** A dense matrix whose arguments are in order. The lines are its rows if `axis` is 0, and else its columns. */
+export interface Matrix extends Pick<Scan, "test" | "base" | "forced"> {
+  readonly caller: string;
+  readonly array: AnyShaped;
+  readonly axis: number;
 }
 
-/** The lines are its rows if `axis` is 0, and else its columns. */
-export function checkDense(
+export function checkTwoAxes(caller: string, name: string, value: unknown): AnyShaped {
+  const array = checkArray(caller, name, value);
+  if (array.lengths.length !== 2)
+    fail("INVALID_ARGUMENT", caller, `\`${name}\` must have two axes, got the shape ${show(array.lengths)}`);
+  return array;
+}
+
+/** `base` is that of the result's indices. */
+export function checkMatrix(
   { forced }: Executor,
   caller: string,
-  { backing, at, lengths, strides, element, bigEndian }: StridedView,
+  array: AnyShaped,
   axis: number,
   tolerance: unknown,
   base: number,
-): Dense {
-  const [count, length] = [lengths[axis], lengths[1 - axis]];
-  if (length > LONGEST_LINE && count > 0)
+): Matrix {
+  const { lengths } = array;
+  if (lengths[1 - axis] > LONGEST_LINE && lengths[axis] > 0)
     fail("LIMIT", caller, `a row or a column may have at most 2^32 - 1 elements, got the shape ${show(lengths)}`);
-  const [pitch, stride, swap] = [strides[axis], strides[1 - axis], bigEndian ? element.wordBytes : 1];
-  const lines = { at, count, length, pitch, stride, width: element.bytes, swap };
-  return { backing, lines, test: checkTolerance(caller, tolerance, element), base, forced };
+  return { caller, array, axis, test: checkTolerance(caller, tolerance, array.element), base, forced };
 }
 
-export function checkCounts(caller: string, counts: unknown, { count, length }: Lines): Float64Array {
+/** `view` is the matrix's array, or some of its lines. */
+export function denseOf({ axis, test, base, forced }: Matrix, view: StridedView): Dense {
+  const { backing, at, lengths, strides, element, bigEndian } = view;
+  const lines = {
+    at,
+    count: lengths[axis],
+    length: lengths[1 - axis],
+    pitch: strides[axis],
+    stride: strides[1 - axis],
+    width: element.bytes,
+    swap: bigEndian ? element.wordBytes : 1,
+  };
+  return { backing, lines, test, base, forced };
+}
+
+export function checkCounts(caller: string, counts: unknown, { array, axis }: Matrix): Float64Array {
+  const count = array.lengths[axis];
+  const length = array.lengths[1 - axis];
   const list = checkIntegers(caller, "counts", counts, 0);
   if (list.length !== count)
     fail(
@@ -78,9 +103,21 @@ export const SCAN_JOB: Job<Scan, { counts: Uint32Array; stored: Stored }> = {
 
 function runScan(lines: Lines, dense: Backing, block: Backing, forced: Path | undefined, argument: TileVisitor): void {
   const { at, count, length, pitch, stride, width, swap } = lines;
-  const nest = cached([KEYS.scan, count, length, pitch, stride, width, swap], () => scanNest(lines));
-  const { plan, frame } = planTask({ nest, backings: [dense, block, block], addresses: [at, 0, 0], argument }, forced);
+  // The second and the third operand are no memory: their addresses count columns and rows.
+  const operands = [
+    { backing: dense, at, strides: [pitch, stride] },
+    { backing: block, at: 0, strides: [0, 1] },
+    { backing: block, at: 0, strides: [1, 0] },
+  ].map(({ backing, at, strides }) => ({ backing, at, strides, element: DTYPES.uint8, bigEndian: false }));
+  const { plan, frame } = planTask(
+    stridedTask(denseScanNest, { width, swap }, [count, length], operands, { argument }),
+    forced,
+  );
   runStep(plan, frame);
+}
+
+function denseScanNest([rows, row]: Axis[], _: unknown, { width, swap }: Pick<Lines, "width" | "swap">): Nest {
+  return scanNest({ at: 0, count: rows.count, length: row.count, pitch: rows.source, stride: row.source, width, swap });
 }
 
 /** Of lines [first, last). `counts` are those of the whole matrix: to be found, or else `isCounted` already. */
@@ -168,11 +205,23 @@ export function* fromDense(
   const entries = result.allocate(total);
   closeUp(shifts, room, entries);
   if (rest.length) yield* runScans(rest, [backing, entries.data, entries.indices]);
-  rest.forEach(({ counts: found }, i) => {
-    for (let line = firsts[i], k = 0; k < found.length; line++, k++)
-      if (found[k] !== counts[line]) miscounted(line, counts[line]);
-  });
+  rest.forEach((scan, i) => checkFound(scan, counts, firsts[i]));
   result.finish(counts);
+}
+
+/** Stores the entries of a band, whose lines have the `counts` from `first` on, from entry `start` on. Returns where they end. */
+export function storeCounted(band: Dense, counts: Uint32Array, first: number, entries: Entries, start: number): number {
+  const own = counts.subarray(first, first + band.lines.count);
+  const end = start + sumOf(own, 0, own.length);
+  const scan = scanOf(band, own, true, 0, own.length, start, end);
+  scanLines(scan, band.backing, entries, runScan);
+  checkFound(scan, counts, first);
+  return end;
+}
+
+/** A scan of the lines from `first` on must have found what `counts` says. */
+function checkFound({ counts: found }: Scan, counts: Uint32Array, first: number): void {
+  for (let k = 0; k < found.length; k++) if (found[k] !== counts[first + k]) miscounted(first + k, counts[first + k]);
 }
 
 interface Shift {

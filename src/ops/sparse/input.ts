@@ -56,7 +56,7 @@ export function checkInput<Rest>(
     invalid(
       caller,
       name,
-      `${name === "source" ? "a view or " : ""}a sparse matrix with a format, a shape and data`,
+      `${name === "source" ? "a view, a mosaic or " : ""}a sparse matrix with a format, a shape and data`,
       value,
     );
   const given = value as Record<string, unknown>;

@@ -200,7 +200,7 @@ function refusePointers(input: Input): never {
     }
     before = pointer;
   }
-  if (before === count + base) changed(input);
+  if (before === count + base) refuseChanged(input);
   const name = nameOf(input, 0, lengths[0]);
   fail("SIZE_MISMATCH", caller, `\`${name}\` must be ${count + base} for ${count} stored values, got ${before}`);
 }
@@ -209,6 +209,6 @@ function nameOf({ name, compressed }: Input, side: number, position: number): st
   return `${name}.${listNames(compressed)[side]}[${position}]`;
 }
 
-export function changed({ caller, name }: Input): never {
+export function refuseChanged({ caller, name }: Input): never {
   fail("INVALID_ARGUMENT", caller, `\`${name}\` changed during the call`);
 }

@@ -6,7 +6,7 @@ import { IntegerList, freshBacking, sumOf, unitsOf } from "../../kernels/sparse/
 import { selectedIndex } from "../../kernels/sparse/find.js";
 import { countKeys, sortEntries } from "../../kernels/sparse/sort.js";
 import type { Input } from "./input.js";
-import { changed, checkLines, collect, forEachSpan, isDirect } from "./reader.js";
+import { refuseChanged, checkLines, collect, forEachSpan, isDirect } from "./reader.js";
 import type { Result } from "./result.js";
 
 /**
@@ -53,7 +53,7 @@ export function reformat(given: Input, result: Result): void {
     ends[span] = compressed ? Math.min((lists[0].get(line + 1) - base) | 0, input.count) : total;
     ascends = countKeys(keys, base, nexts[span], ends[span], counts) && ascends;
   }
-  if (sumOf(counts, 0, counts.length) !== total) changed(input);
+  if (sumOf(counts, 0, counts.length) !== total) refuseChanged(input);
 
   if (ascends && !compressed) copyEntries(input, lists[1 - side], result, total);
   else {
@@ -90,7 +90,7 @@ function copyEntries(input: Input, given: IntegerList, result: Result, total: nu
   let next = 0;
   forEachSpan(input, (from, to) => {
     const count = to - from;
-    if (next + count > total) changed(input);
+    if (next + count > total) refuseChanged(input);
     moveRun(input.data, from * width, data, next * width, count * width, 1);
     if (given.step === list.step && !shift)
       moveRun(given.backing, from * bytes, indices, next * bytes, count * bytes, 1);

@@ -10,6 +10,9 @@ import {
   writeRowIndices,
 } from "../../kernels/sparse/entries.js";
 import { Backing, backingOf } from "../../memory/backing.js";
+import type { Located } from "../../move/overlap.js";
+import { wholePiece } from "../../move/piece.js";
+import { areApart } from "../../move/read-first.js";
 import { FORMATS, type SparseFormat, type SparseMatrix } from "./types.js";
 
 const caller = "toSparse";
@@ -92,9 +95,16 @@ export class Result {
   }
 
   /** Call it before anything is written, so that the arrays of the source count as read first. */
-  keepApartFrom(sources: readonly Backing[]): void {
+  keepApartFrom(sources: readonly Located[]): void {
     const into = this.#into;
-    if (!into || !sources.some((source) => FIELDS.some((field) => into[field].meets(source)))) return;
+    if (
+      !into ||
+      areApart(
+        sources,
+        FIELDS.map((field) => wholePiece(into[field])),
+      )
+    )
+      return;
     this.#deferred = into;
     this.#into = undefined;
   }

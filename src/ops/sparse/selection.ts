@@ -3,9 +3,10 @@ import { MAX_RANK, checkIntegers, checkList, checkPerAxis } from "../../core/che
 import { freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { type Progression, checkRange } from "../../describe/selections.js";
-import { StridedView } from "../../describe/view.js";
+import { isShaped } from "../../describe/shaped.js";
 import { mix } from "../../form/form.js";
 import type { Selection } from "../../kernels/sparse/find.js";
+import { checkMask } from "../slices/index-array.js";
 
 export function wholeAxis(length: number): Selection {
   return { first: 0, count: length, step: 1, length, list: undefined };
@@ -13,13 +14,13 @@ export function wholeAxis(length: number): Selection {
 
 export function checkSelection(caller: string, name: string, given: unknown, axisLength: number): Selection {
   if (given === undefined) return wholeAxis(axisLength);
-  if (typeof given !== "object" || given === null || !("length" in given || given instanceof StridedView)) {
+  if (typeof given !== "object" || given === null || !("length" in given || isShaped(given))) {
     const { first, count, step } = checkRange(caller, name, given, axisLength);
     return { first, count, step, length: count, list: undefined };
   }
 
   // A short list is copied sooner to a plain array.
-  const items = checkList(caller, name, given);
+  const items = checkMask(caller, name, given, axisLength) ?? checkList(caller, name, given);
   const list = (items.length > MAX_RANK ? checkIntegers : checkPerAxis)(caller, name, items);
   const { length } = list;
   let first = length && list[0];

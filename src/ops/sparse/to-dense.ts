@@ -1,12 +1,18 @@
 import { checkChoice, checkOptions } from "../../core/checks.js";
 import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { ORDERS } from "../../core/types.js";
+import { checkArray } from "../../describe/check-array.js";
+import { type AnyShaped, isMosaic } from "../../describe/shaped.js";
 import type { View } from "../../describe/view-type.js";
-import { type StridedView, checkLike, freshView } from "../../describe/view.js";
+import { type StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, finish, phase } from "../../exec/jobs.js";
-import { moveView } from "../../move/views.js";
 import { type Densifying, densify } from "../../kernels/sparse/densify.js";
+import type { Mosaic, Shaped } from "../../mosaic/mosaic-type.js";
+import { copyApart, copyMove } from "../../move/move.js";
+import { wholePiece } from "../../move/piece.js";
+import { areApart } from "../../move/read-first.js";
+import { runMove } from "../run-move.js";
 import { arraysOf, checkInput } from "./input.js";
 import { checkLines, collect, isDirect } from "./reader.js";
 import type { DenseOptions, SparseInput } from "./types.js";
@@ -24,6 +30,11 @@ const LEAST_DIRECT_SHARE = 1 / 32;
 /** A pool gives its threads some lines each. */
 export const DENSIFY: Job<Densifying, void> = { name: "densify", run: densify };
 
+/** `toDense` into a mosaic, which it returns. */
+export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
+  sparse: SparseInput<A, D>,
+  options: Omit<DenseOptions<D>, "into"> & { into: Mosaic<NoInfer<D>> },
+): Mosaic<D>;
 /**
  * Writes a sparse matrix to `into`, or else to a fresh array in `order` (LIMIT over 4 GiB). A value that lands on
  * all-zero bits is stored bit-exact; a duplicate adds to it, in stored order (bool: or). `rows` and `columns` select
@@ -35,11 +46,12 @@ export const DENSIFY: Job<Densifying, void> = { name: "densify", run: densify };
 export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
   sparse: SparseInput<A, D>,
   options?: DenseOptions<NoInfer<D>>,
-): View<D> {
-  return finish(toDensePhases(CALLING_THREAD, sparse, options)) as View<D>;
+): View<D>;
+export function toDense(sparse: unknown, options?: unknown): Shaped {
+  return finish(toDensePhases(CALLING_THREAD, sparse, options));
 }
 
-export function* toDensePhases(executor: Executor, sparse: unknown, options?: unknown): Phases<View> {
+export function* toDensePhases(executor: Executor, sparse: unknown, options?: unknown): Phases<Shaped> {
   const { rows, columns, order, into } = checkOptions(caller, options, OPTIONS);
   const { input: given, rest: result } = checkInput(
     caller,
@@ -48,10 +60,14 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
     rows,
     columns,
     executor.forced,
-    (element, shape) => {
+    (element, shape): AnyShaped => {
       const freshOrder = checkChoice(caller, "order", order, ORDERS, "C");
       if (into === undefined) return freshView(caller, element.name, shape, freshOrder);
-      const given = checkLike(caller, "into", into, { element, bigEndian: false }, shape, freshOrder);
+      const given = checkArray(caller, "into", into, {
+        lengths: shape,
+        like: { element, bigEndian: false },
+        order: freshOrder,
+      });
       given.checkWritable(caller, "into");
       return given;
     },
@@ -60,18 +76,18 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
   const input = isDirect(given, LEAST_DIRECT_SHARE) ? given : collect(given);
   const total = input === given ? checkLines(given) : input.count;
   const { byteLength, element } = result;
-  if (byteLength === 0) return result;
+  if (byteLength === 0) return result as Shaped;
 
   const { axis, base, compressed, selections } = input;
   const { name: dtype, bytes, wordBytes } = element;
-  const isInPlace =
-    into === undefined || (takesWords(result) && !arraysOf(input).some((each) => each.meets(result.backing)));
-  const target = isInPlace ? result : freshView(caller, dtype, result.lengths);
+  const canWrite = (view: StridedView): boolean =>
+    into === undefined || (takesWords(view) && areApart(arraysOf(input).map(wholePiece), [view]));
+  const target = !isMosaic(result) && canWrite(result) ? result : freshView(caller, dtype, result.lengths);
   const { lengths, strides } = target;
   const isZero = into === undefined || target !== result;
   const clears =
     !isZero && compressed && strides[1 - axis] === bytes && lengths[1 - axis] * bytes >= LEAST_CLEARED_BYTES;
-  if (!isZero && !clears) moveView(executor.now, freshView(caller, dtype, []).broadcastTo(lengths), target);
+  if (!isZero && !clears) copyApart(executor.now, freshView(caller, dtype, []).broadcastTo(lengths), target);
 
   const arrays = [...arraysOf(input), target.backing];
   const whole = compressed ? lengths[axis] : total;
@@ -90,8 +106,8 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
   }
   if (count === 1) densify(shares[0], arrays);
   else yield* phase(DENSIFY, arrays, shares);
-  if (target !== result) moveView(executor.now, target, result);
-  return result;
+  if (target !== result) runMove(executor.now, caller, copyMove<AnyShaped>(target, result));
+  return result as Shaped;
 }
 
 /** Whether typed arrays reach its elements, and no two of those share a byte. */

@@ -2,6 +2,7 @@ import type { ArrayOf, DType } from "../../core/dtypes.js";
 import type { Integers, Order, PlainArray } from "../../core/types.js";
 import type { Range } from "../../describe/selections.js";
 import type { View } from "../../describe/view-type.js";
+import type { Shaped } from "../../mosaic/mosaic-type.js";
 
 /** Compressed rows, compressed columns, or coordinates. */
 export type SparseFormat = "csr" | "csc" | "coo";
@@ -39,11 +40,11 @@ export interface SparseOptions<F, I, P> {
   /** For a dense source: an element is kept unless |x| <= tolerance. */
   tolerance?: number;
   /** For a dense source, per column for "csc" and else per row. They save a pass; wrong ones are INVALID_ARGUMENT. */
-  counts?: Integers;
-  /** For a sparse source: the rows to keep, in the result's order. A list counts from 0, and may repeat. */
-  rows?: Range | Integers | View;
+  counts?: Integers | Shaped;
+  /** For a sparse source: the rows to keep, in the result's order. A list counts from 0 and may repeat, and a mask has a bool for each row. */
+  rows?: Range | Integers | readonly boolean[] | Shaped;
   /** As `rows`. */
-  columns?: Range | Integers | View;
+  columns?: Range | Integers | readonly boolean[] | Shaped;
   /**
    * Typed arrays of the result's types, one for each array of the format; the result is their start. All of them is
    * working space, also after an error. SIZE_MISMATCH says how many entries are needed.
@@ -68,8 +69,8 @@ export interface Counts {
 }
 
 export interface DenseOptions<D extends DType> {
-  rows?: Range | Integers | View;
-  columns?: Range | Integers | View;
+  rows?: Range | Integers | readonly boolean[] | Shaped;
+  columns?: Range | Integers | readonly boolean[] | Shaped;
   /** Of a fresh result, or of a bare array as `into`. */
   order?: Order;
   into?: View<D> | PlainArray;
