@@ -89,7 +89,7 @@ test("a view with one axis of integers serves as a list", () => {
     expect(values(toDense(toSparse(matrix()), { columns: list }))).toEqual([2, 0, 5, 3]);
     expect([...pack(region(Uint8Array.of(5, 6, 7), indexedBlock("uint8", { displacements: list })))]).toEqual([7, 5]);
   }
-  expectRefusal(() => gather(matrix(), matrix()), "INVALID_ARGUMENT", "with one axis");
+  expectRefusal(() => toDense(toSparse(matrix()), { rows: matrix() }), "INVALID_ARGUMENT", "with one axis");
   expectRefusal(() => gather(matrix(), view(new Float32Array(1))), "INVALID_ARGUMENT", "float32");
 });
 
