@@ -9,7 +9,10 @@ import { type AnyRegion, BareArray } from "./region.js";
 import { type AnyShaped, isShaped } from "./shaped.js";
 import { StridedView } from "./view.js";
 
-/** What the rest of a call asks of an array. A bare array takes all of it on, and a view or a mosaic must have it. */
+/**
+ * What the other arguments of a call require of an array. A bare array is read that way; a view or a mosaic is checked
+ * against it.
+ */
 export interface Expected {
   /** Without it, a bare array has one axis. */
   readonly lengths?: readonly number[];
@@ -74,7 +77,10 @@ export function asArrays(source: AnyRegion, target: AnyRegion): [source: AnyShap
   ];
 }
 
-/** Of two regions that `copy` has accepted, the one whose dtype counts. The other may be a bare array that only holds it. */
+/**
+ * Of two regions that `copy` has accepted, the one whose dtype counts. The other may be a bare array that only holds
+ * that dtype, as a Uint16Array holds float16.
+ */
 export function leadingSide(source: AnyRegion, target: AnyRegion): AnyRegion {
   const targetOnlyHolds = !source.bare || target.element === DTYPES.uint8 || source.element === DTYPES.float16;
   return target.bare && targetOnlyHolds ? source : target;

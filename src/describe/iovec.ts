@@ -21,14 +21,27 @@ import {
   piecesOf,
 } from "./region.js";
 
-/** Nested lists are opened, so one that holds another twice, over and over, would otherwise fill the heap. */
+/**
+ * A limit is needed because nested lists are flattened: a list that holds another twice, over and over, would fill the
+ * heap.
+ */
 const MAX_ENTRIES = 2 ** 24;
-/** Outside an arena, a longer run is quickest by `set` from a view of its own, which grouping would take away. */
+/**
+ * The longest plain run outside an arena that is grouped with its neighbours. Higher takes from longer runs their own
+ * `set`, which is quicker; lower pays a call for each short one. Measure this and the next two with `npm run bench --
+ * iovec`.
+ */
 const LONGEST_GROUPED_RUN = 64;
-/** Longer entries gain nothing from sharing a plan. */
+/**
+ * The longest other entry that is grouped. Higher builds forms for entries that gain nothing from a shared plan; lower
+ * pays a call for each.
+ */
 const LONGEST_GROUPED_ENTRY = 64 * 1024;
 
-/** A nested list that has more entries is checked for lost buffers only when it is used. */
+/**
+ * A nested list with more entries than this is checked for lost buffers only when it is used. Higher makes each level
+ * of nesting slower to build; lower reports DETACHED later.
+ */
 const MOST_CHECKED_ENTRIES = 64;
 
 /** Nested lists are opened on first use, so that making a list costs by its own entries alone. */
@@ -134,7 +147,7 @@ function naming<T>(index: number, check: (name: string) => T): T {
   }
 }
 
-/** An entry that is not in one array is a mosaic. */
+/** The pieces of all the entries, in order. None is an iovec, so one that is not a Patch is a mosaic. */
 function chained(entries: readonly AnyRegion[], packed: ByteOrder): Pieces {
   if (entries.every((entry) => entry instanceof Patch)) return new Pieces(grouped(entries, packed));
   const links = entries.map((entry) => piecesOf(entry, packed));

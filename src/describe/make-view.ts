@@ -106,7 +106,7 @@ export function checkViewOptions(
   else if (strided)
     steps = checkPerAxis(caller, "strides", strides, -Infinity, lengths.length).map((stride) => stride * element.bytes);
   else steps = denseStrides(lengths, element.bytes, checkChoice(caller, "order", order, ORDERS, "C"));
-  // Those of a dense array that is not empty are at most its size.
+  // The strides of a dense array that is not empty are at most its size, which was checked above.
   if (strided || size === 0) for (const step of steps) checkSafe(caller, "a stride", step);
 
   const made = { element, bigEndian, at, lengths, strides: steps };
@@ -115,7 +115,7 @@ export function checkViewOptions(
     fail(
       "SIZE_MISMATCH",
       caller,
-      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`${name}\` has ${length}; give a \`byteOffset\` to view a part`,
+      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`${name}\` has ${length}; give a \`byteOffset\` to view some of it`,
     );
   return made;
 }

@@ -28,7 +28,10 @@ export interface AnyRegion extends Region {
   readonly element: DTypeInfo | undefined;
   /** Whether it holds a big-endian view. */
   readonly bigEndian: boolean;
-  /** Whether it is nothing but bare arrays, whose dtype is only a hint. That of a Uint8ClampedArray is more: it is uint8. */
+  /**
+   * Whether it is nothing but bare arrays, whose dtype is only a hint. A Uint8ClampedArray does not count as bare,
+   * since it always means uint8.
+   */
   readonly bare: boolean;
   /** The shape of a view or a mosaic. */
   readonly lengths?: readonly number[];
@@ -122,7 +125,7 @@ export class BareArray extends Patch {
   }
 
   checkWritable(): void {
-    // It always is.
+    // A bare array is always writable.
   }
 }
 
@@ -200,7 +203,7 @@ class LayoutRegion extends Patch {
   }
 
   checkWritable(): void {
-    // A layout may name a byte twice; either value lands.
+    // A layout's region is always writable. If it names a byte twice, either value may land there.
   }
 }
 

@@ -61,7 +61,10 @@ export function checkIndex(caller: string, axis: number, value: unknown, least: 
   return index - least;
 }
 
-/** Building a name takes longer than checking a range. */
+/**
+ * The names "axes[0]", "axes[1]" and so on, for errors. They are kept, since building one takes longer than checking a
+ * range.
+ */
 const axisNames: string[] = [];
 
 export function slicePick(caller: string, given: unknown, axis: number, length: number): Pick {

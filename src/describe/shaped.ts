@@ -11,7 +11,7 @@ import { StridedView } from "./view.js";
 export interface Part<D extends DType = DType> {
   readonly corner: readonly number[];
   readonly view: StridedView<D>;
-  /** Which of the views that the mosaic was made from it lies in, counted depth first; -1 for a constant. */
+  /** The number of the user's view that it lies in, counting the mosaic's views depth first; -1 for a constant. */
   readonly slot: number;
 }
 
@@ -21,7 +21,7 @@ export interface AnyMosaic<D extends DType = DType> extends Composite {
   readonly lengths: readonly number[];
   /** None is empty, and between them they hold each element once. */
   readonly parts: readonly Part<D>[];
-  /** At least the number of its parts. It is known without listing them. */
+  /** An upper bound on the number of its parts, which is known without listing them. */
   readonly mostParts: number;
   readonly hook: MosaicHook;
   /** The elements in a box that lies inside it. */

@@ -4,7 +4,10 @@ import { fail, show } from "../core/errors.js";
 import { type Backing, backingOf } from "../memory/backing.js";
 import { TRANSFER_RUN } from "../move/operation.js";
 
-/** For the array `replaced`, which the side `name` was described over, and whose elements are `element` if all alike. */
+/**
+ * Checks that `data`, the argument `argument`, can replace the array `replaced` of the side `name`. `element` is that
+ * side's dtype, if it has only one.
+ */
 export function checkStandIn(
   replaced: Backing,
   element: DTypeInfo | undefined,

@@ -34,7 +34,7 @@ export interface View<D extends DType = DType> extends Region {
   /**
    * NumPy's basic indexing: null keeps an axis, and a number drops it (OUT_OF_BOUNDS if there is no such index).
    * An axis may be in NumPy's notation, as in ":3", "1:-1" or "::-2", and one "..." stands for the axes not named.
-   * Like the four after `section`, it resets lower bounds to 0.
+   * Like the four methods after `section`, it resets lower bounds to 0.
    */
   slice(...axes: SliceAxis[]): View<D>;
   /** Fortran's: inclusive [first, last, step], counted from the lower bounds, which become 1. OUT_OF_BOUNDS past them. */

@@ -110,7 +110,10 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     checkNotBroadcast(caller, name, this);
   }
 
-  /** Some of the same elements. An empty view keeps this one's address, which is known to lie in the backing. */
+  /**
+   * A view of the same memory with another geometry, which the caller has checked. An empty result keeps this view's
+   * address, which is known to lie in the backing.
+   */
   withGeometry({ at, lengths, strides }: Geometry, lowerBounds?: readonly number[]): StridedView<D> {
     return new StridedView(this, lengths.includes(0) ? this.at : at, lengths, strides, lowerBounds);
   }

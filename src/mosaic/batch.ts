@@ -10,14 +10,17 @@ export class MoveBatch {
   readonly #executor: Executor | undefined;
   readonly #groupable: Task[] = [];
   readonly #alone: Task[] = [];
-  /** The move of the last groupable task, if it is a copy. Chunks are mostly alike, and so can share its nest. */
+  /**
+   * The move of the last groupable task, if it is a copy. A mosaic's parts are often alike, and then the next move
+   * reuses its nest.
+   */
   #lastCopy: Move | undefined;
 
   constructor(executor: Executor | undefined) {
     this.#executor = executor;
   }
 
-  /** Nothing is kept of a small move, so a great many cost little. */
+  /** A small move is done at once and not kept, so very many of them take no memory. */
   add(move: Move): void {
     const { source, target, action, inPlace } = move;
     const groupable = this.#groupable;
@@ -26,7 +29,7 @@ export class MoveBatch {
       const { nest } = groupable[groupable.length - 1];
       groupable.push({ nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] });
     } else if (this.#executor && action.ranUnplanned(this.#executor, move, true)) return;
-    // A group keeps its sources apart from its targets.
+    // A move in place cannot join a group, whose sources must not overlap its targets.
     else if (inPlace || !action.joinsGroups) this.#alone.push(action.task(move));
     else {
       groupable.push(action.task(move));

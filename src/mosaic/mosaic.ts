@@ -21,7 +21,7 @@ import { mosaicPieces } from "./packed.js";
 import { pruned } from "./prune.js";
 import { MosaicTransfer } from "./stand-ins.js";
 
-/** What a mosaic takes from all that it was made of, also where that was sliced away since. */
+/** What a mosaic inherits from everything that it was made of, including parts that were sliced away since. */
 export interface Traits {
   readonly element: DTypeInfo;
   readonly bigEndian: boolean;
@@ -71,7 +71,8 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
 
   get parts(): readonly Part<D>[] {
     if (this.#parts) return this.#parts;
-    const [parts, standIns] = [partsIn(this.root) as Part<D>[], this.#standIns];
+    const parts = partsIn(this.root) as Part<D>[];
+    const standIns = this.#standIns;
     return (this.#parts = standIns
       ? parts.map((part) => ({ ...part, view: over(part.view, standIns.get(part.slot)) }))
       : parts);
@@ -86,12 +87,17 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
     return new JoinedMosaic<D>(mappedChild(this.root, map), this.traits, this.#standIns);
   }
 
-  /** The same elements of other arrays, by slot. The result is for moving, and not for joining. */
+  /**
+   * The same mosaic over stand-ins, which are given by slot. The result may be moved, but not passed to `concat`, which
+   * would lose the stand-ins.
+   */
   over(standIns: ReadonlyMap<number, Backing>): JoinedMosaic<D> {
     return new JoinedMosaic<D>(this.root, this.traits, standIns);
   }
 
-  /** It is not pruned, so the result is for moving, and not for joining. */
+  /**
+   * Unlike `slice`, it keeps the parts that it does not meet. So the result may be moved, but not passed to `concat`.
+   */
   box(corner: readonly number[], lengths: readonly number[]): JoinedMosaic<D> {
     return this.#mapped(boxMap(lengths, corner));
   }

@@ -59,7 +59,10 @@ function moveCrossing({ now }: Executor, caller: string, moves: readonly ShapedM
   });
 }
 
-/** If whole parts are apart, so are the boxes that they are cut into, and none of those need be kept to compare. */
+/**
+ * Whether no part or factor that is read overlaps a part that is written. Then the boxes that they are cut into cannot
+ * overlap either, and need not be kept and compared.
+ */
 function arePartsApart(moves: readonly ShapedMove[]): boolean {
   const inputs: StridedView[] = [];
   const targets: StridedView[] = [];

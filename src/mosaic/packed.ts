@@ -30,10 +30,13 @@ function followEachOther(parts: readonly Part[], lengths: readonly number[]): bo
   });
 }
 
-/** A box with fewer bytes is moved sooner than it is planned, so it gets one of a few lengths, whose plans are known. */
+/**
+ * A box of fewer bytes than this has its length rounded down by `rounded`, so that few shapes occur and their plans are
+ * cached. Higher cuts ranges into more boxes; lower plans new shapes more often. Measure with `npm run bench:pieces`.
+ */
 const LEAST_ODD_BYTES = 1024 * 1024;
 
-/** The first digit of a count in base 8, with zeros for the others. */
+/** The count with only its first octal digit kept: 7 stays 7, 15 gives 8, and 200 gives 192. */
 function rounded(count: number): number {
   let unit = 1;
   while (8 * unit <= count) unit *= 8;
@@ -46,13 +49,16 @@ function someRange({ ranges }: MetBox, holds: (first: number, end: number) => bo
   return false;
 }
 
-/** Parts that take turns in the packed bytes. A range of those is a few boxes, and costs by the parts that they meet. */
+/**
+ * A mosaic whose parts alternate in the packed bytes, as columns do. A range of those bytes is a few boxes, and its
+ * time follows the number of parts that they meet.
+ */
 class InterleavedPieces extends Pieces {
   override readonly inOrder = false;
   readonly #mosaic: AnyMosaic;
   readonly #order: ByteOrder;
   #madeTable: PartTable | undefined;
-  /** A range is checked before it is moved, so the last one is kept. */
+  /** The boxes of the last range. A range is checked and then moved, so they are asked for again. */
   #last: { start: number; end: number; boxes: readonly MetBox[] } | undefined;
 
   constructor(list: readonly Piece[], mosaic: AnyMosaic, order: ByteOrder) {
@@ -100,7 +106,7 @@ class InterleavedPieces extends Pieces {
     for (const box of this.#boxes(start, end)) {
       const { corner, lengths, partCount } = box;
       const flat = denseLike({ element: mosaic.element, bigEndian, lengths }, packed, at);
-      if (areTooSmallToGroup(partCount, flat.byteLength)) this.#table.moveShares(executor, box, flat, packing);
+      if (areTooSmallToGroup(partCount, flat.byteLength)) this.#table.moveBox(executor, box, flat, packing);
       else {
         const window = end - start === this.size ? mosaic : mosaic.box(corner, lengths);
         moveApart(executor, [packing ? copyMove<AnyShaped>(window, flat) : copyMove<AnyShaped>(flat, window)]);

@@ -1,5 +1,6 @@
-// A mosaic's parts in flat lists. A range of packed bytes may hold one element each of 20,000 columns, and then a view
-// for each, or even a look at each part's own objects, costs many times what moving it does.
+// A mosaic's parts in flat lists. A range of packed bytes may hold one element each of 20,000 columns, and then making
+// a view for each, or even reading each part's own objects, costs many times what moving it does. Measure the
+// thresholds with `npm run bench:pieces`.
 import type { Part } from "../describe/shaped.js";
 import type { Executor } from "../exec/executor.js";
 import { copyApart } from "../move/move.js";
@@ -18,7 +19,10 @@ export interface MetBox extends Box {
   readonly partCount: number;
 }
 
-/** Parts [first, end) of the list. Neighbours in the list lie near each other, so their hull is tight. */
+/**
+ * A node of a search tree: the bounds of parts [first, end) of the list. Neighbours in the list lie near each other in
+ * the mosaic, so the bounds are tight.
+ */
 interface Hull {
   readonly first: number;
   readonly end: number;
@@ -31,9 +35,12 @@ interface Hull {
   readonly mostEnds: readonly number[];
 }
 
-/** So many parts are searched one by one. */
+/** The most parts in a leaf, which is searched one by one. Higher tests more parts; lower makes a larger tree. */
 const MOST_LEAF_PARTS = 32;
-/** A line of up to so many bytes is moved byte by byte sooner than `copyApart` has chosen how. */
+/**
+ * A line of up to this many bytes is moved byte by byte. Higher moves long lines slowly; lower pays `copyApart`'s setup
+ * for short ones.
+ */
 const MOST_LOOPED_BYTES = 128;
 
 export class PartTable {
@@ -96,8 +103,10 @@ export class PartTable {
     return { corner, lengths, ranges, partCount };
   }
 
-  /** Moves each part's share of a box to `flat`, which has the box's shape, if `packing`, and else from there. */
-  moveShares(executor: Executor, box: MetBox, flat: Strided, packing: boolean): void {
+  /**
+   * Moves the elements of a box, part by part: to `flat`, which has the box's shape, if `packing`, and else from there.
+   */
+  moveBox(executor: Executor, box: MetBox, flat: Strided, packing: boolean): void {
     const { corner, ranges } = box;
     const boxEnds = corner.map((first, axis) => first + box.lengths[axis]);
     const { at: flatStart, strides: flatStrides } = flat;
@@ -131,8 +140,8 @@ export class PartTable {
           if (lines.isFull) lines.move(flat, packing);
         } else {
           const lengths = this.#sharedLengths(i, corner, boxEnds);
-          const own = shareOf(this.#parts[i].view, ownAt, lengths);
-          const packed = shareOf(flat, flatAt, lengths);
+          const own = viewAt(this.#parts[i].view, ownAt, lengths);
+          const packed = viewAt(flat, flatAt, lengths);
           if (packing) copyApart(executor, own, packed);
           else copyApart(executor, packed, own);
         }
@@ -173,6 +182,6 @@ export class PartTable {
 
 type Bound = "leastStarts" | "mostStarts" | "leastEnds" | "mostEnds";
 
-function shareOf({ backing, element, bigEndian, strides }: Strided, at: number, lengths: readonly number[]): Strided {
+function viewAt({ backing, element, bigEndian, strides }: Strided, at: number, lengths: readonly number[]): Strided {
   return { backing, element, bigEndian, at, lengths, strides };
 }

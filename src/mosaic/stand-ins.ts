@@ -23,8 +23,8 @@ interface Replaced {
 }
 
 /**
- * A tree with one level for each stand-in of a set, whose last node has the set's transfer. So a transfer goes when any
- * of its arrays does, and keeps none of them alive.
+ * The cache of transfers by their stand-ins: a tree of WeakMaps with one level for each stand-in of a set, whose last
+ * node has the set's transfer. So a transfer is collected when any of its arrays is, and keeps none alive.
  */
 interface KnownSets {
   next?: WeakMap<object, KnownSets>;
@@ -33,9 +33,12 @@ interface KnownSets {
 
 /** The key for a side that is given no stand-ins. */
 const NO_STAND_INS = {};
-/** A transfer keeps plans for about so many parts over all its sets of stand-ins. Each takes a few KiB. */
+/**
+ * A transfer keeps plans for about this many parts over all its sets of stand-ins. Higher costs a few KiB for each;
+ * lower plans again for a loop that rotates through many sets. Measure with `npm run bench -- mosaics`.
+ */
 const MOST_KNOWN_PARTS = 4096;
-/** It keeps so many sets however many parts they have. */
+/** It keeps at least this many sets, however many parts they have. The trade is the same. */
 const LEAST_KNOWN_SETS = 8;
 
 /** Each set of stand-ins gets a transfer of its own, so a loop that takes turns between a few sets allocates nothing. */
@@ -57,7 +60,8 @@ export class MosaicTransfer<R extends AnyRegion> implements Transfer {
   }
 
   run(sourceData?: StandIn, targetData?: StandIn): void {
-    const [source, target] = [this.#source, this.#target];
+    const source = this.#source;
+    const target = this.#target;
     const from = isReplaced(source) ? sourceData : undefined;
     const to = isReplaced(target) ? targetData : undefined;
     const transfer = from === undefined && to === undefined ? this.#own : this.#transferFor(from, to);
@@ -87,7 +91,7 @@ export class MosaicTransfer<R extends AnyRegion> implements Transfer {
   }
 }
 
-/** This goes by the hook, since the class imports this file. */
+/** Uses `isMosaic`, since `instanceof` would need an import of mosaic.ts, which imports this file. */
 function isJoined(side: AnyRegion): side is JoinedMosaic {
   return isMosaic(side);
 }
@@ -110,7 +114,10 @@ function replacedIn(side: AnyRegion): Replaced {
   return { slotCount: side.traits.slotCount, parts: [...bySlot.values()].sort((a, b) => a.slot - b.slot) };
 }
 
-/** Follows one side's stand-ins, which are not checked yet. An array that can change its length is never found. */
+/**
+ * Walks down the tree by one side's stand-ins, which have not been checked. Undefined if they are not known, as an
+ * array over a resizable buffer never is.
+ */
 function findSet(from: KnownSets | undefined, { slotCount, parts }: Replaced, given: unknown): KnownSets | undefined {
   if (given === undefined) return from?.next?.get(NO_STAND_INS);
   const isList = slotCount !== undefined;

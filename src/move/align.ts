@@ -10,7 +10,10 @@ import { type Axis, type Lookup, SOURCE, TARGET, axis } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
 import { cachedBetween } from "../plan/form-cache.js";
 
-/** Runs this long on average are each worth a nest of their own. */
+/**
+ * A sequence of runs shorter than this on average goes to the ragged kernel; longer runs get a nest each. Higher denies
+ * long runs their own best copy; lower makes many small nests. Measure with `npm run bench -- layouts`.
+ */
 const LONGEST_RAGGED_RUN = 4096;
 
 /** The forms are not empty. Undefined if they do not line up or both swap: then the move needs a window. */
@@ -25,7 +28,10 @@ function alignedNest(source: Form, target: Form): Nest | undefined {
 /** The nests of children, which a tree may share between many sequences. */
 type Known = Map<Form, Nest | undefined>;
 
-/** A run that swaps nothing lines up with every form. */
+/**
+ * The nest that moves `source` to `target` inside the loops `outer`, or undefined if they do not line up. A run that
+ * swaps nothing lines up with every form.
+ */
 function align(source: Form, target: Form, outer: readonly Axis[], known: Known): Nest | undefined {
   if (source.kind === "run" && target.kind === "run")
     return indexedNest(outer, [field(0, 0, source.size, Math.max(source.swap, target.swap))]);
@@ -35,7 +41,8 @@ function align(source: Form, target: Form, outer: readonly Axis[], known: Known)
   const to = peeled(target, unit, TARGET);
   if (from && to && !(from.lookup && to.lookup)) {
     const along = axis(source.size / unit, from.stride, to.stride, from.lookup ?? to.lookup);
-    // A nest has one lookup, so the axes down to an earlier one go to a group around it.
+    // A nest may have only one lookup. If an outer axis has one too, the axes down to that one become a group around
+    // this nest.
     const around = along.lookup ? outer.findIndex((each) => each.lookup) + 1 : 0;
     const nest = align(from.child, to.child, [...outer.slice(around), along], known);
     return nest && around ? groupNest(outer.slice(0, around), [{ nest, offsets: [0, 0] }]) : nest;
@@ -51,18 +58,21 @@ function fieldMember({ source, target, bytes, swap }: Field): Member {
   return { nest: copyNest([], [field(0, 0, bytes, swap)]), offsets: [source, target] };
 }
 
-/** The fewest bytes that both forms repeat. */
+/** The fewest packed bytes that are a whole number of units of both forms. */
 export function sharedUnit(a: Form, b: Form): number {
   return (unitOf(a) / gcd(unitOf(a), unitOf(b))) * unitOf(b);
 }
 
-/** The fewest bytes that the form repeats. */
+/** The packed bytes of what the form repeats: a word of a run, the child of a loop or a table, or all of a sequence. */
 export function unitOf(form: Form): number {
   if (form.kind === "run") return form.swap;
   return form.kind === "sequence" ? form.size : form.child.size;
 }
 
-/** The form as at least two copies of a child of `unit` bytes. */
+/**
+ * Splits the form into one axis around a child of `unit` packed bytes, with at least two copies. Undefined if it cannot
+ * be split so. A table gives a lookup in `operand`.
+ */
 export function peeled(
   form: Form,
   unit: number,
@@ -89,8 +99,10 @@ function sharedFields(source: Form, target: Form): Field[] | undefined {
   });
   const fields: Field[] = [];
   while (from.length > 0) {
-    const [a, b] = [from[from.length - 1], to[to.length - 1]];
-    const [bytes, swap] = [Math.min(a.size, b.size), Math.max(a.swap, b.swap)];
+    const a = from[from.length - 1];
+    const b = to[to.length - 1];
+    const bytes = Math.min(a.size, b.size);
+    const swap = Math.max(a.swap, b.swap);
     if (bytes % swap !== 0 || fields.length === MOST_FIELDS) return undefined;
     fields.push(field(a.at, b.at, bytes, swap));
     for (const [runs, each] of [

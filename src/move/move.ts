@@ -11,7 +11,7 @@ import type { Nest } from "../nest/nest.js";
 import { axesAroundRun, copiedSmall } from "./small.js";
 import { type ElementType, type Strided, stridedTask, swapBetween } from "./tasks.js";
 
-/** The sides are views, or further up also mosaics. They and the factors have one shape. */
+/** The sides are views, or in `ShapedMove` also mosaics. They and the factors have one shape. */
 export interface Move<Side = MovableView, Factor = MovableView> {
   readonly source: Side;
   readonly target: Side;
@@ -28,7 +28,9 @@ export interface MovableView extends Strided {
   relocated(backing: Backing, at: number, strides: readonly number[]): this;
 }
 
-/** What a move does to each element. It holds for any box of the move. The sides that it is given are not empty. */
+/**
+ * What a move does to each element. It can be applied to any box of the move. The sides that it is given are not empty.
+ */
 export interface Action {
   /** Whether its task only writes the target, so that it may be grouped with others that share the target's records. */
   readonly joinsGroups: boolean;

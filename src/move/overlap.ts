@@ -1,4 +1,5 @@
-// Which of a job's targets an input may share a byte with. Only read-first.ts asks.
+// Finds which of a job's targets an input may share a byte with. Only read-first.ts uses it. Measure the thresholds
+// with `npm run bench -- mosaics`.
 import { type Form, indexAt } from "../form/form.js";
 import { mayOverlap } from "../form/overlap.js";
 import { addressRange, stridedForm } from "../form/strides.js";
@@ -11,9 +12,15 @@ export type Located = Strided | Piece;
 /** The answer for an input that may overlap more than one target. */
 export const SEVERAL = Symbol();
 
-/** Up to so many targets are compared with each input one by one. More are first sorted, which costs more than a small call. */
+/**
+ * Up to this many targets are compared with each input one by one, and more are sorted first. Higher makes the time
+ * quadratic for longer; lower makes small calls pay for a sort.
+ */
 const MOST_UNSORTED = 8;
-/** An input that lies among more targets than this counts as overlapping them, since comparing would take longer than copying. */
+/**
+ * An input that lies among more targets than this counts as overlapping them. Higher compares for longer than a copy
+ * would take; lower copies inputs needlessly.
+ */
 const MOST_COMPARED = 64;
 
 /** Targets whose ranges run into each other. They lie in [low, high) of their memory. */

@@ -20,7 +20,7 @@ export class Pieces {
   // Flat lists, so that a pass over very many pieces follows few pointers.
   readonly #memories: object[];
   readonly #arrays: Uint8Array[];
-  /** A lone piece gains nothing from it. */
+  /** The quick path for pieces that are whole arrays. Undefined for a lone piece, which gains nothing from it. */
   readonly #whole: WholeArrays | undefined;
   readonly #lease: JointLease | undefined;
 
@@ -63,7 +63,8 @@ export class Pieces {
     const starts = this.#starts;
     const shift = packedAt - start;
     for (let [i, last] = this.within(start, end); i < last;) {
-      const [from, to] = [Math.max(starts[i], start), Math.min(starts[i + 1], end)];
+      const from = Math.max(starts[i], start);
+      const to = Math.min(starts[i + 1], end);
       if (this.#whole?.has(i) && from === starts[i] && to === starts[i + 1]) {
         const stop = starts[last] > end ? last - 1 : last;
         i = packing
@@ -79,7 +80,8 @@ export class Pieces {
   /** Moves all of it to pieces of the same size that it does not overlap. */
   moveTo(executor: Executor, target: Pieces): void {
     for (const [i, piece] of this.list.entries()) {
-      const [start, end] = [this.#starts[i], this.#starts[i + 1]];
+      const start = this.#starts[i];
+      const end = this.#starts[i + 1];
       if (isPlainRun(piece.form)) target.moveRange(executor, start, end, piece.backing, piece.at, false);
       else
         for (let [k, last] = target.within(start, end); k < last; k++)

@@ -112,8 +112,8 @@ export function readFirst<I extends Input>(
 }
 
 /**
- * The addresses around views that fill at least half of one stretch of an array, as a whole image or its channels do.
- * One run is the quickest thing to copy.
+ * One range of addresses around all the inputs, if they are views of one array that fill at least half of it, as a
+ * whole image or its channels do. Copying that range as one run is quicker than copying each view.
  */
 function hullOf(inputs: readonly Input[]): { low: number; high: number } | undefined {
   let low = Infinity;

@@ -14,13 +14,22 @@ import { type Strided, swapBetween } from "./tasks.js";
  * the kernels do sooner; with less, small calls would wait for their plans.
  */
 const PLAN_COST = 250;
-/** The same for one of a mosaic's parts, whose task must also be grouped with the others. */
+/** The same for one of a mosaic's parts, whose task must also be grouped with the others. The trade is the same. */
 const GROUPED_PLAN_COST = 1000;
-/** A longer run gets a plan, though it is one native copy, since a pool may want to split it. */
+/**
+ * A longer run gets a plan, though it is one native copy. Higher keeps a pool from splitting it; lower makes short
+ * copies pay for a plan.
+ */
 const LONGEST_RUN = 64 * 1024;
-/** Up to so many elements, a JavaScript loop converts them sooner than they are planned and staged for SIMD. */
+/**
+ * Up to this many elements are converted by a plain loop. Higher forgoes SIMD where it would win; lower pays for
+ * planning and staging where it would not.
+ */
 const MOST_CONVERTED = 512;
-/** With more parts than this, of fewer bytes than that each, listing their lines beats making and grouping their tasks. */
+/**
+ * A box with more parts than the first, and fewer bytes in each than the second, is moved line by line, without tasks.
+ * A higher count or fewer bytes makes and groups more tiny tasks; the opposite forgoes SIMD on more boxes.
+ */
 const MOST_GROUPED_PARTS = 64;
 const LEAST_GROUPED_BYTES = 1024;
 

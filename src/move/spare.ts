@@ -1,12 +1,18 @@
-// Room for data on its way.
+// Temporary memory for data on its way from a source to a target.
 import { freshArray } from "../core/dtypes.js";
 import { Backing } from "../memory/backing.js";
 import { workspaceFor } from "../memory/home.js";
 import { scratchOf } from "../memory/scratch.js";
 
-/** A longer block would leave too little of scratch for the plans that run meanwhile, and gets an array of its own. */
+/**
+ * The longest block that is borrowed from scratch; a longer one gets its own array. Higher leaves too little for the
+ * plans that run meanwhile; lower allocates more often. Measure with `npm run bench`.
+ */
 const LONGEST_BORROWED = 2 * 1024 * 1024;
-/** A window stays in the second-level cache. A smaller one means more calls. `npm run bench:pieces` measures it. */
+/**
+ * The bytes of a window. Higher overflows the second-level cache; lower takes more calls. Measure with `npm run
+ * bench:pieces`.
+ */
 const WINDOW_BYTES = 128 * 1024;
 /** Blocks that share one room each start at a multiple of this, so that their elements are aligned. */
 const BLOCK_ALIGNMENT = 16;
@@ -21,8 +27,8 @@ export class Spare {
   #own: Backing | undefined;
 
   /**
-   * Lends `work` the `size` bytes from `at` on in `room`, which is the scratch that is `near` those arrays if they fit there.
-   * They are gone when it returns, so it must use `executor.now`.
+   * Lends `work` `size` bytes, from `at` on in `room`. That is the scratch of the workspace of the arrays `near` if
+   * they fit there, and else this object's own array. They are gone when `work` returns, so it must use `executor.now`.
    */
   lend(caller: string, near: readonly Backing[], size: number, work: (room: Backing, at: number) => void): void {
     const scratch = scratchOf(workspaceFor(near, size));

@@ -43,7 +43,7 @@ function targetsOf(moves: readonly Move[]): MovableView[] {
   return targets;
 }
 
-/** Only a source may overlap, and only the target of its own move. */
+/** An overlap is tolerated only between a move's source and its own target, and only if its action allows that. */
 function toleranceOf(moves: readonly Move[]): Tolerance {
   return (input, met) =>
     moves[input]?.target === met && moves[input].action.tolerates(moves[input].source, moves[input].target);

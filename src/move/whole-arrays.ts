@@ -3,7 +3,11 @@ import { isPlainRun } from "../form/form.js";
 import { type Backing, isLost } from "../memory/backing.js";
 import type { Piece } from "./piece.js";
 
-/** Up to these lengths, a loop over an array's words or bytes beats `set`, which for unpacking needs a new view too. */
+/**
+ * Up to these lengths in bytes, a loop over an array's words or bytes beats `set`, which for unpacking needs a new view
+ * too. Higher loops over arrays that `set` copies sooner; lower pays its overhead for tiny ones. Measure with `npm run
+ * bench -- iovec`.
+ */
 const MOST_WORD_BYTES = 56;
 const MOST_PACKED_BYTES = 16;
 const MOST_UNPACKED_BYTES = 40;
@@ -26,7 +30,10 @@ export class WholeArrays {
     return this.#bytes[index] !== undefined;
   }
 
-  /** Moves whole arrays from piece `i` on to `packed` at `at`, and returns the first piece that it left. */
+  /**
+   * Packs pieces from `i` on to `packed` at `at`, until `last` or one that is no whole array. Returns the index at
+   * which it stopped.
+   */
   pack(i: number, last: number, packed: Backing, at: number): number {
     const { bytes: target, int32 } = packed;
     for (const arrays = this.#bytes, shortOnes = this.#words; i < last; i++) {
@@ -67,7 +74,10 @@ export class WholeArrays {
   }
 }
 
-/** A detached array has no words, and is refused before any move. */
+/**
+ * Whether the array is a few aligned 32-bit words. A detached one is left out, since no Int32Array can be made over it;
+ * it is refused before any move.
+ */
 function isFewWords({ origin, length, bytes }: Backing): boolean {
   return length <= MOST_WORD_BYTES && ((origin | length) & 3) === 0 && !isLost(bytes);
 }

@@ -53,7 +53,7 @@ function checkMoves(caller: string, moves: unknown, more: readonly unknown[]): S
   checkNoMore(caller, "moves", more);
   const checked: ShapedMove[] = [];
   for (let i = 0, { length } = moves; i < length; i++) checked.push(checkMove(caller, `moves[${i}]`, moves[i]));
-  // Reading a later move can run the user's code.
+  // Check this last: reading a later move can run a getter that detaches an earlier one's buffer.
   checkAllAttached(caller, checked);
   return checked;
 }

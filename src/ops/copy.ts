@@ -35,7 +35,10 @@ export function routeOf(source: AnyRegion, target: AnyRegion): RegionRoute {
   return (source.route ?? target.route) as RegionRoute;
 }
 
-/** Returns the byte order that the bytes should have on their way, so that as few as possible are swapped. */
+/**
+ * Checks the two sides of a copy. Returns the byte order that the bytes should have between them, so that as few as
+ * possible are swapped.
+ */
 export function checkCopy(caller: string, source: AnyRegion, target: AnyRegion): ByteOrder {
   source.checkAttached(caller, "source");
   target.checkAttached(caller, "target");

@@ -86,7 +86,10 @@ export class RegionCursor implements Cursor {
     return this.#pieces.size - this.#offset;
   }
 
-  /** How many parts of mosaics take turns in the bytes. A short range may cost a visit to each of them. */
+  /**
+   * The number of pieces if a mosaic's parts alternate in the packed bytes, and else 0. Even a short range may have to
+   * visit each of them.
+   */
   get interleavedParts(): number {
     return this.#pieces.inOrder ? 0 : this.#pieces.list.length;
   }
@@ -117,7 +120,7 @@ export class RegionCursor implements Cursor {
     return this.advance("Cursor.write", packed, false);
   }
 
-  /** `read` if `packing`, else `write`; then the caller has checked that the region is writable. */
+  /** `read` if `packing`, else `write`. For a write, the caller has checked that the region is writable. */
   advance(caller: string, packed: Backing, packing: boolean): number {
     const bytes = Math.min(packed.length, this.remaining);
     const end = this.#offset + bytes;
@@ -133,7 +136,8 @@ export class RegionCursor implements Cursor {
   segments(limits?: { maxBytes?: number; maxCount?: number }): Uint8Array[] {
     const caller = "Cursor.segments";
     const { maxBytes, maxCount } = checkOptions(caller, limits, ["maxBytes", "maxCount"], "limits");
-    const [mostBytes, mostRuns] = [checkLimit("maxBytes", maxBytes), checkLimit("maxCount", maxCount)];
+    const mostBytes = checkLimit("maxBytes", maxBytes);
+    const mostRuns = checkLimit("maxCount", maxCount);
     if (this.swaps)
       fail(
         "UNSUPPORTED",
@@ -168,8 +172,8 @@ export class RegionCursor implements Cursor {
   }
 
   /**
-   * The bytes from the position on, up to `most`, in pieces whose runs are all long, or else all not. Long runs swap
-   * nothing, and have `shortest` bytes or more on average.
+   * How many bytes from the position on, up to `most`, lie in pieces with long runs (if `long`), or in pieces without
+   * (if not). A piece has long runs if it swaps nothing, and its runs have at least `shortest` bytes on average.
    */
   stretch(shortest: number, long: boolean, most: number): number {
     const pieces = this.#pieces;
@@ -197,10 +201,12 @@ export class RegionCursor implements Cursor {
             ),
           )
         : this.#pieces);
-    let [total, count] = [0, 0];
+    let total = 0;
+    let count = 0;
 
     function visitEntry({ backing, at, form }: Piece, from: number): void {
-      let [start, end] = [NaN, NaN];
+      let start = NaN;
+      let end = NaN;
       visitRuns(form, at, from, (address, size) => {
         if (address !== end) {
           if (end > start) visit(backing, start, end - start);

@@ -52,7 +52,7 @@ const UNPACK_OPTIONS = ["byteOrder"] as const;
 
 /**
  * Copies the source's bytes, in order and without its gaps, into a new array or the start of `into`; the result is the
- * part written. SIZE_MISMATCH if `into` is too short, and LIMIT for a new array of over 4 GiB.
+ * bytes written. SIZE_MISMATCH if `into` is too short, and LIMIT for a new array of over 4 GiB.
  */
 export function pack(source: RegionLike, options?: PackOptions): Uint8Array<ArrayBuffer>;
 export function pack(source: RegionLike, options: PackOptions & { into?: Bytes }): Uint8Array;

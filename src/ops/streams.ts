@@ -8,9 +8,15 @@ import { Backing, newBacking } from "../memory/backing.js";
 import { openCursor } from "./cursor.js";
 import type { PackOptions } from "./pack.js";
 
-/** V8 collects used chunks about 500 at a time, so the size of one decides the memory that a stream takes. */
+/**
+ * V8 collects used chunks about 500 at a time, so higher makes a stream take more memory; lower pays the stream's
+ * overhead more often. Measure this and the next with `npm run bench:pieces`.
+ */
 const DEFAULT_CHUNK_BYTES = 32 * 1024;
-/** A visit to a part costs as much as moving this many bytes, so with less of each in a chunk the time is quadratic. */
+/**
+ * Where a mosaic's parts alternate, as columns do, each chunk visits all of them, so it has at least this many bytes
+ * for each. Higher makes chunks larger; lower spends the time on visits, and makes it quadratic.
+ */
 const BYTES_PER_INTERLEAVED_PART = 64;
 
 /**

@@ -19,7 +19,10 @@ const caller = TRANSFER_RUN;
 
 /** `explain` shows the plans of so many tasks. */
 const SHOWN_TASKS = 4;
-/** More tasks than this keep their plans as they are, which they share. */
+/**
+ * Up to this many tasks are flattened by `boundTask`; more run their plans, which they can share. Higher takes memory
+ * for each task; lower leaves more to the interpreter. Measure with `npm run bench -- calls`.
+ */
 const MOST_BOUND_TASKS = 64;
 
 export class PreparedTransfer implements Transfer {
@@ -33,7 +36,7 @@ export class PreparedTransfer implements Transfer {
   #runners: (() => void)[] | undefined;
   /** The arrays that the planned tasks touch. */
   #backings: Backing[] = [];
-  /** The plans hold for as long as no arena comes or goes. */
+  /** `residents.epoch` when the plans were made. They hold until an arena comes or goes. */
   #epoch = -1;
 
   constructor(executor: Executor, source: Side, target: Side, operation: Operation) {
@@ -108,7 +111,7 @@ export class PreparedTransfer implements Transfer {
   }
 }
 
-/** Without `data`, it checks that the side itself is still there. */
+/** The checked backing of the stand-in `data`. Without one, it checks that the side's own arrays are attached. */
 function standIn(side: Side, other: Side, name: string, data: unknown): Backing | undefined {
   if (data === undefined) {
     side.checkAttached(caller, name);

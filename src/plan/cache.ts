@@ -1,4 +1,5 @@
-// The memory of recent work. It finds a nest by a key, and a plan by its nest. Neither holds a buffer.
+// The cache of recent work. It finds a nest by a key, and a plan by its nest. Neither holds a buffer. Measure the
+// limits with `npm run bench -- calls`.
 import { mix } from "../form/form.js";
 import type { Workspace } from "../memory/workspace.js";
 import type { Nest, Placement, Planner } from "../nest/nest.js";
@@ -8,7 +9,7 @@ import { planNest } from "./planner.js";
 /** All that a nest depends on, compared item by item. The first item is the function that makes the nest. */
 export type Key = readonly unknown[];
 
-/** Data that can be part of a key: numbers, booleans and strings, in records and lists. */
+/** Data that can be in a key: numbers, booleans and strings, in records and lists. */
 export type KeyData<S> = {
   readonly [K in keyof S]: S[K] extends number | boolean | string | undefined | readonly number[]
     ? S[K]
@@ -36,20 +37,33 @@ function addFields(key: unknown[], record: object): void {
   key.push(null);
 }
 
-/** Each key has WAYS places in a table, the newest first, so the nests of one job seldom evict each other. The length is a power of two. */
+/**
+ * A hash table whose length is a power of two. A key may lie in any of WAYS neighbouring places, the newest first, so
+ * the nests of one job seldom evict each other.
+ */
 export type CacheTable = ({ readonly key: Key; readonly value: unknown } | undefined)[];
 
+/**
+ * The table's length, the places for one key, and the estimated bytes after which it is emptied. Higher holds more
+ * memory, or for WAYS compares more keys; lower plans the same work again.
+ */
 const PLACES = 512;
 export const WAYS = 4;
 const MOST_BYTES = 16 * 1024 * 1024;
-/** Generous estimates: of one call in a plan, with its table and the steps around it, and of one entry in a form or a key. */
+/**
+ * Generous estimates of memory, in bytes: for one call in a plan, with its table and the steps around it, and for one
+ * entry in a form or a key.
+ */
 const STEP_BYTES = 10 * 1024;
 export const ENTRY_BYTES = 128;
-/** Stand-ins can lie in a few different places, and each has its plan. */
+/**
+ * The plans kept for one nest, one for each way in which its operands lie in or outside an arena. Higher searches and
+ * holds more; lower plans again when stand-ins alternate.
+ */
 const MOST_PLACEMENTS = 8;
 
 let recent: CacheTable | undefined;
-/** What was made since the table was last emptied, and so at least what it holds. */
+/** The estimated bytes of all that was made since the table was last emptied: an upper bound on what it holds. */
 let bytesMade = 0;
 const plans = new WeakMap<Nest, { readonly placement: Placement; readonly plan: Step }[]>();
 
@@ -88,7 +102,10 @@ function sameKey(a: Key, b: Key): boolean {
   return same;
 }
 
-/** The nest's plan, which is kept for as long as the nest is. One that needs a kernel that `workspace` lacks is not used. */
+/**
+ * The nest's plan, which is kept for as long as the nest is. If it needs a wasm module that `workspace` cannot load, a
+ * JavaScript plan takes its place.
+ */
 export function planFor(nest: Nest, placement: Placement, workspace?: Workspace): Step {
   let known = plans.get(nest);
   if (!known) plans.set(nest, (known = []));

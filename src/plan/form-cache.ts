@@ -9,10 +9,13 @@ interface Entry<N> {
   readonly nest: N;
 }
 
-/** By the owners on both sides, so that a nest lives no longer than any long list that it refers to. */
+/**
+ * Tables for forms with long lists, held weakly by the `ownerOf` each side. So a cached nest does not keep such a list
+ * alive.
+ */
 const owned = new WeakMap<Form, WeakMap<Form, CacheTable>>();
 
-/** What `makeNest` gives, or gave for equal forms and settings. As a `NestMaker`, it is part of the key. */
+/** What `makeNest` gives, or gave for equal forms and settings. As a `NestMaker`, it is in the key. */
 export function cachedBetween<S extends KeyData<S>, N extends Nest | undefined>(
   makeNest: (source: Form, target: Form, settings: S) => N,
   settings: S,
@@ -32,7 +35,7 @@ export function cachedBetween<S extends KeyData<S>, N extends Nest | undefined>(
   return nest;
 }
 
-/** The form that has its long list, or EMPTY if it has none. */
+/** The form inside the loops that holds the long list, or EMPTY if the form is light. */
 function ownerOf(form: Form): Form {
   return form.weight <= LIGHT_WEIGHT ? EMPTY : form.kind === "loop" ? ownerOf(form.child) : form;
 }

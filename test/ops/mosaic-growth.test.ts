@@ -134,13 +134,13 @@ const EDITS = {
 };
 
 test.for(Object.keys(EDITS))("%s costs by the logarithm of the parts", (name) => {
-  const shares = Join.prototype.shares;
+  const childWindows = Join.prototype.childWindows;
   /** The children that were searched or put in new joins, for each round. */
   function workPerRound(rounds: number) {
     const [random, known] = [randomFrom(1), new WeakSet()];
     let [mosaic, work] = [concat([piece]), 0];
-    vi.spyOn(Join.prototype, "shares").mockImplementation(function (map) {
-      const found = shares.call(this, map);
+    vi.spyOn(Join.prototype, "childWindows").mockImplementation(function (map) {
+      const found = childWindows.call(this, map);
       work += found.length;
       return found;
     });
@@ -160,17 +160,17 @@ test.for(Object.keys(EDITS))("%s costs by the logarithm of the parts", (name) =>
 });
 
 test("a stream of ten times the columns visits ten times the parts", async () => {
-  const [rows, moveShares] = [200, vi.spyOn(PartTable.prototype, "moveShares")];
+  const [rows, moveBox] = [200, vi.spyOn(PartTable.prototype, "moveBox")];
   async function visitsFor(count: number) {
     const values = noise(count * rows, count);
     const columns = stack(
       range(count).map((i) => values.subarray(i * rows, (i + 1) * rows)),
       { axis: 1 },
     );
-    moveShares.mockClear();
+    moveBox.mockClear();
     const streamed = new Uint8Array(await new Response(packStream(columns)).arrayBuffer());
     expect(Buffer.compare(streamed, pack(view(values, { shape: [count, rows] }).transpose()))).toBe(0);
-    return moveShares.mock.calls.reduce((sum, [, box]) => sum + box.partCount, 0);
+    return moveBox.mock.calls.reduce((sum, [, box]) => sum + box.partCount, 0);
   }
   expect(await visitsFor(20_000)).toBeLessThan(15 * (await visitsFor(2000)));
 });

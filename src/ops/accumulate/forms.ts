@@ -14,7 +14,10 @@ import { SOURCE, axis, isListed } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
 import { cachedBetween } from "../../plan/form-cache.js";
 
-/** A source up to this size is packed whole, which needs no plan for each window, and may line up with the target. */
+/**
+ * A source of up to this many bytes is packed whole, after which it may line up with the target. Higher no longer fits
+ * scratch, and allocates; lower goes window by window more often. Measure with `npm run bench`.
+ */
 const LONGEST_PACKED = 2 * 1024 * 1024;
 
 /** The two are whole regions of one size, which is not 0. They do not overlap, and give little-endian elements. */

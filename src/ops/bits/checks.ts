@@ -34,11 +34,11 @@ export const PACK_BITS_OPTIONS = [...UNPACK_BITS_OPTIONS.filter((key) => key !==
 
 /** Where samples lie in their bytes. `at` and `strides` count bits. */
 export interface Packing extends Omit<Samples, "signedWords"> {
-  /** That of the words. */
+  /** The dtype of the whole words that the samples are widened to. */
   readonly element: DTypeInfo;
   readonly at: number;
   readonly strides: readonly number[];
-  /** Up to the last byte that holds part of a sample. */
+  /** The bytes up to and including the last that holds a bit of a sample. */
   readonly byteLength: number;
   /** Whether the user gave an offset or strides. */
   readonly isPlaced: boolean;
@@ -63,8 +63,9 @@ export function checkPacking(
   const byteLength = Math.ceil(checkSafe(caller, "the last sample's end in bits", end) / 8);
   const { int8, int16, int32, uint8, uint16, uint32 } = DTYPES;
   const size = wordBytes({ bits });
-  // Words of the other side's own dtype need no conversion, and int32 converts sooner than uint32. A table takes
-  // unsigned ones.
+  // Unsigned samples that are narrower than their word fit a signed word too. Choose that if it is the other side's
+  // dtype, which saves a conversion, or if it is int32, which converts faster than uint32. A table needs unsigned
+  // words.
   const prefersSigned = size === 4 ? other !== uint32 : other.kind === "signed" && other.bytes === size;
   const isSigned = signed || (prefersSigned && bits < 8 * size && !("table" in options));
   const element = (isSigned ? [int8, int16, int32] : [uint8, uint16, uint32])[size >> 1];
@@ -72,7 +73,10 @@ export function checkPacking(
   return { bits, signed, big, element, at, strides, byteLength, isPlaced };
 }
 
-/** Unless the samples were placed, bytes that `mayBeLonger` does not allow for show a wrong width or shape. */
+/**
+ * Checks that `packed` is long enough. It may be longer only if the samples were placed or if it `mayBeLonger`:
+ * otherwise extra bytes suggest a wrong width or shape.
+ */
 export function checkHolds(
   caller: string,
   name: string,

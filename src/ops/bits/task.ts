@@ -17,7 +17,7 @@ import { type Formula, type Recipe, forPresentValues } from "../convert/options.
 import { convertNest, isCopy } from "../convert/task.js";
 import type { Packing } from "./checks.js";
 
-/** Its arguments are in order. */
+/** A call whose arguments have been checked. */
 export interface BitsRequest {
   readonly packed: Backing;
   readonly packing: Packing;
@@ -25,11 +25,14 @@ export interface BitsRequest {
   readonly values: AnyShaped;
   readonly recipe: Recipe;
   readonly encodes: boolean;
-  /** Whether no one else has `packed` yet. */
+  /** Whether `packed` is a new array, which the user has not seen. */
   readonly isFresh: boolean;
 }
 
-/** In nanoseconds, for choosing how many blocks a pool gets. */
+/**
+ * The nanoseconds for one sample, from which a pool chooses its number of shares. Higher splits work too small to gain;
+ * lower leaves threads idle. Measure with `npm run bench -- bits`.
+ */
 const SAMPLE_COST = 0.3;
 
 /** All that it reads counts as read first. */
@@ -62,7 +65,10 @@ export function runBits(executor: Executor, caller: string, request: BitsRequest
   });
 }
 
-/** The operands are the source, the target and the factors. With `ownsGaps`, no one needs the bits between the samples. */
+/**
+ * The operands are the source, the target and the factors. With `ownsGaps`, the bits between the samples may be
+ * overwritten.
+ */
 function runPart(
   executor: Executor,
   request: BitsRequest,
@@ -73,7 +79,7 @@ function runPart(
   const { packed, packing, values, encodes } = request;
   const { bits, signed, big, element } = packing;
   const [source, target] = operands;
-  // A bool saturates to one bit as it converts: to 1 unless it is 0.
+  // Packing bools to one bit needs no conversion: the codec saturates, which gives 1 for any byte but 0.
   const isMask = bits === 1 && !signed && values.dtype === "bool" && recipe.factors.length === 0;
   const isAlone = !encodes || executor.shareCount(Infinity, [source.backing, packed]) === 1;
   const settings = {
@@ -101,7 +107,8 @@ interface SampleSettings {
 
 function samplesNest(axes: Axis[], types: readonly ElementType[], { codec, copies, formula }: SampleSettings): Nest {
   if (!copies) return bitsNest(convertNest(axes, types, { formula, inPlace: false, typed: false }), codec);
-  // The op stays one word: strides that count bits could seem to allow a longer run.
+  // Make the op without the axes, so that it copies one word. Given strides that count bits, `copyNest` could take them
+  // for bytes, and join words into longer runs.
   const [source, target] = types;
   const { op } = copyNest([], [field(0, 0, source.element.bytes, swapBetween(source, target))]);
   return bitsNest({ axes, op }, codec);

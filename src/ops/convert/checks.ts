@@ -17,7 +17,8 @@ export function checkConvert(
   prefix = "",
   isImmediate = false,
 ): ShapedMove {
-  const [sourceName, targetName] = [prefix + "source", prefix + "target"];
+  const sourceName = prefix + "source";
+  const targetName = prefix + "target";
   const source = checkArray(
     caller,
     sourceName,

@@ -59,7 +59,7 @@ export const CONVERT_OPTIONS = [
   "precision",
   "table",
 ] as const;
-/** By their places in a conversion. */
+/** A factor's "place" is its index here. The two ends of `clamp` have the next places. */
 const FACTOR_NAMES = ["subtract", "scale", "bias"] as const;
 
 /** How a conversion computes, as plain data. */
@@ -162,11 +162,13 @@ export function checkRecipe(
       integers &&= (arrayOver(factor.dtype, factor.buffer, factor.byteOffset, lengths[axis]) as Float64Array).some(
         isWhole,
       );
-    // Floats subtract exactly where they hold both numbers, and the kernels where one long is taken from all others.
+    // `tests` makes the conversion examine each element's factors, in JavaScript. An exact subtraction needs that
+    // unless the working type holds both numbers, or it takes one 64-bit integer from 64-bit elements, which the
+    // kernels do.
     if (isExact && isNumber)
       tests = isWhole(value) && (isLong(source) ? !isLong(factor.dtype as RealDType) : !holds(single, value));
     else if (isExact) tests = isLong(source) || isLong(factor.dtype as RealDType) || (single && !fits(factor));
-    // The kernels would round a long twice on its way to float32.
+    // So does a 64-bit factor in float32, which the kernels would round twice: to float64, and then to float32.
     else tests ||= single && isLong(factor.dtype as RealDType);
   }
   if (clamp !== undefined) {
@@ -174,7 +176,7 @@ export function checkRecipe(
       factors.push(checkNumber(context, "", single ? Math.fround(end) : end, false));
     present |= 3 << LOW;
   }
-  // With nothing to compute, doubles are exact unless both sides are long.
+  // With no factors, integer arithmetic is needed only if both sides have 64 bits. Otherwise float64 is exact.
   integers &&= present > 0 || (isLong(source) && isLong(target));
   if (entries) factors.push(alongAxis(context, entries, 0, entries.dtype, -1));
   for (let i = 0; i < factors.length; i++) factors[i].checkAttached(caller, prefix + "options");
@@ -222,7 +224,7 @@ function byPlace(factors: readonly Strided[], present: number): (Strided | undef
   return FACTOR_NAMES.map((_, place) => (present & (1 << place) ? factors[next++] : undefined));
 }
 
-/** No integer of one side has a greater magnitude. */
+/** An upper bound on the magnitude of one side's integers. */
 function mostOf({ element, bits = 8 * element.bytes }: Numbers): number {
   return 2 ** bits - 1;
 }
@@ -237,13 +239,20 @@ function holds(single: boolean, value: Exact): boolean {
   return rounded >= value && rounded <= value;
 }
 
-/** Numbers that follow each other from `at` along one axis, or with -1 only one, as a view of the conversion's shape. */
+/**
+ * Numbers that lie next to each other from `at` on, as a view of the conversion's shape. They run along `axis`, and are
+ * broadcast on the others. With an `axis` of -1 there is one number.
+ */
 function alongAxis({ lengths }: Context, backing: Backing, at: number, element: DTypeInfo, axis: number): StridedView {
   const strides = lengths.map((_, i) => (i === axis ? element.bytes : 0));
   return new StridedView({ backing, element, bigEndian: false, readOnly: true }, at, lengths, strides);
 }
 
-/** A new array for each number or short list would cost more than a small conversion. What is written is never changed. */
+/**
+ * Numbers and short lists are stored one after another in blocks of this size, and never overwritten. Higher makes a
+ * prepared transfer keep more memory alive; lower allocates more often, which costs more than a small conversion.
+ * Measure with `npm run bench -- calls`.
+ */
 const FACTOR_BLOCK_BYTES = 2048;
 let block: Backing | undefined;
 let blockUsed = FACTOR_BLOCK_BYTES;
@@ -253,13 +262,18 @@ function roomFor(context: Context, element: DTypeInfo, axis: number): StridedVie
   const count = axis < 0 ? 1 : context.lengths[axis];
   if (8 * count > FACTOR_BLOCK_BYTES)
     return alongAxis(context, Backing.over(freshArray(context.caller, element.name, count)), 0, element, axis);
-  if (!block || blockUsed + 8 * count > FACTOR_BLOCK_BYTES)
-    [block, blockUsed] = [Backing.over(new Uint8Array(FACTOR_BLOCK_BYTES)), 0];
+  if (!block || blockUsed + 8 * count > FACTOR_BLOCK_BYTES) {
+    block = Backing.over(new Uint8Array(FACTOR_BLOCK_BYTES));
+    blockUsed = 0;
+  }
   blockUsed += 8 * count;
   return alongAxis(context, block, blockUsed - 8 * count, element, axis);
 }
 
-/** A whole number is kept as a long if it is `asLong`, or if a double cannot hold it. */
+/**
+ * A single number as a factor. A whole one is stored as a 64-bit integer if `asLong` is set or a float64 cannot hold
+ * it; any other as a float64.
+ */
 function checkNumber(context: Context, name: string, value: Exact, asLong: boolean): StridedView {
   const isDouble = typeof value === "number" || holds(false, value);
   const keepsLong = (asLong || !isDouble) && isWhole(value) && value >= -(2 ** 63) && value < 2 ** 64;
@@ -271,7 +285,7 @@ function checkNumber(context: Context, name: string, value: Exact, asLong: boole
   return factor;
 }
 
-/** A view or a list. Whole numbers in a list that `isExact` are not rounded. */
+/** A view or a list as a factor. With `isExact`, whole numbers in a list are not rounded to float32. */
 function checkMany(context: Context, name: string, value: unknown, isExact: boolean): StridedView {
   const { caller, lengths, axis, single } = context;
   if (value instanceof StridedView) return checkFactorView(context, name, value as StridedView);
@@ -295,7 +309,8 @@ function checkMany(context: Context, name: string, value: unknown, isExact: bool
   }
 
   const factor = roomFor(context, DTYPES.float64, axis);
-  const [copy, first] = [factor.backing.float64, factor.at / 8];
+  const copy = factor.backing.float64;
+  const first = factor.at / 8;
   let narrows = single;
   for (let i = 0; i < length; i++) {
     const item = list[i];
@@ -330,7 +345,8 @@ export function checkReal(caller: string, name: string, { element }: Numbers): v
 
 function checkClamp(caller: string, name: string, value: unknown): number[] {
   const list = checkList(caller, name, value);
-  const [low, high] = [list[0], list[1]];
+  const low = list[0];
+  const high = list[1];
   if (list.length === 2 && typeof low === "number" && typeof high === "number" && low <= high) return [low, high];
   return invalid(caller, name, "[low, high], two numbers in order", value);
 }

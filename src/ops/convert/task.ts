@@ -24,7 +24,7 @@ export function convertMove<Side extends AnyShaped>(
     : moveOf(source, target, new Converting(recipe), recipe.factors);
 }
 
-/** Such a conversion keeps every bit. One between bools does not, since it makes each 0 or 1. */
+/** Whether the conversion keeps every bit, and so is a copy. One between bools is not, since it makes each 0 or 1. */
 export function isCopy(source: ElementType, target: ElementType, { factors }: Recipe): boolean {
   return factors.length === 0 && source.element === target.element && source.element !== DTYPES.bool;
 }
@@ -52,7 +52,7 @@ class Converting implements Action {
     return scaling !== undefined && !inPlace && convertedSmall(executor, source, target, scaling);
   }
 
-  /** Each element is written where it is read, and shares no byte with another. */
+  /** A conversion can run in place if each element is written where it is read, and shares no byte with another. */
   tolerates(source: Strided, target: Strided): boolean {
     if (source.backing.origin + source.at !== target.backing.origin + target.at) return false;
     const { lengths, strides } = source;
@@ -94,7 +94,10 @@ export function convertNest(
   };
 }
 
-/** Whether a typed array reaches each element, in memory that is not shared: there `set` goes element by element. */
+/**
+ * Whether `TypedArray.set` can convert it quickly: it is aligned, little-endian, and not in shared memory, where `set`
+ * goes element by element.
+ */
 function isTyped({ backing, at, strides, element, bigEndian }: Strided): boolean {
   let bits = backing.origin + at;
   for (const stride of strides) bits |= stride;

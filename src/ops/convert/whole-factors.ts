@@ -6,7 +6,7 @@ import type { Strided } from "../../move/tasks.js";
 
 /** What is known of the whole numbers among a factor's values. */
 interface Wholes {
-  /** None has a greater magnitude. It is -1 if there are none. */
+  /** The greatest magnitude that one of them can have, or -1 if there are none. */
   readonly most: number;
   /** Whether the factor has no other values. */
   readonly areAll: boolean;
@@ -16,7 +16,7 @@ interface Wholes {
 
 /** All that the choice depends on, as plain data. */
 export interface Evidence {
-  /** The method if whole factors needed no care. */
+  /** `single` and `tests` of the method that would be used if whole factors did not have to be exact. */
   readonly single: boolean;
   readonly tests: boolean;
   /** The greatest magnitudes that the two sides hold. */
@@ -45,7 +45,10 @@ export function wholesOf(factor: Strided | undefined, place: number, mayChange: 
   return { most: bytes === 8 ? Number.MAX_VALUE : MOST_FLOAT32, areAll: false, isRead: false };
 }
 
-/** With `readsViews` the choice holds only while the views keep their values. It reads no more of them than it must. */
+/**
+ * The quickest exact method. With `readsViews` it looks at the values in as few views as it must, and the choice holds
+ * only while they keep those values.
+ */
 export function chooseMethod(evidence: Evidence, factors: Factors, readsViews: boolean): Choice {
   for (const place of readsViews ? [BIAS, SCALE, SUBTRACT] : [])
     if (!evidence.wholes[place].isRead && !isExactIn(evidence.single, evidence))
@@ -53,7 +56,8 @@ export function chooseMethod(evidence: Evidence, factors: Factors, readsViews: b
 
   const { single, tests, wholes } = evidence;
   if (isExactIn(single, evidence)) return { single, integers: false, tests, evidence: undefined };
-  // An element that has a fraction among its factors keeps the working type.
+  // float64 is an option only if all factors are whole, since an element with a fractional factor must be computed in
+  // the working type.
   const areWhole = wholes.every(({ areAll }) => areAll);
   if (areWhole && isExactIn(false, evidence)) {
     const subtractsLongs = factors[SUBTRACT] !== undefined && isLong(factors[SUBTRACT].element.name as RealDType);
@@ -69,8 +73,8 @@ export function chooseMethod(evidence: Evidence, factors: Factors, readsViews: b
 }
 
 /**
- * Whether float32, or else float64, gives the exact result after saturation wherever all three factors are whole. It
- * holds every integer below `limit`, and rounds no greater one to less than that.
+ * Whether float32 (if `single`) or float64 gives the exact result after saturation, wherever all three factors are
+ * whole. The type holds every integer below `limit`, and never rounds a greater one to below that.
  */
 function isExactIn(single: boolean, { sourceMost, targetMost, wholes }: Evidence): boolean {
   const [subtract, scale, bias] = wholes.map(({ most }) => most);
@@ -83,7 +87,7 @@ function isExactIn(single: boolean, { sourceMost, targetMost, wholes }: Evidence
   return Math.max(product, bias) < limit || Math.min(product, bias) + targetMost < limit;
 }
 
-/** It reads a value that is broadcast only once. */
+/** Scans a factor's values. One that is broadcast is read only once. */
 function readWholes({ backing, at, lengths, strides, element, bigEndian }: Strided): Wholes {
   const axes = [...lengths.keys()].filter((axis) => strides[axis] !== 0).sort((a, b) => lengths[a] - lengths[b]);
   const inner = axes.pop();

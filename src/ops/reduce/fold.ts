@@ -27,9 +27,15 @@ export interface FoldContext {
   readonly scratch: Scratch;
 }
 
-/** A view that the kernels cannot read is converted so many elements at a time. */
+/**
+ * A view that the kernels cannot read is converted this many elements at a time. Higher overflows the cache; lower
+ * takes more calls. Measure this and the next with `npm run bench -- reductions`.
+ */
 const WINDOW = 32 * 1024;
-/** A smaller view is read in full, also where it is broadcast. */
+/**
+ * In a view with more elements than this, values that are broadcast along a reduced axis are read only once. Higher
+ * reads more repeats; lower pays the setup for small views.
+ */
 const MOST_REPEATED = 16 * 1024;
 
 /** The two have one shape, and do not overlap. */
@@ -38,7 +44,7 @@ export function convertView(executor: Executor, caller: string, source: StridedV
   else runEach(executor, [convertMove(source, target, checkRecipe(caller, {}, source.lengths, source, target))]);
 }
 
-/** `corner` is the view's place among the totals. It does not count on the reduced axes. */
+/** Adds a part's view to the totals. `corner` is its place in the source, which is ignored on the reduced axes. */
 export function foldPart(context: FoldContext, view: StridedView, totals: Totals, corner: readonly number[]): void {
   const { strides } = totals.planes[0];
   const count = elementCount(view.lengths);
@@ -59,7 +65,7 @@ export function foldPart(context: FoldContext, view: StridedView, totals: Totals
       sums,
       kept.map(() => 0),
     );
-    // The sums are doubled in place, and added once for each bit of `times`.
+    // Multiply by `times` exactly, by doubling: the sums are added to the totals once for each set bit of `times`.
     for (let left = times; left >= 1; left = Math.floor(left / 2)) {
       sums.carry();
       if (left % 2) totals.merge(executor, sums.planes, corner);

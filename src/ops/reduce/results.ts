@@ -15,7 +15,7 @@ import { convertView } from "./fold.js";
 import { type Reduction, heldBy } from "./options.js";
 import { type Totals, tallyFor } from "./totals.js";
 
-/** A reduction whose arguments are in order. */
+/** A reduction whose arguments have been checked. */
 export interface Work {
   readonly caller: string;
   readonly source: AnyShaped;
@@ -37,7 +37,10 @@ export function mayRefuse(source: AnyShaped, reduction: Reduction, result: DType
   return reduction.filter !== undefined && missingValue(reduction, result) === undefined;
 }
 
-/** `results` are the totals' boxes of those of the work. It may overwrite the totals. */
+/**
+ * Writes finished totals to `results`, which are the boxes of `work.results` that they cover. It may overwrite the
+ * totals.
+ */
 export function writeResults(executor: Executor, work: Work, totals: Totals, results: readonly StridedView[]): void {
   const { caller, reduction } = work;
   if (reduction.kind === SUM) return convertView(executor, caller, sumsFor(work, totals), results[0]);
@@ -66,14 +69,20 @@ function sumsFor({ caller, source, results }: Work, totals: Totals): StridedView
   return new StridedView({ backing, element, bigEndian: false, readOnly: true }, at, lengths, strides);
 }
 
-/** What a result has for a bound of which the filter left nothing, if it can hold any such value. */
+/**
+ * The value that marks a minimum or maximum whose elements were all left out: NaN in floats, and else `ignore`.
+ * Undefined if the result's dtype cannot hold that.
+ */
 function missingValue({ ignore }: Reduction, result: DTypeInfo): number | bigint | boolean | undefined {
   if (result.kind === "float") return NaN;
   const held = heldBy(result, ignore);
   return result.kind === "bool" && held !== undefined ? held === 1 : held;
 }
 
-/** In memory's order, the first of both bounds from `index` on that took no element, or else their count. */
+/**
+ * The index of the first total from `index` on that took no element, or `count` if there is none. The totals have both
+ * bounds, and are counted in memory order.
+ */
 function nextEmpty({ tally, backing, first, count, apart }: Totals, index: number): number {
   return FIND_EMPTY[tally.dtype](backing.elements(tally.dtype), first + index, first + count, apart) - first;
 }

@@ -86,7 +86,7 @@ export function gatherOn(executor: Executor, given: unknown, indices: unknown, o
 /**
  * Writes each row of `values` to the row of `base` that its index names on `axis` (default 0), in place and in the
  * list's order: the last duplicate wins a "replace" (the default), and all of them add. Integers wrap; "min" and "max"
- * give NaN if either side is. bool, complex and 16-bit floats take "replace" only (UNSUPPORTED). `values` may overlap
+ * give NaN if either side is. bool, complex and floats of under 32 bits take "replace" only (UNSUPPORTED). `values` may overlap
  * `base`. It takes indices and fails as `gather` does, with `values` for `into`.
  */
 export function scatter<D extends DType>(

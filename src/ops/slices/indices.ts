@@ -22,20 +22,28 @@ export interface Indices {
 }
 
 const LONGEST_NARROW_AXIS = 2 ** 31;
+/**
+ * A list of up to this many indices is copied to a buffer that is kept for good. Higher holds more memory, and copies
+ * more lists; lower allocates for more small calls. Measure with `npm run bench -- slices`.
+ */
 const LONGEST_HELD_LIST = 1024;
+/** The reused array doubles only up to this many entries. Past that it grows just to the length needed. */
 const MOST_GROWN_LIST = 2 ** 29;
 
-/** Fresh pages cost more than a gather of single elements, so the last copy's memory is used again. */
+/**
+ * The memory of the last copy of a list is used again, since fresh pages cost more than a gather of single elements.
+ */
 let short: ArrayBuffer | undefined;
 let long: WeakRef<Int32Array> | undefined;
-/** A getter of the list may itself call `gather`. */
+/** Whether a list is being read. A getter of that list may call `gather` again, which must not reuse the memory. */
 let reading = false;
 
 function roomFor(caller: string, count: number): Int32Array {
   if (reading) return freshArray(caller, "int32", count);
   if (count <= LONGEST_HELD_LIST) return new Int32Array((short ??= new ArrayBuffer(4 * LONGEST_HELD_LIST)), 0, count);
   let room = long?.deref();
-  // Each room lives until the program next waits, so they must grow quickly.
+  // A WeakRef's target stays alive until the program next waits, so outgrown arrays pile up. Doubling bounds their
+  // total.
   const length = Math.max(count, Math.min(2 * (room?.length ?? 0), MOST_GROWN_LIST));
   if (!room || room.length < count) long = new WeakRef((room = freshArray(caller, "int32", length)));
   return room.subarray(0, count);
@@ -63,7 +71,7 @@ export function checkIndices(
     if (narrow && (Array.isArray(list) ? copyArray(list, narrow) : copyTyped(list, narrow))) {
       const [least, most] = boundsOf(narrow);
       if (least >= 0 && most < length) return { entries, least, most, places: undefined };
-      // The copy shows a uint32 from 2^31 on as negative.
+      // A uint32 of 2^31 or more is negative in the copy, so in that case the list itself is read again.
       if (least >= 0 || ownDType(list) !== DTYPES.uint32) list = narrow;
     }
     return resolveEach(caller, list, entries, axis, length, rule);
@@ -137,7 +145,9 @@ function resolveEach(
   rule: OutOfRange,
 ): Indices {
   const count = entries.length;
-  let [least, most, kept] = [length, 0, 0];
+  let least = length;
+  let most = 0;
+  let kept = 0;
   let places: Offsets | undefined;
   for (let i = 0; i < count; i++) {
     const item = items[i];

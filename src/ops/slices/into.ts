@@ -14,8 +14,8 @@ export function checkInto(caller: string, into: unknown, base: AnyShaped, length
 }
 
 /**
- * Checks the `base` of a slice function. Of a mosaic it looks only at the boxes that are `used`, so that a call costs by
- * what it selects.
+ * Checks that the `base` of a slice function is attached, and writable if it `isTarget`. Of a mosaic it looks only at
+ * the boxes that are `used`, so that a call's time follows what it selects.
  */
 export function checkBase(caller: string, base: AnyShaped, used: readonly AnyShaped[], isTarget: boolean): void {
   for (const array of isMosaic(base) ? [emptyBox(base), ...used] : [base]) {
@@ -24,13 +24,16 @@ export function checkBase(caller: string, base: AnyShaped, used: readonly AnySha
   }
 }
 
-/** It has no parts, but knows whether its mosaic was made with a constant. */
+/** A box with no parts. Its `checkWritable` still refuses a mosaic that was made with a constant or by `pad`. */
 function emptyBox(mosaic: AnyMosaic): AnyMosaic {
   const zeros = mosaic.lengths.map(() => 0);
   return mosaic.box(zeros, zeros);
 }
 
-/** The same elements with the axes of an index array as one, which gives `lengths`, if that is a view and needs no copy. */
+/**
+ * The array reshaped to `lengths`, in which the axes of an index array are merged into one. Undefined for a mosaic, or
+ * if that would need a copy.
+ */
 export function reshapedView(array: AnyShaped, lengths: readonly number[]): StridedView | undefined {
   if (isMosaic(array)) return undefined;
   if (lengths.length === array.lengths.length) return array;

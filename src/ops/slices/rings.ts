@@ -4,7 +4,9 @@ import type { StridedView } from "../../describe/view.js";
 import { changed } from "../../form/strides.js";
 import { copyMove } from "../../move/move.js";
 
-/** A box of the base, and where it lies in the window. There it comes up `laps` times in a row along each axis. */
+/**
+ * A box of the base at `corner`, which lies at `place` in the window. There it repeats `laps` times along each axis.
+ */
 interface RingBox {
   readonly corner: readonly number[];
   readonly lengths: readonly number[];
@@ -21,7 +23,8 @@ export function readingMoves(base: AnyShaped, starts: readonly number[], into: A
       copyMove(boxOfShaped(base, box.corner, box.lengths), boxOfShaped(into, box.place, box.lengths)),
     );
 
-  // Laps become axes, so that their number costs nothing. Only views can be given those.
+  // The window is longer than the ring. Its laps become extra axes, so that any number of them is one move. A mosaic
+  // cannot be given such axes, so this goes part by part.
   const moves: ShapedMove[] = [];
   for (const { corner, view } of partsOf(into))
     for (const box of ringBoxes(base.lengths, advanced(base, starts, corner), view.lengths))

@@ -35,10 +35,17 @@ export interface RowOp {
 
 export const REPLACING: RowOp = { makeNest: rowCopyNest, combination: -1 };
 
-// `npm run bench` measures these two, with its gathers and scatters.
-/** Rows that need two lookups pass through scratch in batches of this size: larger ones leave the cache, and smaller ones take more calls. */
+// `npm run bench -- slices` measures these two.
+
+/**
+ * Rows that need two lookups pass through scratch in batches of this many bytes. Higher overflows the cache; lower
+ * takes more calls.
+ */
 const BATCH_BYTES = 512 * 1024;
-/** For up to so many rows, sharing one plan among all lists gains more than a plan gains from knowing their bounds. */
+/**
+ * A plan for up to this many rows assumes that they span the whole axis, so that it serves every list. Higher forgoes
+ * the plans that a narrow span allows; lower plans again for more lists.
+ */
 const FEW_ROWS = 256;
 
 /** `into` is not empty. With `skips`, some of its rows are not selected, and keep their values. */
@@ -110,7 +117,7 @@ function writeRowsApart(executor: Executor, move: RowMove, values: StridedView, 
   }
 }
 
-/** What lies opposite a part of the base in the other side: all the rows, and the part's range on the other axes. */
+/** The box of `other` that matches one part of the base: all its rows, and the part's range on the other axes. */
 function facing({ axis }: RowMove, { view, corner }: SelectedRows, other: StridedView): StridedView {
   if (view.lengths.every((length, i) => i === axis || length === other.lengths[i])) return other;
   return boxOf(other, corner.with(axis, 0), view.lengths.with(axis, other.lengths[axis]));
@@ -159,7 +166,7 @@ function rowsTask(
   const count = entries.length;
   const base = listed === SOURCE ? source : target;
   const lengths = changed(source.lengths, axis, count);
-  // Lists that span about as much share a plan.
+  // A list that spans half the axis or more is planned as if it spanned all, so that such lists share a plan.
   const isWide = count <= FEW_ROWS || 2 * (rows.most - rows.least) >= base.lengths[axis];
   const least = isWide ? 0 : rows.least;
   const most = isWide ? base.lengths[axis] - 1 : rows.most;

@@ -35,7 +35,10 @@ export function selectRows(caller: string, base: AnyShaped, axis: number, rows: 
   return selected;
 }
 
-/** All the parts, or if the list is short beside them, the parts of each of its rows. */
+/**
+ * The parts to consider. If the list selects few rows compared with the number of parts, each row's parts are looked
+ * up, each cut to that one row; otherwise it is all of them.
+ */
 function partsNear(base: AnyMosaic, axis: number, entries: Offsets): readonly Part[] {
   const lengths = base.lengths.with(axis, 1);
   function partsOfRow(index: number): Part[] {

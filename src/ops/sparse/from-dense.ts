@@ -21,9 +21,15 @@ import { checkTolerance } from "./threshold.js";
 
 /** The kernels' indices and counts are unsigned 32-bit numbers. */
 const LONGEST_LINE = 2 ** 32 - 1;
-/** Nanoseconds to scan a byte. */
+/**
+ * The nanoseconds to scan a byte. Higher makes a pool split work too small to gain; lower leaves threads idle. Measure
+ * this and the next with `npm run bench -- sparse`.
+ */
 const BYTE_COST = 0.05;
-/** Without `into`, a matrix that has no more entries than this is read only once. */
+/**
+ * Without `into`, the first pass has room for this many entries, so a matrix with no more is read only once. Higher
+ * allocates more that may go unused; lower reads more matrices twice.
+ */
 const MOST_UNCOUNTED_ENTRIES = 2 ** 18;
 
 export interface Dense extends Pick<Scan, "lines" | "test" | "base" | "forced"> {
@@ -120,7 +126,10 @@ function denseScanNest([rows, row]: Axis[], _: unknown, { width, swap }: Pick<Li
   return scanNest({ at: 0, count: rows.count, length: row.count, pitch: rows.source, stride: row.source, width, swap });
 }
 
-/** Of lines [first, last). `counts` are those of the whole matrix: to be found, or else `isCounted` already. */
+/**
+ * The scan of lines [first, last), which stores entries [start, end). `counts` are those of the whole matrix: the scan
+ * fills them in, or if it `isCounted` is checked against them.
+ */
 function scanOf(
   { lines, test, base, forced }: Dense,
   counts: Uint32Array,
@@ -146,11 +155,12 @@ function shareCount(executor: Executor, { count, length, width }: Lines, arrays:
   return Math.min(length && count, executor.shareCount(count * length * width * BYTE_COST, arrays));
 }
 
-/** One for each share, with an even part of the lines and of `room` entries. */
+/** One scan for each share, with equally many of the lines, and of `room` entries. */
 function evenScans(executor: Executor, dense: Dense, counts: Uint32Array, arrays: Backing[], room: number): Scan[] {
   const shares = shareCount(executor, dense.lines, arrays);
   const cut = (whole: number, i: number): number => Math.floor((whole * i) / shares);
-  const [scans, { count }]: [Scan[], Lines] = [[], dense.lines];
+  const scans: Scan[] = [];
+  const { count } = dense.lines;
   for (let i = 0; i < shares; i++)
     scans.push(scanOf(dense, counts, false, cut(count, i), cut(count, i + 1), cut(room, i), cut(room, i + 1)));
   return scans;
@@ -193,8 +203,10 @@ export function* fromDense(
   const firsts: number[] = [];
   let total = 0;
   for (let i = 0, first = 0; i < scans.length; first += scans[i++].lines.count) {
-    const [middle, last] = [first + (stored[i]?.lines ?? 0), first + scans[i].lines.count];
-    const [count, left] = [stored[i]?.entries ?? 0, sumOf(counts, middle, last)];
+    const middle = first + (stored[i]?.lines ?? 0);
+    const last = first + scans[i].lines.count;
+    const count = stored[i]?.entries ?? 0;
+    const left = sumOf(counts, middle, last);
     shifts.push({ from: scans[i].start, to: total, count });
     total += count + left;
     // Lines that were found empty need no second look.
@@ -236,8 +248,9 @@ function closeUp(shifts: Shift[], room: Entries, entries: Entries): void {
     ...shifts.filter(({ from, to }) => to <= from),
     ...shifts.filter(({ from, to }) => to > from).reverse(),
   ];
-  for (const part of ["data", "indices"] as const) {
-    const [source, target] = [room[part], entries[part]];
+  for (const field of ["data", "indices"] as const) {
+    const source = room[field];
+    const target = entries[field];
     const { bytes } = target.dtype;
     for (const { from, to, count } of order)
       if (count > 0 && (from !== to || source.buffer !== target.buffer))

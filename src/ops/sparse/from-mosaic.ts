@@ -9,9 +9,10 @@ import { runMove } from "../run-move.js";
 import { type Dense, type Matrix, countLines, denseOf, storeCounted } from "./from-dense.js";
 import type { Result } from "./result.js";
 
-// A band has the share of the mosaic below, within these bounds, or else one line. Each band visits the parts that it meets, so
-// narrow ones are slow for a mosaic of long columns, and wide ones leave the cache. `npm run bench` has the sparse jobs.
-const BAND_SHARE = 1 / 64;
+// A band has this fraction of the mosaic's bytes, within the two bounds below, and at least one line. Higher takes more
+// memory and leaves the cache; lower visits the parts more often, which is slow for a mosaic of long columns. Measure
+// with `npm run bench -- sparse`.
+const BAND_FRACTION = 1 / 64;
 const LEAST_BAND_BYTES = 1024 * 1024;
 const MOST_BAND_BYTES = 64 * 1024 * 1024;
 
@@ -21,7 +22,7 @@ function forEachBand(executor: Executor, matrix: Matrix, visit: (band: Dense, fi
   if (array.byteLength === 0) return;
   const { element, lengths } = array;
   const lineBytes = lengths[1 - axis] * element.bytes;
-  const wanted = Math.min(Math.max(array.byteLength * BAND_SHARE, LEAST_BAND_BYTES), MOST_BAND_BYTES);
+  const wanted = Math.min(Math.max(array.byteLength * BAND_FRACTION, LEAST_BAND_BYTES), MOST_BAND_BYTES);
   const most = Math.min(Math.ceil(wanted / lineBytes), lengths[axis]);
   const { backing } = freshView(caller, element.name, lengths.with(axis, most));
   for (let first = 0; first < lengths[axis]; first += most) {

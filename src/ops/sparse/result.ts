@@ -71,9 +71,10 @@ export class Result {
     this.#types = { data: element, indices: DTYPES[index], major: DTYPES[isCoo ? index : pointer] };
 
     const given = checkOptions(caller, into, INTO_KEYS, "into");
-    const check = (part: keyof SparseArrays): Backing => {
-      const [name, type] = [`into.${this.#names[part]}`, this.#types[part]];
-      const backing = backingOf(caller, name, given[this.#names[part]]);
+    const check = (field: keyof SparseArrays): Backing => {
+      const name = `into.${this.#names[field]}`;
+      const type = this.#types[field];
+      const backing = backingOf(caller, name, given[this.#names[field]]);
       if (!backing.holds(type))
         fail(
           "TYPE_MISMATCH",
@@ -127,7 +128,10 @@ export class Result {
     };
   }
 
-  /** A zero for each line. Unless their `length` is given, they may lie where `finish` makes the pointers of them. */
+  /**
+   * A zeroed count for each line. Unless `length` is given, they may lie in the result's pointer array, where `finish`
+   * turns them into pointers in place.
+   */
   counts(length?: number): Uint32Array {
     const lines = this.matrix.shape[this.axis];
     if (length !== undefined || this.format === "coo" || this.#types.major.bytes === 8)
@@ -149,7 +153,10 @@ export class Result {
     return { indices: this.#array("indices", total), data: this.#array("data", total) };
   }
 
-  /** Writes the pointers, or the rows: count i is then of row `rows[i]`, or else of row i. */
+  /**
+   * Turns the counts into pointers, or for "coo" into row indices. Count i is that of row `rows[i]`, or without `rows`
+   * of row i.
+   */
   finish(counts: Uint32Array, rows?: Float64Array): void {
     this.checkAttached();
     (this.format === "coo" ? writeRowIndices : writePointers)(
@@ -170,12 +177,13 @@ export class Result {
   }
 
   /** Gives the matrix one of its arrays. */
-  #array(part: keyof SparseArrays, length: number): Backing {
-    const [name, type] = [this.#names[part], this.#types[part]];
-    const { buffer, origin, length: bytes } = this.#into?.[part] ?? freshBacking(caller, type, length);
+  #array(field: keyof SparseArrays, length: number): Backing {
+    const name = this.#names[field];
+    const type = this.#types[field];
+    const { buffer, origin, length: bytes } = this.#into?.[field] ?? freshBacking(caller, type, length);
     if (bytes < length * type.bytes)
       fail("SIZE_MISMATCH", caller, `\`into.${name}\` needs ${length} entries, got ${Math.floor(bytes / type.bytes)}`);
     (this.matrix as Record<string, unknown>)[name] = arrayOver(type.name, buffer, origin, length);
-    return (this.#made[part] = new Backing(buffer, origin, length * type.bytes, type));
+    return (this.#made[field] = new Backing(buffer, origin, length * type.bytes, type));
   }
 }

@@ -19,7 +19,7 @@ export function checkSelection(caller: string, name: string, given: unknown, axi
     return { first, count, step, length: count, list: undefined };
   }
 
-  // A short list is copied sooner to a plain array.
+  // A short list is copied to a plain array, which is quicker to make than a typed one.
   const items = checkMask(caller, name, given, axisLength) ?? checkList(caller, name, given);
   const list = (items.length > MAX_RANK ? checkIntegers : checkPerAxis)(caller, name, items);
   const { length } = list;
@@ -37,13 +37,17 @@ export function checkSelection(caller: string, name: string, given: unknown, axi
   return { first, count: last + 1 - first, step: 1, length, list: isRange ? undefined : list };
 }
 
-/** A list of indices that lie further apart is looked up in a hash table, so that memory follows its length. */
+/**
+ * A list gets a direct table if the range that it spans is at most SMALL_TABLE, plus MOST_TABLE_GAP for each index;
+ * otherwise a hash table. Higher spends memory and time on empty entries; lower takes the slower hash lookups more
+ * often. Measure with `npm run bench -- sparse`.
+ */
 const MOST_TABLE_GAP = 16;
 const SMALL_TABLE = 2 ** 16;
 
 /** Where the indices of a selection go in the result. */
 export interface Places extends Progression {
-  /** Of a list: one more than the first place of each index that it covers, or 0. */
+  /** For a list: at `index - first`, one more than the index's first place in the result, or 0 if it is not listed. */
   readonly table: Int32Array | undefined;
   /** In place of `table`: the same numbers, where `slotOf` puts them. A Map would stop at 2^24 entries. */
   readonly hashed: Int32Array | undefined;
@@ -65,7 +69,7 @@ export function placesOf(caller: string, { first, count, step, length, list }: S
   return places;
 }
 
-/** -1 if the index is not selected. */
+/** The first place in the result that `index` goes to, or -1 if it is not selected. */
 export function firstPlace({ first, count, step, table, hashed, list }: Places, index: number): number {
   let steps = index - first;
   if (step !== 1) steps = steps % step === 0 ? steps / step || 0 : -1;

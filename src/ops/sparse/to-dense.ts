@@ -19,13 +19,23 @@ import type { DenseOptions, SparseInput } from "./types.js";
 
 const caller = "toDense";
 const OPTIONS = ["rows", "columns", "order", "into"] as const;
-/** A shorter line is not worth a call of `fill`. */
+/**
+ * Lines of at least this many bytes are zeroed one by one, just before their entries are placed. Higher passes over
+ * more results twice; lower pays a `fill` for short lines. Measure this and the next three with `npm run bench --
+ * sparse`.
+ */
 const LEAST_CLEARED_BYTES = 1024;
-/** In nanoseconds. */
+/**
+ * The nanoseconds for a byte of the result, and for an entry. Higher makes a pool split work too small to gain; lower
+ * leaves threads idle.
+ */
 const BYTE_COST = 0.05;
 const ENTRY_COST = 1;
-/** The entries of a narrower range are found first. Those of a wider one are picked out while they are put. */
-const LEAST_DIRECT_SHARE = 1 / 32;
+/**
+ * If a range selects at least this fraction of an axis, its entries are picked out while they are placed; otherwise
+ * they are collected first. Higher copies more entries twice; lower tests many unselected ones in the slower loop.
+ */
+const LEAST_DIRECT_FRACTION = 1 / 32;
 
 /** A pool gives its threads some lines each. */
 export const DENSIFY: Job<Densifying, void> = { name: "densify", run: densify };
@@ -73,7 +83,7 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
     },
   );
   result.checkAttached(caller, "into");
-  const input = isDirect(given, LEAST_DIRECT_SHARE) ? given : collect(given);
+  const input = isDirect(given, LEAST_DIRECT_FRACTION) ? given : collect(given);
   const total = input === given ? checkLines(given) : input.count;
   const { byteLength, element } = result;
   if (byteLength === 0) return result as Shaped;
