@@ -1,6 +1,7 @@
 // Runs suites against the public API. Like all that it imports, it works in any runtime.
 import { PLACEMENTS, withPlacement } from "./placement.js";
 import { bits } from "./suites/bits.js";
+import { composition } from "./suites/composition.js";
 import { conversions } from "./suites/conversions.js";
 import { cursors } from "./suites/cursors.js";
 import { descriptors } from "./suites/descriptors.js";
@@ -29,6 +30,7 @@ export const SUITES = {
   reductions,
   sparse,
   selections,
+  composition,
 };
 
 const FAILURES_SHOWN = 10;

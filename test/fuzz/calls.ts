@@ -45,7 +45,7 @@ const MAKES_LAYOUT = new Set(
   "contiguous vector indexedBlock indexed struct subarray darray resized layoutFromJSON".split(" "),
 );
 
-/** A longer list that starts with a number has nothing else. */
+/** A longer list that starts with a number or a boolean has nothing else. */
 const LONGEST_MIXED = 200;
 
 /** Gives values to calls and places. `mover` has the functions that a pool takes over. */
@@ -68,7 +68,7 @@ export class Evaluator {
       return this.#known.get(expression);
     }
     if (Array.isArray(expression))
-      return expression.length > LONGEST_MIXED && typeof expression[0] === "number"
+      return expression.length > LONGEST_MIXED && ["number", "boolean"].includes(typeof expression[0])
         ? expression
         : expression.map((item) => this.value(item));
     if (!isRecord(expression)) return expression;

@@ -13,14 +13,16 @@ import type { Trial } from "./trial.js";
 const NEVER_INTEGERS = [NaN, 0.5, -1.5, "1", true, Symbol("hostile"), () => 1, [[]], Promise.resolve(1)];
 const OTHERS = [undefined, null, {}, [], -1, 0, 1, -0, Infinity, -Infinity, 2 ** 53, -(2 ** 53), 1e300, 7n, 2n ** 64n];
 const TAKE_FRACTIONS = new Set(["subtract", "scale", "bias", "clamp", "ignore", "tolerance"]);
+const NEVER_NOTATION = ["", "a", "1:2:3:4", "::0", "1.5", "1:b", "--1", "0x1", "1e1", "..", "...:", "1,2"];
+const TAKE_MASKS = new Set(["gather", "scatter", "rows", "columns"]);
 
-/** Every place in a call where a value stands, with the name of the option that it belongs to. */
+/** Every place in a call where a value stands, with the name of the option, or else the function, that it is given to. */
 function sitesOf(holder, found = [], option = "", seen = new Set()) {
   if (seen.has(holder)) return found;
   seen.add(holder);
   if (holder instanceof Call) {
     if (holder.receiver) sitesOf(holder.receiver, found, "", seen);
-    return sitesOf(holder.args, found, "", seen);
+    return sitesOf(holder.args, found, holder.name, seen);
   }
   for (const key of Object.keys(holder).slice(0, 12)) {
     const [value, name] = [holder[key], Array.isArray(holder) ? option : key];
@@ -40,8 +42,17 @@ function spoil(random: Random, call: Call) {
     // A sparse matrix may have other fields.
     return !("format" in value && "shape" in value);
   }
+  if (style === 0 && option === "slice") {
+    holder[key] = random.pick(NEVER_NOTATION);
+    return true;
+  }
   if (style === 1 && Number.isInteger(value)) holder[key] = value + random.pick([2 ** 32, -(2 ** 32), 2 ** 33, 1, -1]);
   else holder[key] = random.pick(random.chance(0.5) ? NEVER_INTEGERS : OTHERS);
+  const isNotation = option === "slice" && holder[key] === "1";
+  const isMask = TAKE_MASKS.has(option) && holder.length === 1 && holder[key] === true;
+  if (isNotation || isMask) return false;
+  // A list of booleans and anything else is neither a mask nor indices.
+  if (TAKE_MASKS.has(option) && typeof value === "boolean") return holder.length > 1 && holder[key] !== true;
   return Number.isInteger(value) && NEVER_INTEGERS.includes(holder[key]) && !TAKE_FRACTIONS.has(option);
 }
 

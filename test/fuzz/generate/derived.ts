@@ -4,7 +4,7 @@ import type { Random } from "../random.js";
 import { TYPES, denseStrides, outerSum, product, progression, rangeIndices } from "../reference/dtypes.js";
 import type { Trial } from "../trial.js";
 import { anyDType, anyFactors, anyShape } from "./shapes.js";
-import { type ViewModel, anyRange, anyView, viewAddresses } from "./views.js";
+import { type ViewModel, anyRange, anySpelling, anyView, viewAddresses } from "./views.js";
 
 interface Derived extends ViewModel {
   readonly lowerBounds: number[];
@@ -28,7 +28,8 @@ function selecting(random: Random, view: Derived, name: string, pick: (length: n
   );
   const axes = offsetsOf(view.shape).map((offsets, axis) => [picks[axis][1]].flat().map((index) => offsets[index]));
   const shape = picks.flatMap(([, indices]) => (Array.isArray(indices) ? indices.length : []));
-  const call = view.call.method(name, ...picks.slice(0, given).map(([argument]) => argument));
+  const args = picks.slice(0, given).map(([argument]) => argument);
+  const call = view.call.method(name, ...(name === "slice" ? anySpelling(random, args, picks.length) : args));
   return derived(view, call, axes, shape, name === "section" ? 1 : 0);
 }
 

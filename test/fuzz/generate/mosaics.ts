@@ -6,7 +6,7 @@ import type { Trial } from "../trial.js";
 import { anyNumbers } from "./numbers.js";
 import type { RegionModel } from "./regions.js";
 import { anyParts, anyShape } from "./shapes.js";
-import { type ViewModel, anyBareBytesType, anyByteType, anyView } from "./views.js";
+import { type ViewModel, anyBareBytesType, anyByteType, anySpelling, anyView } from "./views.js";
 
 /** `slot` counts the views that the array was made from. A constant has none, and lies in a block of the model's. */
 interface Element {
@@ -55,10 +55,13 @@ export function anyStandIns(trial: Trial, model: ShapedModel) {
   return { data: model.isMosaic ? places : places[0], addresses: shapedAddresses(model, "little", places) };
 }
 
+/** The model of a mosaic has an object for each element, so larger ones take too long. */
+export const MOST_MOSAIC_ELEMENTS = 200_000;
+
 /** Half are records of a few channels, which is where parts take turns. */
 export function anyMosaicShape(trial: Trial, most = trial.budget) {
   const { random } = trial;
-  const budget = Math.min(most, 200_000);
+  const budget = Math.min(most, MOST_MOSAIC_ELEMENTS);
   if (random.chance(0.5)) return anyShape(random, budget, random.int(1, 4));
   const channels = random.pick([2, 3, 4, random.int(1, 20), random.size(150)]);
   return [...anyShape(random, Math.ceil(budget / Math.sqrt(channels)), random.int(1, 2)), channels];
@@ -199,13 +202,13 @@ function anyDerived(trial: Trial, dtype: string, shape: number[], use: string, d
   }
   if (style === 2) {
     const [whole, index] = [anyMosaic(trial, dtype, shape.toSpliced(axis, 0, 2), use, depth), random.below(2)];
-    const made = whole.call.method("slice", ...skipped, index);
+    const made = whole.call.method("slice", ...anySpelling(random, [...skipped, index], whole.shape.length));
     return { ...picked(whole, made, allIndices(whole.shape).with(axis, [index])), shape };
   }
   const [start, step] = [random.below(3), random.pick([1, 1, 2, 3])];
   const stop = start + shape[axis] * step;
   const whole = anyMosaic(trial, dtype, shape.with(axis, stop + random.below(3)), use, depth);
-  const made = whole.call.method("slice", ...skipped, { start, stop, step });
+  const made = whole.call.method("slice", ...anySpelling(random, [...skipped, { start, stop, step }], shape.length));
   return picked(whole, made, allIndices(shape).with(axis, progression(shape[axis], step, start)));
 }
 

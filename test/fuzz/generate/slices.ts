@@ -2,12 +2,13 @@
 import { call } from "../calls.js";
 import { bytesOf, same, sameBytes } from "../compare.js";
 import type { Random } from "../random.js";
-import { TYPES, byteAddresses, denseStrides, outerSum, product, progression } from "../reference/dtypes.js";
-import { COMBINE, isShortFloat } from "../reference/values.js";
+import { TYPES, denseStrides, outerSum, product, progression } from "../reference/dtypes.js";
+import { COMBINE, isShortFloat, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
-import { anyNumbers, loadWords, storeComputed } from "./numbers.js";
-import { anyDType, anyIntegers, anyShape } from "./shapes.js";
-import { type ViewModel, anyView, viewAddresses } from "./views.js";
+import { type ArrayModel, anyArray, anyArrayOrBare, anyHolding, anyMask } from "./arrays.js";
+import { anyNumbers, storeComputed } from "./numbers.js";
+import { anyDType, anyFactors, anyIntegers, anyShape } from "./shapes.js";
+import { anyView } from "./views.js";
 
 const RULES = ["error", "clamp", "wrap", "restart", "skip"];
 
@@ -29,14 +30,16 @@ function anyIndex(random: Random, last: number, strayShare: number) {
 interface Selection {
   /** The shape of what is read or written. */
   readonly shape: number[];
-  /** For each of its elements, the row-major index of the base's, or NaN. Undefined if the call must refuse. */
-  readonly picked: Float64Array | undefined;
+  /** For each of its elements, the row-major index of the base's, or NaN. */
+  readonly picked: Float64Array;
+  /** The code of the error, if the call must refuse. */
+  readonly refusal: string | undefined;
 }
 
-function selection(baseShape: number[], axes: number[][], valid: boolean): Selection {
+function pickedBy(baseShape: number[], axes: number[][]) {
   const strides = denseStrides(baseShape, 1);
   const offsets = axes.map((indices, axis) => indices.map((index) => index * strides[axis]));
-  return { shape: axes.map((indices) => indices.length), picked: valid ? outerSum(0, offsets) : undefined };
+  return outerSum(0, offsets);
 }
 
 function anyWindow(random: Random, baseShape: number[]) {
@@ -61,10 +64,61 @@ function anyWindow(random: Random, baseShape: number[]) {
   const given = (list: number[]) => (list.length === 1 && random.chance(0.5) ? list[0] : anyIntegers(random, list));
   const axis = named ? given(chosen.map((each) => each - random.pick([0, all.length]))) : undefined;
   return {
-    ...selection(baseShape, axes, valid),
+    shape: axes.map((indices) => indices.length),
+    picked: pickedBy(baseShape, axes),
+    refusal: valid ? undefined : "OUT_OF_BOUNDS",
     size: given(size),
     options: { start: given(start), axis, ring, outOfRange },
   };
+}
+
+/** Indices as the library is given them, with their `shape`, and as a row-major `list`. */
+interface Indices {
+  readonly given: unknown;
+  readonly shape: number[];
+  readonly list: number[];
+  readonly refusal?: string;
+}
+
+const INDEX_DTYPES = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"];
+
+/** A shape of any rank with `count` elements. */
+function anyIndexShape(random: Random, count: number) {
+  return count === 1 && random.chance(0.5) ? [] : anyFactors(random, count, random.int(1, 3));
+}
+
+/** Mostly indices below `length`, in a list, a view or a mosaic. */
+function anyChosenIndices(trial: Trial, count: number, length: number, outOfRange?: string): Indices {
+  const { random } = trial;
+  const strayShare = random.chance(outOfRange ? 0.6 : 0.05) ? random.pick([0.01, 0.1, 0.9]) : 0;
+  const bulk = count > 8 ? random.fork() : random;
+  let list = bulk.list(count, () => anyIndex(bulk, length - 1, strayShare));
+  if (random.chance(0.15)) list.sort((a, b) => a - b);
+  if (random.chance(0.1)) list = progression(Math.min(count, length));
+  if (random.chance(0.6)) {
+    const integers = anyIntegers(random, list);
+    const given = Array.isArray(integers) || random.chance(0.3) ? integers : trial.placeCopy(integers);
+    return { given, shape: [list.length], list };
+  }
+  const wordsIn = (dtype: string) => TYPES[dtype].array.from(list, dtype.endsWith("64") ? BigInt : Number);
+  const dtype = random
+    .shuffled(INDEX_DTYPES)
+    .find((each) => wordsIn(each).every((word, i) => Number(word) === list[i]));
+  const shape = anyIndexShape(random, list.length);
+  return { given: anyHolding(trial, dtype, shape, wordsIn(dtype)).given, shape, list };
+}
+
+/** Whatever an array holds, so that it may be broadcast or padded, or overlap what the call writes. */
+function anyFoundIndices(trial: Trial, count: number): Indices {
+  const dtype = trial.random.pick(["uint8", "int8", "int16", "uint32"]);
+  const { given, shape, addresses } = anyArray(trial, dtype, anyIndexShape(trial.random, count), "source");
+  return { given, shape, list: [...wordsOf(dtype, trial.load(addresses))] };
+}
+
+function anyMaskIndices(trial: Trial, length: number): Indices {
+  const isWrong = trial.random.chance(0.05);
+  const { given, indices } = anyMask(trial, isWrong ? length + trial.random.pick(length > 1 ? [1, -1] : [1]) : length);
+  return { given, shape: [indices.length], list: indices, refusal: isWrong ? "SIZE_MISMATCH" : undefined };
 }
 
 function anyList(trial: Trial, baseShape: number[]) {
@@ -73,17 +127,18 @@ function anyList(trial: Trial, baseShape: number[]) {
   const length = baseShape[axis];
   const room = Math.ceil((2 * trial.budget * length) / product(baseShape));
   const count = random.chance(0.03) ? 0 : random.size(room);
-  const strayShare = random.chance(outOfRange ? 0.6 : 0.05) ? random.pick([0.01, 0.1, 0.9]) : 0;
-  const bulk = count > 8 ? random.fork() : random;
-  let list = bulk.list(count, () => anyIndex(bulk, length - 1, strayShare));
-  if (random.chance(0.15)) list.sort((a, b) => a - b);
-  if (random.chance(0.1)) list = progression(Math.min(count, length));
+  let indices: Indices;
+  const style = random.below(5);
+  if (style === 4) indices = anyMaskIndices(trial, length);
+  else if (style === 3 && outOfRange) indices = anyFoundIndices(trial, count);
+  else indices = anyChosenIndices(trial, count, length, outOfRange);
   const axes = baseShape.map((each) => progression(each));
-  axes[axis] = list.map((index) => settled(index, length - 1, length, outOfRange));
-  const indices = anyIntegers(random, list);
+  axes[axis] = indices.list.map((index) => settled(index, length - 1, length, outOfRange));
   return {
-    ...selection(baseShape, axes, !axes[axis].includes(undefined)),
-    indices: Array.isArray(indices) || random.chance(0.3) ? indices : trial.placeCopy(indices),
+    shape: baseShape.toSpliced(axis, 1, ...indices.shape),
+    picked: pickedBy(baseShape, axes),
+    refusal: indices.refusal ?? (axes[axis].includes(undefined) ? "OUT_OF_BOUNDS" : undefined),
+    indices: indices.given,
     options: { axis: axis === 0 ? random.maybe(0) : axis - random.pick([0, baseShape.length]), outOfRange },
   };
 }
@@ -100,27 +155,27 @@ function transferElements(dtype: string, source: Uint8Array, from, target: Uint8
   return target;
 }
 
-function addRead(trial: Trial, base: ViewModel, { shape, picked }: Selection, callWith) {
+function addRead(trial: Trial, base: ArrayModel, { shape, picked, refusal }: Selection, callWith) {
   const { dtype } = base;
-  const into = trial.random.chance(0.7) ? anyView(trial, dtype, shape, "distinct") : undefined;
-  if (!picked) return trial.steps.push({ call: callWith(into?.call), refusal: "OUT_OF_BOUNDS" });
-  const old = into ? trial.load(viewAddresses(into)) : new Uint8Array(picked.length * TYPES[dtype].bytes);
-  const bytes = transferElements(dtype, trial.load(viewAddresses(base)), picked, old, progression(picked.length));
-  if (into) trial.store(viewAddresses(into), bytes);
+  const into = trial.random.chance(0.7) ? anyArray(trial, dtype, shape, "distinct") : undefined;
+  if (refusal) return trial.steps.push({ call: callWith(into?.given), refusal });
+  const old = into ? trial.load(into.addresses) : new Uint8Array(picked.length * TYPES[dtype].bytes);
+  const bytes = transferElements(dtype, trial.load(base.addresses), picked, old, progression(picked.length));
+  if (into) trial.store(into.addresses, bytes);
   function check(result) {
     same("the shape", [...result.shape], shape);
     if (!into) sameBytes("the result", result.toTypedArray(), bytes);
   }
-  trial.steps.push({ call: callWith(into?.call), check });
+  trial.steps.push({ call: callWith(into?.given), check });
 }
 
-function addWrite(trial: Trial, base: ViewModel, { shape, picked }: Selection, callWith, op = "replace") {
-  const { dtype } = base;
-  const values = (op === "replace" ? anyView : anyNumbers)(trial, dtype, shape, "source");
-  trial.steps.push({ call: callWith(values.call), refusal: picked ? undefined : "OUT_OF_BOUNDS" });
-  if (!picked) return;
-  const [given, words] = [loadWords(trial, values), loadWords(trial, base)];
-  const addresses = byteAddresses(base.elements, dtype, base.bigEndian);
+function addWrite(trial: Trial, base: ArrayModel, { shape, picked, refusal }: Selection, callWith, op = "replace") {
+  const { dtype, addresses } = base;
+  const values = anyArray(trial, dtype, shape, "source", op === "replace" ? anyView : anyNumbers);
+  trial.steps.push({ call: callWith(values.given), refusal });
+  if (refusal) return;
+  const given = wordsOf(dtype, trial.load(values.addresses));
+  const words = wordsOf(dtype, trial.load(addresses));
   if (op === "replace") {
     trial.store(addresses, transferElements(dtype, bytesOf(given), progression(picked.length), bytesOf(words), picked));
     return;
@@ -136,34 +191,36 @@ function addWrite(trial: Trial, base: ViewModel, { shape, picked }: Selection, c
 }
 
 export function addDynamicSlice(trial: Trial) {
-  const base = anyView(trial, anyDType(trial.random), anyBaseShape(trial), "source");
+  const base = anyArrayOrBare(trial, anyDType(trial.random), anyBaseShape(trial), "source");
   const { options, size, ...window } = anyWindow(trial.random, base.shape);
-  addRead(trial, base, window, (into) => call("dynamicSlice", base.call, { ...options, size, into }));
+  addRead(trial, base, window, (into) => call("dynamicSlice", base.given, { ...options, size, into }));
 }
 
 export function addDynamicUpdate(trial: Trial) {
-  const base = anyView(trial, anyDType(trial.random), anyBaseShape(trial), "distinct");
+  const base = anyArrayOrBare(trial, anyDType(trial.random), anyBaseShape(trial), "distinct");
   const window = anyWindow(trial.random, base.shape);
-  addWrite(trial, base, window, (update) => call("dynamicUpdateSlice", base.call, update, window.options));
+  addWrite(trial, base, window, (update) => call("dynamicUpdateSlice", base.given, update, window.options));
 }
 
 export function addGather(trial: Trial) {
-  const base = anyView(trial, anyDType(trial.random), anyBaseShape(trial), "source");
+  const base = anyArrayOrBare(trial, anyDType(trial.random), anyBaseShape(trial), "source");
   const list = anyList(trial, base.shape);
-  addRead(trial, base, list, (into) => call("gather", base.call, list.indices, { ...list.options, into }));
+  addRead(trial, base, list, (into) => call("gather", base.given, list.indices, { ...list.options, into }));
 }
 
 export function addScatter(trial: Trial) {
   const dtype = anyDType(trial.random);
   const computes = dtype !== "bool" && !dtype.startsWith("complex") && !isShortFloat(dtype);
-  const op = computes ? trial.random.maybe("replace", "add", "add", "min", "max") : undefined;
-  const base = anyNumbers(trial, dtype, anyBaseShape(trial), "distinct");
+  const base = anyArrayOrBare(trial, dtype, anyBaseShape(trial), "distinct");
+  // Where the parts of a mosaic share bytes, what an op leaves there is open.
+  const isDistinct = !trial.sharing || new Set(base.addresses).size === base.addresses.length;
+  const op = computes && isDistinct ? trial.random.maybe("replace", "add", "add", "min", "max") : undefined;
   const list = anyList(trial, base.shape);
   addWrite(
     trial,
     base,
     list,
-    (values) => call("scatter", base.call, list.indices, values, { ...list.options, op }),
+    (values) => call("scatter", base.given, list.indices, values, { ...list.options, op }),
     op,
   );
 }

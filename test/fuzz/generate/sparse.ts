@@ -4,7 +4,8 @@ import { bytesOf, same, sameBytes } from "../compare.js";
 import { ALL_DTYPES, TYPES, progression, rangeIndices } from "../reference/dtypes.js";
 import { isShortFloat, valueOf, wordFor, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
-import { anyNumbers, forgiveNaNs, loadWords, season, storeComputed } from "./numbers.js";
+import { anyArray, anyMask } from "./arrays.js";
+import { anyNumbers, forgiveNaNs, season, storeComputed } from "./numbers.js";
 import { anyDType, anyIntegers, anyShape } from "./shapes.js";
 import { anyRange, anyView, viewAddresses } from "./views.js";
 
@@ -45,17 +46,18 @@ function formatted({ dtype, shape, row, col, source, values }: Entries, format: 
 function anyDense(trial: Trial) {
   const { random } = trial;
   const [dtype, shape] = [anyDType(random), anyShape(random, trial.budget, 2)];
-  const view = anyNumbers(trial, dtype, shape, "source", random.pick([0.5, 0.9, 0.99, 0.05, 0, 1]));
+  const zeroShare = random.pick([0.5, 0.9, 0.99, 0.05, 0, 1]);
+  const dense = anyArray(trial, dtype, shape, "source", (...args) => anyNumbers(...args, zeroShare));
   const complex = dtype.startsWith("complex");
   const tolerance =
     !complex && random.chance(0.3) ? random.pick([0, 0.1, 0.5, 1, 100.25, 2 ** 31, 2 ** 63, 1e300]) : undefined;
-  const words = loadWords(trial, view);
+  const words = wordsOf(dtype, trial.load(dense.addresses));
   const dropped = (word) => valueOf(dtype, word) <= (tolerance ?? 0) && valueOf(dtype, word) >= -(tolerance ?? 0);
   const source = progression(shape[0] * shape[1]).filter((i) =>
     complex ? words[2 * i] !== 0 || words[2 * i + 1] !== 0 : !dropped(words[i]),
   );
   const [row, col] = [source.map((i) => Math.floor(i / shape[1])), source.map((i) => i % shape[1])];
-  return { view, tolerance, entries: { dtype, shape, row, col, source, values: bytesOf(words) } };
+  return { dense, tolerance, entries: { dtype, shape, row, col, source, values: bytesOf(words) } };
 }
 
 /** Unsorted, with duplicates and stored zeros. The entries are returned in stored order. */
@@ -82,11 +84,11 @@ function anySparse(trial: Trial) {
 }
 
 export function addCountNonzeros(trial: Trial) {
-  const { view, tolerance, entries } = anyDense(trial);
+  const { dense, tolerance, entries } = anyDense(trial);
   const per = trial.random.maybe("row", "column");
-  const counts = per === "column" ? countsOf(entries.col, view.shape[1]) : countsOf(entries.row, view.shape[0]);
+  const counts = per === "column" ? countsOf(entries.col, dense.shape[1]) : countsOf(entries.row, dense.shape[0]);
   trial.steps.push({
-    call: call("countNonzeros", view.call, { per, tolerance }),
+    call: call("countNonzeros", dense.given, { per, tolerance }),
     check: (result) =>
       same("the result", { ...result }, { total: entries.row.length, counts: Int32Array.from(counts) }),
   });
@@ -119,7 +121,7 @@ function anySelected(trial: Trial) {
 
 export function addToSparse(trial: Trial) {
   const { random } = trial;
-  const { view, tolerance, input, entries, rows, columns } = (random.chance(0.6) ? anyDense : anySelected)(trial);
+  const { dense, tolerance, input, entries, rows, columns } = (random.chance(0.6) ? anyDense : anySelected)(trial);
   const [format, indexBase] = [random.maybe(...FORMATS), random.maybe(0, 1)];
   const [indexType, indptrType] = [
     random.maybe("int32", "int64"),
@@ -133,8 +135,8 @@ export function addToSparse(trial: Trial) {
   }
 
   let [counts, into, refusal] = [undefined, undefined, undefined];
-  if (view && random.chance(0.3)) {
-    counts = format === "csc" ? countsOf(entries.col, view.shape[1]) : countsOf(entries.row, view.shape[0]);
+  if (dense && random.chance(0.3)) {
+    counts = format === "csc" ? countsOf(entries.col, dense.shape[1]) : countsOf(entries.row, dense.shape[0]);
     if (counts.length > 0 && random.chance(0.2)) [counts, refusal] = [miscounted(trial, counts), "INVALID_ARGUMENT"];
     counts = anyIntegers(random, counts);
   }
@@ -162,16 +164,18 @@ export function addToSparse(trial: Trial) {
     }
   }
   const options = { format, indexBase, indexType, indptrType, tolerance, counts, rows, columns, into };
-  trial.steps.push({ call: call("toSparse", view?.call ?? input, options), refusal, check });
+  trial.steps.push({ call: call("toSparse", dense?.given ?? input, options), refusal, check });
 }
 
-function anySelection({ random }: Trial, length: number) {
-  const style = random.below(4);
+function anySelection(trial: Trial, length: number) {
+  const { random } = trial;
+  const style = random.below(5);
   if (style < 2 || length === 0) return { given: undefined, indices: progression(length) };
   if (style === 2) {
     const range = anyRange(random, length);
     return { given: range, indices: rangeIndices(range, length) };
   }
+  if (style === 3) return anyMask(trial, length);
   const bulk = random.fork();
   const indices = bulk.list(random.size(length + 2) - 1, () => bulk.below(length));
   return { given: anyIntegers(random, indices), indices };

@@ -82,3 +82,21 @@ export function anyRange(random: Random, length: number) {
     random.chance(0.4) ? random.maybe(null) : random.signed(random.chance(0.1) ? 2 ** 33 : length + 1);
   return { start: end(), stop: end(), step: random.maybe(1, -1, 2, -2, 3, -5, null, 2 ** 32 + 1) };
 }
+
+/** One argument of `slice` in NumPy's notation. */
+function notation(axis): string {
+  if (typeof axis === "number") return String(axis);
+  const { start, stop, step } = axis ?? {};
+  return `${start ?? ""}:${stop ?? ""}${step === undefined ? "" : `:${step ?? ""}`}`;
+}
+
+/** Arguments of `slice` that mean what `axes` do: at times in NumPy's notation, or with "..." for whole axes in a row. */
+export function anySpelling(random: Random, axes: unknown[], rank: number) {
+  const spelled = (list: unknown[]) => list.map((axis) => (random.chance(0.3) ? notation(axis) : axis));
+  if (!random.chance(0.3)) return spelled(axes);
+  const all = progression(rank).map((axis) => axes[axis] ?? null);
+  const first = random.int(0, rank);
+  let end = first;
+  while (all[end] === null && random.chance(0.8)) end++;
+  return [...spelled(all.slice(0, first)), "...", ...spelled(all.slice(end))];
+}
