@@ -1,6 +1,7 @@
 // Guards for arguments. Each takes the public function's name and the argument's, and builds a message only on failure.
 import { freshArray } from "./dtypes.js";
-import { fail, invalid, show } from "./errors.js";
+import { detached, fail, invalid, show } from "./errors.js";
+import { leaseOf } from "./leases.js";
 
 export const MAX_RANK = 32;
 
@@ -107,8 +108,7 @@ export function checkList(caller: string, name: string, value: unknown): ArrayLi
   const { length } = list;
   if (length === undefined && typeof list.asList === "function") return list.asList(caller, name);
   if (!Number.isSafeInteger(length) || (length as number) < 0) invalid(caller, name, "a list", value);
-  if (ArrayBuffer.isView(value) && !(0 in value) && isDetached(value))
-    fail("DETACHED", caller, `\`${name}\` lies in a buffer that was transferred or shrunk`);
+  if (ArrayBuffer.isView(value) && (0 in value ? leaseOf(value)?.hasEnded : isDetached(value))) detached(caller, name);
   return value as ArrayLike<unknown>;
 }
 

@@ -13,7 +13,7 @@ export type ErrorCode =
  * What every function throws on bad input, before it writes anything. The message names the function, the
  * argument, the rule and the value received.
  *
- * DETACHED: the buffer was transferred or shrunk, or its unshared WebAssembly.Memory grew.
+ * DETACHED: the buffer was transferred or shrunk, its unshared WebAssembly.Memory grew, or its arena freed the array.
  * LIMIT: rank over 32; a layout nested over 64 deep, or of over 2^20 nodes; a size or bound past 2^53 - 1;
  * a fresh result over 4 GiB; an array too long for the runtime to view as bytes.
  * IO: a server's reply was wrong or failed, or the stored bytes changed or ended early.
@@ -41,6 +41,14 @@ export function fail(code: ErrorCode, caller: string, problem: string): never {
 /** Throws "caller: `name` must be rule, got value". */
 export function invalid(caller: string, name: string, rule: string, value: unknown): never {
   fail("INVALID_ARGUMENT", caller, `\`${name}\` must be ${rule}, got ${show(value)}`);
+}
+
+export function detached(caller: string, name: string): never {
+  fail(
+    "DETACHED",
+    caller,
+    `\`${name}\` lies in a buffer that was transferred or shrunk, in a WebAssembly.Memory that grew, or in an array that its arena has freed`,
+  );
 }
 
 const SHOWN_ITEMS = 33;

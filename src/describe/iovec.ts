@@ -5,7 +5,7 @@ import type { ByteOrder } from "../core/types.js";
 import { canonical } from "../form/canonical.js";
 import { type Form, run, sameForm } from "../form/form.js";
 import { Backing, newBacking } from "../memory/backing.js";
-import { JointLease } from "../memory/leases.js";
+import { JointLease } from "../core/leases.js";
 import { ChainedPieces } from "../move/chained-pieces.js";
 import { type Piece, pieceOf } from "../move/piece.js";
 import { Pieces } from "../move/pieces.js";

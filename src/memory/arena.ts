@@ -3,7 +3,7 @@ import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { type ArrayOf, type DType, arrayOver, checkDType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { type Allocator, ForeignHeap, type Heap, unsharedHeap } from "./heaps.js";
-import { BlockLease, type Tenants, leaseOf, tenantsByBuffer } from "./leases.js";
+import { BlockLease, type Tenants, leaseOf, tenantsByBuffer } from "../core/leases.js";
 import { Ranges } from "./ranges.js";
 
 const MiB = 2 ** 20;
@@ -183,7 +183,8 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
 /** The leases in `buffer`. Another module's memory gets a new buffer each time it grows, and each has its own. */
 function tenantsOf(buffer: ArrayBufferLike, { ownedFrom }: Heap): Tenants {
   let tenants = tenantsByBuffer.get(buffer);
-  if (!tenants) tenantsByBuffer.set(buffer, (tenants = { byArray: new WeakMap(), byAddress: new Ranges(), ownedFrom }));
+  if (!tenants)
+    tenantsByBuffer.set(buffer, (tenants = { byArray: new WeakMap(), byAddress: new Ranges<BlockLease>(), ownedFrom }));
   return tenants;
 }
 

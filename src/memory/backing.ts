@@ -1,8 +1,8 @@
 // The bytes that a description lies in: one array of the user's, or a block of the library's own.
 import { isDetached } from "../core/checks.js";
 import { type ArrayOf, DTYPES, type DType, type DTypeInfo, holdsDType, ownDType } from "../core/dtypes.js";
-import { fail, invalid } from "../core/errors.js";
-import { type Lease, leaseOf } from "./leases.js";
+import { detached, fail, invalid } from "../core/errors.js";
+import { type Lease, leaseOf } from "../core/leases.js";
 import { isShared } from "./wasm.js";
 import { type Workspace, residents } from "./workspace.js";
 
@@ -161,14 +161,6 @@ export class Backing {
  */
 export function isLost(bytes: Uint8Array): boolean {
   return bytes[0] === undefined;
-}
-
-export function detached(caller: string, name: string): never {
-  fail(
-    "DETACHED",
-    caller,
-    `\`${name}\` lies in a buffer that was transferred or shrunk, in a WebAssembly.Memory that grew, or in an array that its arena has freed`,
-  );
 }
 
 const backings = new WeakMap<object, Backing>();

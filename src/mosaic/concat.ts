@@ -8,6 +8,7 @@ import type { Scalar } from "../describe/scalars.js";
 import { isShaped } from "../describe/shaped.js";
 import { StridedView } from "../describe/view.js";
 import { changed, elementCount } from "../form/strides.js";
+import { isBytes } from "../memory/backing.js";
 import { balancedJoin } from "./balance.js";
 import { type IndexMap, REPEATS, boxMap } from "./index-map.js";
 import {
@@ -67,7 +68,7 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   const given: unknown[] = [];
   for (let i = 0; i < length; i++) {
     const part: unknown = parts[i];
-    given.push(ArrayBuffer.isView(part) ? checkArray(caller, `parts[${i}]`, part) : part);
+    given.push(isBytes(part) ? checkArray(caller, `parts[${i}]`, part) : part);
   }
   const first = given.find(isShaped) ?? invalid(caller, "parts", "a list with a view or a mosaic in it", parts);
   const stacks = caller === "stack";

@@ -4,10 +4,12 @@
 import type { Task } from "../exec/executor.js";
 import { MOST_TILED_MEMBERS } from "../kernels/group/family.js";
 import { RECORDS, recordsNest } from "../kernels/records/family.js";
+import type { RecordMember } from "../kernels/records/tile.js";
 import type { Backing } from "../memory/backing.js";
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, axisOf, cellCount, offsetsAt } from "../nest/axis.js";
 import { type Nest, nestBytes } from "../nest/nest.js";
 import { cached } from "../plan/cache.js";
+import { keyOf } from "../plan/key.js";
 
 /**
  * A task with more bytes than this in each record is not grouped. Higher plans groups for tasks whose runs are long
@@ -22,7 +24,7 @@ const MOST_PLANES = 16;
 
 /** A nest as a loop over the records of one side. */
 interface RecordLoop {
-  /** A number unique to this loop, which stands for it in cache keys. */
+  /** Gives a key that holds it a hash of its own. */
   readonly id: number;
   /** The axes from record to record, the outermost first, which go upwards on that side. */
   readonly axes: readonly Axis[];
@@ -139,52 +141,53 @@ class Operands {
     addresses.push(address);
     return backings.push(backing) - 1;
   }
-
-  /** The axes from record to record, with a stride for each operand. */
-  axes(): Axis[] {
-    return this.#records[0].axes.map(({ count }, axis) =>
-      axisOf(
-        count,
-        this.#records.map(({ axes }, i) => axes[axis].strides[this.#owns[i]]),
-      ),
-    );
-  }
 }
 
 function groupTask(candidates: readonly Candidate[], side: number): Task {
   const operands = new Operands();
   const { backings, addresses } = operands;
-  // Each member is its id, and then a number and an offset for each of its operands.
-  const key: number[] = [];
+  const key = keyOf(groupNestOf, {});
   for (let i = 0; i < candidates.length; i++) {
     const { task, records } = candidates[i];
     for (let plane = 0; plane < records.planes.length; plane++) {
       const offsets = records.planes[plane];
-      key.push(records.id);
+      key.addIdentity(records);
+      key.addNumber(records.id);
       for (let own = 0; own < offsets.length; own++) {
         const address = task.addresses[own] + offsets[own];
         const index =
           own === side && backings.length > side ? side : operands.indexOf(task.backings[own], address, records, own);
-        key.push(index, address - addresses[index]);
+        key.addNumber(index);
+        key.addNumber(address - addresses[index]);
       }
     }
   }
+  return { nest: cached(key, groupNestOf), backings, addresses };
+}
 
-  const nest = cached([recordsNest, ...key], () => {
-    let next = 0;
-    const members = candidates.flatMap(({ records }) =>
-      records.planes.map((own) => {
-        const pairs = key.slice(next + 1, (next += 1 + 2 * own.length));
-        return {
-          nest: records.nest,
-          operands: own.map((_, i) => pairs[2 * i]),
-          offsets: own.map((_, i) => pairs[2 * i + 1]),
-        };
-      }),
-    );
-    return recordsNest(operands.axes(), members);
-  });
-  return { nest, backings, addresses };
+/**
+ * Makes a group's nest from its key alone. Each member is there as its RecordLoop and that one's id, and then for each of
+ * its operands the group's operand that it lies in and its offset there.
+ */
+function groupNestOf(key: readonly unknown[]): Nest {
+  const members: RecordMember[] = [];
+  /** For each of the group's operands, its strides from record to record: those of the first member that has it. */
+  const strides: number[][] = [];
+  const first = key.findIndex((item) => typeof item === "object" && item !== null);
+  for (let next = first; next < key.length;) {
+    const { nest, axes } = key[next] as RecordLoop;
+    const numbers = key.slice(next + 2, (next += 2 + 2 * nest.op.cells.length)) as number[];
+    const operands = numbers.filter((_, i) => i % 2 === 0);
+    operands.forEach((operand, own) => (strides[operand] ??= axes.map((along) => along.strides[own])));
+    members.push({ nest, operands, offsets: numbers.filter((_, i) => i % 2 === 1) });
+  }
+  const axes = (key[first] as RecordLoop).axes.map(({ count }, axis) =>
+    axisOf(
+      count,
+      strides.map((each) => each[axis]),
+    ),
+  );
+  return recordsNest(axes, members);
 }
 
 /** The shortest stride other than 0 in an operand, in bytes. */

@@ -1,6 +1,6 @@
 import { type ListLike, checkChoice, checkOptions } from "../core/checks.js";
 import { type ArrayOf, type DType, type DTypeInfo, arrayOver } from "../core/dtypes.js";
-import { fail } from "../core/errors.js";
+import { detached, fail } from "../core/errors.js";
 import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
 import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
 import { RegionBase } from "../describe/region.js";
@@ -9,7 +9,7 @@ import type { AnyMosaic, AnyShaped, MosaicHook, Part } from "../describe/shaped.
 import { checkIsList, freshView } from "../describe/view.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { elementCount } from "../form/strides.js";
-import { type Backing, detached } from "../memory/backing.js";
+import type { Backing } from "../memory/backing.js";
 import { copyMove } from "../move/move.js";
 import type { Pieces } from "../move/pieces.js";
 import { over } from "../move/views.js";

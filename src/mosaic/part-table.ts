@@ -4,6 +4,7 @@
 import type { Part } from "../describe/shaped.js";
 import type { Executor } from "../exec/executor.js";
 import { copyApart } from "../move/move.js";
+import { MOST_LOOPED_BYTES } from "../move/small.js";
 import type { Strided } from "../move/tasks.js";
 import { LineBatch } from "./line-batch.js";
 
@@ -37,12 +38,6 @@ interface Hull {
 
 /** The most parts in a leaf, which is searched one by one. Higher tests more parts; lower makes a larger tree. */
 const MOST_LEAF_PARTS = 32;
-/**
- * A line of up to this many bytes is moved byte by byte. Higher moves long lines slowly; lower pays `copyApart`'s setup
- * for short ones.
- */
-const MOST_LOOPED_BYTES = 128;
-
 export class PartTable {
   readonly #parts: readonly Part[];
   readonly #rank: number;

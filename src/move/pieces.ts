@@ -1,8 +1,9 @@
 // A region as the engine moves it: forms in memory, one after another.
+import { detached } from "../core/errors.js";
+import { JointLease } from "../core/leases.js";
 import type { Executor } from "../exec/executor.js";
 import { indexAt, isPlainRun } from "../form/form.js";
-import { type Backing, detached, isLost } from "../memory/backing.js";
-import { JointLease } from "../memory/leases.js";
+import { type Backing, isLost } from "../memory/backing.js";
 import { movePiece, moveRange, moveThroughWindow } from "./forms.js";
 import type { Piece } from "./piece.js";
 import { WholeArrays } from "./whole-arrays.js";
@@ -16,7 +17,7 @@ export class Pieces {
    */
   readonly inOrder: boolean = true;
   /** Piece i has the packed bytes from starts[i] to starts[i + 1]. */
-  readonly #starts: number[] = [0];
+  readonly #starts: number[];
   // Flat lists, so that a pass over very many pieces follows few pointers.
   readonly #memories: object[];
   readonly #arrays: Uint8Array[];
@@ -26,11 +27,21 @@ export class Pieces {
 
   constructor(list: readonly Piece[]) {
     this.list = list;
-    for (const { form } of list) this.#starts.push(this.size + form.size);
-    this.#memories = list.map(({ backing }) => backing.memory);
-    this.#arrays = list.map(({ backing }) => backing.bytes);
-    this.#whole = list.length > 1 ? new WholeArrays(list) : undefined;
-    this.#lease = JointLease.of(list.map(({ backing }) => backing));
+    const { length } = list;
+    this.#starts = new Array<number>(length + 1);
+    this.#starts[0] = 0;
+    this.#memories = new Array<object>(length);
+    this.#arrays = new Array<Uint8Array>(length);
+    let hasLease = false;
+    for (let i = 0; i < length; i++) {
+      const { backing, form } = list[i];
+      this.#starts[i + 1] = this.#starts[i] + form.size;
+      this.#memories[i] = backing.memory;
+      this.#arrays[i] = backing.bytes;
+      hasLease ||= backing.lease !== undefined;
+    }
+    this.#whole = length > 1 ? new WholeArrays(list) : undefined;
+    this.#lease = hasLease ? JointLease.of(list.map(({ backing }) => backing)) : undefined;
   }
 
   get size(): number {

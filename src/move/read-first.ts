@@ -45,6 +45,7 @@ export function findOverlap(
 ): Overlap | undefined {
   if (inputs.length === 0 || targets.length === 0) return undefined;
   const target = targets[0];
+  if (targets.length === 1 && liesInOtherMemory(inputs, target)) return undefined;
   const written = new Targets(
     isPacked(target) ? target.piecesIn((inputs[0] as PackedBytes).soleMemory) : (targets as Located[]),
   );
@@ -60,6 +61,17 @@ export function findOverlap(
     else overlap.endangered.push(i);
   }
   return overlap;
+}
+
+/** The usual case, which needs no closer look. */
+function liesInOtherMemory(inputs: readonly (Located | PackedBytes)[], target: Located | PackedBytes): boolean {
+  const written = isPacked(target) ? target.soleMemory : target.backing.memory;
+  for (let i = 0; i < inputs.length; i++) {
+    const input = inputs[i];
+    const read = isPacked(input) ? input.soleMemory : input.backing.memory;
+    if (!read || !written || read === written) return false;
+  }
+  return true;
 }
 
 function metByAny(written: Targets, pieces: readonly Piece[]): Located | typeof SEVERAL | undefined {

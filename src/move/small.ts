@@ -33,6 +33,12 @@ const MOST_CONVERTED = 512;
 const MOST_GROUPED_PARTS = 64;
 const LEAST_GROUPED_BYTES = 1024;
 
+/**
+ * In such a mosaic, a line of up to this many bytes is moved byte by byte. Higher moves long lines slowly; lower pays `copyApart`'s setup
+ * for short ones.
+ */
+export const MOST_LOOPED_BYTES = 128;
+
 /** Whether a box of a mosaic, whose parts have `bytes` in it between them, is too finely cut to make tasks of. */
 export function areTooSmallToGroup(partCount: number, bytes: number): boolean {
   return partCount > MOST_GROUPED_PARTS && bytes < partCount * LEAST_GROUPED_BYTES;

@@ -4,7 +4,8 @@ import type { Task } from "../exec/executor.js";
 import type { Backing } from "../memory/backing.js";
 import { type Axis, axisOf } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
-import { type KeyData, cached, keyOf } from "../plan/cache.js";
+import { cached } from "../plan/cache.js";
+import { type KeyData, keyOf } from "../plan/key.js";
 
 /** How the elements of an operand are stored. */
 export interface ElementType {
@@ -43,16 +44,17 @@ export function stridedTask<S extends KeyData<S>>(
   extras?: TaskExtras,
 ): Task {
   const key = keyOf(makeNest, settings);
-  key.push(lengths.length);
-  for (let i = 0; i < lengths.length; i++) key.push(lengths[i]);
+  key.addNumber(lengths.length);
+  for (let i = 0; i < lengths.length; i++) key.addNumber(lengths[i]);
   const backings = new Array<Backing>(operands.length);
   const addresses = new Array<number>(operands.length);
   for (let i = 0; i < operands.length; i++) {
     const { backing, at, element, bigEndian, strides } = operands[i];
     backings[i] = backing;
     addresses[i] = at;
-    key.push(element.code, bigEndian);
-    for (let k = 0; k < strides.length; k++) key.push(strides[k]);
+    key.addNumber(element.code);
+    key.addNumber(+bigEndian);
+    for (let k = 0; k < strides.length; k++) key.addNumber(strides[k]);
   }
   const nest = cached(key, () => {
     const axes = lengths.map((count, k) =>

@@ -1,9 +1,9 @@
 import { checkInteger, checkOptions, checkSafe } from "../core/checks.js";
-import { fail } from "../core/errors.js";
+import { detached, fail } from "../core/errors.js";
+import { whileHolding } from "../core/leases.js";
 import type { RegionLike } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import { Backing, detached, isLost } from "../memory/backing.js";
-import { whileHolding } from "../memory/leases.js";
+import { Backing, isLost } from "../memory/backing.js";
 import { type RegionCursor, openCursor } from "../ops/cursor.js";
 import type { PackOptions } from "../ops/pack.js";
 import { checkNotAppending } from "./appending.js";

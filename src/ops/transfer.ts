@@ -1,12 +1,12 @@
 // An operation between two regions that is checked once and run many times.
 import type { DTypeInfo } from "../core/dtypes.js";
-import { fail } from "../core/errors.js";
+import { detached, fail } from "../core/errors.js";
 import { type AnyRegion, Patch, RegionBase } from "../describe/region.js";
 import { checkStandIn } from "../describe/stand-in.js";
 import { boundTask } from "../exec/bound-calls.js";
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
 import { runStep } from "../exec/interpreter.js";
-import { type Backing, detached } from "../memory/backing.js";
+import type { Backing } from "../memory/backing.js";
 import { backend } from "../memory/wasm.js";
 import { residents } from "../memory/workspace.js";
 import { type Operation, TRANSFER_RUN, type Transfer } from "../move/operation.js";

@@ -56,7 +56,11 @@ export class CallArguments<Args extends unknown[]> {
   constructor(caller: string, args: Args, ahead: ArraysInUse | undefined) {
     this.#caller = caller;
     this.#ahead = ahead;
-    this.values = args.map((each, i) => this.#read(each, i === 1 && TAKES_INDICES.has(caller), 0)) as Args;
+    this.values = args.map((each, i) => {
+      const areIndices = i === 1 && TAKES_INDICES.has(caller);
+      // Indices may be long, and a call that begins at once has read them all before it returns.
+      return areIndices && !ahead ? each : this.#read(each, areIndices, 0);
+    }) as Args;
   }
 
   #read(value: unknown, isList: boolean, depth: number): unknown {
@@ -78,14 +82,12 @@ export class CallArguments<Args extends unknown[]> {
       throw error;
     }
     // A list that an earlier call may write, such as indices that it converts, is data too.
-    if (isList && Symbol.iterator in data && this.#ahead && !this.#ahead.meets(backing))
-      return Uint8Array.prototype.slice.call(data);
+    if (isList && Symbol.iterator in data && !this.#ahead?.meets(backing)) return Uint8Array.prototype.slice.call(data);
     this.backings.push(backing);
     return data;
   }
 
   #readItems(items: readonly unknown[], isList: boolean, depth: number): readonly unknown[] {
-    if (!this.#ahead && isList) return items;
     // Stop at the first undefined item. Such a list is invalid anyway, and an Array of holes may be billions long.
     const copy = [];
     for (let item; (item = items[copy.length]) !== undefined;) copy.push(this.#read(item, isList, depth));

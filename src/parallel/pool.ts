@@ -3,7 +3,7 @@ import type { Executor } from "../exec/executor.js";
 import type { Phases } from "../exec/jobs.js";
 import { type Arena, arenaOver } from "../memory/arena.js";
 import type { Heap } from "../memory/heaps.js";
-import { whileHolding } from "../memory/leases.js";
+import { whileHolding } from "../core/leases.js";
 import type { Workspace } from "../memory/workspace.js";
 import { packBitsOn, unpackBitsOn } from "../ops/bits/bits.js";
 import { convertAllOn } from "../ops/convert-all.js";

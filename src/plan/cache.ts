@@ -4,44 +4,14 @@ import { mix } from "../form/form.js";
 import type { Workspace } from "../memory/workspace.js";
 import type { Nest, Placement, Planner } from "../nest/nest.js";
 import { type Step, forEachCall } from "../nest/steps.js";
+import type { Key } from "./key.js";
 import { planNest } from "./planner.js";
-
-/** All that a nest depends on, compared item by item. The first item is the function that makes the nest. */
-export type Key = readonly unknown[];
-
-/** Data that can be in a key: numbers, booleans and strings, in records and lists. */
-export type KeyData<S> = {
-  readonly [K in keyof S]: S[K] extends number | boolean | string | undefined | readonly number[]
-    ? S[K]
-    : S[K] extends (...args: never[]) => unknown
-      ? never
-      : KeyData<S[K]>;
-};
-
-/** The start of a key, to which a caller may add more. It has every field of the settings, so none can be left out. */
-export function keyOf<S extends KeyData<S>>(maker: (...args: never[]) => unknown, settings: S): unknown[] {
-  const key: unknown[] = [maker];
-  addFields(key, settings);
-  return key;
-}
-
-function addFields(key: unknown[], record: object): void {
-  for (const name in record) {
-    const value: unknown = record[name as keyof typeof record];
-    key.push(name);
-    if (typeof value !== "object" || value === null) key.push(value);
-    else if (Array.isArray(value)) key.push(value.length, ...(value as number[]));
-    else addFields(key, value);
-  }
-  // This ends a record, so that a field after it cannot pass for one inside it.
-  key.push(null);
-}
 
 /**
  * A hash table whose length is a power of two. A key may lie in any of WAYS neighbouring places, the newest first, so
  * the nests of one job seldom evict each other.
  */
-export type CacheTable = ({ readonly key: Key; readonly value: unknown } | undefined)[];
+export type CacheTable = ({ readonly items: readonly unknown[]; readonly value: unknown } | undefined)[];
 
 /**
  * The table's length, the places for one key, and the estimated bytes after which it is emptied. Higher holds more
@@ -78,28 +48,21 @@ export function emptyTable(places: number): CacheTable {
   return new Array<undefined>(places).fill(undefined);
 }
 
-/** What `make` gives, or gave for an equal key: mostly a nest. */
-export function cached<T>(key: Key, make: () => T, table = (recent ??= emptyTable(PLACES))): T {
-  let hash = 0;
-  for (let i = 1; i < key.length; i++) {
-    const item = key[i];
-    if (typeof item === "number") hash = mix(hash, item);
-    else if (item === true) hash = mix(hash, i);
-  }
-  const place = mix(hash, 0) & (table.length - WAYS);
+/** What `make` gives for the key's items, or gave for equal ones: mostly a nest. */
+export function cached<T>(
+  key: Key,
+  make: (items: readonly unknown[]) => T,
+  table = (recent ??= emptyTable(PLACES)),
+): T {
+  const place = mix(key.hash, 0) & (table.length - WAYS);
   for (let i = place, entry; i < place + WAYS && (entry = table[i]); i++)
-    if (sameKey(entry.key, key)) return entry.value as T;
-  const value = make();
+    if (key.equals(entry.items)) return entry.value as T;
+  const items = key.items();
+  const value = make(items);
   for (let i = place + WAYS - 1; i > place; i--) table[i] = table[i - 1];
-  table[place] = { key, value };
-  countBytes(ENTRY_BYTES * key.length);
+  table[place] = { items, value };
+  countBytes(ENTRY_BYTES * items.length);
   return value;
-}
-
-function sameKey(a: Key, b: Key): boolean {
-  let same = a.length === b.length;
-  for (let i = 0; same && i < a.length; i++) same = a[i] === b[i];
-  return same;
 }
 
 /**

@@ -1,7 +1,8 @@
 // Finds the nest between two forms in the cache. Forms are not numbers, so a key has their hashes and they are compared here.
 import { EMPTY, type Form, LIGHT_WEIGHT, USED_ONCE, sameForm } from "../form/form.js";
 import type { Nest } from "../nest/nest.js";
-import { type CacheTable, ENTRY_BYTES, type KeyData, WAYS, cached, countBytes, emptyTable, keyOf } from "./cache.js";
+import { type CacheTable, ENTRY_BYTES, WAYS, cached, countBytes, emptyTable } from "./cache.js";
+import { type KeyData, keyOf } from "./key.js";
 
 interface Entry<N> {
   readonly source: Form;
@@ -26,7 +27,8 @@ export function cachedBetween<S extends KeyData<S>, N extends Nest | undefined>(
   if (weight === USED_ONCE) return makeNest(source, target, settings);
   const table = weight > LIGHT_WEIGHT ? tableOf(ownerOf(source), ownerOf(target)) : undefined;
   const key = keyOf(makeNest, settings);
-  key.push(source.hash, target.hash);
+  key.addNumber(source.hash);
+  key.addNumber(target.hash);
   const entries = cached(key, (): Entry<N>[] => [], table);
   for (const entry of entries) if (sameForm(entry.source, source) && sameForm(entry.target, target)) return entry.nest;
   const nest = makeNest(source, target, settings);

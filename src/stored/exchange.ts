@@ -4,7 +4,7 @@ import type { ByteOrder } from "../core/types.js";
 import type { AnyRegion } from "../describe/region.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { type Backing, isLost } from "../memory/backing.js";
-import { whileHolding } from "../memory/leases.js";
+import { whileHolding } from "../core/leases.js";
 import { movePiece } from "../move/forms.js";
 import { pieceOf } from "../move/piece.js";
 import { type Slot, callEach } from "./call-each.js";

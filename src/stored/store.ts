@@ -1,7 +1,6 @@
 // What a store is, and the checks of stores and of their limits.
 import { type Options, checkInteger, checkOptions } from "../core/checks.js";
-import { fail, invalid } from "../core/errors.js";
-import { detached } from "../memory/backing.js";
+import { detached, fail, invalid } from "../core/errors.js";
 
 /** Anything that reads bytes at an offset. What its methods throw is passed on as it is. */
 export interface Store {

@@ -7,6 +7,7 @@ import {
   convert,
   copy,
   cursor,
+  gather,
   iovec,
   pack,
   prepare,
@@ -29,6 +30,9 @@ const values = () => counting(Int32Array, 4);
 /** Each describes the array before it is freed, and gives a use of that description. */
 const USES = {
   "the array": (array) => () => copy(values(), array),
+  "a list of indices": (array) => () => gather(new Int32Array(9), array),
+  "a list of factors": (array) => () => convert(values(), "float32", { scale: array, axis: 0 }),
+  "a shape": (array) => () => view(new Uint8Array(0), { shape: array }),
   "the array in a new iovec": (array) => () => iovec([array]),
   "a view":
     (array, made = view(array)) =>

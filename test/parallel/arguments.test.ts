@@ -98,3 +98,16 @@ test("long index lists are split, and pass through shared memory of a fixed size
   // Each phase has a small block for its claims.
   expect(sizes.length).toBeGreaterThan(6);
 });
+
+test("a list that the running call was given can be reused too, also one in the arena", async () => {
+  await using pool = await splittingPool(2);
+  const base = view(pool.arena.alloc("int32", 4 * 4096), { shape: [4, 4096] });
+  range(4).forEach((row) => base.set([row, 0], 10 + row));
+  const outputs = () => range(3).map(() => view(pool.arena.alloc("int32", 4 * 4096), { shape: [4, 4096] }));
+  for (const list of [new Int32Array(4), pool.arena.alloc("int32", 4)]) {
+    const [scaled, gathered] = [outputs(), outputs()];
+    await Promise.all(scaled.map((into, i) => pool.convert(base, into, { scale: list.fill(i + 1), axis: 0 })));
+    await Promise.all(gathered.map((into, i) => pool.gather(base, list.fill(i + 1), { into })));
+    expect([...scaled, ...gathered].map((each) => each.get(0, 0))).toEqual([10, 20, 30, 11, 12, 13]);
+  }
+});

@@ -44,13 +44,18 @@ export function readingMoves(base: AnyShaped, starts: readonly number[], into: A
 /** The moves from `update`, which is not empty, to a window of `base`. */
 export function writingMoves(base: AnyShaped, starts: readonly number[], update: AnyShaped): ShapedMove[] {
   if (!wraps(base, starts, update.lengths)) return [copyMove(update, boxOfShaped(base, starts, update.lengths))];
+  const lost = update.lengths.map((length, axis) => Math.max(length - base.lengths[axis], 0));
+  if (lost.every((count) => count === 0))
+    return ringBoxes(base.lengths, starts, update.lengths).map((box) =>
+      copyMove(boxOfShaped(update, box.place, box.lengths), boxOfShaped(base, box.corner, box.lengths)),
+    );
   // Only the last lap counts, since it overwrites those before it.
-  const lengths = update.lengths.map((length, axis) => Math.min(length, base.lengths[axis]));
-  const lost = update.lengths.map((length, axis) => length - lengths[axis]);
-  return ringBoxes(base.lengths, advanced(base, starts, lost), lengths).map((box) => {
-    const place = box.place.map((index, axis) => index + lost[axis]);
-    return copyMove(boxOfShaped(update, place, box.lengths), boxOfShaped(base, box.corner, box.lengths));
-  });
+  const lastLap = boxOfShaped(
+    update,
+    lost,
+    update.lengths.map((length, axis) => length - lost[axis]),
+  );
+  return writingMoves(base, advanced(base, starts, lost), lastLap);
 }
 
 function wraps(base: AnyShaped, starts: readonly number[], lengths: readonly number[]): boolean {

@@ -1,6 +1,5 @@
 // A lease is the time for which an arena's block belongs to the array that `alloc` gave. It ends when that array is freed.
 // The block goes back to its heap only once no asynchronous call holds it.
-import type { Ranges } from "./ranges.js";
 
 export interface Lease {
   readonly hasEnded: boolean;
@@ -75,7 +74,11 @@ export interface Tenants {
   /** Of the arrays that `alloc` gave, also those that were freed since. */
   readonly byArray: WeakMap<object, Lease>;
   /** The leases that have not ended, for finding the block around a subarray. */
-  readonly byAddress: Ranges<BlockLease>;
+  readonly byAddress: {
+    at(address: number): BlockLease | undefined;
+    add(lease: BlockLease): void;
+    remove(lease: BlockLease): void;
+  };
   /** From this address on, only the arena hands out memory. It is Infinity in another module's memory. */
   readonly ownedFrom: number;
 }
