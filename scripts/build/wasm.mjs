@@ -102,10 +102,13 @@ async function writeAlphabet() {
   await writeFile("src/memory/alphabet.generated.ts", text);
 }
 
-/** The plain and the shared module differ only in their memory's limits, which src/memory/wasm.ts fills in. */
+/** The folders of assembly/ that are compiled. */
+export const FAMILIES = readdirSync("assembly").filter((name) => existsSync(`assembly/${name}/index.ts`));
+
+/** The plain and the shared module differ only in their memory's limits, which src/memory/compile.ts fills in. */
 export async function buildWasm() {
   await writeAlphabet();
-  for (const family of readdirSync("assembly").filter((name) => existsSync(`assembly/${name}/index.ts`))) {
+  for (const family of FAMILIES) {
     const output = `src/kernels/${family}/wasm.generated.ts`;
     const heading = `// Written by scripts/build/wasm.mjs from sources ${fingerprint(family)}.\n`;
     if (existsSync(output) && readFileSync(output, "utf8").startsWith(heading)) continue;

@@ -3,10 +3,10 @@ import { readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 /**
- * Workers are sent the compiled kernels, and need no copy of the binaries.
+ * Leaves the inlined binaries out of a build that is given compiled modules, as a pool's workers are.
  * @type {import("esbuild").Plugin}
  */
-const withoutBinary = {
+export const withoutBinary = {
   name: "without-binary",
   setup(bundler) {
     bundler.onLoad({ filter: /wasm\.generated\.ts$/ }, async ({ path }) => ({

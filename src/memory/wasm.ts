@@ -1,30 +1,19 @@
 // Compiles a family's kernels on first use, and binds them to a memory.
 import { ALPHABET } from "./alphabet.generated.js";
+import { type Compilable, compile } from "./compile.js";
 
 /** Pointers may be passed as doubles of up to 2^32; those that come back need `>>> 0`. */
 export type Exports<Name extends string = string> = Readonly<Record<Name, (...numbers: number[]) => number>>;
 
-/** A wasm module that imports `env.memory` alone. */
-export interface Binary<Name extends string = string> {
-  readonly name: string;
-  /** The offset in the module of the five bytes that give the memory's limits. They are filled in before compiling. */
-  readonly limitsAt: number;
-  bytes(): Uint8Array<ArrayBuffer>;
+/** A family's kernels. */
+export interface Binary<Name extends string = string> extends Compilable {
   /** Only a type: the functions that its file in assembly/ exports and documents. */
   readonly exports?: Name;
 }
 
-/**
- * The limits of the imported memory in wasm's encoding: flags, minimum pages, and for a shared memory maximum pages.
- * The minimum is one page, since an engine that checks bounds in code, as Deno's does, can then skip the check of
- * constant offsets. A plain memory has no maximum, so its minimum is padded to make five bytes.
- */
-const PLAIN_LIMITS = [0, 129, 128, 128, 0];
-const SHARED_LIMITS = [3, 1, 128, 128, 4];
-
 /** Its one function has the instruction `i8x16.splat`. */
 // prettier-ignore
-const SIMD_PROBE: Binary = {
+export const SIMD_PROBE: Binary = {
   name: "probe",
   limitsAt: 29,
   bytes: () => Uint8Array.of(
@@ -50,12 +39,6 @@ export function decode(length: number, text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function bytesOfModule(binary: Binary, shared: boolean): Uint8Array<ArrayBuffer> {
-  const bytes = binary.bytes();
-  bytes.set(shared ? SHARED_LIMITS : PLAIN_LIMITS, binary.limitsAt);
-  return bytes;
-}
-
 /** Compiled modules by name; undefined where compiling has failed. */
 export type Modules = Map<string, WebAssembly.Module | undefined>;
 const plainModules: Modules = new Map();
@@ -67,7 +50,7 @@ export function compiled(binary: Binary, shared: boolean): WebAssembly.Module | 
   const modules = shared ? sharedModules : plainModules;
   if (!modules.has(binary.name))
     try {
-      modules.set(binary.name, new WebAssembly.Module(bytesOfModule(binary, shared)));
+      modules.set(binary.name, compile(binary, shared));
     } catch {
       modules.set(binary.name, undefined);
     }

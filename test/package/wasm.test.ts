@@ -1,6 +1,6 @@
 // The kernels run in other modules' memory, so they may own nothing in it and do nothing when they are loaded.
 import { describe, expect, test } from "vitest";
-import { bytesOfModule } from "../../src/memory/wasm.js";
+import { bytesOfModule } from "../../src/memory/compile.js";
 import { BINARIES } from "../../src/parallel/jobs.js";
 
 /** By id, as in the WebAssembly specification. */
