@@ -17,6 +17,13 @@ export type ErrorCode =
  * LIMIT: rank over 32; a layout nested over 64 deep, or of over 2^20 nodes; a size or bound past 2^53 - 1;
  * a fresh result over 4 GiB; an array too long for the runtime to view as bytes.
  * IO: a server's reply was wrong or failed, or the stored bytes changed or ended early.
+ *
+ * @example
+ * try {
+ *   view(new Uint8Array(3), { shape: [2, 2] });
+ * } catch (error) {
+ *   if (error instanceof RestrideError) console.log(error.code); // SIZE_MISMATCH
+ * }
  */
 export class RestrideError extends Error {
   static {

@@ -7,7 +7,13 @@ import { listed, repeated, withBounds } from "./typemap.js";
 
 type Displaced = { displacements: Integers } | { byteDisplacements: Integers };
 
-/** `count` copies of `type`, an extent apart. No data moves. LIMIT if a size or bound passes 2^53 - 1. */
+/**
+ * `count` copies of `type`, an extent apart. No data moves. LIMIT if a size or bound passes 2^53 - 1.
+ *
+ * @example
+ * const triple = contiguous("float32", { count: 3 });
+ * console.log(triple.size); // 12
+ */
 export function contiguous(type: LayoutLike, options: { count: number }): Layout {
   const caller = "contiguous";
   const old = checkLayout(caller, "type", type);
@@ -18,6 +24,10 @@ export function contiguous(type: LayoutLike, options: { count: number }): Layout
 /**
  * `count` blocks of `blockLength` (default 1) copies of `type`, `stride` extents or `byteStride` bytes apart. The
  * stride may be negative or 0. No data moves. LIMIT if a size or bound passes 2^53 - 1.
+ *
+ * @example
+ * const column = vector("uint8", { count: 2, stride: 3 });
+ * console.log(pack(region(Uint8Array.of(1, 2, 3, 4, 5, 6), column)).join()); // 1,4
  */
 export function vector(
   type: LayoutLike,
@@ -47,6 +57,10 @@ export function vector(
 /**
  * Blocks of `blockLength` (default 1) copies of `type`, at `displacements` extents or at `byteDisplacements`, which may
  * be negative, unsorted or repeated. The list is copied; no data moves. LIMIT if a size or bound passes 2^53 - 1.
+ *
+ * @example
+ * const pairs = indexedBlock("uint8", { blockLength: 2, displacements: [3, 0] });
+ * console.log(pack(region(Uint8Array.of(1, 2, 3, 4, 5), pairs)).join()); // 4,5,1,2
  */
 export function indexedBlock(type: LayoutLike, options: { blockLength?: number } & Displaced): Layout {
   const caller = "indexedBlock";
@@ -57,7 +71,13 @@ export function indexedBlock(type: LayoutLike, options: { blockLength?: number }
   return derived(caller, old, { blockLength, [name]: list }, listed(caller, old.map, list, unit, blockLength ?? 1));
 }
 
-/** As `indexedBlock`, with a length for each block. SIZE_MISMATCH if the two lists differ in length. */
+/**
+ * As `indexedBlock`, with a length for each block. SIZE_MISMATCH if the two lists differ in length.
+ *
+ * @example
+ * const triangle = indexed("uint8", { blockLengths: [2, 1], displacements: [0, 3] });
+ * console.log(pack(region(Uint8Array.of(1, 2, 3, 4), triangle)).join()); // 1,2,4
+ */
 export function indexed(type: LayoutLike, options: { blockLengths: Integers } & Displaced): Layout {
   const caller = "indexed";
   const old = checkLayout(caller, "type", type);
@@ -77,6 +97,10 @@ export function indexed(type: LayoutLike, options: { blockLengths: Integers } & 
 /**
  * The elements of `type` with another `lb` (default 0) and `extent`, in bytes; the extent may be negative or 0.
  * No data moves. LIMIT if a bound passes 2^53 - 1.
+ *
+ * @example
+ * const everyOther = resized("uint8", { extent: 2 });
+ * console.log(pack(region(Uint8Array.of(1, 2, 3, 4), everyOther, { count: 2 })).join()); // 1,3
  */
 export function resized(type: LayoutLike, options: { lb?: number; extent: number }): Layout {
   const caller = "resized";

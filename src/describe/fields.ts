@@ -14,6 +14,11 @@ const caller = "fields";
  * count n is not 1. No data moves. A struct inside gives names such as "outer.inner"; a named field of another kind is
  * UNSUPPORTED. Without `count`, the data after `byteOffset` must hold whole records (SIZE_MISMATCH); with it, the named
  * fields must lie inside `data` (OUT_OF_BOUNDS).
+ *
+ * @example
+ * const point = struct([{ name: "x", type: "int16" }, { name: "y", type: "int16" }]);
+ * const { y } = fields(Int16Array.of(1, 2, 3, 4), point);
+ * console.log(y.toTypedArray().join()); // 2,4
  */
 export function fields(
   data: Bytes,

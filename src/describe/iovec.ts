@@ -108,6 +108,10 @@ export class IoVec extends RegionBase implements Composite {
 /**
  * A scatter/gather list: its entries one after another. They may be strided, nested, and in different buffers.
  * The list is copied; no data moves. LIMIT past 2^24 entries, those of nested lists included.
+ *
+ * @example
+ * const message = iovec([Uint8Array.of(1, 2), Uint8Array.of(3)]);
+ * console.log(pack(message).join()); // 1,2,3
  */
 export function iovec(entries: readonly RegionLike[]): Region;
 export function iovec(entries: readonly RegionLike[], ...more: unknown[]): Region {

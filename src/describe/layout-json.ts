@@ -10,7 +10,13 @@ const caller = "layoutFromJSON";
 const OF_ONE_TYPE = { contiguous, vector, indexedBlock, indexed, subarray, darray, resized };
 const KINDS = ["struct", ...Object.keys(OF_ONE_TYPE)];
 
-/** The layout that `toJSON` wrote. No data moves. The input is not trusted: it fails as the constructors do, and says where. */
+/**
+ * The layout that `toJSON` wrote. No data moves. The input is not trusted: it fails as the constructors do, and says where.
+ *
+ * @example
+ * const text = JSON.stringify(vector("float32", { count: 4, stride: 2 }));
+ * console.log(layoutFromJSON(JSON.parse(text)).size); // 16
+ */
 export function layoutFromJSON(json: LayoutJSON): Layout {
   // An object that the input holds many times is read once.
   const seen = new Map<unknown, Layout>();

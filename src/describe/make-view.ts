@@ -24,6 +24,10 @@ const VIEW_OPTIONS = [
  * bounds of 0, "little". `byteOffset` is the first element's place in `data`. Only bytes that the view reaches must
  * exist (OUT_OF_BOUNDS), so a padded image's last row may be short; with no strides and no `byteOffset`, the shape must
  * cover `data` exactly (SIZE_MISMATCH). Without strides, one length may be -1.
+ *
+ * @example
+ * const matrix = view(Float32Array.of(1, 2, 3, 4, 5, 6), { shape: [2, 3] });
+ * console.log(matrix.get(1, 0)); // 4
  */
 export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
   data: A,

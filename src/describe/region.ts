@@ -210,6 +210,10 @@ class LayoutRegion extends Patch {
 /**
  * `count` (default 1) copies of a layout, an extent apart; displacement 0 lies at `byteOffset` in `data`. No data moves.
  * OUT_OF_BOUNDS if an element lies outside `data`.
+ *
+ * @example
+ * const middle = region(Uint8Array.of(1, 2, 3, 4), "uint8", { count: 2, byteOffset: 1 });
+ * console.log(pack(middle).join()); // 2,3
  */
 export function region(data: Bytes, layout: LayoutLike, options?: { count?: number; byteOffset?: number }): Region {
   const caller = "region";

@@ -19,6 +19,10 @@ const caller = "struct";
  * follows the one before it, aligned as in C, and the extent is padded likewise; `packed` makes the alignment 1.
  * `align`, a power of two, places a field and counts towards the struct's alignment, also when `packed`.
  * No data moves. INVALID_ARGUMENT if two fields have one name.
+ *
+ * @example
+ * const record = struct([{ name: "tag", type: "uint8" }, { name: "value", type: "float32" }]);
+ * console.log(record.size, record.extent); // 5 8
  */
 export function struct(
   fields: readonly { type: LayoutLike; count?: number; byteOffset?: number; name?: string; align?: number }[],

@@ -28,6 +28,10 @@ function selectionOfArray(
 /**
  * The box of `size` elements from `start`, in an array of `shape` and `order` (default "C"). No data moves.
  * OUT_OF_BOUNDS if the box leaves the array.
+ *
+ * @example
+ * const corner = subarray("uint8", { shape: [2, 3], size: [2, 2], start: [0, 1] });
+ * console.log(pack(region(Uint8Array.of(1, 2, 3, 4, 5, 6), corner)).join()); // 2,3,5,6
  */
 export function subarray(
   type: LayoutLike,
@@ -57,6 +61,10 @@ const DISTRIBUTIONS: readonly Distribution[] = ["block", "cyclic", "none"];
 /**
  * The share of process `rank` in an array of `shape` that is dealt over a row-major `grid` of processes. A null block
  * size is MPI's default. No data moves. INVALID_ARGUMENT if "block" leaves some of an axis out, or "none" has several processes.
+ *
+ * @example
+ * const share = darray("uint8", { shape: [6], grid: [2], rank: 1, distributions: ["cyclic"] });
+ * console.log(pack(region(Uint8Array.of(1, 2, 3, 4, 5, 6), share)).join()); // 2,4,6
  */
 export function darray(
   type: LayoutLike,

@@ -30,6 +30,10 @@ const KNOWN =
  * values it shows whether or not they are `normalized`. The view keeps `array` alive, and is read-only if that is.
  * Any other object is INVALID_ARGUMENT, and elements that have no dtype here are UNSUPPORTED. A `dtype` given must be
  * the array's, else TYPE_MISMATCH.
+ *
+ * @example
+ * const image = { width: 2, height: 1, data: new Uint8ClampedArray(8) };
+ * console.log(viewOf(image).shape); // [ 1, 2, 4 ]
  */
 export function viewOf<D extends DType = DType>(array: object, options?: { dtype?: D }): View<NoInfer<D>> {
   const { dtype } = checkOptions(caller, options, ["dtype"]);

@@ -29,6 +29,13 @@ export function arenaOver(heap: Heap): Arena<ArrayBufferLike> {
 /**
  * Memory that the kernels reach directly: arrays from one arena are moved without staging. It is optional.
  * It never grows. A freed array, and every view and transfer made from it, is DETACHED.
+ *
+ * @example
+ * const arena = new Arena();
+ * const data = arena.alloc("float32", 3);
+ * fill(data, 1);
+ * console.log(data.join()); // 1,1,1
+ * arena.dispose();
  */
 export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposable {
   readonly #capacity: number;

@@ -100,7 +100,12 @@ export function fixedMemory(bytes: number, shared: boolean): WebAssembly.Memory 
   return new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
 }
 
-/** "js" where WebAssembly SIMD cannot be compiled (a strict CSP, say), else "simd". Results are the same. It never fails. */
+/**
+ * "js" where WebAssembly SIMD cannot be compiled (a strict CSP, say), else "simd". Results are the same. It never fails.
+ *
+ * @example
+ * console.log(backend()); // simd
+ */
 export function backend(): "simd" | "js" {
   return hasSimd(false) ? "simd" : "js";
 }

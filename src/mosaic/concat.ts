@@ -45,6 +45,10 @@ interface PadOptions<D extends DType> {
  * The parts one after another along `axis` (default 0), as NumPy's `concatenate`. No data moves. They have one dtype
  * (TYPE_MISMATCH) and the same lengths on the other axes (SIZE_MISMATCH), and may differ in buffer, strides and byte
  * order. A scalar is a constant part of length 1 on `axis`. LIMIT past 2^20 parts.
+ *
+ * @example
+ * const joined = concat([Int32Array.of(1, 2), Int32Array.of(3)]);
+ * console.log(joined.toTypedArray().join()); // 1,2,3
  */
 export function concat<D extends DType>(parts: Parts<D>, options?: { axis?: number }): Mosaic<D>;
 /** A typed array is a part with one axis. */
@@ -53,7 +57,13 @@ export function concat(parts: unknown, options?: unknown): Mosaic {
   return joinParts("concat", parts, options);
 }
 
-/** As `concat`, along a new axis: the parts have one shape, and a scalar is a constant of that shape. */
+/**
+ * As `concat`, along a new axis: the parts have one shape, and a scalar is a constant of that shape.
+ *
+ * @example
+ * const pairs = stack([Int32Array.of(1, 2), Int32Array.of(3, 4)], { axis: 1 });
+ * console.log(pairs.toTypedArray().join()); // 1,3,2,4
+ */
 export function stack<D extends DType>(parts: Parts<D>, options?: { axis?: number }): Mosaic<D>;
 /** A typed array is a part with one axis. */
 export function stack<P>(parts: BareParts<P>, options?: { axis?: number }): Mosaic<BareDType<P>>;
@@ -135,6 +145,10 @@ type Widths = readonly [before: number, after: number];
 /**
  * The source with a border, in NumPy's modes; "constant" with zero by default. No data moves. `widths` is one number for
  * every side, or one [before, after] or null for each axis, and may exceed the source's lengths. LIMIT past 2^20 parts.
+ *
+ * @example
+ * const padded = pad(Int32Array.of(1, 2, 3), 1, { mode: "edge" });
+ * console.log(padded.toTypedArray().join()); // 1,1,2,3,3
  */
 export function pad<D extends DType>(source: Shaped<D>, widths: PadWidths, options?: PadOptions<NoInfer<D>>): Mosaic<D>;
 /** A typed array is a source with one axis. */

@@ -28,6 +28,14 @@ const BLOCKING_MS = 2;
  * A store that reads and writes a regular file at given positions. The caller opens, sizes and closes it, and the store
  * has the length that it had at this call. If it has shrunk since, any write is IO, as is a read of the lost bytes. A
  * write to a file that is open to append is INVALID_ARGUMENT. The system's errors are passed on unchanged.
+ *
+ * @example
+ * import { open, writeFile } from "node:fs/promises";
+ * await writeFile("matrix.raw", Uint8Array.of(1, 2, 3, 4));
+ * const file = await open("matrix.raw");
+ * const matrix = storedView(await fileStore(file), { shape: [2, 2] });
+ * console.log((await load(matrix.slice(1))).toTypedArray().join()); // 3,4
+ * await file.close();
  */
 export function fileStore(file: File): Promise<Store> {
   return new Promise((resolve) => resolve(storeOf(checkFile("fileStore", file))));

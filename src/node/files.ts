@@ -19,6 +19,13 @@ import { type OpenFile, checkFile, moveSome } from "./system-calls.js";
  *
  * Calls on one descriptor with no `position` each stay whole, and run in the order in which they were made. With a
  * `position`, a file that is open to append is INVALID_ARGUMENT.
+ *
+ * @example
+ * import { open, readFile } from "node:fs/promises";
+ * const file = await open("reversed.raw", "w");
+ * await writeRegion(file, view(Uint8Array.of(1, 2, 3)).flip());
+ * await file.close();
+ * console.log((await readFile("reversed.raw")).join()); // 3,2,1
  */
 export function writeRegion(
   file: File,
@@ -33,6 +40,14 @@ export function writeRegion(
  * the byte count. It rejects as `unpack` fails, with SIZE_MISMATCH at an early end of file, and with the system's
  * errors unchanged; then some of the target may be written. Calls with no `position` keep their order, as those of
  * `writeRegion` do.
+ *
+ * @example
+ * import { open, writeFile } from "node:fs/promises";
+ * await writeFile("samples.raw", Uint8Array.of(7, 8));
+ * const [file, data] = [await open("samples.raw"), new Uint8Array(4)];
+ * await readRegion(file, view(data).slice("::2"));
+ * console.log(data.join()); // 7,0,8,0
+ * await file.close();
  */
 export function readRegion(
   file: File,

@@ -23,6 +23,11 @@ export type MoveList = readonly (readonly [
  * Several `convert`s in one pass over memory, as for the fields of records or the channels of pixels. A scalar source is
  * a `fill`, and takes no options. All are checked first, and all sources count as read first. Where targets overlap,
  * either value may land.
+ *
+ * @example
+ * const pairs = view(new Uint8Array(4), { shape: [2, 2] });
+ * convertAll([[Float32Array.of(1, 2), pairs.slice(null, 0)], [255, pairs.slice(null, 1)]]);
+ * console.log(pairs.toTypedArray().join()); // 1,255,2,255
  */
 export function convertAll(moves: MoveList): void;
 export function convertAll(moves: MoveList, ...more: unknown[]): void {
@@ -33,7 +38,15 @@ export function convertAllOn(executor: Executor, moves: MoveList, ...more: unkno
   moveAll(executor, "convertAll", checkMoves("convertAll", moves, more));
 }
 
-/** A `convertAll` that is checked and planned now, and fails as that does. Its `run` takes no stand-ins. */
+/**
+ * A `convertAll` that is checked and planned now, and fails as that does. Its `run` takes no stand-ins.
+ *
+ * @example
+ * const [x, y, both] = [Float32Array.of(1), Int16Array.of(2), view(new Float64Array(2))];
+ * const update = prepareAll([[x, both.slice(":1")], [y, both.slice("1:")]]);
+ * update.run();
+ * console.log(both.toTypedArray().join()); // 1,2
+ */
 export function prepareAll(moves: MoveList): Transfer;
 export function prepareAll(moves: MoveList, ...more: unknown[]): Transfer {
   return prepareAllOn(CALLING_THREAD, moves, ...more);

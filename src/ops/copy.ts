@@ -13,6 +13,11 @@ import { runMove } from "./run-move.js";
  * may overlap. Byte lengths must be equal, and two views must have one shape (SIZE_MISMATCH). If each side has one dtype
  * they must be the same (TYPE_MISMATCH), but a bare array matches every dtype that it can hold, and bare bytes match
  * all that is not big-endian.
+ *
+ * @example
+ * const target = new Int32Array(4);
+ * copy(view(Int32Array.of(1, 2, 3, 4), { shape: [2, 2] }).transpose(), target);
+ * console.log(target.join()); // 1,3,2,4
  */
 export function copy(source: RegionLike, target: RegionLike): void;
 export function copy(source: RegionLike, target: RegionLike, ...more: unknown[]): void {

@@ -36,7 +36,15 @@ const MAX_SEGMENTS = 2 ** 22;
 /** A segment keeps another library's array alive, as the view that it came from does. */
 const owners = new WeakMap<Uint8Array, object>();
 
-/** A cursor at the start of a region. No data moves. It fails as `pack` does. */
+/**
+ * A cursor at the start of a region. No data moves. It fails as `pack` does.
+ *
+ * @example
+ * const reader = cursor(view(Uint8Array.of(1, 2, 3)).flip());
+ * const chunk = new Uint8Array(2);
+ * reader.read(chunk);
+ * console.log(chunk.join(), reader.remaining); // 3,2 1
+ */
 export function cursor(over: RegionLike, options?: PackOptions): Cursor {
   return cursorOn(CALLING_THREAD, over, options);
 }

@@ -10,7 +10,14 @@ import type { Shaped } from "../mosaic/mosaic-type.js";
 import { copyMove } from "../move/move.js";
 import { runMove } from "./run-move.js";
 
-/** Writes `value`, which is checked as by `View.set`, to every element of the target. Its gaps are not written. */
+/**
+ * Writes `value`, which is checked as by `View.set`, to every element of the target. Its gaps are not written.
+ *
+ * @example
+ * const data = new Uint8Array(4);
+ * fill(view(data).slice("::2"), 9);
+ * console.log(data.join()); // 9,0,9,0
+ */
 export function fill<D extends DType>(target: Shaped<D>, value: Scalar<NoInfer<D>>): void;
 export function fill(target: PlainArray, value: number | bigint): void;
 export function fill(target: unknown, value: unknown, ...more: unknown[]): void {

@@ -53,6 +53,10 @@ const UNPACK_OPTIONS = ["byteOrder"] as const;
 /**
  * Copies the source's bytes, in order and without its gaps, into a new array or the start of `into`; the result is the
  * bytes written. SIZE_MISMATCH if `into` is too short, and LIMIT for a new array of over 4 GiB.
+ *
+ * @example
+ * const bytes = pack(view(Uint16Array.of(1, 2)), { byteOrder: "big" });
+ * console.log(bytes.join()); // 0,1,0,2
  */
 export function pack(source: RegionLike, options?: PackOptions): Uint8Array<ArrayBuffer>;
 export function pack(source: RegionLike, options: PackOptions & { into?: Bytes }): Uint8Array;
@@ -76,6 +80,11 @@ export function packOn(executor: Executor, source: RegionLike, options?: PackOpt
 /**
  * Copies packed bytes to their places in the target; its gaps are not written. Where it names a byte twice, either
  * value may land. SIZE_MISMATCH unless the lengths are equal.
+ *
+ * @example
+ * const data = new Uint8Array(4);
+ * unpack(Uint8Array.of(7, 8), view(data).slice("::2"));
+ * console.log(data.join()); // 7,0,8,0
  */
 export function unpack(packed: Bytes, target: RegionLike, options?: PackOptions): void {
   unpackOn(CALLING_THREAD, packed, target, options);

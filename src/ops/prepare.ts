@@ -7,7 +7,15 @@ import type { Transfer } from "../move/operation.js";
 import { checkCopy, routeOf } from "./copy.js";
 import { prepareMove, prepareSides } from "./run-move.js";
 
-/** A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run. */
+/**
+ * A `copy` that is checked and planned now, and fails as `copy` does. No data moves until it is run.
+ *
+ * @example
+ * const target = new Uint8Array(3);
+ * const reverse = prepare(view(new Uint8Array(3)).flip(), target);
+ * reverse.run(Uint8Array.of(1, 2, 3));
+ * console.log(target.join()); // 3,2,1
+ */
 export function prepare(source: RegionLike, target: RegionLike): Transfer;
 export function prepare(source: RegionLike, target: RegionLike, ...more: unknown[]): Transfer {
   return prepareOn(CALLING_THREAD, source, target, ...more);

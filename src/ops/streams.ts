@@ -23,6 +23,10 @@ const BYTES_PER_INTERLEAVED_PART = 64;
  * The source's packed bytes, in new arrays of `chunkBytes` and a last shorter one. The default is 32 KiB, or 64 bytes a part
  * for a mosaic of over 512 parts that take turns, as columns do. Each chunk is packed only when it is asked for. It fails at
  * once as `pack` does, and a buffer that detaches later errors the stream.
+ *
+ * @example
+ * const stream = packStream(view(Uint8Array.of(1, 2, 3)).flip());
+ * console.log(new Uint8Array(await new Response(stream).arrayBuffer()).join()); // 3,2,1
  */
 export function packStream(
   source: RegionLike,
@@ -51,6 +55,11 @@ export function packStream(
 /**
  * Unpacks each chunk to its places in the target as it is written. Too many bytes, or closing on too few, errors the
  * stream with SIZE_MISMATCH, and what came before stays written. It fails at once as `unpack` does.
+ *
+ * @example
+ * const data = new Uint8Array(3);
+ * await new Blob([Uint8Array.of(1, 2, 3)]).stream().pipeTo(unpackStream(view(data).flip()));
+ * console.log(data.join()); // 3,2,1
  */
 export function unpackStream(target: RegionLike, options?: PackOptions): WritableStream<Bytes> {
   const caller = "unpackStream";

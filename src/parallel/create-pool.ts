@@ -25,6 +25,13 @@ const MOST_MEMORY_BYTES = 2 ** 32 - PAGE_BYTES;
  * Starts a pool of `threads` threads, the calling one included (default: one for each core, up to 8; LIMIT over 256),
  * with an arena of `capacity` bytes as for `new Arena`. `pool.threads` says how many it got: 1 where there is no
  * shared memory (a page that is not cross-origin isolated), no WebAssembly or no workers, and all still works.
+ *
+ * @example
+ * const pool = await createPool({ threads: 2 });
+ * const data = pool.arena.alloc("float32", 1000);
+ * await pool.fill(data, 2);
+ * console.log((await pool.reduce(data, { op: "add" })).get()); // 2000
+ * await pool.close();
  */
 export function createPool(options?: { threads?: number; capacity?: number }): Promise<Pool> {
   return startPool(options, USUAL_SPLITTING);

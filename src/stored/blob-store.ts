@@ -1,7 +1,13 @@
 import { fail, invalid } from "../core/errors.js";
 import { type Store, checkAccess, checkKept, checkSignal } from "./store.js";
 
-/** A store that reads a Blob, or a File that a user picked. A read is IO if the file has changed or gone since. */
+/**
+ * A store that reads a Blob, or a File that a user picked. A read is IO if the file has changed or gone since.
+ *
+ * @example
+ * const store = blobStore(new Blob([Uint8Array.of(1, 2, 3)]));
+ * console.log((await load(storedView(store))).get(2)); // 3
+ */
 export function blobStore(blob: Blob): Store {
   const { size, slice } = (blob as Partial<Blob> | undefined) ?? {};
   if (typeof size !== "number" || typeof slice !== "function") invalid("blobStore", "blob", "a Blob or a File", blob);

@@ -120,6 +120,11 @@ const VIEW_OPTIONS = ["shape", "dtype", "order", "strides", "byteStrides", "byte
 /**
  * A strided array in a store, with the options and the rules of `view`; the dtype defaults to uint8. Offsets may reach
  * 2^53 - 1. It reads nothing.
+ *
+ * @example
+ * const store = blobStore(new Blob([Float32Array.of(1, 2, 3, 4)]));
+ * const matrix = storedView(store, { dtype: "float32", shape: [2, 2] });
+ * console.log((await load(matrix.slice(1))).toTypedArray().join()); // 3,4
  */
 export function storedView<D extends DType = "uint8">(
   store: Store,
@@ -141,6 +146,11 @@ export function storedView<D extends DType = "uint8">(
 /**
  * Copies of a layout in a store, with the options and the rules of `region`. `byteOrder` is that of the stored
  * elements. Offsets may reach 2^53 - 1. It reads nothing.
+ *
+ * @example
+ * const store = blobStore(new Blob([Uint8Array.of(1, 2, 3, 4)]));
+ * const column = storedRegion(store, vector("uint8", { count: 2, stride: 2 }));
+ * console.log((await load(column)).join()); // 1,3
  */
 export function storedRegion(
   store: Store,

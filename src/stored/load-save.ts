@@ -33,6 +33,11 @@ const SAVE_OPTIONS = ["gapBytes", "maxBytes", "concurrency", "signal", "onProgre
  * Reads a selection from its store, in address order. It gives a new row-major array in the host's byte order (of a
  * region: its packed bytes, little-endian), or fills `into` as `copy` would. Beyond the result it holds about
  * `concurrency` × `maxBytes`.
+ *
+ * @example
+ * const matrix = storedView(blobStore(new Blob([Uint8Array.of(1, 2, 3, 4)])), { shape: [2, 2] });
+ * const column = await load(matrix.slice(null, 1));
+ * console.log(column.toTypedArray().join()); // 2,4
  */
 export function load<T extends RegionLike>(source: StoredRegion, options: StoredOptions & { into: T }): Promise<T>;
 export function load<D extends DType>(source: StoredView<D>, options?: StoredOptions): Promise<View<D>>;
@@ -57,6 +62,16 @@ export async function load(source: StoredRegion, options?: StoredOptions & { int
  * Writes the source to a selection of a store, as `copy` would; leave the source alone until it ends. It never reads
  * the store or writes a gap, so `gapBytes` has no effect, and several processes can each save their share of one file.
  * UNSUPPORTED if the store has no `write`.
+ *
+ * @example
+ * const bytes = new Uint8Array(4);
+ * const store = {
+ *   byteLength: bytes.length,
+ *   read: (byteOffset, into) => into.set(bytes.subarray(byteOffset, byteOffset + into.length)),
+ *   write: (byteOffset, from) => bytes.set(from, byteOffset),
+ * };
+ * await save(Uint8Array.of(7, 8), storedView(store).slice("1:3"));
+ * console.log(bytes.join()); // 0,7,8,0
  */
 export async function save(source: RegionLike, target: StoredRegion, options?: StoredOptions): Promise<void> {
   const caller = "save";

@@ -15,6 +15,10 @@ export interface ByteRange {
 /**
  * The reads that `load` makes: ascending, disjoint, and each starting and ending on a selected byte. It reads nothing.
  * Ranges are found as they are asked for, and evenly spaced elements are not visited one by one.
+ *
+ * @example
+ * const matrix = storedView(blobStore(new Blob([new Uint8Array(100)])), { shape: [10, 10] });
+ * console.log(...ranges(matrix.slice("2:4"))); // { byteOffset: 20, byteLength: 20 }
  */
 export function ranges(source: StoredRegion, limits?: Limits): Iterable<{ byteOffset: number; byteLength: number }> {
   const caller = "ranges";

@@ -12,6 +12,11 @@ type HostFetch = typeof globalThis extends { fetch: infer Fetch } ? Fetch : neve
  * A server that ignores ranges is UNSUPPORTED, without a download of the whole. Dropped connections, 429 and 5xx are
  * tried again four times, with growing pauses. Any other wrong reply is IO, as is a file that has changed. Messages
  * leave out the URL's query.
+ *
+ * @example
+ * const store = await urlStore(new URL("matrix.raw", server)); // The file has the bytes 1, 2, 3, 4.
+ * const matrix = storedView(store, { shape: [2, 2] });
+ * console.log((await load(matrix.slice(1))).toTypedArray().join()); // 3,4
  */
 export async function urlStore(
   url: string | URL,

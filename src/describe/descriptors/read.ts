@@ -15,6 +15,11 @@ const ASSUMED_SIZE = -1;
  * Elements of no known dtype (strings, derived types, and Intel's unless `dtype` is given) read as uint8, with an extra
  * first axis of their byte length. A corrupt descriptor is INVALID_ARGUMENT, or OUT_OF_BOUNDS if it points outside
  * `memory`; an assumed-size array is UNSUPPORTED; a `dtype` that is not the array's is TYPE_MISMATCH.
+ *
+ * @example
+ * const memory = new ArrayBuffer(256);
+ * writeDescriptor(memory, 0, view(new Float32Array(memory, 128, 6), { shape: [2, 3] }), { abi: "flang" });
+ * console.log(readDescriptor(memory, 0, { abi: "flang" }).view?.shape); // [ 2, 3 ]
  */
 export function readDescriptor(
   memory: Bytes | WebAssembly.Memory,

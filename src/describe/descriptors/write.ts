@@ -13,6 +13,12 @@ const caller = "writeDescriptor";
  * Writes a Fortran descriptor of `array` at `address`, and returns its length in bytes. The array's data does not move,
  * and must lie in `memory` (OUT_OF_BOUNDS). Null writes an unallocated array, and needs `rank` and `dtype`. UNSUPPORTED
  * for a big-endian view or a dtype that the compiler lacks; LIMIT for a rank or a value that the descriptor cannot hold.
+ *
+ * @example
+ * const memory = new ArrayBuffer(256);
+ * const array = view(new Float64Array(memory, 128, 4), { lowerBounds: [1] });
+ * writeDescriptor(memory, 0, array, { abi: "flang" });
+ * console.log(readDescriptor(memory, 0, { abi: "flang" }).view?.lowerBounds); // [ 1 ]
  */
 export function writeDescriptor(
   memory: Bytes | WebAssembly.Memory,

@@ -17,6 +17,11 @@ import { accumulateRegions } from "./forms.js";
  * target = op(target, source), element by element, for any two regions that `copy` takes and that have one dtype
  * (TYPE_MISMATCH). The two may overlap. Integers wrap; "min" and "max" give NaN if either side is. bool, complex and
  * floats of under 32 bits are UNSUPPORTED. Where the target names an element twice, its value is unspecified.
+ *
+ * @example
+ * const totals = Float32Array.of(10, 20);
+ * accumulate(Float32Array.of(1, 2), totals, { op: "add" });
+ * console.log(totals.join()); // 11,22
  */
 export function accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): void {
   accumulateOn(CALLING_THREAD, source, target, options);

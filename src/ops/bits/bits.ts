@@ -13,6 +13,11 @@ import { runBits } from "./task.js";
  * Reads samples of 1 to 32 bits into `target`, whose shape they have, and converts them as `convert` does. The two may
  * overlap. With no `bitOffset` and no `bitStrides`, `packed` has just the bytes needed (SIZE_MISMATCH); else it must
  * reach the last sample (OUT_OF_BOUNDS).
+ *
+ * @example
+ * const samples = new Uint8Array(2);
+ * unpackBits(Uint8Array.of(0x12), samples, { bits: 4, bitOrder: "big" });
+ * console.log(samples.join()); // 1,2
  */
 export function unpackBits(packed: Bytes, target: Shaped | PlainArray, options: BitOptions): void {
   unpackBitsOn(CALLING_THREAD, packed, target, options);
@@ -38,6 +43,10 @@ export function unpackBitsOn(executor: Executor, from: unknown, to: unknown, opt
  * there is no `table`. Bits that no sample names are zero in a fresh result and kept in `into`, where a byte with no
  * named bit is never written. `into` may be longer; the result ends with the last named byte. Where samples overlap,
  * either may land.
+ *
+ * @example
+ * const packed = packBits(Uint8Array.of(1, 2), { bits: 4, bitOrder: "big" });
+ * console.log(packed[0].toString(16)); // 12
  */
 export function packBits(source: Shaped | PlainArray, options: Omit<BitOptions, "table">): Uint8Array<ArrayBuffer>;
 export function packBits(

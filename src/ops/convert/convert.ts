@@ -18,6 +18,10 @@ import type { ConvertOptions } from "./options.js";
  * rounds once, half to even; integers saturate, NaN giving 0; bool is x != 0. A computed NaN has any payload.
  *
  * The shapes must be equal, and a list must be as long as `axis` (SIZE_MISMATCH). Complex is UNSUPPORTED.
+ *
+ * @example
+ * const floats = convert(Uint8Array.of(0, 255), "float32", { scale: 1 / 255 });
+ * console.log(floats.toTypedArray().join()); // 0,1
  */
 export function convert<D extends DType>(
   source: Shaped | ArrayBufferView,
@@ -51,6 +55,12 @@ export function convertOn(
 /**
  * A `convert` that is checked and planned now, and fails as `convert` does. It copies lists and `table`; a factor that
  * is a view is read at each run. No data moves until it is run.
+ *
+ * @example
+ * const target = new Float32Array(2);
+ * const halve = prepareConvert(new Uint8Array(2), target, { scale: 0.5 });
+ * halve.run(Uint8Array.of(1, 2));
+ * console.log(target.join()); // 0.5,1
  */
 export function prepareConvert(
   source: Shaped | ArrayBufferView,

@@ -11,6 +11,10 @@ import { reduceInto } from "./blocks.js";
  * The least and the greatest elements over `axis` (default all), as new arrays, from one pass over memory. -0 is less
  * than 0. Where `ignore` or `skipNaN` leaves nothing, both are NaN for floats, and else `ignore`. Without those, an empty
  * axis gives the dtype's greatest value for the minimum, and its least for the maximum. Complex is UNSUPPORTED.
+ *
+ * @example
+ * const { min, max } = minMax(Float32Array.of(3, -1, 2));
+ * console.log(min.get(), max.get()); // -1 3
  */
 export function minMax<D extends DType>(source: Shaped<D>, options?: ReduceOptions): { min: View<D>; max: View<D> };
 export function minMax<A extends Shaped | ArrayBufferView>(
@@ -33,6 +37,10 @@ export function minMaxOn(executor: Executor, source: unknown, options?: unknown)
  *
  * A sum of integers is exact. If it does not fit its 64 bits that is LIMIT, but a float `into` gets it rounded. A bound
  * of nothing is NaN in a float `into`; any other must hold `ignore` (INVALID_ARGUMENT). A refusal writes nothing.
+ *
+ * @example
+ * const matrix = view(Float32Array.of(1, 2, 3, 4), { shape: [2, 2] });
+ * console.log(reduce(matrix, { op: "add", axis: 0 }).toTypedArray().join()); // 4,6
  */
 export function reduce(
   source: Shaped | PlainArray,

@@ -34,7 +34,13 @@ export interface ScatterOptions extends GatherOptions {
   op?: "replace" | "add" | "min" | "max";
 }
 
-/** `gather` into a mosaic, which it returns. */
+/**
+ * `gather` into a mosaic, which it returns.
+ *
+ * @example
+ * const rows = view(Int32Array.of(1, 2, 3, 4, 5, 6), { shape: [3, 2] });
+ * console.log(gather(rows, [2, 0]).toTypedArray().join()); // 5,6,1,2
+ */
 export function gather<D extends DType>(
   base: AnyArray<D>,
   indices: IndexInput,
@@ -88,6 +94,11 @@ export function gatherOn(executor: Executor, given: unknown, indices: unknown, o
  * list's order: the last duplicate wins a "replace" (the default), and all of them add. Integers wrap; "min" and "max"
  * give NaN if either side is. bool, complex and floats of under 32 bits take "replace" only (UNSUPPORTED). `values` may overlap
  * `base`. It takes indices and fails as `gather` does, with `values` for `into`.
+ *
+ * @example
+ * const totals = new Int32Array(3);
+ * scatter(view(totals), [2, 0, 2], Int32Array.of(1, 2, 3), { op: "add" });
+ * console.log(totals.join()); // 2,0,4
  */
 export function scatter<D extends DType>(
   base: AnyArray<D>,

@@ -33,7 +33,13 @@ export interface WindowOptions extends SliceOptions {
 const UPDATE_OPTIONS = ["start", "axis", "ring", "outOfRange"] as const;
 const SLICE_OPTIONS = ["start", "axis", "ring", "outOfRange", "size", "into"] as const;
 
-/** `dynamicSlice` into a mosaic, which it returns. */
+/**
+ * `dynamicSlice` into a mosaic, which it returns.
+ *
+ * @example
+ * const samples = dynamicSlice(view(Int32Array.of(1, 2, 3, 4)), { start: 3, size: 2, ring: true });
+ * console.log(samples.toTypedArray().join()); // 4,1
+ */
 export function dynamicSlice<D extends DType>(
   base: AnyArray<D>,
   options: WindowOptions & { into: Mosaic<D> },
@@ -82,6 +88,11 @@ export function dynamicSliceOn(executor: Executor, given: unknown, options: unkn
  * Copies `update` into a window of `base`, in place; the two may overlap. The update gives the window's size, and has
  * the base's dtype (TYPE_MISMATCH), rank and other lengths (SIZE_MISMATCH). Over several laps of a ring the last write
  * wins. OUT_OF_BOUNDS as for `dynamicSlice`.
+ *
+ * @example
+ * const data = new Int32Array(4);
+ * dynamicUpdateSlice(view(data), view(Int32Array.of(7, 8)), { start: 1 });
+ * console.log(data.join()); // 0,7,8,0
  */
 export function dynamicUpdateSlice<D extends DType>(
   base: AnyArray<D>,

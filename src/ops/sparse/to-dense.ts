@@ -40,7 +40,13 @@ const LEAST_DIRECT_FRACTION = 1 / 32;
 /** A pool gives its threads some lines each. */
 export const DENSIFY: Job<Densifying, void> = { name: "densify", run: densify };
 
-/** `toDense` into a mosaic, which it returns. */
+/**
+ * `toDense` into a mosaic, which it returns.
+ *
+ * @example
+ * const dense = toDense({ format: "coo", shape: [2, 2], row: [1], col: [0], data: Float32Array.of(5) });
+ * console.log(dense.toTypedArray().join()); // 0,0,5,0
+ */
 export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
   sparse: SparseInput<A, D>,
   options: Omit<DenseOptions<D>, "into"> & { into: Mosaic<NoInfer<D>> },

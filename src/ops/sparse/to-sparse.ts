@@ -38,6 +38,10 @@ const SPARSE_OPTIONS = [
  * Reads a 2-D view or mosaic, and counts the elements that `toSparse` would keep, in all and `per` row (the default) or column.
  * An element is kept unless |x| <= `tolerance` (default 0): NaN stays, -0 goes. Complex takes no tolerance
  * (UNSUPPORTED). LIMIT if one row or column has more than 2^31 - 1.
+ *
+ * @example
+ * const { total, counts } = countNonzeros(view(Float32Array.of(0, 5, 7, 8), { shape: [2, 2] }));
+ * console.log(total, counts.join()); // 3 1,2
  */
 export function countNonzeros(dense: Shaped, options?: CountOptions): Counts {
   return finish(countPhases(CALLING_THREAD, dense, options));
@@ -63,6 +67,10 @@ export function* countPhases(executor: Executor, dense: unknown, options?: Count
  * ascend, and "coo" is in row order. From a sparse matrix, it is a stable sort by row (by column for "csc"), which
  * keeps duplicates and stored zeros; `rows` and `columns` select from it, and it is checked, as by `toDense`. LIMIT if
  * int32 is too small.
+ *
+ * @example
+ * const { indptr, indices, data } = toSparse(view(Float32Array.of(0, 5, 7, 0), { shape: [2, 2] }));
+ * console.log(indptr.join(), indices.join(), data.join()); // 0,1,2 1,0 5,7
  */
 export function toSparse<
   A extends ArrayBufferView,
