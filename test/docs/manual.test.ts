@@ -8,6 +8,7 @@ import { blocksOf, moduleOf, readPage } from "./blocks.js";
 
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   ...readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 /** A block that exports something is a recipe, which has a test of its own. */

@@ -1,7 +1,8 @@
 // Makes clean copies of the project, and projects that depend on it.
-import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
+import { cp, mkdir, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { expect } from "vitest";
+import { readPage } from "../docs/blocks.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { PROJECT } from "../runtimes/programs.js";
 
@@ -22,6 +23,26 @@ export async function installFrom(source: string, parent: string) {
   await cp(new URL("programs", import.meta.url), project, { recursive: true });
   await execute(project, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source]);
   return project;
+}
+
+/** A new project in `folder` that has installed what `npm pack` makes. */
+export async function installTarball(folder: string) {
+  // Packing builds dist/ anew, which must not happen under the other tests.
+  const copy = await copyProject(folder);
+  await symlink(join(PROJECT, "node_modules"), join(copy, "node_modules"), "junction");
+  // The kernels are slow to compile, so they are reused here. The install from git builds them too.
+  await cp(join(PROJECT, "src/kernels"), join(copy, "src/kernels"), { recursive: true });
+  await execute(copy, ["npm", "pack", "--pack-destination", folder]);
+  const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
+  return installFrom(join(folder, tarball), folder);
+}
+
+/** The code in `language` under a heading of the manual's page on installing. */
+export function snippetOf(heading: string, language: string) {
+  const section = readPage("docs/install.md")
+    .split(/^## /m)
+    .find((text) => text.startsWith(heading));
+  return section.split("```" + language + "\n")[1].split("```")[0];
 }
 
 /** What programs/example.js computes. */

@@ -1,17 +1,18 @@
 // The package as a user gets it from `npm pack`.
-import { cp, readdir, readFile, symlink } from "node:fs/promises";
+import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { CROSS_ORIGIN_ISOLATED, withChromium, withSite } from "../runtimes/browser.js";
+import { CROSS_ORIGIN_ISOLATED, type Site, withChromium, withSite } from "../runtimes/browser.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { makeFolder, PROJECT, removeFolder, skipWithout } from "../runtimes/programs.js";
 import {
-  copyProject,
   exampleResult,
   expectEntriesLoad,
   expectExampleRuns,
-  installFrom,
+  installTarball,
+  snippetOf,
   typeErrors,
 } from "./install.js";
 
@@ -21,14 +22,7 @@ let project: string;
 
 beforeAll(async () => {
   folder = await makeFolder();
-  // Packing builds dist/ anew, which must not happen under the other tests.
-  const copy = await copyProject(folder);
-  await symlink(MODULES, join(copy, "node_modules"), "junction");
-  // The kernels are slow to compile, so they are reused here. The install from git builds them too.
-  await cp(join(PROJECT, "src/kernels"), join(copy, "src/kernels"), { recursive: true });
-  await execute(copy, ["npm", "pack", "--pack-destination", folder]);
-  const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
-  project = await installFrom(join(folder, tarball), folder);
+  project = await installTarball(folder);
 }, 300_000);
 afterAll(() => removeFolder(folder));
 
@@ -45,6 +39,18 @@ test("import and require share every entry", () => expectEntriesLoad(project));
 test("Deno imports it with no permissions", () => expectExampleRuns(project, [...COMMANDS.deno(), "import.js"]));
 test("it works where there is no WebAssembly at all", () =>
   expectExampleRuns(project, [...COMMANDS.node(), "--jitless", "import.js"], "js"));
+
+/** What the site's first page logs first in Chromium. */
+function firstLogOf(site: Site) {
+  return withSite(site, (url) =>
+    withChromium(async (page) => {
+      const logged = new Promise<string>((resolve, reject) => {
+        page.on("pageerror", reject).on("console", (message) => message.type() === "log" && resolve(message.text()));
+      });
+      return (await Promise.all([logged, page.goto(url)]))[0];
+    }),
+  );
+}
 
 /** Each returns the files of a site. */
 const BUNDLERS = {
@@ -66,16 +72,69 @@ test.for(Object.keys(BUNDLERS))(
   async (bundler, context) => {
     const files = await BUNDLERS[bundler]();
     skipWithout("chromium", context);
-    const printed = await withSite({ files, headers: CROSS_ORIGIN_ISOLATED }, (url) =>
-      withChromium(async (page) => {
-        const logged = new Promise<string>((resolve, reject) => {
-          page.on("pageerror", reject).on("console", (message) => message.type() === "log" && resolve(message.text()));
-        });
-        return (await Promise.all([logged, page.goto(url)]))[0];
-      }),
-    );
+    const printed = await firstLogOf({ files, headers: CROSS_ORIGIN_ISOLATED });
     expect(JSON.parse(printed)).toEqual({ ...exampleResult(), threads: 2, corner: 7 });
   },
+);
+
+/** The installed dist/, as the files of a site that serves it under /restride/. */
+async function servedPackage() {
+  const dist = join(project, "node_modules/restride/dist");
+  const names = (await readdir(dist)).filter((name) => /\.(js|ts)$/.test(name));
+  const files = await Promise.all(names.map(async (name) => [`/restride/${name}`, await readFile(join(dist, name))]));
+  return Object.fromEntries(files);
+}
+
+test("the manual's page runs in Chromium with no bundler", async (context) => {
+  skipWithout("chromium", context);
+  const files = { ...(await servedPackage()), "/index.html": snippetOf("A page with no bundler", "html") };
+  expect(await firstLogOf({ files })).toBe("1 4 2 5 3 6");
+});
+
+test("a page with no bundler has the kernels and the pool", async (context) => {
+  skipWithout("chromium", context);
+  const imports = { restride: "/restride/index.js", "restride/parallel": "/restride/parallel.js" };
+  const files = {
+    ...(await servedPackage()),
+    "/index.html": `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>
+      <script type="module" src="page.js"></script>`,
+    "/page.js": await readFile(join(project, "page.js")),
+    "/example.js": await readFile(join(project, "example.js")),
+  };
+  const printed = await firstLogOf({ files, headers: CROSS_ORIGIN_ISOLATED });
+  expect(JSON.parse(printed)).toEqual({ ...exampleResult(), threads: 2, corner: 7 });
+});
+
+/** Each calls `use` with the URL of the package's dist/, and with what Deno needs to be allowed to import from there. */
+const PLACES = {
+  async file(use) {
+    const copy = join(folder, "copied");
+    await cp(join(project, "node_modules/restride/dist"), copy, { recursive: true });
+    return use(`${pathToFileURL(copy)}/`, []);
+  },
+  async http(use) {
+    const files = await servedPackage();
+    return withSite({ files }, (url) => use(`${url}restride/`, [`--allow-import=${new URL(url).host}`]));
+  },
+};
+
+test.for(Object.keys(PLACES))("a lone Deno script runs and has full types, by %s URL", (place) =>
+  PLACES[place](async (dist: string, permissions: string[]) => {
+    const home = join(folder, `lone-${place}`);
+    await mkdir(home);
+    async function deno(command: string, script: string) {
+      await writeFile(join(home, "main.ts"), script.replaceAll('"./restride/', `"${dist}`));
+      const program = [...COMMANDS.deno().slice(0, 2), command, ...permissions, "main.ts"];
+      return execute(home, program, { DENO_DIR: join(home, "cache") });
+    }
+
+    const snippet = snippetOf("A lone Deno script", "ts");
+    expect(await deno("run", snippet)).toBe("1 4 2 5 3 6\n");
+    await deno("check", snippet + (await readFile(join(project, "entries.ts"), "utf8")));
+    await expect(deno("check", `${snippet}const bad: string = matrix.shape;`)).rejects.toThrow(
+      "Type 'readonly number[]' is not assignable to type 'string'",
+    );
+  }),
 );
 
 const NODE_TYPES = { types: ["node"], typeRoots: [join(MODULES, "@types")] };

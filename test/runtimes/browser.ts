@@ -28,6 +28,7 @@ export interface Site {
 const CONTENT_TYPES: Record<string, string> = {
   ".html": "text/html",
   ".js": "text/javascript",
+  ".ts": "application/typescript",
   ".css": "text/css",
   ".png": "image/png",
   ".svg": "image/svg+xml",

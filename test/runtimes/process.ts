@@ -9,8 +9,12 @@ import { build } from "esbuild";
 import { pathOf, PROJECT, withFolder } from "./programs.js";
 
 /** Resolves to what the program printed. A failure's message holds all of its output. */
-export function execute(cwd: string, [program, ...args]: string[]): Promise<string> {
-  const env = { ...process.env, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" };
+export function execute(
+  cwd: string,
+  [program, ...args]: string[],
+  variables?: Record<string, string>,
+): Promise<string> {
+  const env = { ...process.env, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", ...variables };
   return new Promise((resolve, reject) => {
     execFile(program, args, { cwd, env, maxBuffer: Infinity }, (error, stdout) => {
       if (error) reject(new Error(error.message + stdout));
@@ -22,6 +26,7 @@ export function execute(cwd: string, [program, ...args]: string[]): Promise<stri
 /** What goes before a script's name. Deno gets no permissions. */
 export const COMMANDS = {
   node: () => [process.execPath],
+  "node-24": () => [pathOf("node-24")],
   deno: () => [process.execPath, createRequire(import.meta.url).resolve("deno/bin.cjs"), "run", "--no-prompt"],
   "deno-2.5": () => [pathOf("deno-2.5"), "run", "--no-prompt"],
   "deno-2.8": () => [pathOf("deno-2.8"), "run", "--no-prompt"],

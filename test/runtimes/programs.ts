@@ -12,7 +12,9 @@ const FILE_NAMES = {
   chromium: ["chromium", "chromium-browser", "google-chrome", "chrome"],
   firefox: ["firefox-esr", "firefox"],
   bun: ["bun"],
-  // Old versions of Deno, under the names that .ci/run gives them.
+  workerd: ["workerd"],
+  // Other versions of Node and Deno, under the names that .ci/run gives them.
+  "node-24": ["node-24"],
   "deno-2.5": ["deno-2.5"],
   "deno-2.8": ["deno-2.8"],
 };

@@ -5,7 +5,7 @@ import { expectNoHazards } from "../../node/hazards.js";
 import { runInProcess } from "../process.js";
 import { skipWithout, withFolder } from "../programs.js";
 
-test.for(["deno-2.8", "bun"])("%s loses and misplaces no byte of a file or a pipe", (runtime, context) => {
+test.for(["node-24", "deno-2.8", "bun"])("%s loses and misplaces no byte of a file or a pipe", (runtime, context) => {
   skipWithout(runtime, context);
   return expectNoHazards(runtime);
 });

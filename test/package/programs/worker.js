@@ -1,0 +1,28 @@
+// Run by `workerd test`. It reports what each entry does there, and how often a kernel was called in wasm.
+import * as restride from "restride";
+import { createPool } from "restride/parallel";
+import { blobStore, load, storedView } from "restride/stored";
+import { example } from "./example.js";
+
+let kernelCalls = 0;
+const { Instance } = WebAssembly;
+WebAssembly.Instance = function (module, imports) {
+  const counted = Object.entries(new Instance(module, imports).exports).map(([name, kernel]) => [
+    name,
+    (...numbers) => (kernelCalls++, kernel(...numbers)),
+  ]);
+  return { exports: Object.fromEntries(counted) };
+};
+
+export default {
+  async test() {
+    const result = JSON.parse(example(restride));
+    const ranInWasm = kernelCalls > 0;
+    const store = blobStore(new Blob([Uint8Array.of(5, 6, 7)]));
+    const loaded = await load(storedView(store, { dtype: "uint8", shape: [3] }));
+    const pool = await createPool({ threads: 2, capacity: 2 ** 20 });
+    const target = pool.arena.alloc("uint8", 3);
+    await pool.copy(loaded.flip(0), target);
+    console.log(JSON.stringify({ ...result, ranInWasm, threads: pool.threads, flipped: [...target] }));
+  },
+};
