@@ -9,7 +9,7 @@ export { writeDescriptor } from "./describe/descriptors/write.js";
 export { fields } from "./describe/fields.js";
 export { iovec } from "./describe/iovec.js";
 export { layoutFromJSON } from "./describe/layout-json.js";
-export type { Layout, LayoutJSON, LayoutLike } from "./describe/layout.js";
+export type { Layout, LayoutJSON, LayoutLike, Struct } from "./describe/layout.js";
 export { view } from "./describe/make-view.js";
 export { concat, pad, stack } from "./mosaic/concat.js";
 export type { Mosaic, Shaped } from "./mosaic/mosaic-type.js";

@@ -61,12 +61,18 @@ export function checkFlag(caller: string, name: string, value: unknown): boolean
 export function checkAxis(caller: string, name: string, value: unknown, rank: number): number {
   const axis = value as number;
   if (Number.isInteger(axis) && axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis || 0;
-  return invalid(caller, name, rank ? `an axis from ${-rank} to ${rank - 1}` : "an axis, and the view has none", value);
+  return invalid(
+    caller,
+    name,
+    rank ? `an axis from ${-rank} to ${rank - 1}, since the array has ${rank}` : "an axis, and the view has none",
+    value,
+  );
 }
 
 /** A list of axes without repeats. */
 export function checkAxes(caller: string, name: string, value: unknown, rank: number): number[] {
   const axes = checkPerAxis(caller, name, value);
+  if (axes.length > rank) invalid(caller, name, `at most the array's ${rank} axes`, axes);
   for (let i = 0; i < axes.length; i++) {
     axes[i] = checkAxis(caller, name, axes[i], rank);
     if (axes.indexOf(axes[i]) < i) invalid(caller, name, "without repeats", value);
@@ -86,6 +92,11 @@ export function checkNoMore(caller: string, last: string, more: readonly unknown
   for (const each of more)
     if (each && each !== harmless && !(typeof each === "object" && isEmptyRecord(each)))
       fail("INVALID_ARGUMENT", caller, `\`${last}\` must be the last argument, got ${show(each)} after it`);
+}
+
+/** The options among the arguments after the first. The index and the list that `map` passes are none. */
+export function unmappedOptions(rest: readonly unknown[]): unknown {
+  return typeof rest[0] === "number" && Array.isArray(rest[1]) ? undefined : rest[0];
 }
 
 function isKeyed(value: unknown): boolean {

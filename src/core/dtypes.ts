@@ -40,6 +40,12 @@ export type DType = keyof Arrays<ArrayBuffer>;
 export type ArrayOf<D extends DType, B extends ArrayBufferLike = ArrayBuffer> = Arrays<B>[D];
 /** An array's own dtype. Uint8ClampedArray and untyped bytes are uint8. */
 export type DTypeOf<A> = A extends { [Symbol.toStringTag]: infer Tag extends keyof Tags } ? Tags[Tag] : "uint8";
+/** The same, but any dtype where the type does not say which kind of array it is, as `ArrayBufferView` does not. */
+export type KnownDTypeOf<A> = A extends { [Symbol.toStringTag]: infer Tag }
+  ? string extends Tag
+    ? DType
+    : DTypeOf<A>
+  : DType;
 
 interface ArrayConstructor {
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): ArrayBufferView;

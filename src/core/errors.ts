@@ -68,6 +68,11 @@ export function show(value: unknown): string {
   return `[${items.join(", ")}${value.length > SHOWN_ITEMS ? ", ..." : ""}]`;
 }
 
+/** How many elements there are in `bytes`, for a message. It is the bytes if they are not whole elements. */
+export function showCount(bytes: number, elementBytes: number): string {
+  return bytes % elementBytes === 0 ? `${bytes / elementBytes}` : `${bytes} bytes, where each has ${elementBytes}`;
+}
+
 function showOne(value: unknown): string {
   switch (typeof value) {
     case "string":

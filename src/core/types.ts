@@ -12,3 +12,6 @@ export const BYTE_ORDERS: readonly ByteOrder[] = ["little", "big"];
 
 /** A typed array or a DataView. A `View` has the fields of an ArrayBufferView too, and is kept out. */
 export type PlainArray = ArrayBufferView & { readonly byteStrides?: undefined };
+
+/** A function's options, or what `map` passes in their place, so that `arrays.map(view)` works. */
+export type OptionsOrMapped<Options> = [options?: Options | undefined] | [index: number, list: readonly unknown[]];

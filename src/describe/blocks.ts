@@ -2,7 +2,7 @@
 import { checkEither, checkInteger, checkIntegers, checkOptions } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { Integers } from "../core/types.js";
-import { type Layout, type LayoutLike, type LayoutNode, checkLayout, derived } from "./layout.js";
+import { type Layout, type LayoutLike, type LayoutNode, type Resized, checkLayout, derived } from "./layout.js";
 import { listed, repeated, withBounds } from "./typemap.js";
 
 type Displaced = { displacements: Integers } | { byteDisplacements: Integers };
@@ -102,6 +102,7 @@ export function indexed(type: LayoutLike, options: { blockLengths: Integers } & 
  * const everyOther = resized("uint8", { extent: 2 });
  * console.log(pack(region(Uint8Array.of(1, 2, 3, 4), everyOther, { count: 2 })).join()); // 1,3
  */
+export function resized<L extends LayoutLike>(type: L, options: { lb?: number; extent: number }): Resized<L>;
 export function resized(type: LayoutLike, options: { lb?: number; extent: number }): Layout {
   const caller = "resized";
   const old = checkLayout(caller, "type", type);

@@ -1,6 +1,6 @@
 // The one check of an argument that is an array: a view, a mosaic or a bare array.
 import { DTYPES, type DTypeInfo } from "../core/dtypes.js";
-import { fail, invalid, show } from "../core/errors.js";
+import { fail, invalid, show, showCount } from "../core/errors.js";
 import type { Order } from "../core/types.js";
 import { denseStrides, elementCount } from "../form/strides.js";
 import { type Backing, backingOf, isBytes } from "../memory/backing.js";
@@ -43,7 +43,7 @@ function checkBareArray(caller: string, name: string, value: unknown, { lengths,
   const count = backing.length / element.bytes;
   const shape = lengths ?? [Math.floor(count)];
   if (count !== elementCount(shape)) {
-    const got = Number.isInteger(count) ? count : `${backing.length} bytes, where each has ${element.bytes}`;
+    const got = showCount(backing.length, element.bytes);
     fail(
       "SIZE_MISMATCH",
       caller,

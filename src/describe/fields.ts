@@ -1,11 +1,14 @@
 import { MAX_RANK, checkChoice, checkInteger, checkOptions, checkSafe } from "../core/checks.js";
+import type { DType } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
 import { backingOf } from "../memory/backing.js";
-import { type Layout, type LayoutNode, checkLayout } from "./layout.js";
+import { type FieldDTypes, type Layout, type LayoutNode, checkLayout } from "./layout.js";
 import { addressRange } from "../form/strides.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
+
+type ViewsOf<DTypes> = { [Name in keyof DTypes]: View<DTypes[Name] & DType> };
 
 const caller = "fields";
 
@@ -20,6 +23,11 @@ const caller = "fields";
  * const { y } = fields(Int16Array.of(1, 2, 3, 4), point);
  * console.log(y.toTypedArray().join()); // 2,4
  */
+export function fields<L extends Layout>(
+  data: Bytes,
+  record: L,
+  options?: { count?: number; byteOffset?: number; byteOrder?: ByteOrder },
+): ViewsOf<FieldDTypes<L>>;
 export function fields(
   data: Bytes,
   record: Layout,

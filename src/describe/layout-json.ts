@@ -1,5 +1,5 @@
 import { checkChoice } from "../core/checks.js";
-import { RestrideError, invalid } from "../core/errors.js";
+import { RestrideError, fail, invalid } from "../core/errors.js";
 import { contiguous, indexed, indexedBlock, resized, vector } from "./blocks.js";
 import { type Layout, type LayoutJSON, checkComplexity, checkLayout } from "./layout.js";
 import { struct } from "./struct.js";
@@ -23,10 +23,11 @@ export function layoutFromJSON(json: LayoutJSON): Layout {
 
   function read(node: unknown, path: string, depth: number): Layout {
     if (typeof node === "string") return checkLayout(caller, path, node);
+    if (!isRecord(node)) invalid(caller, path, "a dtype's name, or a layout's JSON with its `kind`", node);
     const known = seen.get(node);
     if (known) return known;
     checkComplexity(caller, depth, 0);
-    const { kind, ...rest } = checkObject(node, path);
+    const { kind, ...rest } = node;
     const layout =
       checkChoice(caller, `${path}.kind`, kind, KINDS) === "struct"
         ? readStruct(rest, path, depth)
@@ -35,13 +36,24 @@ export function layoutFromJSON(json: LayoutJSON): Layout {
     return layout;
   }
 
+  /** The `type` of the layout or the field at `path`. */
+  function readType(type: unknown, path: string, depth: number): Layout {
+    if (type === undefined)
+      fail(
+        "INVALID_ARGUMENT",
+        caller,
+        `\`${path}\` must have a \`type\`, such as "float32" or a layout's JSON, got none`,
+      );
+    return read(type, `${path}.type`, depth + 1);
+  }
+
   function readOfOneType(
     kind: unknown,
     { type, ...options }: Record<string, unknown>,
     path: string,
     depth: number,
   ): Layout {
-    const inner = read(type, `${path}.type`, depth + 1);
+    const inner = readType(type, path, depth);
     return at(path, () => OF_ONE_TYPE[kind as keyof typeof OF_ONE_TYPE](inner, options as never));
   }
 
@@ -49,8 +61,9 @@ export function layoutFromJSON(json: LayoutJSON): Layout {
     if (!Array.isArray(fields)) invalid(caller, `${path}.fields`, "an array", fields);
     checkComplexity(caller, depth, 1 + fields.length);
     const withTypes = Array.from(fields, (field: unknown, i) => {
-      const given = checkObject(field, `${path}.fields[${i}]`);
-      return { ...given, type: read(given.type, `${path}.fields[${i}].type`, depth + 1) };
+      const place = `${path}.fields[${i}]`;
+      if (!isRecord(field)) invalid(caller, place, "an object", field);
+      return { ...field, type: readType(field.type, place, depth) };
     });
     return at(path, () => struct(withTypes, options));
   }
@@ -58,10 +71,8 @@ export function layoutFromJSON(json: LayoutJSON): Layout {
   return read(json, "json", 1);
 }
 
-function checkObject(value: unknown, path: string): Record<string, unknown> {
-  if (typeof value !== "object" || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
-    invalid(caller, path, "an object", value);
-  return value as Record<string, unknown>;
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
 
 function at(path: string, construct: () => Layout): Layout {

@@ -38,6 +38,19 @@ export interface Layout {
   /** `{ kind, type, ...options }`, or `{ kind: "struct", fields, ...options }`, which `layoutFromJSON` reads. */
   toJSON(): LayoutJSON;
 }
+
+declare const fieldDTypes: unique symbol;
+/** A struct, or a resized one, whose type tells `fields` the dtype of each name. */
+export interface Struct<DTypes = Record<string, DType>> extends Layout {
+  /** It exists only in the type. */
+  readonly [fieldDTypes]?: DTypes;
+}
+/** The dtype of each name that `fields` gives for a layout. Any name may have any dtype, unless the type tells. */
+export type FieldDTypes<L> =
+  L extends Struct<infer DTypes> ? (unknown extends DTypes ? Record<string, DType> : DTypes) : never;
+/** What `resized` gives: a struct keeps its fields. */
+export type Resized<L> = L extends Struct<infer DTypes> ? (unknown extends DTypes ? Layout : Struct<DTypes>) : Layout;
+
 /** A dtype's name stands for one element of it. */
 export type LayoutLike = Layout | DType;
 /** A layout as plain data. */

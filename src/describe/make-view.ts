@@ -1,7 +1,23 @@
-import { type Options, checkChoice, checkInteger, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
+import {
+  type Options,
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  checkPerAxis,
+  checkSafe,
+  unmappedOptions,
+} from "../core/checks.js";
 import { type DType, type DTypeInfo, type DTypeOf, checkDType } from "../core/dtypes.js";
 import { fail, show } from "../core/errors.js";
-import { BYTE_ORDERS, type ByteOrder, type Bytes, type Integers, ORDERS, type Order } from "../core/types.js";
+import {
+  BYTE_ORDERS,
+  type ByteOrder,
+  type Bytes,
+  type Integers,
+  ORDERS,
+  type OptionsOrMapped,
+  type Order,
+} from "../core/types.js";
 import { backingOf, newBacking } from "../memory/backing.js";
 import { completedShape } from "./rearrange.js";
 import { type Geometry, addressRange, denseStrides, elementCount } from "../form/strides.js";
@@ -31,7 +47,7 @@ const VIEW_OPTIONS = [
  */
 export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
   data: A,
-  options?: {
+  ...options: OptionsOrMapped<{
     dtype?: D;
     shape?: Integers;
     order?: Order;
@@ -40,9 +56,9 @@ export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
     byteOffset?: number;
     lowerBounds?: Integers;
     byteOrder?: ByteOrder;
-  },
+  }>
 ): View<NoInfer<D>> {
-  return makeView("view", data, options) as StridedView<D>;
+  return makeView("view", data, unmappedOptions(options)) as StridedView<D>;
 }
 
 /** `view`, on behalf of another function. `owner` is another library's object, which frees `data` when it is collected. */
@@ -102,7 +118,7 @@ export function checkViewOptions(
   const lengths =
     shape === undefined
       ? [wholeElements(caller, name, length - at, element.bytes)]
-      : checkShape(caller, name, shape, strided, (length - at) / element.bytes);
+      : checkShape(caller, name, shape, strided, length - at, element.bytes);
   const size = checkSafe(caller, "the size", elementCount(lengths) * element.bytes);
 
   let steps: number[];
@@ -115,18 +131,29 @@ export function checkViewOptions(
 
   const made = { element, bigEndian, at, lengths, strides: steps };
   if (strided || byteOffset !== undefined) checkReach(caller, name, length, made);
-  else if (size !== length)
+  else if (size !== length) {
+    const advice = size < length ? "; give `byteOffset: 0` to view the start of it" : ", which is too few";
     fail(
       "SIZE_MISMATCH",
       caller,
-      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`${name}\` has ${length}; give a \`byteOffset\` to view some of it`,
+      `\`shape\` ${show(lengths)} of ${element.name} has ${size} bytes, but \`${name}\` has ${length}${advice}`,
     );
+  }
   return made;
 }
 
-/** Without strides, a length of -1 stands for what is left of the `count` elements of the data. */
-function checkShape(caller: string, name: string, shape: unknown, strided: boolean, count: number): number[] {
+/** Without strides, a length of -1 stands for what is left of the `bytes` of the data. */
+function checkShape(
+  caller: string,
+  name: string,
+  shape: unknown,
+  strided: boolean,
+  bytes: number,
+  elementBytes: number,
+): number[] {
   const given = checkPerAxis(caller, "shape", shape, strided ? 0 : -1);
+  if (!given.includes(-1)) return given;
+  const count = wholeElements(caller, name, bytes, elementBytes);
   return (
     completedShape(caller, given, count) ??
     fail("SIZE_MISMATCH", caller, `\`shape\` must hold the ${count} elements of \`${name}\`, got ${show(given)}`)

@@ -70,7 +70,10 @@ const axisNames: string[] = [];
 export function slicePick(caller: string, given: unknown, axis: number, length: number): Pick {
   if (typeof given === "number") return checkIndex(caller, axis, given, -length, 2 * length) - (given < 0 ? 0 : length);
   if (given === null || given === undefined) return { first: 0, count: length, step: 1 };
-  return checkRange(caller, (axisNames[axis] ??= `axes[${axis}]`), given, length);
+  const name = (axisNames[axis] ??= `axes[${axis}]`);
+  if (typeof given !== "object" || Array.isArray(given) || ArrayBuffer.isView(given))
+    invalid(caller, name, 'an index, null, or a range as { start, stop } or as text such as "1:3"', given);
+  return checkRange(caller, name, given, length);
 }
 
 export function sectionPick(caller: string, given: unknown, axis: number, length: number, lowerBound: number): Pick {

@@ -1,8 +1,47 @@
 import { checkFlag, checkInteger, checkOptions } from "../core/checks.js";
+import type { DType } from "../core/dtypes.js";
 import { invalid, show } from "../core/errors.js";
 import { resized } from "./blocks.js";
-import { type Layout, type LayoutLike, LayoutNode, checkComplexity, checkLayout } from "./layout.js";
+import {
+  type FieldDTypes,
+  type Layout,
+  type LayoutLike,
+  LayoutNode,
+  type Struct,
+  checkComplexity,
+  checkLayout,
+} from "./layout.js";
 import { concatenated, extentOf, repeated, withBounds } from "./typemap.js";
+
+interface FieldOptions {
+  type: LayoutLike;
+  count?: number;
+  byteOffset?: number;
+  name?: string;
+  align?: number;
+}
+
+/** TypeScript does not look for misspelt keys in an argument whose type it infers, so this refuses them. */
+type NoOtherKeys<Field> = FieldOptions & Partial<Record<Exclude<KeysOfAny<Field>, keyof FieldOptions>, never>>;
+type KeysOfAny<Union> = Union extends unknown ? keyof Union : never;
+
+/** A union of [name, dtype], one for each view that `fields` makes of a field. */
+type NamedDTypes<Field extends FieldOptions> = Field extends unknown
+  ? "name" extends keyof Field
+    ? DTypesUnder<Field["name"] & string, Field["type"]>
+    : never
+  : never;
+/** A layout whose type tells no names may be one element, or a struct with any names. */
+type DTypesUnder<Name extends string, Type> = Type extends DType
+  ? [Name, Type]
+  : string extends keyof FieldDTypes<Type>
+    ? [Name | `${Name}.${string}`, DType]
+    : {
+        [Inner in keyof FieldDTypes<Type> & string]: [`${Name}.${Inner}`, FieldDTypes<Type>[Inner]];
+      }[keyof FieldDTypes<Type> & string];
+type DTypesByName<Pair extends [string, unknown]> = string extends Pair[0]
+  ? Record<string, DType>
+  : { [Each in Pair as Each[0]]: Each[1] };
 
 interface StructField {
   readonly type: LayoutNode;
@@ -24,10 +63,11 @@ const caller = "struct";
  * const record = struct([{ name: "tag", type: "uint8" }, { name: "value", type: "float32" }]);
  * console.log(record.size, record.extent); // 5 8
  */
-export function struct(
-  fields: readonly { type: LayoutLike; count?: number; byteOffset?: number; name?: string; align?: number }[],
+export function struct<const Fields extends readonly FieldOptions[]>(
+  fields: Fields & NoInfer<readonly NoOtherKeys<Fields[number]>[]>,
   options?: { packed?: boolean },
-): Layout {
+): Struct<DTypesByName<NamedDTypes<Fields[number]>>>;
+export function struct(fields: readonly FieldOptions[], options?: { packed?: boolean }): Layout {
   const given = checkOptions(caller, options, ["packed"]).packed;
   const packed = checkFlag(caller, "packed", given);
   const checked = checkFields(fields);

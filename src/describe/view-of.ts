@@ -1,7 +1,8 @@
 // Other libraries' arrays, known by their fields.
-import { checkInteger, checkOptions, checkPerAxis } from "../core/checks.js";
-import { DTYPES, type DType, type DTypeInfo, checkDType, ownDType } from "../core/dtypes.js";
+import { checkInteger, checkOptions, checkPerAxis, unmappedOptions } from "../core/checks.js";
+import { DTYPES, type DType, type DTypeInfo, type KnownDTypeOf, checkDType, ownDType } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
+import type { OptionsOrMapped } from "../core/types.js";
 import { makeView } from "./make-view.js";
 import { elementCount } from "../form/strides.js";
 import type { View } from "./view-type.js";
@@ -19,6 +20,28 @@ interface Foreign {
   readonly type?: unknown;
 }
 
+/**
+ * The dtype that `viewOf` finds, as far as the array's type tells. A library's own name for it comes before the kind of
+ * its `data`, since a Uint8Array may hold bool. Python's `format` is text that no type tells.
+ */
+type ForeignDType<A> = A extends unknown
+  ? "itemsize" extends keyof A
+    ? DType
+    : "dtype" extends keyof A
+      ? NamedDType<A["dtype"]>
+      : A extends { dims: unknown }
+        ? "type" extends keyof A
+          ? NamedDType<A["type"]>
+          : DataDType<A>
+        : A extends { itemSize: unknown; array: infer Values }
+          ? AttributeDType<KnownDTypeOf<Values>>
+          : DataDType<A>
+  : never;
+type NamedDType<Name> = Name extends DType ? Name : DType;
+type DataDType<A> = A extends { data: infer Data } ? KnownDTypeOf<Data> : DType;
+/** three.js keeps half floats in a Uint16Array, and its types do not tell them from integers. */
+type AttributeDType<D> = D extends "uint16" ? D | "float16" : D;
+
 const caller = "viewOf";
 const KNOWN =
   "an array of zarrita, ndarray, @stdlib/ndarray or numpy-ts, a Pyodide buffer, an onnxruntime or transformers.js " +
@@ -35,8 +58,11 @@ const KNOWN =
  * const image = { width: 2, height: 1, data: new Uint8ClampedArray(8) };
  * console.log(viewOf(image).shape); // [ 1, 2, 4 ]
  */
-export function viewOf<D extends DType = DType>(array: object, options?: { dtype?: D }): View<NoInfer<D>> {
-  const { dtype } = checkOptions(caller, options, ["dtype"]);
+export function viewOf<const A extends object, D extends DType = ForeignDType<A>>(
+  array: A,
+  ...options: OptionsOrMapped<{ dtype?: D }>
+): View<NoInfer<D>> {
+  const { dtype } = checkOptions(caller, unmappedOptions(options), ["dtype"]);
   const wanted = dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
   if (!isObject(array)) invalid(caller, "array", KNOWN, array);
   const made = array instanceof StridedView ? (array as StridedView) : foreignView(array);

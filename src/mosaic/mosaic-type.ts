@@ -1,4 +1,4 @@
-import type { ArrayOf, DType, DTypeOf } from "../core/dtypes.js";
+import type { ArrayOf, DType, KnownDTypeOf } from "../core/dtypes.js";
 import type { Integers, Order, PlainArray } from "../core/types.js";
 import type { Region } from "../describe/region.js";
 import type { SliceAxis } from "../describe/selections.js";
@@ -36,4 +36,4 @@ export type Shaped<D extends DType = DType> = View<D> | Mosaic<D>;
 export type AnyArray<D extends DType = DType> = Shaped<D> | PlainArray;
 
 /** The dtype of a view, a mosaic or a typed array. */
-export type DTypeIn<A> = A extends { readonly dtype: infer D extends DType } ? D : DTypeOf<A>;
+export type DTypeIn<A> = A extends { readonly dtype: infer D extends DType } ? D : KnownDTypeOf<A>;

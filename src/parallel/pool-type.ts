@@ -10,7 +10,7 @@ import type { BitOptions } from "../ops/bits/checks.js";
 import type { MoveList } from "../ops/convert-all.js";
 import type { ConvertOptions } from "../ops/convert/options.js";
 import type { PackOptions } from "../ops/pack.js";
-import type { ReduceOptions } from "../ops/reduce/options.js";
+import type { ReduceOp, ReduceOptions, ReducedDType } from "../ops/reduce/options.js";
 import type { GatherOptions, IndexInput, ScatterOptions } from "../ops/slices/gather.js";
 import type { SliceOptions, WindowOptions } from "../ops/slices/windows.js";
 import type {
@@ -104,9 +104,17 @@ export interface Pool extends AsyncDisposable {
     options?: ReduceOptions,
   ): Promise<{ min: View<DTypeIn<A>>; max: View<DTypeIn<A>> }>;
   /** As `reduce`. It is split where the result is small beside the source, and for a view also with `into`. */
+  reduce<A extends Shaped | PlainArray, Op extends ReduceOp>(
+    source: A,
+    options: ReduceOptions & { op: Op; into?: undefined },
+  ): Promise<View<ReducedDType<DTypeIn<A>, Op>>>;
+  reduce<Into extends View | ArrayBufferView>(
+    source: Shaped | PlainArray,
+    options: ReduceOptions & { op: ReduceOp; into: Into },
+  ): Promise<View<DTypeIn<Into>>>;
   reduce(
     source: Shaped | PlainArray,
-    options: ReduceOptions & { op: "add" | "min" | "max"; into?: View | ArrayBufferView },
+    options: ReduceOptions & { op: ReduceOp; into?: View | ArrayBufferView },
   ): Promise<View>;
   /** As `countNonzeros`. */
   countNonzeros(dense: Shaped, options?: CountOptions): Promise<Counts>;

@@ -1,6 +1,6 @@
 // The options of `minMax` and `reduce`.
 import { type Options, checkAxes, checkAxis, checkFlag } from "../../core/checks.js";
-import type { DTypeInfo } from "../../core/dtypes.js";
+import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { invalid } from "../../core/errors.js";
 import type { Integers } from "../../core/types.js";
 import { constantView } from "../../describe/constant.js";
@@ -19,6 +19,16 @@ export interface ReduceOptions {
   /** Without it, a NaN gives NaN. */
   skipNaN?: boolean;
 }
+
+export type ReduceOp = "add" | "min" | "max";
+
+/** The dtype that `reduce` gives without `into`. */
+export type ReducedDType<D extends DType, Op extends ReduceOp> = Op extends "add" ? SumDType<D> : D;
+type SumDType<D extends DType> = D extends `uint${string}`
+  ? "uint64"
+  : D extends `int${string}` | "bool"
+    ? "int64"
+    : "float64";
 
 export const REDUCE_OPTIONS = ["axis", "ignore", "skipNaN"] as const;
 

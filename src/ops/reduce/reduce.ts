@@ -3,7 +3,7 @@ import type { PlainArray } from "../../core/types.js";
 import type { DTypeIn, Shaped } from "../../mosaic/mosaic-type.js";
 import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
-import type { ReduceOptions } from "./options.js";
+import type { ReduceOp, ReduceOptions, ReducedDType } from "./options.js";
 import { type ReduceRequest, checkMinMax, checkReduce } from "./requests.js";
 import { reduceInto } from "./blocks.js";
 
@@ -42,10 +42,19 @@ export function minMaxOn(executor: Executor, source: unknown, options?: unknown)
  * const matrix = view(Float32Array.of(1, 2, 3, 4), { shape: [2, 2] });
  * console.log(reduce(matrix, { op: "add", axis: 0 }).toTypedArray().join()); // 4,6
  */
+export function reduce<A extends Shaped | PlainArray, Op extends ReduceOp>(
+  source: A,
+  options: ReduceOptions & { op: Op; into?: undefined },
+): View<ReducedDType<DTypeIn<A>, Op>>;
+export function reduce<Into extends View | ArrayBufferView>(
+  source: Shaped | PlainArray,
+  options: ReduceOptions & { op: ReduceOp; into: Into },
+): View<DTypeIn<Into>>;
 export function reduce(
   source: Shaped | PlainArray,
-  options: ReduceOptions & { op: "add" | "min" | "max"; into?: View | ArrayBufferView },
-): View {
+  options: ReduceOptions & { op: ReduceOp; into?: View | ArrayBufferView },
+): View;
+export function reduce(source: unknown, options: unknown): View {
   return reduceOn(CALLING_THREAD, source, options);
 }
 

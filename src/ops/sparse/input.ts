@@ -1,7 +1,7 @@
 // A sparse matrix that the caller gave. Here its arrays are checked; reader.ts checks what it reads of them.
 import { checkChoice, checkIntegers, checkList, checkPerAxis } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, checkDType } from "../../core/dtypes.js";
-import { fail, invalid } from "../../core/errors.js";
+import { fail, invalid, showCount } from "../../core/errors.js";
 import { IntegerList } from "../../kernels/sparse/entries.js";
 import type { Selection } from "../../kernels/sparse/find.js";
 import { Backing, backingOf } from "../../memory/backing.js";
@@ -112,5 +112,5 @@ function checkIndexList(caller: string, name: string, value: unknown): Backing {
 function checkLength(caller: string, name: string, list: Backing, { bytes }: DTypeInfo, wanted: number): void {
   list.checkAttached(caller, name);
   if (list.length !== wanted * bytes)
-    fail("SIZE_MISMATCH", caller, `\`${name}\` must have ${wanted} entries, got ${list.length / bytes}`);
+    fail("SIZE_MISMATCH", caller, `\`${name}\` must have ${wanted} entries, got ${showCount(list.length, bytes)}`);
 }
