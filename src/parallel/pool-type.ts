@@ -61,11 +61,14 @@ export interface Pool extends AsyncDisposable {
     base: Shaped<D>,
     options: WindowOptions & { into?: View<NoInfer<D>> | PlainArray },
   ): Promise<View<D>>;
-  dynamicSlice<D extends DType>(base: AnyArray<D>, options: WindowOptions & { into: Mosaic<D> }): Promise<Mosaic<D>>;
   dynamicSlice<A extends PlainArray>(
     base: A,
     options: WindowOptions & { into?: View<DTypeOf<A>> | PlainArray },
   ): Promise<View<DTypeOf<A>>>;
+  dynamicSlice<D extends DType>(
+    base: AnyArray<D>,
+    options: WindowOptions & { into: Mosaic<NoInfer<D>> },
+  ): Promise<Mosaic<D>>;
   /** As `dynamicUpdateSlice`. */
   dynamicUpdateSlice<D extends DType>(
     base: AnyArray<D>,
@@ -78,16 +81,16 @@ export interface Pool extends AsyncDisposable {
     indices: IndexInput,
     options?: GatherOptions & { into?: View<NoInfer<D>> | PlainArray },
   ): Promise<View<D>>;
-  gather<D extends DType>(
-    base: AnyArray<D>,
-    indices: IndexInput,
-    options: GatherOptions & { into: Mosaic<D> },
-  ): Promise<Mosaic<D>>;
   gather<A extends PlainArray>(
     base: A,
     indices: IndexInput,
     options?: GatherOptions & { into?: View<DTypeOf<A>> | PlainArray },
   ): Promise<View<DTypeOf<A>>>;
+  gather<D extends DType>(
+    base: AnyArray<D>,
+    indices: IndexInput,
+    options: GatherOptions & { into: Mosaic<NoInfer<D>> },
+  ): Promise<Mosaic<D>>;
   /** As `scatter`. To keep the list's order, it is split only where no two threads can write one row. */
   scatter<D extends DType>(
     base: AnyArray<D>,

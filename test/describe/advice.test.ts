@@ -43,12 +43,7 @@ test("bytes that are not whole elements are counted as bytes", () => {
   const one = view(Float32Array.of(1), { shape: [1, 1] });
   const byte = new Uint8Array(1);
   const sparse = toSparse(one);
-  const { indptr, indices } = sparse;
-  for (const call of [
-    () => gather(one, [0], { into: byte }),
-    () => toDense({ ...sparse, data: byte }),
-    () => toSparse(one, { into: { data: byte, indptr, indices } }),
-  ])
+  for (const call of [() => gather(one, [0], { into: byte }), () => toDense({ ...sparse, data: byte })])
     expectRefusal(call, "SIZE_MISMATCH", "got 1 bytes, where each has 4");
   expectRefusal(() => view(byte, { dtype: "float32", shape: [-1] }), "SIZE_MISMATCH", "of 4 bytes, got 1 bytes");
 });

@@ -30,7 +30,7 @@ viewOf(some<complex64ndarray>()).dtype === "complex64";
 
 test("viewOf infers a dtype from the declarations of the real libraries, and none that could be wrong", () => {
   const file = join(PROJECT, "test/package/libraries.ts");
-  const options = { strict: true, module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2022, types: [] };
+  const options = { strict: true, module: ts.ModuleKind.Preserve, target: ts.ScriptTarget.ES2022, types: [] };
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => (path === file ? PROGRAM : ts.sys.readFile(path));
   const program = ts.createProgram([file, join(PROJECT, "node_modules/@stdlib/types/index.d.ts")], options, host);

@@ -35,35 +35,33 @@ export interface ScatterOptions extends GatherOptions {
 }
 
 /**
- * `gather` into a mosaic, which it returns.
+ * Copies the rows that `indices` names on `axis` (default 0) to `into`, which may overlap `base`, or else to a fresh
+ * array. The axes of an index array take the place of `axis`, as in `np.take`, and a mask selects where it is true.
+ * A skipped row keeps its value in `into`, and is zero in a fresh array. An index that is negative or past the
+ * end is OUT_OF_BOUNDS, unless `outOfRange` says otherwise. `into` must have the result's shape (SIZE_MISMATCH) and
+ * dtype (TYPE_MISMATCH).
  *
  * @example
  * const rows = view(Int32Array.of(1, 2, 3, 4, 5, 6), { shape: [3, 2] });
  * console.log(gather(rows, [2, 0]).toTypedArray().join()); // 5,6,1,2
  */
 export function gather<D extends DType>(
-  base: AnyArray<D>,
+  base: Shaped<D>,
   indices: IndexInput,
-  options: GatherOptions & { into: Mosaic<D> },
-): Mosaic<D>;
+  options?: GatherOptions & { into?: View<NoInfer<D>> | PlainArray },
+): View<D>;
 /** `gather` from a bare array, which is a base with one axis. */
 export function gather<A extends PlainArray>(
   base: A,
   indices: IndexInput,
   options?: GatherOptions & { into?: View<DTypeOf<A>> | PlainArray },
 ): View<DTypeOf<A>>;
-/**
- * Copies the rows that `indices` names on `axis` (default 0) to `into`, which may overlap `base`, or else to a fresh
- * array. The axes of an index array take the place of `axis`, as in `np.take`, and a mask selects where it is true.
- * A skipped row keeps its value in `into`, and is zero in a fresh array. An index that is negative or past the
- * end is OUT_OF_BOUNDS, unless `outOfRange` says otherwise. `into` must have the result's shape (SIZE_MISMATCH) and
- * dtype (TYPE_MISMATCH).
- */
+/** `gather` into a mosaic, which it returns. A view has all of a mosaic's members, so this comes last. */
 export function gather<D extends DType>(
-  base: Shaped<D>,
+  base: AnyArray<D>,
   indices: IndexInput,
-  options?: GatherOptions & { into?: View<NoInfer<D>> | PlainArray },
-): View<D>;
+  options: GatherOptions & { into: Mosaic<NoInfer<D>> },
+): Mosaic<D>;
 export function gather(base: unknown, indices: unknown, options?: unknown): Shaped {
   return gatherOn(CALLING_THREAD, base, indices, options);
 }

@@ -34,30 +34,28 @@ const UPDATE_OPTIONS = ["start", "axis", "ring", "outOfRange"] as const;
 const SLICE_OPTIONS = ["start", "axis", "ring", "outOfRange", "size", "into"] as const;
 
 /**
- * `dynamicSlice` into a mosaic, which it returns.
+ * Copies a window of `base` to `into`, which may overlap it, or else to a fresh array, which is zero if the window is
+ * skipped. OUT_OF_BOUNDS for a start that is not valid, unless `outOfRange` says otherwise, and for a size over the
+ * axis's length without `ring`. `into` must have the window's shape (SIZE_MISMATCH) and dtype (TYPE_MISMATCH).
  *
  * @example
  * const samples = dynamicSlice(view(Int32Array.of(1, 2, 3, 4)), { start: 3, size: 2, ring: true });
  * console.log(samples.toTypedArray().join()); // 4,1
  */
 export function dynamicSlice<D extends DType>(
-  base: AnyArray<D>,
-  options: WindowOptions & { into: Mosaic<D> },
-): Mosaic<D>;
+  base: Shaped<D>,
+  options: WindowOptions & { into?: View<NoInfer<D>> | PlainArray },
+): View<D>;
 /** `dynamicSlice` from a bare array, which is a base with one axis. */
 export function dynamicSlice<A extends PlainArray>(
   base: A,
   options: WindowOptions & { into?: View<DTypeOf<A>> | PlainArray },
 ): View<DTypeOf<A>>;
-/**
- * Copies a window of `base` to `into`, which may overlap it, or else to a fresh array, which is zero if the window is
- * skipped. OUT_OF_BOUNDS for a start that is not valid, unless `outOfRange` says otherwise, and for a size over the
- * axis's length without `ring`. `into` must have the window's shape (SIZE_MISMATCH) and dtype (TYPE_MISMATCH).
- */
+/** `dynamicSlice` into a mosaic, which it returns. A view has all of a mosaic's members, so this comes last. */
 export function dynamicSlice<D extends DType>(
-  base: Shaped<D>,
-  options: WindowOptions & { into?: View<NoInfer<D>> | PlainArray },
-): View<D>;
+  base: AnyArray<D>,
+  options: WindowOptions & { into: Mosaic<NoInfer<D>> },
+): Mosaic<D>;
 export function dynamicSlice(base: unknown, options: unknown): Shaped {
   return dynamicSliceOn(CALLING_THREAD, base, options);
 }

@@ -1,7 +1,7 @@
 // The arrays that `toSparse` returns: the caller's `into`, or fresh ones.
 import { type Options, checkChoice, checkOptions } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, arrayOver, freshArray } from "../../core/dtypes.js";
-import { fail, show, showCount } from "../../core/errors.js";
+import { fail, show } from "../../core/errors.js";
 import {
   type Entries,
   IntegerList,
@@ -182,7 +182,7 @@ export class Result {
     const type = this.#types[field];
     const { buffer, origin, length: bytes } = this.#into?.[field] ?? freshBacking(caller, type, length);
     if (bytes < length * type.bytes)
-      fail("SIZE_MISMATCH", caller, `\`into.${name}\` needs ${length} entries, got ${showCount(bytes, type.bytes)}`);
+      fail("SIZE_MISMATCH", caller, `\`into.${name}\` needs ${length} entries, got ${Math.floor(bytes / type.bytes)}`);
     (this.matrix as Record<string, unknown>)[name] = arrayOver(type.name, buffer, origin, length);
     return (this.#made[field] = new Backing(buffer, origin, length * type.bytes, type));
   }

@@ -41,7 +41,12 @@ const LEAST_DIRECT_FRACTION = 1 / 32;
 export const DENSIFY: Job<Densifying, void> = { name: "densify", run: densify };
 
 /**
- * `toDense` into a mosaic, which it returns.
+ * Writes a sparse matrix to `into`, or else to a fresh array in `order` (LIMIT over 4 GiB). A value that lands on
+ * all-zero bits is stored bit-exact; a duplicate adds to it, in stored order (bool: or). `rows` and `columns` select
+ * without densifying the rest; their lists count from 0 whatever the `indexBase`.
+ *
+ * What it reads is checked first: an index outside the shape is OUT_OF_BOUNDS, a pointer that falls is INVALID_ARGUMENT,
+ * and lengths that disagree are SIZE_MISMATCH. Of "csr" it reads only the selected rows, and of "csc" those columns.
  *
  * @example
  * const dense = toDense({ format: "coo", shape: [2, 2], row: [1], col: [0], data: Float32Array.of(5) });
@@ -49,20 +54,13 @@ export const DENSIFY: Job<Densifying, void> = { name: "densify", run: densify };
  */
 export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
   sparse: SparseInput<A, D>,
-  options: Omit<DenseOptions<D>, "into"> & { into: Mosaic<NoInfer<D>> },
-): Mosaic<D>;
-/**
- * Writes a sparse matrix to `into`, or else to a fresh array in `order` (LIMIT over 4 GiB). A value that lands on
- * all-zero bits is stored bit-exact; a duplicate adds to it, in stored order (bool: or). `rows` and `columns` select
- * without densifying the rest; their lists count from 0 whatever the `indexBase`.
- *
- * What it reads is checked first: an index outside the shape is OUT_OF_BOUNDS, a pointer that falls is INVALID_ARGUMENT,
- * and lengths that disagree are SIZE_MISMATCH. Of "csr" it reads only the selected rows, and of "csc" those columns.
- */
-export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
-  sparse: SparseInput<A, D>,
   options?: DenseOptions<NoInfer<D>>,
 ): View<D>;
+/** `toDense` into a mosaic, which it returns. A view has all of a mosaic's members, so this comes last. */
+export function toDense<A extends ArrayBufferView, D extends DType = DTypeOf<A>>(
+  sparse: SparseInput<A, D>,
+  options: Omit<DenseOptions<D>, "into"> & { into: Mosaic<NoInfer<D>> },
+): Mosaic<D>;
 export function toDense(sparse: unknown, options?: unknown): Shaped {
   return finish(toDensePhases(CALLING_THREAD, sparse, options));
 }
