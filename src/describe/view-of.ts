@@ -25,7 +25,7 @@ interface Foreign {
  * its `data`, since a Uint8Array may hold bool. Python's `format` is text that no type tells.
  */
 type ForeignDType<A> = A extends unknown
-  ? "itemsize" extends keyof A
+  ? "format" | "itemsize" extends keyof A
     ? DType
     : "dtype" extends keyof A
       ? NamedDType<A["dtype"]>
