@@ -18,14 +18,15 @@ const generated = ["sparse/wasm", "convert/wasm", "copy/wasm", "copy/js/loops", 
  * @param {string} options.folder It must hold no other JavaScript.
  * @param {boolean} options.isMinified Whether names are shortened, with source maps and declarations to make up for it.
  * @param {import("esbuild").Plugin[]} [options.plugins]
+ * @param {string[]} [options.globals] Files whose exports replace the globals of those names.
  */
-export async function bundle(entries, { folder, isMinified, plugins }) {
+export async function bundle(entries, { folder, isMinified, plugins, globals = [] }) {
   // The entry points share one chunk, and so one set of classes and arenas. Node would load many small files slowly.
   await build({
     entryPoints: entries.map((name) => `src/${name}.ts`),
     logOverride: { "ignored-bare-import": "silent" },
     chunkNames: "engine-[hash]",
-    inject: generated,
+    inject: [...generated, ...globals],
     // This replaces a constant by its value, also in other modules.
     minifySyntax: true,
     outdir: folder,

@@ -51,5 +51,5 @@ export async function buildForWorkerd(entries) {
   }
   // A Worker is always bundled, so its own build minifies it.
   const plugins = [withoutBinary, importedModules(modules.map(({ name }) => name))];
-  await bundle(entries, { folder: FOLDER, isMinified: false, plugins });
+  await bundle(entries, { folder: FOLDER, isMinified: false, plugins, globals: ["scripts/build/weak-ref.mjs"] });
 }

@@ -27,7 +27,7 @@ export function runInWorkerd(project: string, contents: string): Promise<string>
       .filter((path) => path.endsWith(".wasm"))
       .map((path) => `(name = "${basename(path)}", wasm = embed "${basename(path)}")`);
     const modules = ['(name = "main.js", esModule = embed "main.js")', ...binaries];
-    // The Worker listens on no socket, and its network allows no address.
+    // The Worker listens on no socket, and its network allows no address. Under this date it has no WeakRef.
     const config = `
       using Workerd = import "/workerd/workerd.capnp";
       const config :Workerd.Config = (services = [

@@ -26,7 +26,14 @@ test.for(["import.js", "require.cjs"])("Node 24 runs %s", (program, context) => 
 test("workerd runs the kernels in wasm, loads from a Blob, and has a pool of one thread", async (context) => {
   skipWithout("workerd", context);
   const printed = await runInWorkerd(project, 'export { default } from "./worker.js";');
-  expect(JSON.parse(printed)).toEqual({ ...exampleResult(), ranInWasm: true, threads: 1, flipped: [7, 6, 5] });
+  expect(JSON.parse(printed)).toEqual({
+    ...exampleResult(),
+    ranInWasm: true,
+    gathered: 9,
+    grown: [2, 1],
+    threads: 1,
+    flipped: [7, 6, 5],
+  });
 });
 
 test("the manual's Worker answers in workerd", async (context) => {
