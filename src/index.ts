@@ -19,7 +19,7 @@ export type { Range } from "./describe/selections.js";
 export { struct } from "./describe/struct.js";
 export { darray, subarray } from "./describe/subarrays.js";
 export { viewOf } from "./describe/view-of.js";
-export type { View } from "./describe/view-type.js";
+export type { PlainView, View } from "./describe/view-type.js";
 
 export type { BitOptions } from "./ops/bits/checks.js";
 export { packBits, unpackBits } from "./ops/bits/bits.js";

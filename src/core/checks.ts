@@ -1,6 +1,7 @@
 // Guards for arguments. Each takes the public function's name and the argument's, and builds a message only on failure.
 import { freshArray } from "./dtypes.js";
 import { detached, fail, invalid, show } from "./errors.js";
+import { Handle } from "./handle.js";
 import { leaseOf } from "./leases.js";
 
 export const MAX_RANK = 32;
@@ -115,7 +116,8 @@ export interface ListLike {
 /** An array, a typed array or the like; its items are not looked at. */
 export function checkList(caller: string, name: string, value: unknown): ArrayLike<unknown> {
   if (Array.isArray(value)) return value as unknown[];
-  const list: Partial<ArrayLike<unknown> & ListLike> = typeof value === "object" && value !== null ? value : {};
+  const inner = Handle.open(value);
+  const list: Partial<ArrayLike<unknown> & ListLike> = typeof inner === "object" && inner !== null ? inner : {};
   const { length } = list;
   if (length === undefined && typeof list.asList === "function") return list.asList(caller, name);
   if (!Number.isSafeInteger(length) || (length as number) < 0) invalid(caller, name, "a list", value);

@@ -61,6 +61,16 @@ export function detached(caller: string, name: string): never {
 const SHOWN_ITEMS = 33;
 const SHOWN_CHARACTERS = 60;
 
+/** The library's own objects by their tags. One that is shown is in the wrong place, so some say what is missing. */
+const OWN_KINDS: Readonly<Record<string, string>> = {
+  View: "a view",
+  Mosaic: "a mosaic",
+  Region: "a region, which has no shape",
+  Layout: "a layout, which has no data; give it some with `region`",
+  StoredView: "a stored view; `load` it first",
+  StoredRegion: "a stored region; `load` it first",
+};
+
 /** Any value, briefly, for a message. */
 export function show(value: unknown): string {
   if (!Array.isArray(value)) return showOne(value);
@@ -84,6 +94,7 @@ function showOne(value: unknown): string {
     case "object": {
       if (value === null) return "null";
       const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+      if (Object.hasOwn(OWN_KINDS, kind)) return OWN_KINDS[kind];
       return kind === "Object" ? "an object" : `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
     }
     default:

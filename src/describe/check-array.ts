@@ -1,6 +1,7 @@
 // The one check of an argument that is an array: a view, a mosaic or a bare array.
 import { DTYPES, type DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid, show, showCount } from "../core/errors.js";
+import { Handle } from "../core/handle.js";
 import type { Order } from "../core/types.js";
 import { denseStrides, elementCount } from "../form/strides.js";
 import { type Backing, backingOf, isBytes } from "../memory/backing.js";
@@ -27,10 +28,11 @@ const ANYTHING: Expected = {};
 /** Gives a bare array as a view. It does not check that a view or a mosaic is attached, which a caller does last. */
 export function checkArray(caller: string, name: string, value: unknown, expected = ANYTHING): AnyShaped {
   const { lengths, like } = expected;
-  if (!isShaped(value)) return checkBareArray(caller, name, value, expected);
-  if (like && value.element !== like.element) refuseDType(caller, name, like.element, value.element);
-  if (lengths) checkSameShape(caller, name, value.lengths, lengths);
-  return value;
+  const array = Handle.open(value);
+  if (!isShaped(array)) return checkBareArray(caller, name, value, expected);
+  if (like && array.element !== like.element) refuseDType(caller, name, like.element, array.element);
+  if (lengths) checkSameShape(caller, name, array.lengths, lengths);
+  return array;
 }
 
 function checkBareArray(caller: string, name: string, value: unknown, { lengths, like, order }: Expected): StridedView {
@@ -90,4 +92,10 @@ export function checkSameShape(caller: string, name: string, got: readonly numbe
   let same = got.length === wanted.length;
   for (let axis = 0; same && axis < got.length; axis++) same = got[axis] === wanted[axis];
   if (!same) fail("SIZE_MISMATCH", caller, `\`${name}\` must have the shape ${show(wanted)}, got ${show(got)}`);
+}
+
+/** The view or the mosaic that a user's argument is, if it is one. */
+export function shapedIn(value: unknown): AnyShaped | undefined {
+  const array = Handle.open(value);
+  return isShaped(array) ? array : undefined;
 }

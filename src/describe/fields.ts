@@ -2,9 +2,10 @@ import { MAX_RANK, checkChoice, checkInteger, checkOptions, checkSafe } from "..
 import type { DType } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { BYTE_ORDERS, type ByteOrder, type Bytes } from "../core/types.js";
+import { addressRange } from "../form/strides.js";
 import { backingOf } from "../memory/backing.js";
 import { type FieldDTypes, type Layout, type LayoutNode, checkLayout } from "./layout.js";
-import { addressRange } from "../form/strides.js";
+import { handleOf } from "./view-handle.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
 
@@ -80,7 +81,7 @@ export function fields(
         caller,
         `the field ${show(name)} of ${lengths[0]} records reaches byte ${low < 0 ? low : high}, but \`data\` has ${length}`,
       );
-    views.set(name, view);
+    views.set(name, handleOf(view));
   }
 
   const records =

@@ -1,11 +1,11 @@
 import { checkNoMore, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
+import { JointLease } from "../core/leases.js";
 import type { ByteOrder } from "../core/types.js";
 import { canonical } from "../form/canonical.js";
 import { type Form, run, sameForm } from "../form/form.js";
 import { Backing, newBacking } from "../memory/backing.js";
-import { JointLease } from "../core/leases.js";
 import { ChainedPieces } from "../move/chained-pieces.js";
 import { type Piece, pieceOf } from "../move/piece.js";
 import { Pieces } from "../move/pieces.js";
@@ -16,6 +16,7 @@ import {
   Patch,
   type Region,
   RegionBase,
+  RegionHandle,
   type RegionLike,
   checkRegion,
   piecesOf,
@@ -84,6 +85,11 @@ export class IoVec extends RegionBase implements Composite {
     return this.#regions;
   }
 
+  /** For people. */
+  get summary(): string {
+    return `an iovec of ${this.entryCount} entries`;
+  }
+
   /** Call `checkAttached` first. */
   pieces(packed: ByteOrder): Pieces {
     return (this.#pieces[packed] ??= chained(this.entries, packed));
@@ -130,7 +136,7 @@ export function iovec(entries: readonly RegionLike[], ...more: unknown[]): Regio
   });
   // A list is often made once and used in a loop, whose first turn should not be the slow one.
   if (!list.bigEndian && regions.every((each) => each instanceof Patch)) list.pieces("little");
-  return list;
+  return new RegionHandle(list);
 }
 
 function checkEntryCount(count: number): void {

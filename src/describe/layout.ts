@@ -1,6 +1,7 @@
 import { checkNoMore } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo } from "../core/dtypes.js";
-import { fail, invalid } from "../core/errors.js";
+import { fail, invalid, show } from "../core/errors.js";
+import { Printable } from "../core/handle.js";
 import { NOTHING, type Typemap, element, extentOf, withBounds } from "./typemap.js";
 
 /**
@@ -78,7 +79,7 @@ export interface LayoutTraits {
   };
 }
 
-export class LayoutNode implements Layout {
+export class LayoutNode extends Printable implements Layout {
   readonly size: number;
   readonly lb: number;
   readonly ub: number;
@@ -95,6 +96,7 @@ export class LayoutNode implements Layout {
   readonly #traits: LayoutTraits;
 
   constructor(caller: string, recipe: LayoutRecipe, map: Typemap, traits: LayoutTraits) {
+    super();
     checkComplexity(caller, traits.depth, traits.nodes);
     this.#recipe = recipe;
     // Blocks of an empty layout still have places, which count towards the bounds of whatever holds them.
@@ -131,6 +133,19 @@ export class LayoutNode implements Layout {
     const record =
       this.#traits.record ?? invalid("Layout.field", "name", "that of a field, and this layout is not a struct", name);
     return record.fieldOf(name, this.lb, this.extent);
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Layout";
+  }
+
+  /** As in `Layout vector of float32, size 64, extent 184`. */
+  override toString(): string {
+    const recipe = this.#recipe;
+    const names = this.#traits.record?.fields.flatMap(({ name }) => name ?? []) ?? [];
+    const contents = names.length ? `the fields ${show(names)}` : (this.dtype ?? "mixed types");
+    const kind = typeof recipe === "string" ? recipe : `${recipe.kind} of ${contents}`;
+    return `Layout ${kind}, size ${this.size}, extent ${this.extent}`;
   }
 
   toJSON(): LayoutJSON {

@@ -18,9 +18,10 @@ import {
   type OptionsOrMapped,
   type Order,
 } from "../core/types.js";
+import { type Geometry, addressRange, denseStrides, elementCount } from "../form/strides.js";
 import { backingOf, newBacking } from "../memory/backing.js";
 import { completedShape } from "./rearrange.js";
-import { type Geometry, addressRange, denseStrides, elementCount } from "../form/strides.js";
+import { handleOf } from "./view-handle.js";
 import type { View } from "./view-type.js";
 import { StridedView } from "./view.js";
 
@@ -58,7 +59,7 @@ export function view<A extends Bytes, D extends DType = DTypeOf<A>>(
     byteOrder?: ByteOrder;
   }>
 ): View<NoInfer<D>> {
-  return makeView("view", data, unmappedOptions(options)) as StridedView<D>;
+  return handleOf(makeView("view", data, unmappedOptions(options)) as StridedView<D>);
 }
 
 /** `view`, on behalf of another function. `owner` is another library's object, which frees `data` when it is collected. */

@@ -2,6 +2,7 @@
 import { type Options, checkInteger, checkOptions, checkSafe } from "../core/checks.js";
 import type { DTypeInfo } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
+import { Handle } from "../core/handle.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import type { Executor } from "../exec/executor.js";
 import { type Form, loop, run } from "../form/form.js";
@@ -12,10 +13,10 @@ import { Pieces } from "../move/pieces.js";
 import { PackedRange, moveRegions, regionsOperation } from "../move/regions.js";
 import { type LayoutLike, type LayoutNode, checkLayout } from "./layout.js";
 
-declare const brand: unique symbol;
+export declare const regionBrand: unique symbol;
 /** An ordered sequence of bytes, scattered over memory. It refers to that memory and holds no copy. */
 export interface Region {
-  readonly [brand]: true;
+  readonly [regionBrand]: true;
   /** The bytes it selects, gaps left out. */
   readonly byteLength: number;
 }
@@ -23,7 +24,8 @@ export interface Region {
 export type RegionLike = Region | Bytes;
 
 /** Its bounds were checked when it was made, so all that can still go wrong is that its buffers detach. */
-export interface AnyRegion extends Region {
+export interface AnyRegion {
+  readonly byteLength: number;
   /** The one element type, if there is only one. */
   readonly element: DTypeInfo | undefined;
   /** Whether it holds a big-endian view. */
@@ -70,7 +72,24 @@ export const BY_FORMS: RegionRoute = {
 
 /** Lets `instanceof` know every kind of region. Subclasses assign their own fields, which keeps each of them quick. */
 export abstract class RegionBase {
-  declare readonly [brand]: true;
+  abstract readonly byteLength: number;
+}
+
+/** A layout's region or an iovec, as users hold it. */
+export class RegionHandle extends Handle<AnyRegion & { readonly summary: string }> implements Region {
+  declare readonly [regionBrand]: true;
+
+  get [Symbol.toStringTag](): string {
+    return "Region";
+  }
+
+  get byteLength(): number {
+    return Handle.open(this).byteLength;
+  }
+
+  override toString(): string {
+    return `Region of ${this.byteLength} bytes: ${Handle.open(this).summary}`;
+  }
 }
 
 /** A region in one array. */
@@ -81,7 +100,6 @@ export abstract class Patch extends RegionBase implements AnyRegion {
   abstract readonly element: DTypeInfo | undefined;
   abstract readonly bigEndian: boolean;
   abstract readonly bare: boolean;
-  abstract readonly byteLength: number;
 
   /** With `swapped`, every element's words are reversed. */
   abstract form(swapped: boolean): Form;
@@ -147,6 +165,11 @@ export class Copies {
     this.at = this.#form.size ? byteOffset + at : 0;
   }
 
+  /** For people. */
+  get summary(): string {
+    return `${this.#count} of ${String(this.#layout)}`;
+  }
+
   form(swapped: boolean): Form {
     return swapped ? loop(this.#count, this.#layout.extent, this.#layout.map.lower(true).form) : this.#form;
   }
@@ -198,6 +221,10 @@ class LayoutRegion extends Patch {
     return this.form(false).size;
   }
 
+  get summary(): string {
+    return this.#copies.summary;
+  }
+
   form(swapped: boolean): Form {
     return this.#copies.form(swapped);
   }
@@ -220,11 +247,13 @@ export function region(data: Bytes, layout: LayoutLike, options?: { count?: numb
   const type = checkLayout(caller, "layout", layout);
   const given = checkOptions(caller, options, ["count", "byteOffset"]);
   const backing = backingOf(caller, "data", data);
-  return new LayoutRegion(backing, checkCopies(caller, type, given, "data", backing.length));
+  return new RegionHandle(new LayoutRegion(backing, checkCopies(caller, type, given, "data", backing.length)));
 }
 
 export function checkRegion(caller: string, name: string, value: unknown, backingFor = backingOf): AnyRegion {
-  if (value instanceof RegionBase) return value as AnyRegion;
-  if (!isBytes(value)) invalid(caller, name, "a region, a view, a typed array, a DataView or a buffer", value);
+  const inner = Handle.open(value);
+  if (inner instanceof RegionBase) return inner as AnyRegion;
+  if (!isBytes(value))
+    invalid(caller, name, "a region, a view (see `view` and `viewOf`), a typed array, a DataView or a buffer", value);
   return new BareArray(backingFor(caller, name, value));
 }

@@ -24,6 +24,8 @@ export interface AnyMosaic<D extends DType = DType> extends Composite {
   /** An upper bound on the number of its parts, which is known without listing them. */
   readonly mostParts: number;
   readonly hook: MosaicHook;
+  /** What the user holds, if this mosaic has been given out. */
+  handle: object | undefined;
   /** The elements in a box that lies inside it. */
   box(corner: readonly number[], lengths: readonly number[]): AnyMosaic<D>;
 }

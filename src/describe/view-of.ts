@@ -2,11 +2,14 @@
 import { checkInteger, checkOptions, checkPerAxis, unmappedOptions } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo, type KnownDTypeOf, checkDType, ownDType } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
+import { Handle } from "../core/handle.js";
 import type { OptionsOrMapped } from "../core/types.js";
-import { makeView } from "./make-view.js";
 import { elementCount } from "../form/strides.js";
+import { isBytes } from "../memory/backing.js";
+import { makeView } from "./make-view.js";
+import { ViewHandle, handleOf } from "./view-handle.js";
 import type { View } from "./view-type.js";
-import { StridedView } from "./view.js";
+import type { StridedView } from "./view.js";
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -44,7 +47,7 @@ type AttributeDType<D> = D extends "uint16" ? D | "float16" : D;
 
 const caller = "viewOf";
 const KNOWN =
-  "an array of zarrita, ndarray, @stdlib/ndarray or numpy-ts, a Pyodide buffer, an onnxruntime or transformers.js " +
+  "what `toPlain` gives, an array of zarrita, ndarray, @stdlib/ndarray or numpy-ts, a Pyodide buffer, an onnxruntime or transformers.js " +
   "tensor, an ImageData or RawImage, or a three.js attribute or texture image";
 
 /**
@@ -65,10 +68,24 @@ export function viewOf<const A extends object, D extends DType = ForeignDType<A>
   const { dtype } = checkOptions(caller, unmappedOptions(options), ["dtype"]);
   const wanted = dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
   if (!isObject(array)) invalid(caller, "array", KNOWN, array);
-  const made = array instanceof StridedView ? (array as StridedView) : foreignView(array);
+  const made =
+    array instanceof ViewHandle
+      ? Handle.open(array as ViewHandle)
+      : "byteStrides" in array
+        ? restoredView(array)
+        : foreignView(array);
   if (wanted && wanted !== made.element)
     fail("TYPE_MISMATCH", caller, `\`dtype\` must be the array's ${made.dtype}, got ${wanted.name}`);
-  return made as StridedView<D>;
+  return handleOf(made as StridedView<D>);
+}
+
+/** From what `toPlain` gave, or from a view of another copy of this package, which has the same fields. */
+function restoredView(array: Fields): StridedView {
+  const { buffer, dtype, shape, byteStrides, byteOffset, byteOrder, lowerBounds } = array;
+  if (!isBytes(buffer) || ArrayBuffer.isView(buffer))
+    invalid(caller, "array.buffer", "a buffer, as `toPlain` gives", buffer);
+  checkDType(caller, "array.dtype", dtype);
+  return makeView(caller, buffer, { dtype, shape, byteStrides, byteOffset, byteOrder, lowerBounds }, false, array);
 }
 
 function isObject(value: unknown): value is Fields {

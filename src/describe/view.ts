@@ -1,17 +1,13 @@
-import { type ListLike, checkChoice, checkOptions } from "../core/checks.js";
-import { type ArrayOf, DTYPES, type DType, type DTypeInfo, arrayOver, freshArray } from "../core/dtypes.js";
-import { fail, invalid, show } from "../core/errors.js";
-import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
+import type { ListLike } from "../core/checks.js";
+import { DTYPES, type DType, type DTypeInfo, arrayOver, freshArray } from "../core/dtypes.js";
+import { fail, show } from "../core/errors.js";
+import type { Integers, Order } from "../core/types.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import type { Form } from "../form/form.js";
 import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "../form/strides.js";
 import { Backing } from "../memory/backing.js";
 import { type MovableView, copyApart } from "../move/move.js";
-import { broadcast, checkPermutation, flipped, permuted, reshaped } from "./rearrange.js";
 import { Patch } from "./region.js";
-import { type Scalar, checkScalar, readScalar, writeScalar } from "./scalars.js";
-import { type SliceAxis, checkIndex, sectionPick, selected, sliced } from "./selections.js";
-import type { View } from "./view-type.js";
 
 /** What a view hands on to those made from it. */
 export interface Elements {
@@ -24,9 +20,9 @@ export interface Elements {
 
 /**
  * Invariants, which whoever constructs one has checked: at most 32 axes, a size that is a safe integer, and every
- * element inside the backing. The lists are never changed, and users see only frozen copies.
+ * element inside the backing. The lists are never changed, and users see only a `ViewHandle`.
  */
-export class StridedView<D extends DType = DType> extends Patch implements View<D>, Elements, MovableView, ListLike {
+export class StridedView<D extends DType = DType> extends Patch implements Elements, MovableView, ListLike {
   readonly backing: Backing;
   readonly element: DTypeInfo;
   readonly bigEndian: boolean;
@@ -35,9 +31,10 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
   readonly at: number;
   readonly lengths: readonly number[];
   readonly strides: readonly number[];
-  readonly #lowerBounds: readonly number[] | undefined;
-  #shape: readonly number[] | undefined;
-  #byteStrides: readonly number[] | undefined;
+  /** Undefined if all are 0. */
+  readonly lowerBounds: readonly number[] | undefined;
+  /** What the user holds, if this view has been given out. */
+  handle: object | undefined;
 
   constructor(
     elements: Elements,
@@ -54,7 +51,8 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     this.at = at;
     this.lengths = lengths;
     this.strides = strides;
-    this.#lowerBounds = lowerBounds && Object.freeze(lowerBounds);
+    this.lowerBounds = lowerBounds;
+    this.handle = undefined;
   }
 
   get buffer(): ArrayBufferLike {
@@ -71,22 +69,6 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
 
   get dtype(): D {
     return this.element.name as D;
-  }
-
-  get byteOrder(): ByteOrder {
-    return this.bigEndian ? "big" : "little";
-  }
-
-  get shape(): readonly number[] {
-    return (this.#shape ??= Object.freeze([...this.lengths]));
-  }
-
-  get byteStrides(): readonly number[] {
-    return (this.#byteStrides ??= Object.freeze([...this.strides]));
-  }
-
-  get lowerBounds(): readonly number[] {
-    return this.#lowerBounds ?? Object.freeze(this.lengths.map(() => 0));
   }
 
   get byteSpan(): number {
@@ -123,84 +105,18 @@ export class StridedView<D extends DType = DType> extends Patch implements View<
     return new StridedView({ backing, element, bigEndian, readOnly }, at, this.lengths, strides) as this;
   }
 
-  isContiguous(order?: Order): boolean {
-    return isDense(this, this.element.bytes, checkChoice("View.isContiguous", "order", order, ORDERS, "C"));
-  }
-
-  slice(...axes: SliceAxis[]): StridedView<D> {
-    return this.withGeometry(sliced("View.slice", this, axes));
-  }
-
-  section(...axes: (readonly [number, number, number?] | number | null)[]): StridedView<D> {
-    const { lowerBounds } = this;
-    const geometry = selected("View.section", this, axes, (caller, given, axis, length) =>
-      sectionPick(caller, given, axis, length, lowerBounds[axis]),
-    );
-    return this.withGeometry(
-      geometry,
-      geometry.lengths.map(() => 1),
-    );
-  }
-
-  transpose(...axes: number[] | [Integers]): StridedView<D> {
-    return this.permuted(checkPermutation("View.transpose", axes, this.lengths.length));
-  }
-
-  /** Axis i of the result is `order[i]`. */
-  permuted(order: readonly number[]): StridedView<D> {
-    return this.withGeometry(permuted(this, order));
-  }
-
-  flip(...axes: number[] | [Integers]): StridedView<D> {
-    return this.withGeometry(flipped("View.flip", this, axes));
-  }
-
-  reshape(shape: Integers, ...more: unknown[]): StridedView<D> {
-    return this.withGeometry(reshaped("View.reshape", this, this.element.bytes, shape, more));
-  }
-
-  broadcastTo(shape: Integers): StridedView<D> {
-    return this.withGeometry(broadcast("View.broadcastTo", this, this.element.bytes, shape));
-  }
-
-  get(...index: number[]): Scalar<D> {
-    return readScalar(this.backing.bytes, this.#addressOf("View.get", index), this.dtype, this.bigEndian) as Scalar<D>;
-  }
-
-  set(index: readonly number[], value: Scalar<D>): void {
-    const caller = "View.set";
-    this.checkWritable(caller, "this");
-    const words = checkScalar(caller, value, this.dtype);
-    writeScalar(this.backing.bytes, this.#addressOf(caller, index), this.dtype, this.bigEndian, words);
-  }
-
-  toTypedArray(options?: { order?: Order }): ArrayOf<D> {
-    const caller = "View.toTypedArray";
-    const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
-    this.checkAttached(caller, "this");
-    const made = freshView(caller, this.dtype, this.lengths, order);
-    copyApart(CALLING_THREAD, this, made);
-    return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
-  }
-
   asList(caller: string, name: string): Integers {
     checkIsList(caller, name, this);
     this.checkAttached(caller, name);
-    return this.isTypedArray
-      ? arrayOver(this.dtype, this.buffer, this.byteOffset, this.lengths[0])
-      : this.toTypedArray();
+    const view = this.isTypedArray ? this : freshView(caller, this.dtype, this.lengths);
+    if (view !== this) copyApart(CALLING_THREAD, this, view);
+    return arrayOver(this.dtype, view.buffer, view.byteOffset, this.lengths[0]);
   }
+}
 
-  #addressOf(caller: string, index: unknown): number {
-    const { lengths, strides } = this;
-    if (!Array.isArray(index) || index.length !== lengths.length)
-      invalid(caller, "index", `one integer for each of ${lengths.length} axes`, index);
-    let address = this.at;
-    for (let axis = 0; axis < lengths.length; axis++)
-      address += checkIndex(caller, axis, index[axis], 0, lengths[axis]) * strides[axis];
-    this.checkAttached(caller, "this");
-    return address;
-  }
+/** A new list of the number that `section` gives the first index of each axis. */
+export function lowerBoundsOf({ lowerBounds, lengths }: StridedView): number[] {
+  return lengths.map((_, axis) => lowerBounds?.[axis] ?? 0);
 }
 
 export function checkNotBroadcast(caller: string, name: string, { lengths, strides }: Geometry): void {

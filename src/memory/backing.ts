@@ -163,6 +163,14 @@ export function isLost(bytes: Uint8Array): boolean {
   return bytes[0] === undefined;
 }
 
+const owners = new WeakMap<object, object>();
+
+/** Makes an array over a backing's bytes keep their `owner` alive, as a view of them does. */
+export function keepingOwner<A extends object>(array: A, { owner }: Backing): A {
+  if (owner) owners.set(array, owner);
+  return array;
+}
+
 const backings = new WeakMap<object, Backing>();
 
 /** The backing that `backingOf` has cached for `data`, if any. It may have been detached since. */

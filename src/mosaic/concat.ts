@@ -2,13 +2,13 @@
 import { MAX_RANK, checkAxis, checkChoice, checkInteger, checkOptions, checkSafe } from "../core/checks.js";
 import type { DType, DTypeOf } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
+import { Handle } from "../core/handle.js";
 import { checkArray } from "../describe/check-array.js";
 import { constantView } from "../describe/constant.js";
 import type { Scalar } from "../describe/scalars.js";
 import { isShaped } from "../describe/shaped.js";
 import { StridedView } from "../describe/view.js";
 import { changed, elementCount } from "../form/strides.js";
-import { isBytes } from "../memory/backing.js";
 import { balancedJoin } from "./balance.js";
 import { type IndexMap, REPEATS, boxMap } from "./index-map.js";
 import {
@@ -22,6 +22,7 @@ import {
   partCountOf,
   renumbered,
 } from "./join.js";
+import { MosaicHandle } from "./mosaic-handle.js";
 import type { Mosaic, Shaped } from "./mosaic-type.js";
 import { JoinedMosaic, type Traits } from "./mosaic.js";
 import { pruned } from "./prune.js";
@@ -54,7 +55,7 @@ export function concat<D extends DType>(parts: Parts<D>, options?: { axis?: numb
 /** A typed array is a part with one axis. */
 export function concat<P>(parts: BareParts<P>, options?: { axis?: number }): Mosaic<BareDType<P>>;
 export function concat(parts: unknown, options?: unknown): Mosaic {
-  return joinParts("concat", parts, options);
+  return new MosaicHandle(joinParts("concat", parts, options));
 }
 
 /**
@@ -68,7 +69,7 @@ export function stack<D extends DType>(parts: Parts<D>, options?: { axis?: numbe
 /** A typed array is a part with one axis. */
 export function stack<P>(parts: BareParts<P>, options?: { axis?: number }): Mosaic<BareDType<P>>;
 export function stack(parts: unknown, options?: unknown): Mosaic {
-  return joinParts("stack", parts, options);
+  return new MosaicHandle(joinParts("stack", parts, options));
 }
 
 function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown): JoinedMosaic {
@@ -77,8 +78,10 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   checkPartCount(caller, length);
   const given: unknown[] = [];
   for (let i = 0; i < length; i++) {
-    const part: unknown = parts[i];
-    given.push(isBytes(part) ? checkArray(caller, `parts[${i}]`, part) : part);
+    const part = Handle.open(parts[i] as unknown);
+    // A complex number is an Array.
+    const isScalar = typeof part !== "object" || Array.isArray(part);
+    given.push(isScalar || isShaped(part) ? part : checkArray(caller, `parts[${i}]`, parts[i]));
   }
   const first = given.find(isShaped) ?? invalid(caller, "parts", "a list with a view or a mosaic in it", parts);
   const stacks = caller === "stack";
@@ -171,11 +174,11 @@ export function pad(source: unknown, widths: unknown, options?: unknown): Mosaic
   for (let axis = sides.length - 1; axis >= 0; axis--)
     if (sides[axis][0] + sides[axis][1] > 0)
       padded = joined(caller, axis, bordered(padded, axis, sides[axis], mode, constant), traits);
-  if (isBranch(padded)) return new JoinedMosaic(padded, traits);
+  if (isBranch(padded)) return new MosaicHandle(new JoinedMosaic(padded, traits));
   // With no border this is still a view, but `pad` must return a read-only mosaic. A view of rank 0 has no axis to join
   // along, so one is added for the join and sliced away again.
   const lifted = mappedChild(padded, withNewAxis(given.lengths, 0));
-  return new JoinedMosaic(joined(caller, 0, [lifted], traits), traits).slice(0);
+  return new MosaicHandle(new JoinedMosaic(joined(caller, 0, [lifted], traits), traits)).slice(0);
 }
 
 function checkWidths(widths: unknown, rank: number): Widths[] {

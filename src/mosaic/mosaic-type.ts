@@ -1,20 +1,15 @@
-import type { ArrayOf, DType, KnownDTypeOf } from "../core/dtypes.js";
-import type { Integers, Order, PlainArray } from "../core/types.js";
-import type { Region } from "../describe/region.js";
+import type { DType, KnownDTypeOf } from "../core/dtypes.js";
+import type { Integers, PlainArray } from "../core/types.js";
 import type { SliceAxis } from "../describe/selections.js";
-import type { View } from "../describe/view-type.js";
+import type { ArrayValue, View } from "../describe/view-type.js";
 
 /**
  * Views and constants laid side by side, as one array. As a region, it is its elements in row-major order, and it
  * follows a view's rules in `copy` and `convert`. One made with a constant or by `pad` is INVALID_ARGUMENT as a target.
  *
- * Only `toTypedArray` touches data. The other methods make a new mosaic of the same memory.
+ * The methods that return a mosaic move no data.
  */
-export interface Mosaic<D extends DType = DType> extends Region {
-  /** The type of its elements. */
-  readonly dtype: D;
-  /** The length of each axis. */
-  readonly shape: readonly number[];
+export interface Mosaic<D extends DType = DType> extends ArrayValue<D> {
   /** As `View.slice`. Using the result visits only the parts that it meets. */
   slice(...axes: SliceAxis[]): Mosaic<D>;
   /** With the axes in a list. */
@@ -25,8 +20,6 @@ export interface Mosaic<D extends DType = DType> extends Region {
   flip(axes: Integers): Mosaic<D>;
   /** As `View.flip`. */
   flip(...axes: number[]): Mosaic<D>;
-  /** Copies the elements to a new array, in the host's byte order. LIMIT over 4 GiB. */
-  toTypedArray(options?: { order?: Order }): ArrayOf<D>;
 }
 
 /** An array with a shape and a dtype. */

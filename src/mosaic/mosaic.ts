@@ -1,10 +1,9 @@
-import { type ListLike, checkChoice, checkOptions } from "../core/checks.js";
-import { type ArrayOf, type DType, type DTypeInfo, arrayOver } from "../core/dtypes.js";
+import type { ListLike } from "../core/checks.js";
+import type { DType, DTypeInfo } from "../core/dtypes.js";
 import { detached, fail } from "../core/errors.js";
-import { type ByteOrder, type Integers, ORDERS, type Order } from "../core/types.js";
-import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
+import type { ByteOrder, Integers } from "../core/types.js";
 import { RegionBase } from "../describe/region.js";
-import { type Pick, type SliceAxis, checkSliceAxes, slicePick } from "../describe/selections.js";
+import type { Pick } from "../describe/selections.js";
 import type { AnyMosaic, AnyShaped, MosaicHook, Part } from "../describe/shaped.js";
 import { checkIsList, freshView } from "../describe/view.js";
 import { CALLING_THREAD } from "../exec/executor.js";
@@ -15,7 +14,6 @@ import type { Pieces } from "../move/pieces.js";
 import { over } from "../move/views.js";
 import { type IndexMap, boxMap, pickMap } from "./index-map.js";
 import { type Branch, mappedChild, partsIn } from "./join.js";
-import type { Mosaic } from "./mosaic-type.js";
 import { mosaicOperation, moveAll } from "./moves.js";
 import { mosaicPieces } from "./packed.js";
 import { pruned } from "./prune.js";
@@ -33,7 +31,7 @@ export interface Traits {
 }
 
 /** A window of a join. Its parts are found when they are first needed. */
-export class JoinedMosaic<D extends DType = DType> extends RegionBase implements Mosaic<D>, AnyMosaic<D>, ListLike {
+export class JoinedMosaic<D extends DType = DType> extends RegionBase implements AnyMosaic<D>, ListLike {
   readonly root: Branch;
   readonly traits: Traits;
   readonly lengths: readonly number[];
@@ -41,11 +39,11 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   readonly bigEndian: boolean;
   readonly bare = false;
   readonly hook = HOOK;
+  handle: object | undefined = undefined;
   /** By slot, the arrays that stand in for those of its parts. */
   readonly #standIns: ReadonlyMap<number, Backing> | undefined;
   #parts: readonly Part<D>[] | undefined;
   #pieces: Partial<Record<ByteOrder, Pieces>> | undefined;
-  #shape: readonly number[] | undefined;
 
   constructor(root: Branch, traits: Traits, standIns?: ReadonlyMap<number, Backing>) {
     super();
@@ -59,10 +57,6 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
 
   get dtype(): D {
     return this.element.name as D;
-  }
-
-  get shape(): readonly number[] {
-    return (this.#shape ??= Object.freeze([...this.lengths]));
   }
 
   get byteLength(): number {
@@ -83,7 +77,7 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 
   /** The elements that `map`, whose base is this mosaic, shows. The result keeps all the parts of this one. */
-  #mapped(map: IndexMap): JoinedMosaic<D> {
+  mapped(map: IndexMap): JoinedMosaic<D> {
     return new JoinedMosaic<D>(mappedChild(this.root, map), this.traits, this.#standIns);
   }
 
@@ -96,44 +90,23 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   }
 
   /**
-   * Unlike `slice`, it keeps the parts that it does not meet. So the result may be moved, but not passed to `concat`.
+   * Unlike `picked`, it keeps the parts that it does not meet. So the result may be moved, but not passed to `concat`.
    */
   box(corner: readonly number[], lengths: readonly number[]): JoinedMosaic<D> {
-    return this.#mapped(boxMap(lengths, corner));
+    return this.mapped(boxMap(lengths, corner));
   }
 
-  slice(...axes: SliceAxis[]): JoinedMosaic<D> {
-    const caller = "Mosaic.slice";
-    const given = checkSliceAxes(caller, axes, this.lengths.length);
-    const map = pickMap(this.lengths.map((length, axis) => slicePick(caller, given[axis], axis, length)));
-    return new JoinedMosaic<D>(pruned(this.root, map), this.traits, this.#standIns);
-  }
-
-  transpose(...axes: number[] | [Integers]): JoinedMosaic<D> {
-    const order = checkPermutation("Mosaic.transpose", axes, this.lengths.length);
-    return this.#mapped({ ...boxMap(order.map((axis) => this.lengths[axis])), axes: order });
-  }
-
-  flip(...axes: number[] | [Integers]): JoinedMosaic<D> {
-    const chosen = checkAxisArguments("Mosaic.flip", axes, this.lengths.length);
-    const pick = (count: number, axis: number): Pick =>
-      chosen.includes(axis) ? { first: count - 1, count, step: -1 } : { first: 0, count, step: 1 };
-    return this.#mapped(pickMap(this.lengths.map(pick)));
-  }
-
-  toTypedArray(options?: { order?: Order }): ArrayOf<D> {
-    const caller = "Mosaic.toTypedArray";
-    const order = checkChoice(caller, "order", checkOptions(caller, options, ["order"]).order, ORDERS, "C");
-    this.checkAttached(caller, "this");
-    const made = freshView(caller, this.dtype, this.lengths, order);
-    moveAll(CALLING_THREAD, caller, [copyMove<AnyShaped>(this, made)]);
-    return arrayOver(this.dtype, made.buffer as ArrayBuffer, 0, elementCount(this.lengths));
+  /** The elements that one pick for each axis selects. The result keeps only the parts that it meets. */
+  picked(picks: readonly Pick[]): JoinedMosaic<D> {
+    return new JoinedMosaic<D>(pruned(this.root, pickMap(picks)), this.traits, this.#standIns);
   }
 
   asList(caller: string, name: string): Integers {
     checkIsList(caller, name, this);
     this.checkAttached(caller, name);
-    return this.toTypedArray();
+    const list = freshView(caller, this.dtype, this.lengths);
+    moveAll(CALLING_THREAD, caller, [copyMove<AnyShaped>(this, list)]);
+    return list.asList(caller, name);
   }
 
   pieces(packed: ByteOrder): Pieces {

@@ -147,7 +147,7 @@ function roomFor(inputs: readonly Input[]): number {
 }
 
 /** A copy without gaps, from `at` on. It holds what the view repeats only once. */
-function copiedView(executor: Executor, view: MovableView, room: Backing, at: number): MovableView {
+export function copiedView<V extends MovableView>(executor: Executor, view: V, room: Backing, at: number): V {
   const { backing, element, bigEndian, strides } = view;
   const lengths = distinctLengths(view);
   const dense = denseStrides(lengths, element.bytes, "C");
@@ -164,6 +164,6 @@ function copiedView(executor: Executor, view: MovableView, room: Backing, at: nu
 }
 
 /** A view's lengths, with 1 on the axes along which it is broadcast. */
-function distinctLengths({ lengths, strides }: Strided): number[] {
+export function distinctLengths({ lengths, strides }: Strided): number[] {
   return lengths.map((length, axis) => (strides[axis] ? length : 1));
 }

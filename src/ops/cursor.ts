@@ -6,7 +6,7 @@ import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from ".
 import { isMosaic } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { visitRuns } from "../form/segments.js";
-import { type Backing, backingOf } from "../memory/backing.js";
+import { type Backing, backingOf, keepingOwner } from "../memory/backing.js";
 import type { Piece } from "../move/piece.js";
 import { Pieces } from "../move/pieces.js";
 import { PackedRange, moveRegions } from "../move/regions.js";
@@ -33,8 +33,6 @@ export interface Cursor {
 }
 
 const MAX_SEGMENTS = 2 ** 22;
-/** A segment keeps another library's array alive, as the view that it came from does. */
-const owners = new WeakMap<Uint8Array, object>();
 
 /**
  * A cursor at the start of a region. No data moves. It fails as `pack` does.
@@ -172,8 +170,7 @@ export class RegionCursor implements Cursor {
     const constants = (this.#constants ??= constantsOf(this.region));
     this.#offset += this.#forEachRun(mostBytes, mostRuns, (backing, at, bytes) => {
       backing.checkAttached(caller, this.#name);
-      const run = new Uint8Array(backing.buffer, backing.origin + at, bytes);
-      if (backing.owner) owners.set(run, backing.owner);
+      const run = keepingOwner(new Uint8Array(backing.buffer, backing.origin + at, bytes), backing);
       views.push(constants.has(backing) ? run.slice() : run);
     });
     return views;

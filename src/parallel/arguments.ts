@@ -1,6 +1,7 @@
 // A pool's call may wait for its turn, and meanwhile the user's code goes on. So its options and lists are copied when it is
 // made. Its data is not: an earlier call may still have to write that.
 import { RestrideError } from "../core/errors.js";
+import { Handle } from "../core/handle.js";
 import { type AnyRegion, RegionBase } from "../describe/region.js";
 import { type Backing, backingOf, isBytes } from "../memory/backing.js";
 
@@ -65,7 +66,9 @@ export class CallArguments<Args extends unknown[]> {
 
   #read(value: unknown, isList: boolean, depth: number): unknown {
     if (typeof value !== "object" || value === null || depth > MOST_DEPTH) return value;
-    if (value instanceof RegionBase) for (const backing of (value as AnyRegion).backings()) this.backings.push(backing);
+    const region = Handle.open(value);
+    if (region instanceof RegionBase)
+      for (const backing of (region as AnyRegion).backings()) this.backings.push(backing);
     else if (isBytes(value)) return this.#readBytes(value, isList);
     else if (Array.isArray(value)) return this.#readItems(value, isList, depth + 1);
     else if (!(Symbol.toStringTag in value)) return this.#readFields(value as Record<string, unknown>, depth + 1);

@@ -1,7 +1,8 @@
 // Views and regions over a store. They have the checks and the arithmetic of those over memory.
 import { checkChoice, checkOptions } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo } from "../core/dtypes.js";
-import { invalid } from "../core/errors.js";
+import { invalid, show } from "../core/errors.js";
+import { Handle } from "../core/handle.js";
 import { BYTE_ORDERS, type ByteOrder, type Integers, type Order } from "../core/types.js";
 import { type LayoutLike, checkLayout } from "../describe/layout.js";
 import { type StridedArray, checkViewOptions } from "../describe/make-view.js";
@@ -52,7 +53,7 @@ interface StoredElements {
 }
 
 /** Every selected byte lies in the store: whoever constructs one has checked that. */
-export class StoredSelection implements StoredRegion {
+export class StoredSelection {
   readonly store: Store;
   readonly at: number;
   readonly element: DTypeInfo | undefined;
@@ -77,41 +78,84 @@ export class StoredSelection implements StoredRegion {
   }
 }
 
-export class StridedSelection<D extends DType = DType> extends StoredSelection implements StoredView<D> {
+export class StridedSelection extends StoredSelection {
   readonly array: StridedArray;
-  readonly dtype: D;
-  readonly shape: readonly number[];
+  readonly lengths: readonly number[];
 
   constructor(store: Store, array: StridedArray) {
     const { at, element, bigEndian } = array;
     super(store, { at, element, form: (swapped) => stridedForm(array, element, swapped) }, bigEndian);
     this.array = array;
-    this.dtype = element.name as D;
-    this.shape = Object.freeze([...array.lengths]);
+    this.lengths = array.lengths;
+  }
+}
+
+/** A stored region as users hold it. */
+class StoredRegionHandle<Inner extends StoredSelection = StoredSelection>
+  extends Handle<Inner>
+  implements StoredRegion
+{
+  get [Symbol.toStringTag](): string {
+    return "StoredRegion";
+  }
+
+  get store(): Store {
+    return Handle.open(this).store;
+  }
+
+  get byteLength(): number {
+    return Handle.open(this).byteLength;
+  }
+
+  override toString(): string {
+    return `StoredRegion of ${this.byteLength} bytes of ${Handle.open(this).element?.name ?? "mixed types"}`;
+  }
+}
+
+class StoredViewHandle<D extends DType> extends StoredRegionHandle<StridedSelection> implements StoredView<D> {
+  readonly #array = Handle.open(this).array;
+  readonly #shape = Object.freeze([...this.#array.lengths]);
+
+  override get [Symbol.toStringTag](): string {
+    return "StoredView";
+  }
+
+  get dtype(): D {
+    return this.#array.element.name as D;
+  }
+
+  get shape(): readonly number[] {
+    return this.#shape;
+  }
+
+  override toString(): string {
+    return `StoredView ${this.dtype} ${show(this.#shape)}`;
   }
 
   slice(...axes: SliceAxis[]): StoredView<D> {
-    return this.#withGeometry(sliced("StoredView.slice", this.array, axes));
+    return this.#withGeometry(sliced("StoredView.slice", this.#array, axes));
   }
 
   transpose(...axes: number[] | [Integers]): StoredView<D> {
-    return this.#withGeometry(permuted(this.array, checkPermutation("StoredView.transpose", axes, this.shape.length)));
+    return this.#withGeometry(
+      permuted(this.#array, checkPermutation("StoredView.transpose", axes, this.#shape.length)),
+    );
   }
 
   flip(...axes: number[] | [Integers]): StoredView<D> {
-    return this.#withGeometry(flipped("StoredView.flip", this.array, axes));
+    return this.#withGeometry(flipped("StoredView.flip", this.#array, axes));
   }
 
   reshape(shape: Integers, ...more: unknown[]): StoredView<D> {
-    return this.#withGeometry(reshaped("StoredView.reshape", this.array, this.array.element.bytes, shape, more));
+    return this.#withGeometry(reshaped("StoredView.reshape", this.#array, this.#array.element.bytes, shape, more));
   }
 
   broadcastTo(shape: Integers): StoredView<D> {
-    return this.#withGeometry(broadcast("StoredView.broadcastTo", this.array, this.array.element.bytes, shape));
+    return this.#withGeometry(broadcast("StoredView.broadcastTo", this.#array, this.#array.element.bytes, shape));
   }
 
   #withGeometry(geometry: Geometry): StoredView<D> {
-    return new StridedSelection(this.store, { ...this.array, ...geometry });
+    return new StoredViewHandle(new StridedSelection(this.store, { ...this.#array, ...geometry }));
   }
 }
 
@@ -140,7 +184,8 @@ export function storedView<D extends DType = "uint8">(
 ): StoredView<NoInfer<D>> {
   const caller = "storedView";
   const given = checkOptions(caller, options, VIEW_OPTIONS);
-  return new StridedSelection(store, checkViewOptions(caller, given, "store", checkStore(caller, store), DTYPES.uint8));
+  const array = checkViewOptions(caller, given, "store", checkStore(caller, store), DTYPES.uint8);
+  return new StoredViewHandle(new StridedSelection(store, array));
 }
 
 /**
@@ -161,11 +206,12 @@ export function storedRegion(
   const type = checkLayout(caller, "layout", layout);
   const given = checkOptions(caller, options, ["count", "byteOffset", "byteOrder"]);
   const bigEndian = checkChoice(caller, "byteOrder", given.byteOrder, BYTE_ORDERS, "little") === "big";
-  return new StoredSelection(store, checkCopies(caller, type, given, "store", checkStore(caller, store)), bigEndian);
+  const copies = checkCopies(caller, type, given, "store", checkStore(caller, store));
+  return new StoredRegionHandle(new StoredSelection(store, copies, bigEndian));
 }
 
 export function checkSelection(caller: string, name: string, value: unknown): StoredSelection {
-  return value instanceof StoredSelection
-    ? value
+  return value instanceof StoredRegionHandle
+    ? Handle.open(value as StoredRegionHandle)
     : invalid(caller, name, "a stored view or region (see `storedView` and `storedRegion`)", value);
 }

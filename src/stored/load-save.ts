@@ -5,6 +5,7 @@ import { fail, invalid } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
 import { checkSameShape } from "../describe/check-array.js";
 import { type RegionLike, checkRegion } from "../describe/region.js";
+import { handleOf } from "../describe/view-handle.js";
 import type { View } from "../describe/view-type.js";
 import { checkNotBroadcast, freshView } from "../describe/view.js";
 import { type Contents, checkSameContents, orderOnTheWay } from "../ops/copy.js";
@@ -102,15 +103,15 @@ function checkSettings(caller: string, given: Options<keyof StoredOptions>, stor
 
 function freshResult(caller: string, selection: StoredSelection): RegionLike {
   return selection instanceof StridedSelection
-    ? freshView(caller, selection.array.element.name, selection.shape)
+    ? handleOf(freshView(caller, selection.array.element.name, selection.lengths))
     : freshArray(caller, "uint8", selection.byteLength);
 }
 
-type ShapedContents = Contents & { readonly shape?: readonly number[] };
+type ShapedContents = Contents & { readonly lengths?: readonly number[] };
 
 /** The rules of `copy`. Returns the byte order that the bytes should have on their way. */
 function checkMatch(caller: string, source: ShapedContents, name: string, target: ShapedContents): ByteOrder {
-  if (source.shape && target.shape) checkSameShape(caller, name, target.shape, source.shape);
+  if (source.lengths && target.lengths) checkSameShape(caller, name, target.lengths, source.lengths);
   checkSameContents(caller, source, name, target);
   return orderOnTheWay(source, target);
 }

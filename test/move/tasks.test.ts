@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Handle } from "../../src/core/handle.js";
 import { view } from "../../src/index.js";
 import { stridedTask } from "../../src/move/tasks.js";
 
@@ -18,7 +19,7 @@ const SETTINGS = {
 };
 
 function nestOf({ maker = recording, settings = SETTINGS, lengths = [2, 3], operands = [operand(), operand()] } = {}) {
-  return stridedTask(maker, settings, lengths, operands).nest;
+  return stridedTask(maker, settings, lengths, operands.map(Handle.open)).nest;
 }
 
 test("equal work has one nest, wherever its arrays lie", () => {

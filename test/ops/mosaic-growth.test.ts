@@ -1,5 +1,6 @@
 // Mosaics that are edited in loops: what they hold on to, and how their work grows.
 import { afterEach, expect, test, vi } from "vitest";
+import { Handle } from "../../src/core/handle.js";
 import { Join, isBranch } from "../../src/mosaic/join.js";
 import { PartTable } from "../../src/mosaic/part-table.js";
 import { concat, cursor, pack, packStream, pad, prepare, stack, view } from "../../src/index.js";
@@ -18,7 +19,7 @@ function randomFrom(seed: number) {
 
 /** All that a mosaic's tree holds. */
 function treeOf(mosaic) {
-  const [joins, buffers] = [new Set([mosaic.root.array.join]), new Set()];
+  const [joins, buffers] = [new Set([Handle.open(mosaic).root.array.join]), new Set()];
   for (const { children } of joins)
     for (const child of children)
       if (isBranch(child)) joins.add(child.array.join);
@@ -88,7 +89,7 @@ test.for(range(4))("edits of a matrix keep just the arrays that it shows, under 
     const shown = new Set(wanted.map((value) => arrays[Math.floor(value / 100)].buffer));
     const held = treeOf(matrix.mosaic).buffers;
     expect([held.size, [...shown].every((buffer) => held.has(buffer))]).toEqual([shown.size, true]);
-    expect(matrix.mosaic.root.array.join.partCount).toBe(matrix.mosaic.parts.length);
+    expect(Handle.open(matrix.mosaic).root.array.join.partCount).toBe(Handle.open(matrix.mosaic).parts.length);
     if (!matrix.slots) continue;
     const target = new Int32Array(wanted.length);
     const inverted = arrays.map((array) => array.map((value) => ~value));
@@ -146,7 +147,7 @@ test.for(Object.keys(EDITS))("%s costs by the logarithm of the parts", (name) =>
     });
     for (let round = 0; round < rounds; round++) {
       mosaic = EDITS[name](mosaic, random(mosaic.shape[0]));
-      const joins = [mosaic.root.array.join];
+      const joins = [Handle.open(mosaic).root.array.join];
       for (const join of joins) {
         if (known.has(join)) continue;
         known.add(join);

@@ -45,7 +45,10 @@ export const MOST_ITEMS = 2 ** 25;
 
 export const product = (lengths: readonly number[]) => lengths.reduce((count, length) => count * length, 1);
 
-export const factsOf = <T extends object>(subject: T, meanings: { [Name in keyof T]?: string }): Fact[] =>
+export const factsOf = <T extends object>(
+  subject: T,
+  meanings: { [Name in Exclude<keyof T, "toString">]?: string },
+): Fact[] =>
   Object.entries<string | undefined>(meanings).map(([name, meaning = ""]) => ({
     name,
     value: subject[name as keyof T],

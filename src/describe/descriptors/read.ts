@@ -3,6 +3,7 @@ import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import type { Bytes } from "../../core/types.js";
 import { makeView } from "../make-view.js";
+import { handleOf } from "../view-handle.js";
 import type { View } from "../view-type.js";
 import type { Header } from "./abis.js";
 import { DESCRIPTOR_OPTIONS, type DescriptorOptions, Site } from "./site.js";
@@ -58,7 +59,7 @@ export function readDescriptor(
   const { name: dtype, bytes: elementBytes } = element ?? DTYPES.uint8;
   site.checkInside("the array", { at: base, lengths, strides }, elementBytes);
   const view = makeView(caller, bytes, { dtype, shape: lengths, byteStrides: strides, byteOffset: base, lowerBounds });
-  return { view, deallocatable };
+  return { view: handleOf(view), deallocatable };
 }
 
 /** Undefined if neither the descriptor nor the caller knows the dtype. */

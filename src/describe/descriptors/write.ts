@@ -1,8 +1,10 @@
 import { checkFlag, checkInteger, checkOptions } from "../../core/checks.js";
 import { fail, invalid } from "../../core/errors.js";
+import { Handle } from "../../core/handle.js";
 import type { Bytes } from "../../core/types.js";
+import { ViewHandle } from "../view-handle.js";
 import type { View } from "../view-type.js";
-import { StridedView } from "../view.js";
+import { type StridedView, lowerBoundsOf } from "../view.js";
 import type { Described } from "./abis.js";
 import { DESCRIPTOR_OPTIONS, type DescriptorOptions, Site } from "./site.js";
 import { Words } from "./words.js";
@@ -62,7 +64,8 @@ function unallocated(site: Site, rank: unknown): Omit<Described, "deallocatable"
 
 function allocated(site: Site, array: StridedView, rank: unknown): Omit<Described, "deallocatable"> {
   const { memory, element = array.element } = site;
-  const { dtype, lengths, strides, lowerBounds } = array;
+  const { dtype, lengths, strides } = array;
+  const lowerBounds = lowerBoundsOf(array);
   array.checkAttached(caller, "array");
   if (element !== array.element)
     fail("TYPE_MISMATCH", caller, `\`dtype\` must be the array's ${dtype}, got ${element.name}`);
@@ -89,7 +92,7 @@ function tooWide(field: string, value: number): never {
 
 /** A descriptor holds one address and a stride for each axis, which a mosaic does not have. */
 function checkView(caller: string, array: unknown): StridedView {
-  return array instanceof StridedView
-    ? (array as StridedView)
+  return array instanceof ViewHandle
+    ? Handle.open(array as ViewHandle)
     : invalid(caller, "array", "a view (see `view` and `viewOf`)", array);
 }

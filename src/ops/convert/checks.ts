@@ -1,7 +1,7 @@
 // The arguments of a conversion.
 import { checkOptions } from "../../core/checks.js";
-import { checkArray } from "../../describe/check-array.js";
-import { type ShapedMove, isShaped } from "../../describe/shaped.js";
+import { checkArray, shapedIn } from "../../describe/check-array.js";
+import type { ShapedMove } from "../../describe/shaped.js";
 import { CONVERT_OPTIONS, checkReal, checkRecipe } from "./options.js";
 import { convertMove } from "./task.js";
 
@@ -19,12 +19,7 @@ export function checkConvert(
 ): ShapedMove {
   const sourceName = prefix + "source";
   const targetName = prefix + "target";
-  const source = checkArray(
-    caller,
-    sourceName,
-    from,
-    isShaped(to) && !isShaped(from) ? { lengths: to.lengths } : undefined,
-  );
+  const source = checkArray(caller, sourceName, from, shapedIn(from) ? undefined : { lengths: shapedIn(to)?.lengths });
   checkReal(caller, sourceName, source);
   const target = checkArray(caller, targetName, to, { lengths: source.lengths });
   checkReal(caller, targetName, target);

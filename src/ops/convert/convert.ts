@@ -1,5 +1,6 @@
 import { type DType, checkDType } from "../../core/dtypes.js";
 import { checkArray } from "../../describe/check-array.js";
+import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
@@ -46,7 +47,9 @@ export function convertOn(
   const caller = "convert";
   const fresh =
     typeof target === "string"
-      ? freshView(caller, checkDType(caller, "target", target).name, checkArray(caller, "source", source).lengths)
+      ? handleOf(
+          freshView(caller, checkDType(caller, "target", target).name, checkArray(caller, "source", source).lengths),
+        )
       : undefined;
   runMove(executor, caller, checkConvert(caller, source, fresh ?? target, options, "", true));
   return fresh;

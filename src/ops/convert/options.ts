@@ -2,6 +2,8 @@
 import { type Options, checkAxis, checkChoice, checkList } from "../../core/checks.js";
 import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
+import { Handle } from "../../core/handle.js";
+import { ViewHandle } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView } from "../../describe/view.js";
 import { broadcastStrides } from "../../form/strides.js";
@@ -158,7 +160,7 @@ export function checkRecipe(
     present |= 1 << place;
     areNumbers &&= isNumber;
     if (isNumber) integers &&= isWhole(value);
-    else if (!(value instanceof StridedView))
+    else if (!(value instanceof ViewHandle))
       integers &&= (arrayOver(factor.dtype, factor.buffer, factor.byteOffset, lengths[axis]) as Float64Array).some(
         isWhole,
       );
@@ -184,7 +186,7 @@ export function checkRecipe(
   let choice: Choice = { single, integers, tests: integers ? !areNumbers : tests, evidence: undefined };
   if (areIntegers && !hasLongs && present > 0) {
     const placed = byPlace(factors, present);
-    const wholes = placed.map((factor, place) => wholesOf(factor, place, given[place] instanceof StridedView));
+    const wholes = placed.map((factor, place) => wholesOf(factor, place, given[place] instanceof ViewHandle));
     choice = chooseMethod(
       { single, tests, sourceMost: mostOf(numbers), targetMost: mostOf(to), wholes },
       placed,
@@ -286,11 +288,12 @@ function checkNumber(context: Context, name: string, value: Exact, asLong: boole
 }
 
 /** A view or a list as a factor. With `isExact`, whole numbers in a list are not rounded to float32. */
-function checkMany(context: Context, name: string, value: unknown, isExact: boolean): StridedView {
+function checkMany(context: Context, name: string, original: unknown, isExact: boolean): StridedView {
+  const value = Handle.open(original);
   const { caller, lengths, axis, single } = context;
   if (value instanceof StridedView) return checkFactorView(context, name, value as StridedView);
-  if (typeof value !== "object" || value === null)
-    invalid(caller, name, "a number, a list of numbers or a view", value);
+  if (typeof value !== "object" || value === null || !("length" in value))
+    invalid(caller, name, "a number, a list of numbers or a view", original);
   const list = checkList(caller, name, value);
   const { length } = list;
   if (axis < 0) invalid(caller, context.prefix + "axis", `given, since \`${name}\` is a list`, undefined);

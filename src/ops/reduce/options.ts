@@ -5,6 +5,7 @@ import { invalid } from "../../core/errors.js";
 import type { Integers } from "../../core/types.js";
 import { constantView } from "../../describe/constant.js";
 import type { AnyShaped } from "../../describe/shaped.js";
+import { handleOf } from "../../describe/view-handle.js";
 import type { Filter } from "../../kernels/reduce/folding.js";
 
 /** Which elements of a reduction go together, and which are left out. */
@@ -81,7 +82,7 @@ function filterFor(
         ? value
         : bytes === 4
           ? Math.fround(value)
-          : Number(constantView(caller, "ignore", value, element, []).get());
+          : Number(handleOf(constantView(caller, "ignore", value, element, [])).get());
     return { ignored, skipsNaN: skipsNaN || Number.isNaN(value) };
   }
   const ignored = heldBy(element, ignore);

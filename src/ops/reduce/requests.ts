@@ -2,6 +2,7 @@
 import { checkChoice, checkOptions } from "../../core/checks.js";
 import { checkArray } from "../../describe/check-array.js";
 import { type AnyShaped, viewsOf } from "../../describe/shaped.js";
+import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
@@ -31,7 +32,7 @@ export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ 
   const min = freshView(caller, source.dtype, shape);
   const max = freshView(caller, source.dtype, shape);
   const results = [withAllAxes(min, reduction), withAllAxes(max, reduction)];
-  return { caller, source, reduction, results, finish: () => ({ min, max }) };
+  return { caller, source, reduction, results, finish: () => ({ min: handleOf(min), max: handleOf(max) }) };
 }
 
 export function checkReduce(given: unknown, options: unknown): ReduceRequest<View> {
@@ -53,10 +54,10 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
     !mayRefuse(source, reduction, target.element);
   const result = isDirect ? target : freshView(caller, dtype, shape);
   function finish({ now }: Executor): View {
-    if (!target || isDirect) return result;
+    if (!target || isDirect) return handleOf(result);
     target.checkAttached(caller, "into");
     runMove(now, caller, copyMove<AnyShaped>(result, target));
-    return target as View;
+    return handleOf(target);
   }
   return { caller, source, reduction, results: [withAllAxes(result, reduction)], finish };
 }

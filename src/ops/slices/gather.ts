@@ -4,6 +4,7 @@ import { fail } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
 import { checkArray } from "../../describe/check-array.js";
 import type { AnyShaped } from "../../describe/shaped.js";
+import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { changed, elementCount } from "../../form/strides.js";
@@ -84,7 +85,7 @@ export function gatherOn(executor: Executor, given: unknown, indices: unknown, o
   );
   into.checkAttached(caller, "into");
   if (selected.length > 0) readRows(executor, { caller, axis, selected, lengths }, into, rows.places !== undefined);
-  return into as Shaped;
+  return handleOf(into);
 }
 
 /**

@@ -2,7 +2,8 @@
 import { checkList } from "../../core/checks.js";
 import { arrayOver, freshArray } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
-import { type AnyShaped, isShaped } from "../../describe/shaped.js";
+import { shapedIn } from "../../describe/check-array.js";
+import type { AnyShaped } from "../../describe/shaped.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD } from "../../exec/executor.js";
 import type { Offsets } from "../../form/form.js";
@@ -20,25 +21,27 @@ export interface IndexArray {
 /** For an axis of `length`. A mask gives the indices at which it is true. */
 export function checkIndexArray(caller: string, name: string, value: unknown, length: number): IndexArray {
   const mask = checkMask(caller, name, value, length);
-  if (mask || !isShaped(value)) {
+  const array = shapedIn(value);
+  if (mask || !array) {
     const list = mask ?? checkList(caller, name, value);
     return { list, shape: [list.length] };
   }
-  const { kind } = value.element;
+  const { kind } = array.element;
   if (kind !== "signed" && kind !== "unsigned")
     fail(
       "INVALID_ARGUMENT",
       caller,
-      `\`${name}\` must hold integers, or bools on one axis, got ${value.dtype} with the shape ${show(value.lengths)}`,
+      `\`${name}\` must hold integers, or bools on one axis, got ${array.dtype} with the shape ${show(array.lengths)}`,
     );
-  return { list: elementsOf(caller, name, value), shape: value.lengths };
+  return { list: elementsOf(caller, name, array), shape: array.lengths };
 }
 
 /** The indices at which a mask for an axis of `length` is true. Undefined if the value is no mask. */
 export function checkMask(caller: string, name: string, value: unknown, length: number): Offsets | undefined {
-  const isView = isShaped(value) && value.dtype === "bool" && value.lengths.length === 1;
+  const array = shapedIn(value);
+  const isView = array?.dtype === "bool" && array.lengths.length === 1;
   if (!isView && !(Array.isArray(value) && typeof value[0] === "boolean")) return undefined;
-  const count = isView ? value.lengths[0] : (value as unknown[]).length;
+  const count = isView ? array.lengths[0] : (value as unknown[]).length;
   if (count !== length)
     fail(
       "SIZE_MISMATCH",
@@ -46,7 +49,7 @@ export function checkMask(caller: string, name: string, value: unknown, length: 
       `the mask \`${name}\` must have one entry for each of ${length} indices, got ${count}`,
     );
   const bytes = isView
-    ? (elementsOf(caller, name, value) as Uint8Array)
+    ? (elementsOf(caller, name, array) as Uint8Array)
     : bytesOfBooleans(caller, name, value as unknown[], count);
   return trueIndices(caller, bytes);
 }

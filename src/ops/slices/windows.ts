@@ -5,6 +5,7 @@ import { fail, invalid, show } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
 import { checkArray, checkSameShape } from "../../describe/check-array.js";
 import type { AnyShaped } from "../../describe/shaped.js";
+import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import type { AnyArray, Mosaic, Shaped } from "../../mosaic/mosaic-type.js";
@@ -79,7 +80,7 @@ export function dynamicSliceOn(executor: Executor, given: unknown, options: unkn
   );
   into.checkAttached(caller, "into");
   runMoves(executor, caller, moves);
-  return into as Shaped;
+  return handleOf(into);
 }
 
 /**

@@ -2,8 +2,8 @@
 import { MAX_RANK, checkIntegers, checkList, checkPerAxis } from "../../core/checks.js";
 import { freshArray } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
+import { shapedIn } from "../../describe/check-array.js";
 import { type Progression, checkRange } from "../../describe/selections.js";
-import { isShaped } from "../../describe/shaped.js";
 import { mix } from "../../form/form.js";
 import type { Selection } from "../../kernels/sparse/find.js";
 import { checkMask } from "../slices/index-array.js";
@@ -14,7 +14,7 @@ export function wholeAxis(length: number): Selection {
 
 export function checkSelection(caller: string, name: string, given: unknown, axisLength: number): Selection {
   if (given === undefined) return wholeAxis(axisLength);
-  if (typeof given !== "object" || given === null || !("length" in given || isShaped(given))) {
+  if (typeof given !== "object" || given === null || !("length" in given || shapedIn(given))) {
     const { first, count, step } = checkRange(caller, name, given, axisLength);
     return { first, count, step, length: count, list: undefined };
   }

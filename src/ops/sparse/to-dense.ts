@@ -2,7 +2,9 @@ import { checkChoice, checkOptions } from "../../core/checks.js";
 import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { ORDERS } from "../../core/types.js";
 import { checkArray } from "../../describe/check-array.js";
+import { constantView } from "../../describe/constant.js";
 import { type AnyShaped, isMosaic } from "../../describe/shaped.js";
+import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { type StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
@@ -90,7 +92,7 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
   const input = isDirect(given, LEAST_DIRECT_FRACTION) ? given : collect(given);
   const total = input === given ? checkLines(given) : input.count;
   const { byteLength, element } = result;
-  if (byteLength === 0) return result as Shaped;
+  if (byteLength === 0) return handleOf(result);
 
   const { axis, base, compressed, selections } = input;
   const { name: dtype, bytes, wordBytes } = element;
@@ -101,7 +103,7 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
   const isZero = into === undefined || target !== result;
   const clears =
     !isZero && compressed && strides[1 - axis] === bytes && lengths[1 - axis] * bytes >= LEAST_CLEARED_BYTES;
-  if (!isZero && !clears) copyApart(executor.now, freshView(caller, dtype, []).broadcastTo(lengths), target);
+  if (!isZero && !clears) copyApart(executor.now, constantView(caller, "", undefined, element, lengths, true), target);
 
   const arrays = [...arraysOf(input), target.backing];
   const whole = compressed ? lengths[axis] : total;
@@ -121,7 +123,7 @@ export function* toDensePhases(executor: Executor, sparse: unknown, options?: un
   if (count === 1) densify(shares[0], arrays);
   else yield* phase(DENSIFY, arrays, shares);
   if (target !== result) runMove(executor.now, caller, copyMove<AnyShaped>(target, result));
-  return result as Shaped;
+  return handleOf(result);
 }
 
 /** Whether typed arrays reach its elements, and no two of those share a byte. */

@@ -1,7 +1,8 @@
 import { checkChoice, checkOptions } from "../../core/checks.js";
 import { type DType, type DTypeOf, freshArray } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { isMosaic, isShaped, viewsOf } from "../../describe/shaped.js";
+import { shapedIn } from "../../describe/check-array.js";
+import { isMosaic, viewsOf } from "../../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Phases, finish } from "../../exec/jobs.js";
 import { sumOf } from "../../kernels/sparse/entries.js";
@@ -85,7 +86,7 @@ export function toSparse<
 export function* toSparsePhases(executor: Executor, source: unknown, options?: unknown): Phases<SparseMatrix> {
   const caller = "toSparse";
   const { tolerance, counts, rows, columns, ...rest } = { ...checkOptions(caller, options, SPARSE_OPTIONS) };
-  const isDense = isShaped(source);
+  const isDense = shapedIn(source) !== undefined;
   for (const [name, value] of Object.entries(isDense ? { rows, columns } : { tolerance, counts }))
     if (value !== undefined) invalid(caller, name, `absent for a ${isDense ? "dense" : "sparse"} source`, value);
   if (!isDense) {
