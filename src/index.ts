@@ -41,6 +41,8 @@ export { toDense } from "./ops/sparse/to-dense.js";
 export { countNonzeros, toSparse } from "./ops/sparse/to-sparse.js";
 export type { IndexType, SparseFormat, SparseInput, SparseMatrix, SparseOptions } from "./ops/sparse/types.js";
 export { packStream, unpackStream } from "./ops/streams.js";
+export { type MixOptions, mix } from "./ops/weighted/mix.js";
+export { type ResizeOptions, resize } from "./ops/weighted/resize.js";
 export type { Transfer } from "./move/operation.js";
 
 export { Arena } from "./memory/arena.js";

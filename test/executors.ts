@@ -18,6 +18,8 @@ import { gatherOn, scatterOn } from "../src/ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../src/ops/slices/windows.js";
 import { toDensePhases } from "../src/ops/sparse/to-dense.js";
 import { countPhases, toSparsePhases } from "../src/ops/sparse/to-sparse.js";
+import { mixPhases } from "../src/ops/weighted/mix.js";
+import { resizePhases } from "../src/ops/weighted/resize.js";
 import { startPool } from "../src/parallel/create-pool.js";
 
 type ForcedPath = "staged" | "runs" | "js";
@@ -40,12 +42,14 @@ const OPERATIONS = {
   fill: fillOn,
   gather: gatherOn,
   minMax: minMaxOn,
+  mix: finishing(mixPhases),
   pack: packOn,
   packBits: packBitsOn,
   prepare: prepareOn,
   prepareAll: prepareAllOn,
   prepareConvert: prepareConvertOn,
   reduce: reduceOn,
+  resize: finishing(resizePhases),
   scatter: scatterOn,
   toDense: finishing(toDensePhases),
   toSparse: finishing(toSparsePhases),

@@ -32,6 +32,13 @@ export function checkOptions<Key extends string>(
   return value;
 }
 
+/** The options as plain fields, each read once, so that they can be handed on in several sets. */
+export function pickedOptions<Key extends string>(options: Options<Key>, known: readonly Key[]): Options<Key> {
+  const picked: { [K in Key]?: unknown } = {};
+  for (const key of known) picked[key] = options[key];
+  return picked;
+}
+
 /** A safe integer of at least `least`. -0 becomes 0. */
 export function checkInteger(caller: string, name: string, value: unknown, least = -Infinity): number {
   if (Number.isSafeInteger(value) && (value as number) >= least) return (value as number) || 0;

@@ -7,6 +7,7 @@ import type { Backing } from "../memory/backing.js";
 import type { Workspace } from "../memory/workspace.js";
 import { TARGET, axisOf, offsetsAt } from "../nest/axis.js";
 import type { Share } from "../nest/nest.js";
+import { MOST_SENT_BYTES } from "../ops/posted-views.js";
 import { sharesOf } from "../plan/shares.js";
 import { TASK_JOB } from "./jobs.js";
 import { SHARED_LIST_BYTES } from "./lists.js";
@@ -38,11 +39,6 @@ export const USUAL_SPLITTING: Splitting = {
  * pays more for each share's setup; lower waits longer for the slowest thread.
  */
 const SHARES_PER_THREAD = 4;
-/**
- * The largest "fetch" operand that is copied to the workers. Higher spends the gain on copying; lower leaves more work
- * on one thread.
- */
-const MOST_SENT_BYTES = 2 * 1024 * 1024;
 
 /** The bytes of the largest element. A constant is an array of one element, and is copied to the workers too. */
 const LONGEST_CONSTANT = 16;

@@ -23,6 +23,8 @@ import type {
   SparseMatrix,
   SparseOptions,
 } from "../ops/sparse/types.js";
+import type { MixOptions } from "../ops/weighted/mix.js";
+import type { ResizeOptions } from "../ops/weighted/resize.js";
 
 /**
  * The functions of "restride", with the same results, as promises. Calls run in the order made. A call reads its
@@ -119,6 +121,22 @@ export interface Pool extends AsyncDisposable {
     source: Shaped | PlainArray,
     options: ReduceOptions & { op: ReduceOp; into?: View | ArrayBufferView },
   ): Promise<View>;
+  /** As `resize`. It is split only with a target that is given. */
+  resize(source: AnyArray, target: AnyArray, options?: ResizeOptions): Promise<void>;
+  resize<D extends DType>(
+    source: AnyArray,
+    shape: readonly number[],
+    options: ResizeOptions & { dtype: D },
+  ): Promise<View<D>>;
+  resize<D extends DType>(
+    source: Shaped<D>,
+    shape: readonly number[],
+    options?: ResizeOptions & { dtype?: D },
+  ): Promise<View<D>>;
+  resize<A extends PlainArray>(source: A, shape: readonly number[], options?: ResizeOptions): Promise<View<DTypeIn<A>>>;
+  /** As `mix`. It is split only with a target that is given. */
+  mix(source: AnyArray, target: AnyArray, options: MixOptions): Promise<void>;
+  mix<D extends DType>(source: AnyArray, target: D, options: MixOptions): Promise<View<D>>;
   /** As `countNonzeros`. */
   countNonzeros(dense: Shaped, options?: CountOptions): Promise<Counts>;
   /** As `toSparse`. It is split only from a dense source, and with `into`. */

@@ -1,23 +1,25 @@
 import { fail } from "../core/errors.js";
+import { whileHolding } from "../core/leases.js";
 import type { Executor } from "../exec/executor.js";
 import type { Phases } from "../exec/jobs.js";
 import { type Arena, arenaOver } from "../memory/arena.js";
 import type { Heap } from "../memory/heaps.js";
-import { whileHolding } from "../core/leases.js";
 import type { Workspace } from "../memory/workspace.js";
+import { accumulateOn } from "../ops/accumulate/accumulate.js";
 import { packBitsOn, unpackBitsOn } from "../ops/bits/bits.js";
 import { convertAllOn } from "../ops/convert-all.js";
 import { convertOn } from "../ops/convert/convert.js";
 import { copyOn } from "../ops/copy.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
-import { accumulateOn } from "../ops/accumulate/accumulate.js";
 import { type ReduceRequest, checkMinMax, checkReduce } from "../ops/reduce/requests.js";
 import { reduceInShares } from "../ops/reduce/shares.js";
 import { gatherOn, scatterOn } from "../ops/slices/gather.js";
 import { dynamicSliceOn, dynamicUpdateSliceOn } from "../ops/slices/windows.js";
 import { toDensePhases } from "../ops/sparse/to-dense.js";
 import { countPhases, toSparsePhases } from "../ops/sparse/to-sparse.js";
+import { mixPhases } from "../ops/weighted/mix.js";
+import { resizePhases } from "../ops/weighted/resize.js";
 import { ArraysInUse, CallArguments } from "./arguments.js";
 import { PoolExecutor, type Splitting } from "./executor.js";
 import type { Pool } from "./pool-type.js";
@@ -48,6 +50,8 @@ export class ThreadPool implements Pool {
   readonly accumulate: Pool["accumulate"] = this.#plain("accumulate", accumulateOn);
   readonly minMax = this.#reducing("minMax", checkMinMax) as Pool["minMax"];
   readonly reduce: Pool["reduce"] = this.#reducing("reduce", checkReduce);
+  readonly resize = this.#phased("resize", finishing(resizePhases)) as Pool["resize"];
+  readonly mix = this.#phased("mix", mixPhases) as Pool["mix"];
   readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);
   readonly toSparse = this.#phased("toSparse", toSparsePhases) as Pool["toSparse"];
   readonly toDense = this.#phased("toDense", toDensePhases) as Pool["toDense"];
@@ -103,4 +107,13 @@ export class ThreadPool implements Pool {
       }
     };
   }
+}
+
+/** For an operation in phases that may also give tasks to its executor. */
+function finishing<Args extends unknown[], Result>(phases: (executor: Executor, ...args: Args) => Phases<Result>) {
+  return function* (executor: PoolExecutor, ...args: Args): Phases<Result> {
+    const result = yield* phases(executor, ...args);
+    yield* executor.finish();
+    return result;
+  };
 }

@@ -52,18 +52,22 @@ class Converting implements Action {
     return scaling !== undefined && !inPlace && convertedSmall(executor, source, target, scaling);
   }
 
-  /** A conversion can run in place if each element is written where it is read, and shares no byte with another. */
   tolerates(source: Strided, target: Strided): boolean {
-    if (source.backing.origin + source.at !== target.backing.origin + target.at) return false;
-    const { lengths, strides } = source;
-    const moving = [...lengths.keys()].filter((axis) => lengths[axis] > 1);
-    let span = Math.max(source.element.bytes, target.element.bytes);
-    for (const axis of moving.sort((a, b) => Math.abs(strides[a]) - Math.abs(strides[b]))) {
-      if (strides[axis] !== target.strides[axis] || Math.abs(strides[axis]) < span) return false;
-      span += (lengths[axis] - 1) * Math.abs(strides[axis]);
-    }
-    return true;
+    return liesInPlace(source, target);
   }
+}
+
+/** Whether each element of the target lies where that of the source does, and shares no byte with another. */
+export function liesInPlace(source: Strided, target: Strided): boolean {
+  if (source.backing.origin + source.at !== target.backing.origin + target.at) return false;
+  const { lengths, strides } = source;
+  const moving = [...lengths.keys()].filter((axis) => lengths[axis] > 1);
+  let span = Math.max(source.element.bytes, target.element.bytes);
+  for (const axis of moving.sort((a, b) => Math.abs(strides[a]) - Math.abs(strides[b]))) {
+    if (strides[axis] !== target.strides[axis] || Math.abs(strides[axis]) < span) return false;
+    span += (lengths[axis] - 1) * Math.abs(strides[axis]);
+  }
+  return true;
 }
 
 /** `inPlace` and `typed` are as in `Conversion`. */

@@ -154,7 +154,7 @@ export interface RowSettings {
 }
 
 /** The views do not overlap. The rows of the operand that is not `listed` are its first ones. */
-function rowsTask(
+export function rowsTask(
   source: StridedView,
   target: StridedView,
   axis: number,

@@ -1,0 +1,157 @@
+// What `resize` and `mix` share once their own options are checked: the conversions around the sums, reading first, and a
+// pool's shares.
+import type { Options } from "../../core/checks.js";
+import { DTYPES } from "../../core/dtypes.js";
+import { fail } from "../../core/errors.js";
+import { type AnyShaped, type Part, isMosaic, partsOf, viewsOf } from "../../describe/shaped.js";
+import { type StridedView, freshView } from "../../describe/view.js";
+import type { Executor } from "../../exec/executor.js";
+import type { Phases } from "../../exec/jobs.js";
+import { elementCount } from "../../form/strides.js";
+import { type RealDType, fitsFloat32 } from "../../kernels/convert/conversion.js";
+import { type Tolerance, findOverlap, readFirst } from "../../move/read-first.js";
+import { type ConvertOptions, checkRecipe, forPresentValues } from "../convert/options.js";
+import { liesInPlace } from "../convert/task.js";
+import { canSend } from "../posted-views.js";
+import { type WeightedAxis, scheduleOf, tileCount } from "./schedule.js";
+import { sumInShares } from "./shares.js";
+import { type Parted, type Sums, loadsAsIs, runTiles } from "./tiles.js";
+
+/**
+ * `subtract` is taken from the source before the sums, and the other steps of a conversion follow them. A view for `subtract` is
+ * broadcast to the source, and the other factors to the target.
+ */
+export type SumOptions = Omit<ConvertOptions, "table" | "ignore" | "fill">;
+
+export const SUM_OPTIONS = [
+  "subtract",
+  "scale",
+  "divide",
+  "bias",
+  "clamp",
+  "rounding",
+  "zeroPoint",
+  "precision",
+  "axis",
+] as const;
+
+/** A call whose arrays and weightings are in order. */
+export interface SumRequest {
+  readonly caller: string;
+  readonly source: AnyShaped;
+  readonly target: AnyShaped;
+  readonly axes: readonly WeightedAxis[];
+  /** The user's, each read once. */
+  readonly options: Options<(typeof SUM_OPTIONS)[number]>;
+  /** The axis of the source that the target lacks, or -1. */
+  readonly droppedAxis: number;
+}
+
+/** Nanoseconds for each element of the source and of the target, for choosing how many shares a pool gets. */
+const ELEMENT_COST = 0.4;
+/** A worker looks at every part for each tile, so a mosaic with more stays on the calling thread. */
+const MOST_POSTED_PARTS = 64;
+
+/** Checks the rest of the options, and then does the work. All that it reads counts as read first. */
+export function* sumPhases(executor: Executor, request: SumRequest): Phases<void> {
+  const { caller, source, target, axes, droppedAxis } = request;
+  const { dtype, picks, loading, finishing } = checkConversions(request);
+  source.checkAttached(caller, "source");
+  target.checkAttached(caller, "target");
+  for (const factor of loading.factors) factor.checkAttached(caller, "options");
+  if (target.byteLength === 0) return;
+
+  const sourceParts = partsOf(source);
+  const targetParts = partsOf(target);
+  const inputs = [...viewsOf(source), ...loading.factors, ...finishing.factors];
+  const targets = viewsOf(target);
+  // A tile is read whole before it is written, so a mix may write each pixel where it read it.
+  const tolerates: Tolerance = (input) =>
+    input === 0 && axes.every(({ weighting }) => weighting.kind === "matrix") && areSamePlaces(source, target);
+  const canPost = sourceParts.length + targetParts.length <= MOST_POSTED_PARTS;
+  const cost = ELEMENT_COST * (elementCount(source.lengths) + elementCount(target.lengths));
+  const mustReach = [...inputs.filter((input) => !canSend(input)), ...targets].map(({ backing }) => backing);
+  const wanted = canPost ? executor.shareCount(cost, mustReach) : 1;
+  const shares = wanted > 1 && !findOverlap(inputs, targets, tolerates)?.endangered.length ? wanted : 1;
+
+  const summed = DTYPES[dtype];
+  const schedule = scheduleOf(axes, {
+    lengths: droppedAxis < 0 ? target.lengths : target.lengths.toSpliced(droppedAxis, 0, 1),
+    sample: largestView(sourceParts) ?? freshView(caller, dtype, source.lengths),
+    loadedBytes: loadsAsIs(source.element, summed, loading) ? source.element.bytes : summed.bytes,
+    sumBytes: summed.bytes,
+    leastTiles: shares,
+    mayList: (axis) => loading.factors.every(({ strides }) => strides[axis] === 0),
+  });
+  const sums = {
+    source: parted(source),
+    target: parted(target),
+    schedule,
+    dtype,
+    picks,
+    loading,
+    finishing,
+    droppedAxis,
+  };
+  if (shares > 1) return yield* sumInShares(executor, sums, shares);
+  readFirst(
+    executor.now,
+    caller,
+    inputs,
+    targets,
+    (now, safe, overlap) => runTiles(now, overlap ? withInputs(sums, safe) : sums, 0, tileCount(schedule)),
+    tolerates,
+  );
+}
+
+function checkConversions({
+  caller,
+  source,
+  target,
+  axes,
+  options,
+  droppedAxis,
+}: SumRequest): Pick<Sums, "dtype" | "picks" | "loading" | "finishing"> {
+  const { subtract, axis, precision } = options;
+  const picks = subtract === undefined && axes.every(({ weighting }) => weighting.kind === "nearest");
+  const isSingle = precision === undefined && [source, target].every(({ dtype }) => fitsFloat32(dtype as RealDType));
+  const element = picks ? source.element : isSingle ? DTYPES.float32 : DTYPES.float64;
+  const loading = checkRecipe(caller, { subtract, axis }, source.lengths, source, { element }, "", true);
+  const rest = { ...options, subtract: undefined, axis: droppedAxis < 0 ? axis : undefined };
+  const finishing = checkRecipe(caller, rest, target.lengths, { element }, target, "", true);
+  return { dtype: element.name, picks, loading, finishing: forPresentValues(finishing, finishing.factors) };
+}
+
+function areSamePlaces(source: AnyShaped, target: AnyShaped): boolean {
+  if (isMosaic(source) || isMosaic(target) || source.lengths.length !== target.lengths.length) return false;
+  return source.lengths.every((length, axis) => length === target.lengths[axis]) && liesInPlace(source, target);
+}
+
+function parted(array: AnyShaped): Parted {
+  return { parts: partsOf(array), mosaic: isMosaic(array) ? array : undefined };
+}
+
+/** The same sums with these in place of the source's parts and the factors, which are in that order. */
+function withInputs(sums: Sums, inputs: readonly StridedView[]): Sums {
+  let next = 0;
+  const parts = sums.source.parts.map((part) => ({ ...part, view: inputs[next++] }));
+  const [loading, finishing] = [sums.loading, sums.finishing].map((recipe) => ({
+    ...recipe,
+    factors: recipe.factors.map(() => inputs[next++]),
+  }));
+  return { ...sums, source: { parts }, loading, finishing };
+}
+
+/** Of a part that is no constant, if there is one. */
+function largestView(parts: readonly Part[]): StridedView | undefined {
+  let largest: StridedView | undefined;
+  for (const { view } of parts) if (!largest || view.byteSpan > largest.byteSpan) largest = view;
+  return largest;
+}
+
+/** Sums of complex numbers and of bools have no meaning here. */
+export function checkSummable(caller: string, source: AnyShaped, target: AnyShaped): void {
+  for (const [name, { element }] of Object.entries({ source, target }))
+    if (element.kind === "complex" || element.kind === "bool")
+      fail("UNSUPPORTED", caller, `\`${name}\` must hold integers or floats to be summed, got ${element.name}`);
+}
