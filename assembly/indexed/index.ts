@@ -1,6 +1,7 @@
 import { Even, Listed } from "../copy/item-loops";
 import { sweepItems } from "../copy/sweep";
 
+export { paint } from "./palette";
 export { ragged } from "./ragged";
 
 /** As `sweepItems`. The table addresses the source if `gathers` is set, and else the target. */

@@ -1,9 +1,8 @@
 // An executor is what runs an operation's work: the calling thread, or a pool. Every operation is given one.
-import type { Offsets } from "../form/form.js";
 import type { Backing } from "../memory/backing.js";
 import { workspaceFor } from "../memory/home.js";
 import { SCRATCH_BYTES, scratchOf } from "../memory/scratch.js";
-import type { Frame } from "../nest/frame.js";
+import type { Frame, IndexList } from "../nest/frame.js";
 import { type Nest, type Path, type Placement, type Reach, nestBytes } from "../nest/nest.js";
 import type { Step } from "../nest/steps.js";
 import { PLANNER, planFor } from "../plan/cache.js";
@@ -14,7 +13,7 @@ export interface Task {
   readonly nest: Nest;
   readonly backings: Backing[];
   readonly addresses: number[];
-  readonly list?: Offsets;
+  readonly list?: IndexList;
   readonly argument?: unknown;
 }
 

@@ -49,17 +49,27 @@ export class Workspace {
    * A pointer at which kernels can read `values` as int32, wrapped modulo 2^32. Unless they already lie in this memory,
    * they are copied to the start of scratch, from entry `first` on.
    */
-  loadList(values: Int32Array | Float64Array, first = 0): number {
+  loadList(values: ArrayLike<number>, first = 0): number {
     return values instanceof Int32Array && values.buffer === this.#list?.buffer
       ? values.byteOffset
       : this.copyList(values, first);
   }
 
   /** As `loadList`, for integers that lie elsewhere. */
-  copyList(values: Int32Array | Float64Array, first = 0): number {
-    if (!this.#list?.length) this.#list = new Int32Array(this.buffer, this.scratchAt, MOST_LISTED);
-    this.#list.set(values, first);
+  copyList(values: ArrayLike<number>, first = 0): number {
+    this.#listRoom().set(values, first);
     return this.scratchAt + 4 * first;
+  }
+
+  /** The same copy, as an array for JavaScript to read. */
+  widen(values: ArrayLike<number>): Int32Array {
+    this.copyList(values);
+    return this.#listRoom().subarray(0, values.length);
+  }
+
+  #listRoom(): Int32Array {
+    if (!this.#list?.length) this.#list = new Int32Array(this.buffer, this.scratchAt, MOST_LISTED);
+    return this.#list;
   }
 }
 

@@ -1,7 +1,7 @@
 // Cuts a nest into shares that can run in any order, or at once, and leave the same bytes.
-import type { Offsets } from "../form/form.js";
 import { GROUPS, type GroupOp, groupNest } from "../kernels/group/family.js";
-import { type Axis, type Lookup, axisOf, isListed, offsetsAt, subAxis, reachOf } from "../nest/axis.js";
+import { type Axis, type Lookup, axisOf, isListed, offsetsAt, reachOf, subAxis } from "../nest/axis.js";
+import type { IndexList } from "../nest/frame.js";
 import { type Nest, type Op, type Share, isWritten, operandBounds } from "../nest/nest.js";
 import { simplified } from "../nest/simplify.js";
 
@@ -9,7 +9,7 @@ import { simplified } from "../nest/simplify.js";
  * Up to `count` shares, of which no two write one byte. Writes that may hit one byte stay in one share, in their order.
  * Runs are cut only at multiples of `leastRun` bytes. `list` is the task's.
  */
-export function sharesOf(nest: Nest, list: Offsets | undefined, count: number, leastRun: number): Share[] {
+export function sharesOf(nest: Nest, list: IndexList | undefined, count: number, leastRun: number): Share[] {
   const { axes, offsets } = simplified(nest.axes, nest.op.cells);
   const { op } = nest;
   let best: Share[] = [{ nest: { axes, op }, offsets: offsets.map(() => 0) }];
@@ -26,7 +26,7 @@ function writtenOperands({ cells }: Op): number[] {
 }
 
 /** Cuts axis `index` into up to `count` shares. Those of equal length get the same nest object, and so one plan. */
-function cutAxis(nest: Nest, index: number, list: Offsets | undefined, count: number, leastRun: number): Share[] {
+function cutAxis(nest: Nest, index: number, list: IndexList | undefined, count: number, leastRun: number): Share[] {
   const { axes, op } = nest;
   const along = axes[index];
   const stride = Math.abs(along.strides[writtenOperands(op)[0]]);
@@ -46,10 +46,10 @@ function cutAxis(nest: Nest, index: number, list: Offsets | undefined, count: nu
  * The axis with the bounds of its own lookup entries. `subAxis` keeps those of the whole list, by which all shares
  * would seem to write the same range.
  */
-function tightened(along: Axis, { cells }: Op, list: Offsets | undefined): Axis {
+function tightened(along: Axis, { cells }: Op, list: IndexList | undefined): Axis {
   const { count, strides, lookup } = along;
   if (!lookup || !isWritten(cells[lookup.operand])) return along;
-  const { entries = list as Offsets, first } = lookup;
+  const { entries = list as IndexList, first } = lookup;
   let least = Infinity;
   let most = -Infinity;
   for (let i = first; i < first + count; i++) {

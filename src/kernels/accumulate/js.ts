@@ -1,7 +1,7 @@
 // The twin of assembly/accumulate/index.ts. Aligned, little-endian elements have loops of their own, on typed arrays.
 import { type ArrayOf, DTYPES, type DType } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
-import { type Frame, entriesOf } from "../../nest/frame.js";
+import { type Frame, wideEntriesOf } from "../../nest/frame.js";
 import { type Loops, type Sweep, runRows } from "../copy/js/rows.js";
 import { LOOK_AHEAD } from "../indexed/look-ahead.js";
 import { isNear } from "../copy/runs.js";
@@ -69,7 +69,7 @@ export function accumulateLoops(
   frame: Frame,
 ): void {
   const { combination, dtype, bytes, inner, outer } = call;
-  const entries = inner.lookup && entriesOf(inner, frame);
+  const entries = inner.lookup && wideEntriesOf(inner, frame);
   const width = DTYPES[dtype].bytes;
   const targetStep = Math.imul(inner.target, inner.lookup?.alignment ?? 1);
   const bits = inner.source | targetStep | outer.source | outer.target | (source.origin + from) | (target.origin + to);

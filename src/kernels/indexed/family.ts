@@ -1,6 +1,6 @@
 // The indexed family: copies in which one axis has a lookup, as for a gather or a list of displacements.
 import { type Axis, SHORT_LOOP, SOURCE, cellCount, hasLookup, isListed, takeLoop } from "../../nest/axis.js";
-import { entriesOf } from "../../nest/frame.js";
+import { entriesOf, isLabels } from "../../nest/frame.js";
 import type { Family, Nest } from "../../nest/nest.js";
 import { type Engine, type Kernel, type Step, repeatAll } from "../../nest/steps.js";
 import { tiled } from "../../nest/tiles.js";
@@ -11,6 +11,7 @@ import type { Sweep } from "../copy/js/rows.js";
 import { sweepLoops } from "../copy/js/sweep.js";
 import { RUNS_SWEEP, planSweeps, sweepFields, sweepTile } from "../copy/sweep.js";
 import { planSwizzle } from "../copy/swizzle.js";
+import { loadAsIs } from "../lists/load.js";
 import { LOOK_AHEAD } from "./look-ahead.js";
 import { GATHER_LOOPS, SCATTER_LOOPS } from "./loops.generated.js";
 import { INDEXED_WASM } from "./wasm.generated.js";
@@ -31,11 +32,25 @@ export function indexedNest(axes: readonly Axis[], fields: readonly Field[]): Ne
 const SIMD_INDEXED: Kernel<Sweep> = {
   engine: "simd",
   wasm: INDEXED_WASM,
-  run({ bytes, swap, inner, outer }, source, from, target, to, frame) {
+  run(sweep, source, from, target, to, frame) {
+    const { bytes, swap, inner, outer } = sweep;
     const { workspace } = frame;
-    workspace
-      .kernels(INDEXED_WASM)
-      .indexedSweep(
+    const { indexedSweep, paint } = workspace.kernels(INDEXED_WASM);
+    const entries = entriesOf(inner, frame);
+    if (isLabels(entries) && readsPalette(sweep))
+      paint(
+        source.origin + from,
+        target.origin + to,
+        bytes,
+        loadAsIs(workspace, entries),
+        entries.BYTES_PER_ELEMENT,
+        inner.count,
+        outer.count,
+        outer.source,
+        outer.target,
+      );
+    else
+      indexedSweep(
         source.origin + from,
         target.origin + to,
         bytes,
@@ -46,11 +61,16 @@ const SIMD_INDEXED: Kernel<Sweep> = {
         outer.count,
         outer.source,
         outer.target,
-        workspace.loadList(entriesOf(inner, frame)),
+        workspace.loadList(entries),
         isListed(inner, SOURCE) ? 1 : 0,
       );
   },
 };
+
+/** Whether it gathers single words from one run into another. */
+function readsPalette({ bytes, swap, inner }: Sweep): boolean {
+  return isListed(inner, SOURCE) && swap === 1 && 8 % bytes === 0 && inner.source === bytes && inner.target === bytes;
+}
 
 const JS_INDEXED: Kernel<Sweep> = {
   engine: "js",

@@ -1,5 +1,5 @@
 // Checks an index list. One that could change during the move is read once, and only that copy is checked and used.
-import { DTYPES, freshArray, ownDType } from "../../core/dtypes.js";
+import { DTYPES, arrayOver, freshArray, ownDType } from "../../core/dtypes.js";
 import { type AnyShaped, isMosaic } from "../../describe/shaped.js";
 import type { Offsets } from "../../form/form.js";
 import { boundsOf } from "../../kernels/lists/bounds.js";
@@ -7,6 +7,7 @@ import { Backing } from "../../memory/backing.js";
 import { isShared } from "../../memory/wasm.js";
 import { wholePiece } from "../../move/piece.js";
 import { areApart } from "../../move/read-first.js";
+import { type IndexList, type Labels, isLabels } from "../../nest/frame.js";
 import { type OutOfRange, SKIPPED, refuse, resolve } from "./out-of-range.js";
 
 /**
@@ -14,7 +15,7 @@ import { type OutOfRange, SKIPPED, refuse, resolve } from "./out-of-range.js";
  * a pool copies them for its workers before that.
  */
 export interface Indices {
-  readonly entries: Offsets;
+  readonly entries: IndexList;
   readonly least: number;
   readonly most: number;
   /** If some were skipped, the places in the list of those that are left. */
@@ -59,9 +60,11 @@ export function checkIndices(
   rule: OutOfRange,
   target: AnyShaped,
 ): Indices {
-  if (count > LONGEST_HELD_LIST && isSteady(list, count, target)) {
-    const [least, most] = boundsOf(list);
-    if (least >= 0 && most < length) return { entries: list, least, most, places: undefined };
+  const steady = count > LONGEST_HELD_LIST ? steadyEntries(list, count, target) : undefined;
+  if (steady) {
+    const fitsAnyway = isLabels(steady) && length === 256 ** steady.BYTES_PER_ELEMENT;
+    const [least, most] = fitsAnyway ? [0, length - 1] : boundsOf(steady);
+    if (least >= 0 && most < length) return { entries: steady, least, most, places: undefined };
   }
   const narrow = length <= LONGEST_NARROW_AXIS ? roomFor(caller, count) : undefined;
   const entries = narrow ?? freshArray(caller, "float64", count);
@@ -80,12 +83,15 @@ export function checkIndices(
   }
 }
 
-/** Whether it is `count` int32 that neither the move nor another thread can change. */
-function isSteady(list: ArrayLike<unknown>, count: number, target: AnyShaped): list is Int32Array {
-  if (!ArrayBuffer.isView(list) || Object.getPrototypeOf(list) !== Int32Array.prototype) return false;
+/** The list where it lies, if it is `count` int32 or labels that neither the move nor another thread can change. */
+function steadyEntries(list: ArrayLike<unknown>, count: number, target: AnyShaped): Int32Array | Labels | undefined {
+  if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return undefined;
+  const { name, bytes } = ownDType(list);
+  if (name !== "int32" && name !== "uint8" && name !== "uint16") return undefined;
   // Comparing it with each part of a mosaic could take longer than copying it.
-  if (list.byteLength !== 4 * count || isShared(list.buffer) || isMosaic(target)) return false;
-  return areApart([wholePiece(Backing.over(list))], [target]);
+  if (list.byteLength !== bytes * count || isShared(list.buffer) || isMosaic(target)) return undefined;
+  if (!areApart([wholePiece(Backing.over(list))], [target])) return undefined;
+  return arrayOver(name, list.buffer, list.byteOffset, count);
 }
 
 /** Returns false unless the list is a typed array of integers whose values all fit 32 bits. */

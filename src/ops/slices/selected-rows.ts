@@ -2,7 +2,8 @@
 import { freshArray } from "../../core/dtypes.js";
 import { type AnyMosaic, type AnyShaped, type Part, isMosaic, partsOf } from "../../describe/shaped.js";
 import type { StridedView } from "../../describe/view.js";
-import { type Offsets, indexAt } from "../../form/form.js";
+import { indexAt } from "../../form/form.js";
+import type { IndexList } from "../../nest/frame.js";
 import type { Indices } from "./indices.js";
 
 /** The selected rows that lie in one part. Their `entries` count from that part's own first row. */
@@ -39,7 +40,7 @@ export function selectRows(caller: string, base: AnyShaped, axis: number, rows: 
  * The parts to consider. If the list selects few rows compared with the number of parts, each row's parts are looked
  * up, each cut to that one row; otherwise it is all of them.
  */
-function partsNear(base: AnyMosaic, axis: number, entries: Offsets): readonly Part[] {
+function partsNear(base: AnyMosaic, axis: number, entries: IndexList): readonly Part[] {
   const lengths = base.lengths.with(axis, 1);
   function partsOfRow(index: number): Part[] {
     const { parts } = base.box(
@@ -56,7 +57,7 @@ function partsNear(base: AnyMosaic, axis: number, entries: Offsets): readonly Pa
 /** A counting sort. `order` has the positions in the list, band by band, and those of band i start at `bandStarts[i]`. */
 function sortedByBand(
   caller: string,
-  entries: Offsets,
+  entries: IndexList,
   cuts: readonly number[],
 ): { order: Int32Array; bandStarts: Int32Array } {
   const bands = freshArray(caller, "int32", entries.length);
@@ -71,7 +72,7 @@ function sortedByBand(
 
 /** The rows at these positions of the list, counted from the row `first`. */
 function someRows(caller: string, rows: Indices, positions: Int32Array, first: number): Indices {
-  const entries = freshArray(caller, rows.entries instanceof Int32Array ? "int32" : "float64", positions.length);
+  const entries = freshArray(caller, rows.entries instanceof Float64Array ? "float64" : "int32", positions.length);
   let least = Infinity;
   let most = 0;
   for (let i = 0; i < positions.length; i++) {

@@ -1,7 +1,7 @@
 // Runs a sweep on the widest words that its sizes and addresses allow.
 import type { Backing } from "../../../memory/backing.js";
 import { SOURCE, isListed } from "../../../nest/axis.js";
-import { type Frame, entriesOf } from "../../../nest/frame.js";
+import { type Frame, wideEntriesOf } from "../../../nest/frame.js";
 import { isNear } from "../runs.js";
 import { runFar } from "./far.js";
 import { type LookAhead, type LoopSet, type Sweep, runRows } from "./rows.js";
@@ -23,7 +23,7 @@ export function sweepLoops(
       sweepLoops(loops, sweep, ...near, frame, ahead),
     );
 
-  const entries = inner.lookup && entriesOf(inner, frame);
+  const entries = inner.lookup && wideEntriesOf(inner, frame);
   const alignment = inner.lookup?.alignment ?? 1;
   const strides = isListed(inner, SOURCE)
     ? Math.imul(inner.source, alignment) | inner.target
