@@ -1,9 +1,9 @@
 // The key under which a nest is cached: the function that makes it, and all that this function is given.
 import { mix } from "../form/form.js";
 
-/** Data that can be in a key: numbers, booleans and strings, in records and lists. */
+/** Data that can be in a key: numbers but NaN, bigints, booleans and strings, in records and lists. */
 export type KeyData<S> = {
-  readonly [K in keyof S]: S[K] extends number | boolean | string | undefined | readonly number[]
+  readonly [K in keyof S]: S[K] extends number | bigint | boolean | string | undefined | readonly (number | bigint)[]
     ? S[K]
     : S[K] extends (...args: never[]) => unknown
       ? never

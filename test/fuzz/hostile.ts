@@ -12,7 +12,7 @@ import type { Trial } from "./trial.js";
 /** No argument that is an integer takes one of these. */
 const NEVER_INTEGERS = [NaN, 0.5, -1.5, "1", true, Symbol("hostile"), () => 1, [[]], Promise.resolve(1)];
 const OTHERS = [undefined, null, {}, [], -1, 0, 1, -0, Infinity, -Infinity, 2 ** 53, -(2 ** 53), 1e300, 7n, 2n ** 64n];
-const TAKE_FRACTIONS = new Set(["subtract", "scale", "bias", "clamp", "ignore", "tolerance"]);
+const TAKE_FRACTIONS = new Set(["subtract", "scale", "divide", "bias", "clamp", "ignore", "fill", "tolerance"]);
 const NEVER_NOTATION = ["", "a", "1:2:3:4", "::0", "1.5", "1:b", "--1", "0x1", "1e1", "..", "...:", "1,2"];
 const TAKE_MASKS = new Set(["gather", "scatter", "rows", "columns"]);
 

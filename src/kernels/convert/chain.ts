@@ -9,17 +9,20 @@ import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
 import {
   type Conversion,
+  DIVIDE,
   GROUP,
-  LOW,
+  type Missing,
   type NumberType,
   type Operand,
   SUBTRACT,
+  ZERO_POINT,
   bytesOf,
   codeOf,
   fitsFloat32,
 } from "./conversion.js";
 import { inOrderOf } from "./js.js";
 import { linksOf } from "./links.js";
+import { planFill } from "./missing.js";
 import { type Link, SIMD_CONVERT } from "./simd.js";
 
 /**
@@ -33,20 +36,18 @@ const ELEMENT_COST = { convert: 0.1, compute: 0.15, integers: 0.6, lookUp: 0.5 }
 
 /** The tile has at least GROUP elements, and the kernels reach both sides. */
 export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlace: boolean): Step {
-  const { source, target, factors } = conversion;
+  const { source, target, factors, missing } = conversion;
   // The passes go in the memory order of the side with the wider dtype, so that the narrower one is the one rearranged.
   const order = inOrderOf(tile, bytesOf(source.dtype) > bytesOf(target.dtype) ? SOURCE : TARGET);
-  const links = linksOf(
-    conversion,
-    factors.findIndex(
-      (factor, place) => place === LOW || !areSteady(order, [factor], conversion.single ? GROUP : LONG_ROW),
-    ),
-  );
+  if (missing) return planWithFill(conversion, missing, order, inPlace);
+  // Only a "compute" pass divides, adds a zero point or clamps.
+  const needsCompute = (factor: Operand | undefined, place: number): boolean =>
+    place === ZERO_POINT ||
+    (place === DIVIDE ? factor !== undefined : !areSteady(order, [factor], conversion.single ? GROUP : LONG_ROW));
+  const links = linksOf(conversion, factors.findIndex(needsCompute));
   const last = links.length - 1;
 
   const own = (side: number): number[] => order.map((each) => each.strides[side]);
-  const between = (from: number[], to: number[]): Axis[] =>
-    order.map(({ count, strides }, i) => axisOf(count, [from[i], to[i], ...strides.slice(2)]));
   /**
    * Whether a pass can use this side where it lies, with no move through scratch: it is little-endian, in long enough
    * rows.
@@ -54,7 +55,7 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
   const usable = ({ index, little }: Operand, type: NumberType, link: Link): boolean => {
     const isSpread = !areSteady(order, link.factors);
     const start = isSpread ? 0 : steadyFrom(order, link.factors);
-    const { count } = takeRow(between(own(index), dense(order, type)), bytesOf(type), bytesOf(type), start);
+    const { count } = takeRow(withSides(order, own(index), dense(order, type)), bytesOf(type), bytesOf(type), start);
     const least = isSpread ? Infinity : link.kernel === "convert" ? GROUP : LONG_ROW;
     return little && count >= Math.min(least, cellCount(order));
   };
@@ -70,12 +71,56 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
 
   const steps = links.map((link, i) => {
     const from = reads && i === 0 ? own(SOURCE) : dense(order, link.from);
-    return planPass(conversion, link, between(from, writes && i === last ? own(TARGET) : dense(order, link.to)));
+    return planPass(
+      conversion,
+      link,
+      withSides(order, from, writes && i === last ? own(TARGET) : dense(order, link.to)),
+    );
   });
-  if (!reads) steps.unshift(planMove(between(own(SOURCE), dense(order, source.dtype)), source, "simd"));
-  if (!writes) steps.push(planMove(between(dense(order, target.dtype), own(TARGET)), target, "simd"));
+  if (!reads) steps.unshift(planMove(withSides(order, own(SOURCE), dense(order, source.dtype)), source, "simd"));
+  if (!writes) steps.push(planMove(withSides(order, dense(order, target.dtype), own(TARGET)), target, "simd"));
   const widest = Math.max(...links.map(({ from, to }) => Math.max(bytesOf(from), bytesOf(to))));
   return chained(steps, widest * cellCount(order), [...order[0].strides.keys()].slice(2));
+}
+
+/**
+ * Converts all elements, and then overwrites those that are ignored. That takes both sides at once in long rows, so a
+ * side that has none is held in a block of scratch, and so is a source that the results overwrite.
+ */
+function planWithFill(conversion: Conversion, missing: Missing, order: readonly Axis[], inPlace: boolean): Step {
+  const sides = [conversion.source, conversion.target];
+  const cells = cellCount(order);
+  const own = sides.map(({ index }) => order.map(({ strides }) => strides[index]));
+  const packed = sides.map(({ dtype }) => dense(order, dtype));
+  const isHeld = sides.map(({ dtype, little }, side) => {
+    const { count } = takeRow(withSides(order, own[side], packed[side]), bytesOf(dtype), bytesOf(dtype));
+    return !little || count < Math.min(LONG_ROW, cells) || (side === SOURCE && inPlace);
+  });
+  const [sourceBytes, targetBytes] = sides.map(({ dtype }, side) =>
+    isHeld[side] ? stackBytes(bytesOf(dtype) * cells) : 0,
+  );
+  const [from, to] = sides.map((_, side) => (isHeld[side] ? packed : own)[side]);
+  const [source, target] = sides.map((side) => ({ ...side, little: true }));
+  const axes = withSides(order, from, to);
+  const operands = [...axes[0].strides.keys()].map((operand) => (isHeld[operand] ? SCRATCH : operand));
+  const offsets = operands.map((_, operand) => (operand === TARGET && isHeld[TARGET] ? sourceBytes : 0));
+
+  const converting = planInSimd({ ...conversion, source, target, missing: undefined }, axes, false);
+  const steps = [converting, planFill(conversion, missing, axes)].map((step) => placedAt(step, offsets, operands));
+  if (isHeld[SOURCE])
+    steps.unshift(
+      placedAt(planMove(withSides(order, own[SOURCE], from), sides[SOURCE], "simd"), [0, 0], [SOURCE, SCRATCH]),
+    );
+  if (isHeld[TARGET])
+    steps.push(
+      placedAt(planMove(withSides(order, to, own[TARGET]), sides[TARGET], "simd"), [sourceBytes, 0], [SCRATCH, TARGET]),
+    );
+  return series(steps, sourceBytes + targetBytes);
+}
+
+/** The axes with these strides for the source and the target. */
+function withSides(axes: readonly Axis[], from: readonly number[], to: readonly number[]): Axis[] {
+  return axes.map(({ count, strides }, i) => axisOf(count, [from[i], to[i], ...strides.slice(2)]));
 }
 
 /** The index of the first axis from which on, inwards, these factors are constant. */

@@ -1,5 +1,5 @@
 // A conversion, as the planner and the kernels describe it.
-import { DTYPES, type DType } from "../../core/dtypes.js";
+import { DTYPES, type DType, type DTypeInfo } from "../../core/dtypes.js";
 
 export type RealDType = Exclude<DType, "complex64" | "complex128">;
 /**
@@ -17,23 +17,46 @@ export function codeOf(type: NumberType): number {
 export const GROUP = 16;
 
 /**
- * A factor's place: its index in `factors`, in the order in which they apply. The ends of `clamp` are LOW and LOW + 1.
+ * A factor's place: its index in `factors`, in the order in which they apply, but that the zero point applies last.
+ * The ends of `clamp` are LOW and LOW + 1.
  */
 export const SUBTRACT = 0;
 export const SCALE = 1;
-export const BIAS = 2;
-export const LOW = 3;
+export const DIVIDE = 2;
+export const BIAS = 3;
+export const ZERO_POINT = 4;
+export const LOW = 5;
 /** By place, the value that stands in for an absent factor. These change no number, not even -0. */
-export const NEUTRAL = [0, 1, -0, -Infinity, Infinity] as const;
+export const NEUTRAL = [0, 1, 1, -0, -0, -Infinity, Infinity] as const;
 
 /** The kernels know a rounding by its place in this list. */
 export const ROUNDINGS = ["nearest", "truncate", "floor", "ceil"] as const;
+export const NEAREST = 0;
+export const TRUNCATE = 1;
+export const FLOOR = 2;
 
 /** One operand of the nest, by its index, with the dtype and byte order of its numbers. */
 export interface Operand {
   readonly index: number;
   readonly dtype: RealDType;
   readonly little: boolean;
+}
+
+/** What one side holds. With `bits` its integers have only so many, and convert as a dtype of that width would. */
+export interface Numbers {
+  readonly element: DTypeInfo;
+  readonly bits?: number;
+  /** With `bits`, whether they are in two's complement. */
+  readonly signed?: boolean;
+}
+
+/** The source elements that are ignored, and what they become. NaN equals nothing, so no field of this is ever NaN. */
+export interface Missing {
+  /** Elements of the source's dtype. With NaN there are 1 to 4. */
+  readonly values: readonly (number | bigint)[];
+  readonly matchesNaN: boolean;
+  /** An element of the target's dtype, read as an unsigned integer. */
+  readonly fillBits: bigint;
 }
 
 /** How the results are worked out. */
@@ -51,6 +74,7 @@ export interface Method {
    * JavaScript loops can do that.
    */
   readonly tests: boolean;
+  readonly missing: Missing | undefined;
 }
 
 export interface Conversion extends Method {

@@ -1,18 +1,20 @@
 // The twins of assembly/convert. They take any strides, types and byte orders, so a tile is one step.
 import { arrayOver } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
-import { type Axis, TARGET, fastestFirst, takeLoop, takeRow } from "../../nest/axis.js";
+import { type Axis, TARGET, axis, fastestFirst, takeLoop, takeRow } from "../../nest/axis.js";
 import type { Frame } from "../../nest/frame.js";
 import { type Kernel, type Step, call, cheaper, repeatAll } from "../../nest/steps.js";
 import { isNear } from "../copy/runs.js";
 import {
   BIAS,
   type Conversion,
+  DIVIDE,
   LOW,
   NEUTRAL,
   type Operand,
   SCALE,
   SUBTRACT,
+  ZERO_POINT,
   bytesOf,
   codeOf,
   isInteger,
@@ -20,14 +22,15 @@ import {
 } from "./conversion.js";
 import { ROUNDERS, clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
 import { SCALED_LOOPS } from "./loops.generated.js";
-import { LOADERS, CHUNK, STORERS, type ScaledLoop, asInteger, chunk } from "./numbers.js";
+import { fillIgnored, findIgnored } from "./missing.js";
+import { LOADERS, CHUNK, STORERS, type ScaledLoop, asInteger, chunk, nearestWhole } from "./numbers.js";
 
 /** A conversion in two loops. */
 interface Rows {
   readonly conversion: Conversion;
   readonly inner: Axis;
   readonly rows: Axis;
-  /** The generated loop that does the whole conversion, if there is one. Otherwise rows go chunk by chunk. */
+  /** The generated loop that does all the arithmetic, if there is one. Without it, or with ignored elements, rows go chunk by chunk. */
   readonly loop: ScaledLoop | undefined;
   /** Whether it needs bigints. */
   readonly exact: boolean;
@@ -59,15 +62,15 @@ export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]):
 function planInOneLoop(conversion: Conversion, tile: readonly Axis[]): Step | undefined {
   const { source, target, table, factors, single, rounding, integers, tests } = conversion;
   const loop = scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single);
-  if (!loop || integers || tests || table || rounding || factors[LOW] || !source.little || !target.little)
-    return undefined;
+  const onlyScales = !table && !rounding && !factors[DIVIDE] && !factors[ZERO_POINT] && !factors[LOW];
+  if (!loop || integers || tests || !onlyScales || !source.little || !target.little) return undefined;
   // The loop takes each factor as one number, so the axes that change a factor are loops around the call.
   const around = tile.filter(({ strides }) => strides.some((stride, i) => i > TARGET && stride));
   const rest = inOrderOf(tile, TARGET).filter((each) => !around.includes(each));
   // Even a row of three, as in RGB, is worth keeping innermost, since the loop then passes over memory only once.
   const inner = takeLoop(rest, 3);
   const rows = takeLoop(rest);
-  const cost = 60 + rows.count * (2 + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3));
+  const cost = 60 + rows.count * ((conversion.missing ? 80 : 2) + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3));
   return repeatAll([...around, ...rest], callOf(JS_CONVERT, { conversion, inner, rows, loop, exact: false }, cost));
 }
 
@@ -120,16 +123,29 @@ const JS_CONVERT: Kernel<Rows> = {
   engine: "js",
   fetch: scalingOf,
   run(params, source, from, target, to, frame, fetched = scalingOf(params, frame)) {
-    const { inner, rows, loop, exact } = params;
+    const { conversion, inner, rows, exact } = params;
+    const { missing } = conversion;
     const factors = fetched as number[];
-    if (loop && isNear(source, target))
-      loop(source.words, from, target.words, to, inner, rows, factors[0], factors[1], factors[2]);
-    else
-      for (let first = 0; first < inner.count; first += CHUNK)
-        for (let row = 0; row < rows.count; row++)
-          (exact ? convertExactly : convertChunk)(params, frame, row, first, Math.min(CHUNK, inner.count - first));
+    const loop = isNear(source, target) ? params.loop : undefined;
+    if (loop && !missing)
+      return loop(source.words, from, target.words, to, inner, rows, factors[0], factors[1], factors[2]);
+    for (let first = 0; first < inner.count; first += CHUNK) {
+      const count = Math.min(CHUNK, inner.count - first);
+      const part = axis(count, inner.source, inner.target);
+      for (let row = 0; row < rows.count; row++) {
+        const at = from + row * rows.source + first * inner.source;
+        const place = to + row * rows.target + first * inner.target;
+        // The ignored elements are found first, since the results may overwrite the source.
+        const found = missing ? findIgnored(missing, conversion.source, source.words, at, inner.source, count) : 0;
+        if (loop) loop(source.words, at, target.words, place, part, ONE_ROW, factors[0], factors[1], factors[2]);
+        else (exact ? convertExactly : convertChunk)(params, frame, row, first, count);
+        if (missing) fillIgnored(missing, conversion.target, target.words, place, inner.target, found);
+      }
+    }
   },
 };
+
+const ONE_ROW = axis(1, 0, 0);
 
 function scalingOf({ conversion }: Rows, frame: Frame): number[] {
   return [SUBTRACT, SCALE, BIAS].map((place) => readFactor(conversion, place, frame));
@@ -142,6 +158,9 @@ function scalingOf({ conversion }: Rows, frame: Frame): number[] {
 function offsetOf({ inner, rows }: Rows, { index }: Operand, row: number, column: number): number {
   return (row && row * rows.strides[index]) + (column && column * inner.strides[index]);
 }
+
+/** The rounding comes just before the zero point. */
+const PLACES_IN_ORDER = [SUBTRACT, SCALE, DIVIDE, BIAS, LOW, LOW + 1, ZERO_POINT];
 
 /** Each factor's values for the current chunk, by place. One that is the same in every row is loaded for row 0 only. */
 const factorChunks: Float64Array[] = [];
@@ -175,8 +194,9 @@ function convertChunk(params: Rows, frame: Frame, row: number, first: number, co
     ) as Float64Array;
     for (let i = 0; i < count; i++) values[i] = entries[values[i]];
   }
-  for (let place = 0; place < factors.length; place++) {
+  for (const place of PLACES_IN_ORDER) {
     const factor = factors[place];
+    if (place === ZERO_POINT && rounding) for (let i = 0; i < count; i++) values[i] = ROUNDERS[rounding](values[i]);
     if (!factor) continue;
     const numbers = (factorChunks[place] ??= new Float64Array(CHUNK));
     const step = inner.strides[factor.index] ? 1 : 0;
@@ -187,13 +207,12 @@ function convertChunk(params: Rows, frame: Frame, row: number, first: number, co
     }
     applyFactor(values, count, place, numbers, step, +single);
   }
-  if (rounding) for (let i = 0; i < count; i++) values[i] = ROUNDERS[rounding](values[i]);
   move(STORERS, values, target, count);
 }
 
 /**
  * Applies the factor at `place` to `values`. `step` is 1 if each value has its own number, and 0 if all share one. With
- * `single`, each result is rounded to float32: for a sum or a product, that equals float32 arithmetic.
+ * `single`, each result is rounded to float32: for a sum, a product or a quotient, that equals float32 arithmetic.
  */
 function applyFactor(
   values: Float64Array,
@@ -212,6 +231,8 @@ function applyFactor(
     if (place === SCALE) x *= factor;
     else if (place === BIAS) x += factor;
     else if (place === SUBTRACT) x -= factor;
+    else if (place === DIVIDE) x /= factor;
+    else if (place === ZERO_POINT) x = (nearestWhole(x) || 0) + factor;
     else if (place === LOW ? x < factor : x > factor) x = factor;
     values[i] = single > 0 ? Math.fround(x) : x;
   }

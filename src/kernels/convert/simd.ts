@@ -3,16 +3,20 @@ import type { Axis } from "../../nest/axis.js";
 import type { Frame } from "../../nest/frame.js";
 import type { Kernel } from "../../nest/steps.js";
 import {
+  BIAS,
   type Conversion,
+  FLOOR,
   LOW,
   NEUTRAL,
   type NumberType,
   type Operand,
   type RealDType,
+  SCALE,
   SUBTRACT,
+  ZERO_POINT,
   bytesOf,
 } from "./conversion.js";
-import { clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
+import { clamped, computeExactly, rangeOf, readExact, readFactor, roundedQuotient } from "./exact.js";
 import { nearestWhole } from "./numbers.js";
 import { CONVERT_WASM } from "./wasm.generated.js";
 
@@ -86,7 +90,7 @@ function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
   return backings[index].origin + addresses[index];
 }
 
-/** Pointers to the subtracts, scales and biases that lie in scratch, and then each factor that is one number. */
+/** Pointers to the factors before LOW that lie in scratch, and then each factor that is one number. */
 function factorArguments(pass: Pass, frame: Frame): number[] {
   const { factors, spread } = pass;
   const all = [];
@@ -100,13 +104,14 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
   convert(pass, frame) {
     const all = factorArguments(pass, frame);
     const subtract = pass.factors[SUBTRACT];
+    let wholeHigh = 0;
     if (subtract && !pass.single) {
       // A 64-bit integer to subtract goes as two exact floats: the kernel's `subtract` and `wholeHigh`.
       const whole = readExact(subtract, frame, 0) as bigint;
       all[LOW + SUBTRACT] = Number(whole & 0xffffffffn);
-      all[2 * LOW] = Number(whole >> 32n) * 2 ** 32;
-    } else all[2 * LOW] = 0;
-    return all;
+      wholeHigh = Number(whole >> 32n) * 2 ** 32;
+    }
+    return [all[SUBTRACT], all[SCALE], all[BIAS], all[LOW + SUBTRACT], all[LOW + SCALE], all[LOW + BIAS], wholeHigh];
   },
 
   compute(pass, frame) {
@@ -116,7 +121,7 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
       count * width,
       (period || count) * width,
       width,
-      conversion.rounding || (factors[LOW] ? 0 : -1),
+      conversion.rounding || ((factors[LOW] ?? factors[ZERO_POINT]) ? 0 : -1),
       ...factorArguments(pass, frame),
     ];
   },
@@ -125,7 +130,7 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
   // values at which the result reaches its two limits. `shift` moves an unsigned x into the signed range.
   integers({ count, from, to, conversion }, frame) {
     const factors = conversion.factors.map((factor, place) => (factor ? readExact(factor, frame, 0) : NEUTRAL[place]));
-    const [subtract, scale, bias] = factors.slice(0, LOW).map(BigInt);
+    const [subtract, scale, , bias, zeroPoint] = factors.slice(0, LOW).map(BigInt);
     const [least, most] = rangeOf(from as RealDType);
     const resultAt = (x: bigint): bigint => {
       const result = clamped(computeExactly(conversion, x, factors), ...rangeOf(conversion.target.dtype));
@@ -133,9 +138,9 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
     };
     const atLow = resultAt(least);
     const atHigh = resultAt(most);
-    const offset = bias - subtract * scale;
-    const low = scale ? floorOf(atLow - offset, scale) : least;
-    const high = scale ? -floorOf(offset - atHigh, scale) : least;
+    const offset = bias + zeroPoint - subtract * scale;
+    const low = scale ? roundedQuotient(atLow - offset, scale, FLOOR) : least;
+    const high = scale ? -roundedQuotient(offset - atHigh, scale, FLOOR) : least;
     const shift = least ? 0n : (most + 1n) / 2n;
     const ends = [low, high].map((end) => clamped(end, least, most) - shift);
     return [count, bytesOf(from), bytesOf(to), -shift, scale, offset + shift * scale, ...ends, atLow, atHigh];
@@ -148,7 +153,3 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
     pointerTo(conversion.table as Operand, frame),
   ],
 };
-
-function floorOf(dividend: bigint, divisor: bigint): bigint {
-  return dividend / divisor - BigInt((dividend % divisor) * divisor < 0);
-}

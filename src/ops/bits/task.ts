@@ -14,7 +14,7 @@ import { type ElementType, stridedTask, swapBetween } from "../../move/tasks.js"
 import type { Axis } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
 import { type Formula, type Recipe, forPresentValues } from "../convert/options.js";
-import { convertNest, isCopy } from "../convert/task.js";
+import { convertNest, isCopy, isPlain } from "../convert/task.js";
 import type { Packing } from "./checks.js";
 
 /** A call whose arguments have been checked. */
@@ -80,7 +80,7 @@ function runPart(
   const { bits, signed, big, element } = packing;
   const [source, target] = operands;
   // Packing bools to one bit needs no conversion: the codec saturates, which gives 1 for any byte but 0.
-  const isMask = bits === 1 && !signed && values.dtype === "bool" && recipe.factors.length === 0;
+  const isMask = bits === 1 && !signed && values.dtype === "bool" && isPlain(recipe);
   const isAlone = !encodes || executor.shareCount(Infinity, [source.backing, packed]) === 1;
   const settings = {
     codec: { bits, signed, big, signedWords: element.kind === "signed", encodes, ownsGaps: ownsGaps && isAlone },

@@ -3,16 +3,22 @@ import { type Options, checkAxis, checkChoice, checkList } from "../../core/chec
 import { DTYPES, type DTypeInfo, arrayOver, freshArray, ownDType } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
 import { Handle } from "../../core/handle.js";
+import type { Ignored } from "../../core/ignored.js";
 import { ViewHandle } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView } from "../../describe/view.js";
 import { broadcastStrides } from "../../form/strides.js";
 import {
+  BIAS,
+  DIVIDE,
   LOW,
   type Method,
+  type Numbers,
   ROUNDINGS,
   type RealDType,
+  SCALE,
   SUBTRACT,
+  ZERO_POINT,
   fitsFloat32,
   isInteger,
   isLong,
@@ -21,6 +27,7 @@ import { type Exact, inWorkingType, isWhole } from "../../kernels/convert/exact.
 import { Backing, backingOf } from "../../memory/backing.js";
 import type { Scaling } from "../../move/small.js";
 import type { Strided } from "../../move/tasks.js";
+import { checkMissing } from "./missing.js";
 import { type Choice, type Evidence, chooseMethod, wholesOf } from "./whole-factors.js";
 
 /**
@@ -32,8 +39,9 @@ export type Factor = number | bigint | ArrayLike<number> | View;
 
 /**
  * The steps go in this order, each rounded to the working type, and an absent one is skipped: `table`, `subtract`,
- * `scale`, `bias`, `clamp`, narrowing. A whole `subtract` is taken from an integer exactly, before any rounding. Between
- * integers of any widths, whole factors give the exact result, which then saturates.
+ * `scale`, `divide`, `bias`, `clamp`, rounding, `zeroPoint`, saturation. A whole `subtract` is taken from an integer
+ * exactly, before any rounding. Between integers of any widths, whole factors give the exact result, which then
+ * saturates; but see `divide`.
  */
 export interface ConvertOptions {
   /** For an unsigned source of up to 16 bits, exactly 2^bits entries. They and their dtype stand in for the source's. */
@@ -41,7 +49,14 @@ export interface ConvertOptions {
   /** A zero point or a mean. */
   subtract?: Factor;
   scale?: Factor;
+  /**
+   * A true division in the working type. Between integers of which one has 64 bits, with whole factors, the exact
+   * quotient is rounded. As a number or a list it holds no 0.
+   */
+  divide?: Factor;
   bias?: Factor;
+  /** Whole, for an integer target. With `divide` it is ONNX's QuantizeLinear. A NaN becomes the zero point. */
+  zeroPoint?: Factor;
   axis?: number;
   /** `x < low ? low : x > high ? high : x`, so NaN and -0 stay. */
   clamp?: readonly [number, number];
@@ -49,6 +64,13 @@ export interface ConvertOptions {
   rounding?: "nearest" | "truncate" | "floor" | "ceil";
   /** Works in float64 also where float32 would be chosen. */
   precision?: "float64";
+  /** Source elements that match skip every step, and become `fill`. */
+  ignore?: Ignored;
+  /**
+   * A value of the target's dtype, checked as by `View.set`. It needs `ignore`. It is NaN by default for a float target,
+   * and else required.
+   */
+  fill?: number | bigint | boolean;
 }
 
 export const CONVERT_OPTIONS = [
@@ -60,9 +82,13 @@ export const CONVERT_OPTIONS = [
   "rounding",
   "precision",
   "table",
+  "divide",
+  "zeroPoint",
+  "ignore",
+  "fill",
 ] as const;
 /** A factor's "place" is its index here. The two ends of `clamp` have the next places. */
-const FACTOR_NAMES = ["subtract", "scale", "bias"] as const;
+const FACTOR_NAMES = ["subtract", "scale", "divide", "bias", "zeroPoint"] as const;
 
 /** How a conversion computes, as plain data. */
 export interface Formula extends Method {
@@ -80,12 +106,6 @@ export interface Recipe {
   readonly scaling: Scaling | undefined;
   /** As in `Choice`. */
   readonly evidence: Evidence | undefined;
-}
-
-/** What one side holds. With `bits` its integers have only so many, and convert as a dtype of that width would. */
-export interface Numbers {
-  readonly element: DTypeInfo;
-  readonly bits?: number;
 }
 
 /** What is known while the factors are checked. */
@@ -110,7 +130,11 @@ export function checkRecipe(
     table,
     subtract,
     scale,
+    divide,
     bias,
+    zeroPoint,
+    ignore,
+    fill,
     axis: givenAxis,
     clamp,
     rounding: givenRounding,
@@ -131,6 +155,9 @@ export function checkRecipe(
       : ROUNDINGS.indexOf(checkChoice(caller, prefix + "rounding", givenRounding, ROUNDINGS));
   if (givenRounding !== undefined && !isInteger(target))
     invalid(caller, prefix + "rounding", `absent, since ${target} is no integer`, givenRounding);
+  if (zeroPoint !== undefined && !isInteger(target))
+    invalid(caller, prefix + "zeroPoint", `absent, since ${target} is no integer`, zeroPoint);
+  const missing = checkMissing(caller, prefix, ignore, fill, from, to);
   const entries = table === undefined ? undefined : checkTable(caller, prefix + "table", table, from);
   const numbers = entries ? { element: ownDType(table as object) } : from;
   const source = numbers.element.name as RealDType;
@@ -139,7 +166,7 @@ export function checkRecipe(
   const context = { caller, prefix, lengths, axis, single, isImmediate };
 
   const factors: StridedView[] = [];
-  const given = [subtract, scale, bias];
+  const given = [subtract, scale, divide, bias, zeroPoint];
   let present = 0;
   const areIntegers = isInteger(source) && isInteger(target);
   const hasLongs = isLong(source) || isLong(target);
@@ -152,10 +179,10 @@ export function checkRecipe(
     const isExact = place === SUBTRACT && wholeSource;
     const isNumber = typeof value === "number" || typeof value === "bigint";
     const name = prefix + FACTOR_NAMES[place];
-    if (typeof value === "number" && !Number.isFinite(value)) invalid(caller, name, "finite", value);
+    if (isNumber) checkValue(caller, name, place, value);
     const factor = isNumber
       ? checkNumber(context, name, value, isExact && isLong(source))
-      : checkMany(context, name, value, isExact || areIntegers);
+      : checkMany(context, name, place, value, isExact || areIntegers);
     factors.push(factor);
     present |= 1 << place;
     areNumbers &&= isNumber;
@@ -173,6 +200,9 @@ export function checkRecipe(
     // So does a 64-bit factor in float32, which the kernels would round twice: to float64, and then to float32.
     else tests ||= single && isLong(factor.dtype as RealDType);
   }
+  // The kernels have no exact quotient, and their float64 does not hold every sum with a 64-bit target's zero point.
+  tests ||= zeroPoint !== undefined && isLong(target);
+  const testsIntegers = !areNumbers || divide !== undefined;
   if (clamp !== undefined) {
     for (const end of checkClamp(caller, prefix + "clamp", clamp))
       factors.push(checkNumber(context, "", single ? Math.fround(end) : end, false));
@@ -183,8 +213,8 @@ export function checkRecipe(
   if (entries) factors.push(alongAxis(context, entries, 0, entries.dtype, -1));
   for (let i = 0; i < factors.length; i++) factors[i].checkAttached(caller, prefix + "options");
 
-  let choice: Choice = { single, integers, tests: integers ? !areNumbers : tests, evidence: undefined };
-  if (areIntegers && !hasLongs && present > 0) {
+  let choice: Choice = { single, integers, tests: integers ? testsIntegers : tests, evidence: undefined };
+  if (areIntegers && !hasLongs && present > 0 && divide === undefined) {
     const placed = byPlace(factors, present);
     const wholes = placed.map((factor, place) => wholesOf(factor, place, given[place] instanceof ViewHandle));
     choice = chooseMethod(
@@ -193,7 +223,8 @@ export function checkRecipe(
       false,
     );
   }
-  const onlyScales = areNumbers && subtract === undefined && !clamp && !entries && !rounding && !choice.integers;
+  const hasOtherSteps = (present & ~((1 << SCALE) | (1 << BIAS))) !== 0 || entries || rounding || missing;
+  const onlyScales = areNumbers && !hasOtherSteps && !choice.integers;
   const scaling = onlyScales
     ? {
         scale: inWorkingType((scale ?? 1) as Exact, choice.single),
@@ -209,6 +240,7 @@ export function checkRecipe(
     integers: choice.integers,
     tests: choice.tests,
     wholeSource,
+    missing,
   };
   return { formula, factors, scaling, evidence: choice.evidence };
 }
@@ -220,7 +252,7 @@ export function forPresentValues(recipe: Recipe, factors: readonly Strided[]): R
   return { ...recipe, formula: { ...recipe.formula, single, integers, tests }, evidence: undefined };
 }
 
-/** `subtract`, `scale` and `bias`, each undefined if it is absent. */
+/** The factors before LOW, each undefined if it is absent. */
 function byPlace(factors: readonly Strided[], present: number): (Strided | undefined)[] {
   let next = 0;
   return FACTOR_NAMES.map((_, place) => (present & (1 << place) ? factors[next++] : undefined));
@@ -287,8 +319,35 @@ function checkNumber(context: Context, name: string, value: Exact, asLong: boole
   return factor;
 }
 
+/** Checks a number that is the factor at `place`, or the entry at `index` of its list. */
+function checkValue(caller: string, name: string, place: number, value: Exact, index?: number): void {
+  let rule: string | undefined;
+  if (typeof value === "number" && !Number.isFinite(value)) rule = "finite";
+  else if (place === DIVIDE && !value) rule = "other than 0";
+  else if (place === ZERO_POINT && !isWhole(value)) rule = "whole";
+  if (rule) invalid(caller, index === undefined ? name : `${name}[${index}]`, rule, value);
+}
+
+/**
+ * True only if all are finite, since a sum with a NaN or an infinity is not. Huge float64s may give false too. Four sums
+ * keep the processor from waiting for each addition.
+ */
+function areFinite(list: Float32Array | Float64Array): boolean {
+  const length = list.length | 0;
+  let [a, b, c, d] = [0, 0, 0, 0];
+  let i = 0;
+  for (; i < length - 3; i += 4) {
+    a += list[i];
+    b += list[i + 1];
+    c += list[i + 2];
+    d += list[i + 3];
+  }
+  for (; i < length; i++) a += list[i];
+  return Number.isFinite(a + b + c + d);
+}
+
 /** A view or a list as a factor. With `isExact`, whole numbers in a list are not rounded to float32. */
-function checkMany(context: Context, name: string, original: unknown, isExact: boolean): StridedView {
+function checkMany(context: Context, name: string, place: number, original: unknown, isExact: boolean): StridedView {
   const value = Handle.open(original);
   const { caller, lengths, axis, single } = context;
   if (value instanceof StridedView) return checkFactorView(context, name, value as StridedView);
@@ -306,9 +365,11 @@ function checkMany(context: Context, name: string, original: unknown, isExact: b
   const working = single ? DTYPES.float32 : DTYPES.float64;
   const own = ArrayBuffer.isView(list) ? ownDType(list) : undefined;
   if (context.isImmediate && own && (own === working || fits({ element: own }))) {
-    for (let i = 0; own.kind === "float" && i < length; i++)
-      if (!Number.isFinite(list[i])) invalid(caller, `${name}[${i}]`, "finite", list[i]);
-    return alongAxis(context, backingOf(caller, name, list), 0, own, axis);
+    const backing = backingOf(caller, name, list);
+    // Only a list that may hold a bad value is examined entry by entry.
+    if (place === DIVIDE || (own.kind === "float" && (place === ZERO_POINT || !areFinite(list as Float32Array))))
+      for (let i = 0; i < length; i++) checkValue(caller, name, place, list[i] as number, i);
+    return alongAxis(context, backing, 0, own, axis);
   }
 
   const factor = roomFor(context, DTYPES.float64, axis);
@@ -318,7 +379,7 @@ function checkMany(context: Context, name: string, original: unknown, isExact: b
   for (let i = 0; i < length; i++) {
     const item = list[i];
     if (typeof item !== "number") invalid(caller, `${name}[${i}]`, "a number", item);
-    if (!Number.isFinite(item)) invalid(caller, `${name}[${i}]`, "finite", item);
+    checkValue(caller, name, place, item, i);
     if (isExact && isWhole(item)) narrows &&= Math.fround(item) === item;
     copy[first + i] = item;
   }

@@ -24,9 +24,14 @@ export function convertMove<Side extends AnyShaped>(
     : moveOf(source, target, new Converting(recipe), recipe.factors);
 }
 
+/** Whether the conversion has no factor and no table, and ignores nothing. */
+export function isPlain({ factors, formula }: Recipe): boolean {
+  return factors.length === 0 && !formula.missing;
+}
+
 /** Whether the conversion keeps every bit, and so is a copy. One between bools is not, since it makes each 0 or 1. */
-export function isCopy(source: ElementType, target: ElementType, { factors }: Recipe): boolean {
-  return factors.length === 0 && source.element === target.element && source.element !== DTYPES.bool;
+export function isCopy(source: ElementType, target: ElementType, recipe: Recipe): boolean {
+  return isPlain(recipe) && source.element === target.element && source.element !== DTYPES.bool;
 }
 
 class Converting implements Action {
@@ -41,7 +46,7 @@ class Converting implements Action {
 
   task({ source, target, factors, inPlace }: Move<Strided, Strided>): Task {
     const { formula } = this.#recipe;
-    const typed = factors.length === 0 && formula.rounding === 0 && !inPlace && isTyped(source) && isTyped(target);
+    const typed = isPlain(this.#recipe) && formula.rounding === 0 && !inPlace && isTyped(source) && isTyped(target);
     const operands = [source, target];
     for (let i = 0; i < factors.length; i++) operands.push(factors[i]);
     return stridedTask(convertNest, { formula, inPlace, typed }, source.lengths, operands);

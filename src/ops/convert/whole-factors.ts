@@ -1,6 +1,15 @@
 // Between integers, whole factors give the exact result. This chooses the quickest method that provably does so, for
-// integers of up to 32 bits: the working type, float64, or integer arithmetic.
-import { BIAS, type Method, type RealDType, SCALE, SUBTRACT, isLong } from "../../kernels/convert/conversion.js";
+// integers of up to 32 bits: the working type, float64, or integer arithmetic. A conversion that divides is
+// always in the working type, and does not come here.
+import {
+  BIAS,
+  type Method,
+  type RealDType,
+  SCALE,
+  SUBTRACT,
+  ZERO_POINT,
+  isLong,
+} from "../../kernels/convert/conversion.js";
 import { CHUNK, LOADERS, asInteger, chunk } from "../../kernels/convert/numbers.js";
 import type { Strided } from "../../move/tasks.js";
 
@@ -22,7 +31,7 @@ export interface Evidence {
   /** The greatest magnitudes that the two sides hold. */
   readonly sourceMost: number;
   readonly targetMost: number;
-  /** Of `subtract`, `scale` and `bias`. */
+  /** Of the factors before LOW, by place. */
   readonly wholes: readonly Wholes[];
 }
 
@@ -31,7 +40,7 @@ export interface Choice extends Pick<Method, "single" | "integers" | "tests"> {
   readonly evidence: Evidence | undefined;
 }
 
-/** `subtract`, `scale` and `bias`, each undefined if it is absent. */
+/** The factors before LOW, by place, each undefined if it is absent. */
 type Factors = readonly (Strided | undefined)[];
 
 const MOST_FLOAT32 = 2 ** 128 - 2 ** 104;
@@ -50,7 +59,7 @@ export function wholesOf(factor: Strided | undefined, place: number, mayChange: 
  * only while they keep those values.
  */
 export function chooseMethod(evidence: Evidence, factors: Factors, readsViews: boolean): Choice {
-  for (const place of readsViews ? [BIAS, SCALE, SUBTRACT] : [])
+  for (const place of readsViews ? [ZERO_POINT, BIAS, SCALE, SUBTRACT] : [])
     if (!evidence.wholes[place].isRead && !isExactIn(evidence.single, evidence))
       evidence = { ...evidence, wholes: evidence.wholes.with(place, wholesOf(factors[place], place, false)) };
 
@@ -73,18 +82,21 @@ export function chooseMethod(evidence: Evidence, factors: Factors, readsViews: b
 }
 
 /**
- * Whether float32 (if `single`) or float64 gives the exact result after saturation, wherever all three factors are
+ * Whether float32 (if `single`) or float64 gives the exact result after saturation, wherever all factors are
  * whole. The type holds every integer below `limit`, and never rounds a greater one to below that.
  */
 function isExactIn(single: boolean, { sourceMost, targetMost, wholes }: Evidence): boolean {
-  const [subtract, scale, bias] = wholes.map(({ most }) => most);
-  if (Math.min(subtract, scale, bias) < 0) return true;
+  const [subtract, scale, , bias, zeroPoint] = wholes.map(({ most }) => most);
+  if (Math.min(subtract, scale, bias, zeroPoint) < 0) return true;
   // Such a factor becomes an infinity, whose product with 0 is NaN.
   if (single && Math.max(subtract, scale) > MOST_FLOAT32) return false;
   const limit = single ? 2 ** 24 : 2 ** 53;
   const product = (sourceMost + subtract) * Math.max(scale, 1);
+  // A sum of this magnitude saturates, whatever the zero point. All lesser ones must be exact before it is added.
+  const saturating = targetMost + zeroPoint;
+  if (saturating >= limit) return false;
   // Either both terms are exact, or one is so small that the sum saturates whenever the other is rounded.
-  return Math.max(product, bias) < limit || Math.min(product, bias) + targetMost < limit;
+  return Math.max(product, bias) < limit || Math.min(product, bias) + saturating < limit;
 }
 
 /** Scans a factor's values. One that is broadcast is read only once. */

@@ -2,10 +2,9 @@
 import { type Options, checkAxes, checkAxis, checkFlag } from "../../core/checks.js";
 import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { invalid } from "../../core/errors.js";
+import { matchedBy } from "../../core/ignored.js";
 import type { Integers } from "../../core/types.js";
-import { constantView } from "../../describe/constant.js";
 import type { AnyShaped } from "../../describe/shaped.js";
-import { handleOf } from "../../describe/view-handle.js";
 import type { Filter } from "../../kernels/reduce/folding.js";
 
 /** Which elements of a reduction go together, and which are left out. */
@@ -59,41 +58,12 @@ export function checkReduction(
         : [checkAxis(caller, "axis", axis, rank)];
   if (ignore !== undefined && typeof ignore !== "number" && typeof ignore !== "bigint")
     invalid(caller, "ignore", "a number or a bigint", ignore);
-  const filter = filterFor(caller, element, ignore, checkFlag(caller, "skipNaN", skipNaN));
+  const filter = filterFor(element, ignore, checkFlag(caller, "skipNaN", skipNaN));
   return { kind, reduced: lengths.map((_, i) => axes?.includes(i) ?? true), filter, ignore };
 }
 
-/** float8_e4m3fn has no infinity. Up to this a value rounds to its greatest, 448; beyond, it only saturates to that. */
-const MOST_ROUNDED_E4M3 = 464;
-
-function filterFor(
-  caller: string,
-  element: DTypeInfo,
-  ignore: number | bigint | undefined,
-  skipsNaN: boolean,
-): Filter | undefined {
-  const { kind, bytes } = element;
-  if (kind === "float") {
-    const value = Number(ignore);
-    const saturates = element.name === "float8_e4m3fn" && Math.abs(value) > MOST_ROUNDED_E4M3;
-    if (ignore === undefined || saturates) return skipsNaN ? { ignored: NaN, skipsNaN } : undefined;
-    const ignored =
-      bytes === 8
-        ? value
-        : bytes === 4
-          ? Math.fround(value)
-          : Number(handleOf(constantView(caller, "ignore", value, element, [])).get());
-    return { ignored, skipsNaN: skipsNaN || Number.isNaN(value) };
-  }
-  const ignored = heldBy(element, ignore);
-  return ignored === undefined ? undefined : { ignored, skipsNaN: false };
-}
-
-/** The value as an element of an integer dtype or of bool, or undefined if that cannot hold it. */
-export function heldBy({ kind, bytes }: DTypeInfo, value: number | bigint | undefined): number | bigint | undefined {
-  if (value === undefined || (typeof value === "number" && !Number.isInteger(value))) return undefined;
-  const bits = kind === "bool" ? 1 : 8 * bytes;
-  const [least, end] = kind === "signed" ? [-(2 ** (bits - 1)), 2 ** (bits - 1)] : [0, 2 ** bits];
-  if (value < least || value >= end) return undefined;
-  return bytes === 8 ? BigInt(value) : Number(value) || 0;
+function filterFor(element: DTypeInfo, ignore: number | bigint | undefined, skipNaN: boolean): Filter | undefined {
+  const ignored = ignore === undefined ? undefined : matchedBy(element, ignore);
+  const skipsNaN = element.kind === "float" && (skipNaN || Number.isNaN(ignored));
+  return ignored === undefined && !skipsNaN ? undefined : { ignored: ignored ?? NaN, skipsNaN };
 }

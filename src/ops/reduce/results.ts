@@ -1,6 +1,7 @@
 // From complete totals to the results of a reduction.
 import { DTYPES, type DTypeInfo, freshArray } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
+import { heldBy } from "../../core/ignored.js";
 import { constantView } from "../../describe/constant.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
@@ -12,7 +13,7 @@ import { copyApart } from "../../move/move.js";
 import { denseAs } from "./boxes.js";
 import { digitsToFloats, digitsToLongs } from "./digits.js";
 import { convertView } from "./fold.js";
-import { type Reduction, heldBy } from "./options.js";
+import type { Reduction } from "./options.js";
 import { type Totals, tallyFor } from "./totals.js";
 
 /** A reduction whose arguments have been checked. */

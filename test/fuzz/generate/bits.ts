@@ -6,7 +6,7 @@ import { readSample, sampleDType, writeSample } from "../reference/bits.js";
 import { REAL_DTYPES, TYPES, denseStrides, outerSum, progression } from "../reference/dtypes.js";
 import { converted } from "../reference/values.js";
 import type { Trial } from "../trial.js";
-import { anyRecipe } from "./convert.js";
+import { anyRecipe, firstValues } from "./convert.js";
 import { anyNumbers, loadWords, storeComputed } from "./numbers.js";
 import { anyIntegers, anyShape } from "./shapes.js";
 import { anyByteType, anyView, viewAddresses } from "./views.js";
@@ -54,7 +54,11 @@ export function addUnpackBits(trial: Trial) {
   const packed = trial.place(byteLength + (isPlaced ? random.pick([0, 0, 1, 200]) : 0), anyByteType(random));
   const target = anyView(trial, to, shape, "distinct");
   const { bits, signed } = options;
-  const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to, signed || bits > 16 ? undefined : bits) : NO_RECIPE;
+  const values = Array.from(starts.slice(0, 40), (start: number) =>
+    readSample(trial.after.subarray(packed.at), start, options),
+  );
+  const sides = { values, tableBits: signed || bits > 16 ? undefined : bits };
+  const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to, sides) : NO_RECIPE;
   const bytes = trial.after.subarray(packed.at);
   const results = TYPES[to].array.from(starts, (start, i: number) =>
     converted(from, to, readSample(bytes, start, options), { ...recipe.at(i), fromBits: bits }),
@@ -71,7 +75,12 @@ export function addPackBits(trial: Trial) {
   const from = random.chance(0.4) ? to : random.pick(REAL_DTYPES);
   const source = anyNumbers(trial, from, shape, "source");
   const into = random.chance(0.7) ? trial.place(byteLength + random.pick([0, 0, 9]), anyByteType(random)) : undefined;
-  const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to) : NO_RECIPE;
+  const least = options.signed ? -(2 ** (options.bits - 1)) : 0;
+  const sides = {
+    values: firstValues(from, loadWords(trial, source)),
+    fills: [least, 0, least + 2 ** options.bits - 1],
+  };
+  const recipe = random.chance(0.5) ? anyRecipe(trial, shape, to, sides) : NO_RECIPE;
   const words = loadWords(trial, source);
   const bytes = into ? trial.after.subarray(into.at) : new Uint8Array(byteLength);
   starts.forEach((start, i) =>

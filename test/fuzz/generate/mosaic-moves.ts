@@ -5,7 +5,7 @@ import { bytesOf } from "../compare.js";
 import { REAL_DTYPES, TYPES, outerSum, progression } from "../reference/dtypes.js";
 import { converted, valueOf, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
-import { anyRecipe } from "./convert.js";
+import { anyRecipe, firstValues } from "./convert.js";
 import { anyBands, anyConstant, anyMosaic, anyMosaicShape, anyShaped, anyStandIns } from "./mosaics.js";
 import { type ShapedModel, band, mosaicRegion, shapedAddresses, viewShaped } from "./mosaics.js";
 import { storeComputed } from "./numbers.js";
@@ -69,10 +69,10 @@ export function addMosaicAndRegion(trial: Trial) {
 
 /** Options for a conversion, and its results from the memory as it is now. */
 function anyConversion(trial: Trial, { dtype: from, shape }: ShapedModel, to: string, addresses: Int32Array) {
+  const words = wordsOf(from, trial.load(addresses));
   const { options, at } = trial.random.chance(0.3)
     ? { at: () => ({}) }
-    : anyRecipe(trial, shape, to, { uint8: 8 }[from]);
-  const words = wordsOf(from, trial.load(addresses));
+    : anyRecipe(trial, shape, to, { values: firstValues(from, words), tableBits: { uint8: 8 }[from] });
   return { options, results: TYPES[to].array.from(words, (word, i: number) => converted(from, to, word, at(i))) };
 }
 

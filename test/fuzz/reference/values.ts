@@ -107,31 +107,64 @@ function toFloat32(value: number | bigint) {
   return Math.fround(Math.sign(Number(value)) * Number(nearest * unit));
 }
 
+/** The exact quotient as a whole number, found among the integers next to the truncated one. */
+function wholeQuotient(dividend: bigint, divisor: bigint, rounding: string) {
+  if (divisor < 0) return wholeQuotient(-dividend, -divisor, rounding);
+  const truncated = dividend / divisor;
+  const floor = truncated * divisor > dividend ? truncated - 1n : truncated;
+  const ceil = truncated * divisor < dividend ? truncated + 1n : truncated;
+  const [below, above] = [dividend - floor * divisor, ceil * divisor - dividend];
+  const nearest = below < above || (below === above && floor % 2n === 0n) ? floor : ceil;
+  return { nearest, truncate: truncated, floor, ceil }[rounding];
+}
+
+/** Whether one of the values in `ignore` matches an element's value. */
+function isIgnored(dtype: string, value: number | bigint, ignore) {
+  return [ignore].flat().some((each) => {
+    if (!isFloat(dtype)) return isWhole(each) && BigInt(each) === BigInt(value);
+    if (dtype === "float8_e4m3fn" && Math.abs(Number(each)) > 464) return false;
+    const stored = valueOf(dtype, TYPES[dtype].array.of(wordFor(dtype, each))[0]);
+    return stored === value || (Number.isNaN(stored) && Number.isNaN(value));
+  });
+}
+
 /**
  * `convert` for one word. Each factor in `options` is this element's, and the table is `{ dtype, words }`.
  * A side that is packed has `fromBits` or `toBits`.
  */
 export function converted(from: string, to: string, word: number | bigint, options = {}) {
-  const { table, subtract, scale, bias, clamp, rounding = "nearest", precision, fromBits, toBits } = options;
-  if (table)
-    return converted(table.dtype, to, table.words[Number(word)], { ...options, table: undefined, fromBits: undefined });
+  const { table, subtract, scale, divide, bias, clamp, rounding = "nearest", zeroPoint } = options;
+  const { ignore, fill = NaN, precision, fromBits, toBits } = options;
   let value = valueOf(from, word);
-  const given = [subtract, scale, bias].filter((factor) => factor !== undefined);
+  if (ignore !== undefined && isIgnored(from, value, ignore)) return wordFor(to, fill);
+  if (table) {
+    const rest = { ...options, table: undefined, ignore: undefined, fromBits: undefined };
+    return converted(table.dtype, to, table.words[Number(word)], rest);
+  }
+  const given = [subtract, scale, divide, bias, zeroPoint].filter((factor) => factor !== undefined);
   const rounded =
     (fromBits <= 24 || fitsFloat32(from)) && (toBits <= 24 || fitsFloat32(to)) && !precision ? toFloat32 : Number;
-  if (isInteger(from) && isInteger(to) && given.every(isWhole))
-    value = (BigInt(value) - BigInt(subtract ?? 0)) * BigInt(scale ?? 1) + BigInt(bias ?? 0);
-  else {
+  const dividesExactly = divide === undefined || ((from + to).includes("64") && Number(divide) !== 0);
+  const isExact = isInteger(from) && isInteger(to) && given.every(isWhole) && dividesExactly;
+  if (isExact) {
+    const [product, divisor] = [(BigInt(value) - BigInt(subtract ?? 0)) * BigInt(scale ?? 1), BigInt(divide ?? 1)];
+    value = wholeQuotient(product + BigInt(bias ?? 0) * divisor, divisor, rounding);
+  } else {
     if (!isFloat(from) && isWhole(subtract)) value = rounded(BigInt(value) - BigInt(subtract));
     else value = subtract === undefined ? Number(value) : rounded(Number(value) - rounded(subtract));
     if (scale !== undefined) value = rounded(value * rounded(scale));
+    if (divide !== undefined) value = rounded(value / rounded(divide));
     if (bias !== undefined) value = rounded(value + rounded(bias));
   }
   if (clamp) {
     const [low, high] = clamp.map(rounded);
     value = value < low ? low : value > high ? high : value;
   }
-  return wordFor(to, isInteger(to) && typeof value === "number" ? ROUNDINGS[rounding](value) : value);
+  if (isInteger(to) && typeof value === "number") value = ROUNDINGS[rounding](value) || 0;
+  if (zeroPoint === undefined) return wordFor(to, value);
+  if ((isExact || to.includes("64")) && isWhole(value) && isWhole(zeroPoint))
+    return wordFor(to, BigInt(value) + BigInt(zeroPoint));
+  return wordFor(to, rounded(Number(value) + rounded(zeroPoint)));
 }
 
 /** What storing the result in the dtype's array gives is `scatter`'s answer, since that wraps and rounds. */
