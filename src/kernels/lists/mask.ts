@@ -19,7 +19,7 @@ const LONGEST_NARROW_MASK = 2 ** 31;
 export function trueIndices(caller: string, mask: Uint8Array): Offsets {
   const suitsKernels = mask.length >= SHORTEST_SIMD_LIST && mask.length <= LONGEST_NARROW_MASK;
   const workspace = suitsKernels ? workspaceFor([Backing.over(mask)], mask.length) : undefined;
-  return workspace?.canRun(LISTS_WASM) ? indicesInSimd(caller, mask, workspace) : indicesByLoop(caller, mask);
+  return workspace?.canRun(LISTS_WASM) ? indicesInSimd(caller, mask, workspace) : trueIndicesByLoop(caller, mask);
 }
 
 function indicesInSimd(caller: string, mask: Uint8Array, workspace: Workspace): Int32Array {
@@ -43,7 +43,8 @@ function indicesInSimd(caller: string, mask: Uint8Array, workspace: Workspace): 
   });
 }
 
-function indicesByLoop(caller: string, mask: Uint8Array): Offsets {
+/** The twin. A caller that goes on to walk the list in JavaScript uses it, and is bundled without the kernels. */
+export function trueIndicesByLoop(caller: string, mask: Uint8Array): Offsets {
   let most = 0;
   for (let i = 0; i < mask.length; i++) most += (mask[i] + 255) >> 8;
   const indices = freshArray(caller, mask.length > LONGEST_NARROW_MASK ? "float64" : "int32", most);

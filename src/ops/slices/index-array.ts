@@ -6,7 +6,6 @@ import { shapedIn } from "../../describe/check-array.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD } from "../../exec/executor.js";
-import type { Offsets } from "../../form/form.js";
 import { elementCount } from "../../form/strides.js";
 import { trueIndices } from "../../kernels/lists/mask.js";
 import { copyMove } from "../../move/move.js";
@@ -23,7 +22,7 @@ export function checkIndexArray(caller: string, name: string, value: unknown, le
   const mask = checkMask(caller, name, value, length);
   const array = shapedIn(value);
   if (mask || !array) {
-    const list = mask ?? checkList(caller, name, value);
+    const list = mask ? trueIndices(caller, mask) : checkList(caller, name, value);
     return { list, shape: [list.length] };
   }
   const { kind } = array.element;
@@ -36,8 +35,8 @@ export function checkIndexArray(caller: string, name: string, value: unknown, le
   return { list: elementsOf(caller, name, array), shape: array.lengths };
 }
 
-/** The indices at which a mask for an axis of `length` is true. Undefined if the value is no mask. */
-export function checkMask(caller: string, name: string, value: unknown, length: number): Offsets | undefined {
+/** The bytes of a mask for an axis of `length`. Undefined if the value is no mask. */
+export function checkMask(caller: string, name: string, value: unknown, length: number): Uint8Array | undefined {
   const array = shapedIn(value);
   const isView = array?.dtype === "bool" && array.lengths.length === 1;
   if (!isView && !(Array.isArray(value) && typeof value[0] === "boolean")) return undefined;
@@ -48,10 +47,9 @@ export function checkMask(caller: string, name: string, value: unknown, length: 
       caller,
       `the mask \`${name}\` must have one entry for each of ${length} indices, got ${count}`,
     );
-  const bytes = isView
+  return isView
     ? (elementsOf(caller, name, array) as Uint8Array)
     : bytesOfBooleans(caller, name, value as unknown[], count);
-  return trueIndices(caller, bytes);
 }
 
 function bytesOfBooleans(caller: string, name: string, items: readonly unknown[], count: number): Uint8Array {

@@ -5,6 +5,7 @@ import { fail } from "../../core/errors.js";
 import { shapedIn } from "../../describe/check-array.js";
 import { type Progression, checkRange } from "../../describe/selections.js";
 import { mix } from "../../form/form.js";
+import { trueIndicesByLoop } from "../../kernels/lists/mask.js";
 import type { Selection } from "../../kernels/sparse/find.js";
 import { checkMask } from "../slices/index-array.js";
 
@@ -19,8 +20,9 @@ export function checkSelection(caller: string, name: string, given: unknown, axi
     return { first, count, step, length: count, list: undefined };
   }
 
+  const mask = checkMask(caller, name, given, axisLength);
+  const items = mask ? trueIndicesByLoop(caller, mask) : checkList(caller, name, given);
   // A short list is copied to a plain array, which is quicker to make than a typed one.
-  const items = checkMask(caller, name, given, axisLength) ?? checkList(caller, name, given);
   const list = (items.length > MAX_RANK ? checkIntegers : checkPerAxis)(caller, name, items);
   const { length } = list;
   let first = length && list[0];
