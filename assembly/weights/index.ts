@@ -1,7 +1,7 @@
 // Weighted sums along the middle axis of a dense block [outer][inputs][inner], which give [outer][outputs][inner].
 //
 // The table is two lists. `runs` has two int32 for each output: its first input, and how many it has. `weights` has `taps`
-// floats for each output: one for each of those inputs, and then zeros. `taps` is a multiple of 4, and both lists are
+// floats for each output: one for each of those inputs, and then zeros. `taps` is 2 or a multiple of 4, and both lists are
 // padded with empty outputs to a multiple of 4. An input whose weight is 0 is left out, so that a NaN there spoils nothing.
 //
 // The sums and the weights are float64 for a source of float64, and else float32. A kernel may read up to `taps` elements
@@ -169,9 +169,8 @@ function sumPixels<T>(
 
 /** The products of a vector of inputs and a vector of weights, with 0 where the weight is 0. */
 @inline
-function products<T>(at: usize, weightPlace: usize, zero: v128): v128 {
+function products<T>(x: v128, weightPlace: usize, zero: v128): v128 {
   const weights = v128.load(weightPlace);
-  const x = floatsAt<T>(at);
   if (sizeof<T>() == 8) return v128.and(f64x2.mul(x, weights), f64x2.ne(weights, zero));
   else if (isFloat<T>()) return v128.and(f32x4.mul(x, weights), f32x4.ne(weights, zero));
   else return f32x4.mul(x, weights);
@@ -200,16 +199,16 @@ function sumSamples<T>(
       const atB = source + load<u32>(run, 8) * sizeof<T>();
       const atC = source + load<u32>(run, 16) * sizeof<T>();
       const atD = source + load<u32>(run, 24) * sizeof<T>();
-      let a = products<T>(atA, firstWeight, zero);
-      let b = products<T>(atB, firstWeight + apart, zero);
-      let c = products<T>(atC, firstWeight + 2 * apart, zero);
-      let d = products<T>(atD, firstWeight + 3 * apart, zero);
+      let a = products<T>(floatsAt<T>(atA), firstWeight, zero);
+      let b = products<T>(floatsAt<T>(atB), firstWeight + apart, zero);
+      let c = products<T>(floatsAt<T>(atC), firstWeight + 2 * apart, zero);
+      let d = products<T>(floatsAt<T>(atD), firstWeight + 3 * apart, zero);
       for (let done = VECTOR, skipped = step; done < apart; done += VECTOR, skipped += step) {
         const weightPlace = firstWeight + done;
-        a = plus<T>(a, products<T>(atA + skipped, weightPlace, zero));
-        b = plus<T>(b, products<T>(atB + skipped, weightPlace + apart, zero));
-        c = plus<T>(c, products<T>(atC + skipped, weightPlace + 2 * apart, zero));
-        d = plus<T>(d, products<T>(atD + skipped, weightPlace + 3 * apart, zero));
+        a = plus<T>(a, products<T>(floatsAt<T>(atA + skipped), weightPlace, zero));
+        b = plus<T>(b, products<T>(floatsAt<T>(atB + skipped), weightPlace + apart, zero));
+        c = plus<T>(c, products<T>(floatsAt<T>(atC + skipped), weightPlace + 2 * apart, zero));
+        d = plus<T>(d, products<T>(floatsAt<T>(atD + skipped), weightPlace + 3 * apart, zero));
       }
       if (sizeof<T>() == 8) {
         v128.store(to, f64x2.add(zipLow<u64>(a, b), zipHigh<u64>(a, b)));
@@ -220,6 +219,43 @@ function sumSamples<T>(
         v128.store(to, f32x4.add(zipLow<u64>(ab, cd), zipHigh<u64>(ab, cd)));
       }
       to += 4 * sumBytes<T>();
+    }
+  }
+}
+
+/** The two inputs of one output, and then those of the next, as float32. `run` is the address of the first one's run. */
+@inline
+function pairsAt<T>(row: usize, run: usize): v128 {
+  const first = row + load<u32>(run) * sizeof<T>();
+  const second = row + load<u32>(run, 8) * sizeof<T>();
+  if (isFloat<T>()) return v128.load64_lane(second, v128.load64_zero(first), 1);
+  else if (sizeof<T>() == 1) {
+    const bytes = v128.load16_lane(second, v128.load32_zero(first), 1);
+    return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes)));
+  } else {
+    const shorts = v128.load32_lane(second, v128.load32_zero(first), 1);
+    return f32x4.convert_i32x4_s(isSigned<T>() ? i32x4.extend_low_i16x8_s(shorts) : i32x4.extend_low_i16x8_u(shorts));
+  }
+}
+
+/** As `sumSamples`, for sums in float32 of two inputs each, which bilinear filters and halving give. Two outputs share a vector. */
+function sumPairs<T>(
+  source: usize,
+  target: usize,
+  outer: usize,
+  inputs: usize,
+  outputs: usize,
+  runs: usize,
+  weights: usize,
+): void {
+  const zero = i32x4.splat(<i32>(outer >> 31));
+  for (; outer; outer--, source += inputs * sizeof<T>(), target += outputs * 4) {
+    let to = target;
+    let weightPlace = weights;
+    for (let run = runs, endRun = runs + 8 * outputs; run < endRun; run += 32, weightPlace += 32, to += 16) {
+      const ab = products<T>(pairsAt<T>(source, run), weightPlace, zero);
+      const cd = products<T>(pairsAt<T>(source, run + 16), weightPlace + 16, zero);
+      v128.store(to, f32x4.add(i32x4.shuffle(ab, cd, 0, 2, 4, 6), i32x4.shuffle(ab, cd, 1, 3, 5, 7)));
     }
   }
 }
@@ -241,7 +277,8 @@ function sumOf<T>(
   weights: usize,
   taps: usize,
 ): void {
-  if (inner == 1) sumSamples<T>(source, target, outer, inputs, outputs, runs, weights, taps);
+  if (sizeof<T>() < 8 && inner == 1 && taps == 2) sumPairs<T>(source, target, outer, inputs, outputs, runs, weights);
+  else if (inner == 1) sumSamples<T>(source, target, outer, inputs, outputs, runs, weights, taps);
   else if (inner * sumBytes<T>() < 4 * VECTOR)
     sumPixels<T>(source, target, outer, inputs, outputs, inner, runs, weights, taps);
   else sumRows<T>(source, target, outer, inputs, outputs, inner, runs, weights, taps);

@@ -38,14 +38,19 @@ export function listedInput({ weighting, taps }: AxisSum, place: number): number
   return Math.min(firstInput(weighting, output) + (place % taps), endInput(weighting, output) - 1);
 }
 
-/** The kernels take outputs and weights four at a time. */
-export function inFours(count: number): number {
+/** The kernels take outputs four at a time. */
+function inFours(count: number): number {
   return Math.ceil(count / 4) * 4;
+}
+
+/** The weights that a table has for each output, given that none has more than `taps` inputs. */
+export function paddedTaps(taps: number): number {
+  return taps <= 2 ? 2 : inFours(taps);
 }
 
 /** The most bytes of a table for so many outputs. */
 export function tableBytes({ taps }: AxisSum, outputs: number, sumBytes: number): number {
-  return inFours(outputs) * (8 + sumBytes * inFours(Math.min(Math.max(taps, 1), MOST_TAPS)));
+  return inFours(outputs) * (8 + sumBytes * paddedTaps(Math.min(taps, MOST_TAPS)));
 }
 
 let unscaled: Float64Array | undefined;
@@ -81,7 +86,7 @@ export class WeightTable {
     if (!hasOutputs) this.#totals = new Float64Array(0);
 
     const { weighting } = this.#sum;
-    const taps = (this.taps = inFours(Math.max(Math.min(this.#sum.taps, end - start), 1)));
+    const taps = (this.taps = paddedTaps(Math.min(this.#sum.taps, end - start)));
     this.weightsAt = this.runsAt + 8 * inFours(outputs);
     const runs = this.#scratch.int32.subarray(this.runsAt / 4, this.weightsAt / 4).fill(0);
     const firstWeight = this.weightsAt / DTYPES[this.#dtype].bytes;

@@ -1,8 +1,9 @@
 // What `resize` and `mix` share once their own options are checked: the conversions around the sums, reading first, and a
 // pool's shares.
-import type { Options } from "../../core/checks.js";
+import { type Options, checkAxis } from "../../core/checks.js";
 import { DTYPES } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
+import { shapedIn } from "../../describe/check-array.js";
 import { type AnyShaped, type Part, isMosaic, partsOf, viewsOf } from "../../describe/shaped.js";
 import { type StridedView, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
@@ -13,6 +14,7 @@ import { type Tolerance, findOverlap, readFirst } from "../../move/read-first.js
 import { type ConvertOptions, checkRecipe, forPresentValues } from "../convert/options.js";
 import { liesInPlace } from "../convert/task.js";
 import { canSend } from "../posted-views.js";
+import { wholePixels } from "./channels.js";
 import { type WeightedAxis, scheduleOf, tileCount } from "./schedule.js";
 import { sumInShares } from "./shares.js";
 import { type Parted, type Sums, loadsAsIs, runTiles } from "./tiles.js";
@@ -54,13 +56,15 @@ const MOST_POSTED_PARTS = 64;
 
 /** Checks the rest of the options, and then does the work. All that it reads counts as read first. */
 export function* sumPhases(executor: Executor, request: SumRequest): Phases<void> {
-  const { caller, source, target, axes, droppedAxis } = request;
+  const { caller, target, axes, droppedAxis } = request;
   const { dtype, picks, loading, finishing } = checkConversions(request);
-  source.checkAttached(caller, "source");
+  request.source.checkAttached(caller, "source");
   target.checkAttached(caller, "target");
   for (const factor of loading.factors) factor.checkAttached(caller, "options");
   if (target.byteLength === 0) return;
 
+  const pixels = isMosaic(request.source) || loading.factors.length > 0 ? undefined : wholePixels(request.source, axes);
+  const source = pixels?.view ?? request.source;
   const sourceParts = partsOf(source);
   const targetParts = partsOf(target);
   const inputs = [...viewsOf(source), ...loading.factors, ...finishing.factors];
@@ -76,11 +80,12 @@ export function* sumPhases(executor: Executor, request: SumRequest): Phases<void
 
   const summed = DTYPES[dtype];
   const schedule = scheduleOf(axes, {
-    lengths: droppedAxis < 0 ? target.lengths : target.lengths.toSpliced(droppedAxis, 0, 1),
+    lengths: source.lengths.map((length, axis) => axes.find((each) => each.axis === axis)?.weighting.outputs ?? length),
     sample: largestView(sourceParts) ?? freshView(caller, dtype, source.lengths),
     loadedBytes: loadsAsIs(source.element, summed, loading) ? source.element.bytes : summed.bytes,
     sumBytes: summed.bytes,
     leastTiles: shares,
+    wholeAxis: pixels?.channels.axis ?? -1,
     mayList: (axis) => loading.factors.every(({ strides }) => strides[axis] === 0),
   });
   const sums = {
@@ -91,6 +96,7 @@ export function* sumPhases(executor: Executor, request: SumRequest): Phases<void
     picks,
     loading,
     finishing,
+    channels: pixels?.channels,
     droppedAxis,
   };
   if (shares > 1) return yield* sumInShares(executor, sums, shares);
@@ -104,22 +110,32 @@ export function* sumPhases(executor: Executor, request: SumRequest): Phases<void
   );
 }
 
-function checkConversions({
-  caller,
-  source,
-  target,
-  axes,
-  options,
-  droppedAxis,
-}: SumRequest): Pick<Sums, "dtype" | "picks" | "loading" | "finishing"> {
-  const { subtract, axis, precision } = options;
-  const picks = subtract === undefined && axes.every(({ weighting }) => weighting.kind === "nearest");
+function checkConversions(request: SumRequest): Pick<Sums, "dtype" | "picks" | "loading" | "finishing"> {
+  const { caller, source, target, axes, options, droppedAxis } = request;
+  const { axis, precision } = options;
+  const isNearest = axes.every(({ weighting }) => weighting.kind === "nearest");
+  // Subtracting last is less work. It costs digits, but none that 8-bit levels have.
+  const mayWait = isNearest || (source.element.bytes === 1 && source.element.kind !== "float");
+  const subtract = mayWait && passesThroughSums(request) ? undefined : options.subtract;
+  const picks = subtract === undefined && isNearest;
   const isSingle = precision === undefined && [source, target].every(({ dtype }) => fitsFloat32(dtype as RealDType));
   const element = picks ? source.element : isSingle ? DTYPES.float32 : DTYPES.float64;
   const loading = checkRecipe(caller, { subtract, axis }, source.lengths, source, { element }, "", true);
-  const rest = { ...options, subtract: undefined, axis: droppedAxis < 0 ? axis : undefined };
+  const rest = {
+    ...options,
+    subtract: subtract === undefined ? options.subtract : undefined,
+    axis: droppedAxis < 0 ? axis : undefined,
+  };
   const finishing = checkRecipe(caller, rest, target.lengths, { element }, target, "", true);
   return { dtype: element.name, picks, loading, finishing: forPresentValues(finishing, finishing.factors) };
+}
+
+/** Whether `subtract` may as well follow the sums: all the inputs of an output have the same, and their weights add up to 1. */
+function passesThroughSums({ caller, source, axes, options: { subtract, axis } }: SumRequest): boolean {
+  if (axes.some(({ weighting }) => weighting.kind === "matrix") || shapedIn(subtract)) return false;
+  if (typeof subtract !== "object" || axis === undefined) return true;
+  const along = checkAxis(caller, "axis", axis, source.lengths.length);
+  return axes.every((each) => each.axis !== along);
 }
 
 function areSamePlaces(source: AnyShaped, target: AnyShaped): boolean {

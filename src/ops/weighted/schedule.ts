@@ -1,7 +1,7 @@
 // Plans weighted sums along several axes: how blocks lie in scratch, which axis is summed first, and how large a tile is.
 // `npm run bench -- pipelines` measures the limits here.
 import { elementCount } from "../../form/strides.js";
-import { type AxisSum, MOST_TAPS, inFours } from "../../kernels/weights/table.js";
+import { type AxisSum, MOST_TAPS, paddedTaps } from "../../kernels/weights/table.js";
 import { type Weighting, mostTaps } from "../../kernels/weights/weighting.js";
 import type { Strided } from "../../move/tasks.js";
 import { memoryOrder } from "../reduce/boxes.js";
@@ -38,6 +38,8 @@ export interface Circumstances {
   readonly sumBytes: number;
   /** A pool wants at least so many tiles. */
   readonly leastTiles: number;
+  /** An axis that no tile may cut, or -1. */
+  readonly wholeAxis: number;
   /** Whether an axis's inputs may be picked out before anything is subtracted from them. */
   mayList(axis: number): boolean;
 }
@@ -71,7 +73,7 @@ export function scheduleOf(axes: readonly WeightedAxis[], circumstances: Circums
   const longest = lengths.slice();
   for (const { axis, taps } of passes) {
     const isSingle = taps > MOST_TAPS || thin.some((each) => each.axis === axis && each !== listed);
-    longest[axis] = isSingle ? 1 : Math.min(lengths[axis], Math.floor(MOST_WEIGHTS / inFours(taps || 1)));
+    longest[axis] = isSingle ? 1 : Math.min(lengths[axis], Math.floor(MOST_WEIGHTS / paddedTaps(taps)));
   }
   const schedule = { order, passes, lengths, tile: longest, blockBytes };
   return { ...schedule, tile: fittingTile(schedule, circumstances) };
@@ -108,13 +110,13 @@ function ratioOf({ weighting, taps, isListed }: Pass): number {
 function gainOf(pass: Pass, order: readonly number[], lengths: readonly number[]): number {
   const inner = elementCount(order.slice(order.indexOf(pass.axis) + 1).map((axis) => lengths[axis]));
   const { taps } = pass;
-  const perOutput = inner === 1 ? inFours(taps) / 3 + 1 : (taps + 1) / (inner < 16 ? 0.75 * Math.min(inner, 4) : 4);
+  const perOutput = inner === 1 ? paddedTaps(taps) / 3 + 1 : (taps + 1) / (inner < 16 ? 0.75 * Math.min(inner, 4) : 4);
   const kept = 1 / ratioOf(pass);
   return (1 - kept) / (kept * perOutput);
 }
 
 /** Halves the schedule's tile, the outermost axis first, until its blocks fit. */
-function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles }: Circumstances): number[] {
+function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles, wholeAxis }: Circumstances): number[] {
   const { order, passes, lengths, blockBytes } = schedule;
   const tile = schedule.tile.slice();
   const mostElements = Math.min(blockBytes / sumBytes, Math.ceil(elementCount(lengths) / leastTiles));
@@ -137,7 +139,7 @@ function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles }: 
   }
 
   // A tile has all the outputs of a matrix, since they share all their inputs.
-  const cuttable = order.filter((axis) => passOf(axis)?.weighting.kind !== "matrix");
+  const cuttable = order.filter((axis) => axis !== wholeAxis && passOf(axis)?.weighting.kind !== "matrix");
   for (const [position, axis] of cuttable.entries()) {
     const pass = passOf(axis);
     const least = pass && pass.taps > ratioOf(pass) ? LEAST_OUTPUTS : 1;

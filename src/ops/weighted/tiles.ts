@@ -19,6 +19,7 @@ import { SOURCE } from "../../nest/axis.js";
 import type { Recipe } from "../convert/options.js";
 import { convertMove } from "../convert/task.js";
 import { rowsTask } from "../slices/rows.js";
+import { type Channels, wantedChannels } from "./channels.js";
 import { type Schedule, tileOrder } from "./schedule.js";
 
 /** An array as its parts. */
@@ -40,6 +41,8 @@ export interface Sums {
   /** The conversions from the source to `dtype`, and from that to the target. */
   readonly loading: Recipe;
   readonly finishing: Recipe;
+  /** Present if the source and the result have whole pixels, and the target only some of their channels. */
+  readonly channels: Channels | undefined;
   /** The axis of the result that the target lacks, or -1. */
   readonly droppedAxis: number;
 }
@@ -128,11 +131,12 @@ class Tiler {
 
   /** Works out a tile, and writes it to the target. */
   finish(tile: Box): void {
-    const { target, finishing, droppedAxis, schedule } = this.#sums;
+    const { target, finishing, channels, droppedAxis, schedule } = this.#sums;
     const level = schedule.passes.length;
     this.#fill(level, tile);
     const kept = <T>(list: readonly T[]): readonly T[] => (droppedAxis < 0 ? list : list.toSpliced(droppedAxis, 1));
-    const { at, lengths, strides } = this.#dense(this.#summed, tile.lengths, this.#blockAt(level));
+    const block = this.#dense(this.#summed, tile.lengths, this.#blockAt(level));
+    const { at, lengths, strides } = channels ? wantedChannels(block, channels) : block;
     const result = this.#view(this.#summed, at, kept(lengths), kept(strides));
     const box = { corner: kept(tile.corner), lengths: result.lengths };
     for (const { corner, view } of partsIn(target, box))
