@@ -4,8 +4,8 @@
 // floats for each output: one for each of those inputs, and then zeros. `taps` is 2 or a multiple of 4, and both lists are
 // padded with empty outputs to a multiple of 4. An input whose weight is 0 is left out, so that a NaN there spoils nothing.
 //
-// The sums and the weights are float64 for a source of float64, and else float32. A kernel may read up to `taps` elements
-// past the source, and write three sums past the target.
+// The sums and the weights are float64 for a source of float64, and else float32. A kernel may read up to `taps` + 6
+// elements past the source, and write three sums past the target.
 import { Type } from "../dtypes";
 import { zipHigh, zipLow } from "../lanes";
 
@@ -169,11 +169,51 @@ function sumPixels<T>(
 
 /** The products of a vector of inputs and a vector of weights, with 0 where the weight is 0. */
 @inline
-function products<T>(x: v128, weightPlace: usize, zero: v128): v128 {
-  const weights = v128.load(weightPlace);
+function products<T>(x: v128, weights: v128, zero: v128): v128 {
   if (sizeof<T>() == 8) return v128.and(f64x2.mul(x, weights), f64x2.ne(weights, zero));
   else if (isFloat<T>()) return v128.and(f32x4.mul(x, weights), f32x4.ne(weights, zero));
   else return f32x4.mul(x, weights);
+}
+
+/** As `sumRows`, for outputs of two inputs each, which bilinear filters and halving give. The weights stay in registers. */
+function sumTwoRows<T>(
+  source: usize,
+  target: usize,
+  outer: usize,
+  inputs: usize,
+  outputs: usize,
+  inner: usize,
+  runs: usize,
+  weights: usize,
+): void {
+  const lanes = VECTOR / sumBytes<T>();
+  const step = lanes * sizeof<T>();
+  const pitch = inner * sizeof<T>();
+  const lastStart = inner - 4 * lanes;
+  const zero = i32x4.splat(<i32>(outer >> 31));
+  for (; outer; outer--, source += inputs * pitch)
+    for (let output: usize = 0; output < outputs; output++, target += inner * sumBytes<T>()) {
+      const upper = weightAt<T>(weights + 2 * output * sumBytes<T>());
+      const lower = weightAt<T>(weights + (2 * output + 1) * sumBytes<T>());
+      const first = source + load<u32>(runs + 8 * output) * pitch;
+      // An output with only one input reads it twice, so as to stay inside the source.
+      const toSecond = (load<u32>(runs + 8 * output, 4) >> 1) * pitch;
+      for (let next: usize = 0; next < inner; next += 4 * lanes) {
+        const start = min(next, lastStart);
+        const at = first + start * sizeof<T>();
+        const to = target + start * sumBytes<T>();
+        v128.store(to, sumOfTwo<T>(at, toSecond, upper, lower, zero));
+        v128.store(to, sumOfTwo<T>(at + step, toSecond, upper, lower, zero), 16);
+        v128.store(to, sumOfTwo<T>(at + 2 * step, toSecond, upper, lower, zero), 32);
+        v128.store(to, sumOfTwo<T>(at + 3 * step, toSecond, upper, lower, zero), 48);
+      }
+    }
+}
+
+
+@inline
+function sumOfTwo<T>(at: usize, toSecond: usize, upper: v128, lower: v128, zero: v128): v128 {
+  return plus<T>(products<T>(floatsAt<T>(at), upper, zero), products<T>(floatsAt<T>(at + toSecond), lower, zero));
 }
 
 /** For an `inner` of 1, as along the rows of a plane. An output's inputs are a vector, and four outputs are summed at once. */
@@ -199,16 +239,16 @@ function sumSamples<T>(
       const atB = source + load<u32>(run, 8) * sizeof<T>();
       const atC = source + load<u32>(run, 16) * sizeof<T>();
       const atD = source + load<u32>(run, 24) * sizeof<T>();
-      let a = products<T>(floatsAt<T>(atA), firstWeight, zero);
-      let b = products<T>(floatsAt<T>(atB), firstWeight + apart, zero);
-      let c = products<T>(floatsAt<T>(atC), firstWeight + 2 * apart, zero);
-      let d = products<T>(floatsAt<T>(atD), firstWeight + 3 * apart, zero);
+      let a = products<T>(floatsAt<T>(atA), v128.load(firstWeight), zero);
+      let b = products<T>(floatsAt<T>(atB), v128.load(firstWeight + apart), zero);
+      let c = products<T>(floatsAt<T>(atC), v128.load(firstWeight + 2 * apart), zero);
+      let d = products<T>(floatsAt<T>(atD), v128.load(firstWeight + 3 * apart), zero);
       for (let done = VECTOR, skipped = step; done < apart; done += VECTOR, skipped += step) {
         const weightPlace = firstWeight + done;
-        a = plus<T>(a, products<T>(floatsAt<T>(atA + skipped), weightPlace, zero));
-        b = plus<T>(b, products<T>(floatsAt<T>(atB + skipped), weightPlace + apart, zero));
-        c = plus<T>(c, products<T>(floatsAt<T>(atC + skipped), weightPlace + 2 * apart, zero));
-        d = plus<T>(d, products<T>(floatsAt<T>(atD + skipped), weightPlace + 3 * apart, zero));
+        a = plus<T>(a, products<T>(floatsAt<T>(atA + skipped), v128.load(weightPlace), zero));
+        b = plus<T>(b, products<T>(floatsAt<T>(atB + skipped), v128.load(weightPlace + apart), zero));
+        c = plus<T>(c, products<T>(floatsAt<T>(atC + skipped), v128.load(weightPlace + 2 * apart), zero));
+        d = plus<T>(d, products<T>(floatsAt<T>(atD + skipped), v128.load(weightPlace + 3 * apart), zero));
       }
       if (sizeof<T>() == 8) {
         v128.store(to, f64x2.add(zipLow<u64>(a, b), zipHigh<u64>(a, b)));
@@ -238,7 +278,7 @@ function pairsAt<T>(row: usize, run: usize): v128 {
   }
 }
 
-/** As `sumSamples`, for sums in float32 of two inputs each, which bilinear filters and halving give. Two outputs share a vector. */
+/** As `sumSamples`, for sums in float32 of two inputs each. Two outputs share a vector. */
 function sumPairs<T>(
   source: usize,
   target: usize,
@@ -249,15 +289,28 @@ function sumPairs<T>(
   weights: usize,
 ): void {
   const zero = i32x4.splat(<i32>(outer >> 31));
+  // When halving, each pair follows the last, so that whole vectors can be loaded.
+  let areAdjacent = true;
+  for (let output: usize = 0; output < outputs && areAdjacent; output++)
+    areAdjacent = load<u32>(runs + 8 * output) == 2 * output;
   for (; outer; outer--, source += inputs * sizeof<T>(), target += outputs * 4) {
-    let to = target;
+    const end = target + outputs * 4;
     let weightPlace = weights;
-    for (let run = runs, endRun = runs + 8 * outputs; run < endRun; run += 32, weightPlace += 32, to += 16) {
-      const ab = products<T>(pairsAt<T>(source, run), weightPlace, zero);
-      const cd = products<T>(pairsAt<T>(source, run + 16), weightPlace + 16, zero);
-      v128.store(to, f32x4.add(i32x4.shuffle(ab, cd, 0, 2, 4, 6), i32x4.shuffle(ab, cd, 1, 3, 5, 7)));
-    }
+    if (areAdjacent)
+      for (let to = target, at = source; to < end; to += 16, at += 8 * sizeof<T>(), weightPlace += 32)
+        v128.store(to, sumsOfPairs<T>(floatsAt<T>(at), floatsAt<T>(at + 4 * sizeof<T>()), weightPlace, zero));
+    else
+      for (let to = target, run = runs; to < end; to += 16, run += 32, weightPlace += 32)
+        v128.store(to, sumsOfPairs<T>(pairsAt<T>(source, run), pairsAt<T>(source, run + 16), weightPlace, zero));
   }
+}
+
+/** Four sums, of the pairs in two vectors. */
+@inline
+function sumsOfPairs<T>(first: v128, second: v128, weightPlace: usize, zero: v128): v128 {
+  const ab = products<T>(first, v128.load(weightPlace), zero);
+  const cd = products<T>(second, v128.load(weightPlace, 16), zero);
+  return f32x4.add(i32x4.shuffle(ab, cd, 0, 2, 4, 6), i32x4.shuffle(ab, cd, 1, 3, 5, 7));
 }
 
 
@@ -281,6 +334,7 @@ function sumOf<T>(
   else if (inner == 1) sumSamples<T>(source, target, outer, inputs, outputs, runs, weights, taps);
   else if (inner * sumBytes<T>() < 4 * VECTOR)
     sumPixels<T>(source, target, outer, inputs, outputs, inner, runs, weights, taps);
+  else if (taps == 2) sumTwoRows<T>(source, target, outer, inputs, outputs, inner, runs, weights);
   else sumRows<T>(source, target, outer, inputs, outputs, inner, runs, weights, taps);
 }
 

@@ -3,7 +3,7 @@ import { indexedBlock, region, view } from "../../src/index.js";
 import { createPool } from "../../src/parallel.js";
 import { SHARED_LIST_BYTES } from "../../src/parallel/lists.js";
 import { splittingPool } from "../executors.js";
-import { counting } from "../helpers.js";
+import { counting, range } from "../helpers.js";
 
 /** A pool that is in the middle of a call, so that the next ones wait. */
 async function busyPool() {

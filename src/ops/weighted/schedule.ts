@@ -44,8 +44,8 @@ export interface Circumstances {
   mayList(axis: number): boolean;
 }
 
-/** A few blocks of this size stay in the second-level cache. Smaller ones take more calls, and read more rows twice. */
-const BLOCK_BYTES = 192 * 1024;
+/** A block and the next stay in the second-level cache. Smaller ones take more calls, and read more rows twice. */
+const BLOCK_BYTES = 512 * 1024;
 /** With many passes, the blocks share this much scratch. */
 const ALL_BLOCKS_BYTES = 3 * 1024 * 1024;
 /** A table has up to so many weights. With fewer, a long row is cut into more tiles; more would crowd the cache. */
