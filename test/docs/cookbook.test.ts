@@ -7,7 +7,7 @@ import { BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute, Mesh } f
 import { STLExporter } from "three/addons/exporters/STLExporter.js";
 import { expect, test, vi } from "vitest";
 import * as zarr from "zarrita";
-import { crc } from "../conformance/bytes.js";
+import { crc, noise } from "../conformance/bytes.js";
 import { counting, range } from "../helpers.js";
 import { runInBrowser } from "../runtimes/browser.js";
 import { skipWithout } from "../runtimes/programs.js";
@@ -46,6 +46,52 @@ recipe(
     return { dims: tensor.dims, red: tensor.data[3 * 30 + 7], back: [...context.getImageData(8, 3, 1, 1).data] };
   }`,
 );
+
+/** An answer that `images/write.py` stored. */
+const storedImage = (name: string) => readFileSync(new URL(`images/${name}`, import.meta.url));
+
+function expectWithinOneLevel(got: ArrayLike<number>, wanted: Uint8Array) {
+  expect(got.length).toBe(wanted.length);
+  expect(Math.max(...Array.from(wanted, (level, i) => Math.abs(got[i] - level)))).toBeLessThanOrEqual(1);
+}
+
+recipe("A model's input", ({ modelInput }) => {
+  const [mean, std] = [
+    [0.485, 0.456, 0.406],
+    [0.229, 0.224, 0.225],
+  ];
+  const levels = [
+    [97, 61],
+    [45, 52],
+    [13, 9],
+  ].flatMap(([width, height]) => {
+    const data = new Uint8ClampedArray(noise(4 * width * height, 1)).map((byte, i) => (i % 4 === 3 ? 255 : byte));
+    const planes = modelInput({ width, height, data }, 20, 16);
+    return range(256).flatMap((i) => range(3).map((c) => 255 * (planes[256 * c + i] * std[c] + mean[c])));
+  });
+  expectWithinOneLevel(levels, storedImage("model-inputs.bin"));
+});
+
+recipe("NV12 and I420", ({ fromNv12, fromI420, BT601, BT709 }) => {
+  const frame = noise(22 * 18, 2).map((byte) => Math.max(byte, 16));
+  const image = { width: 22, height: 12, data: new Uint8ClampedArray(4 * 22 * 12) };
+  fromNv12(frame, image, BT601);
+  expectWithinOneLevel(image.data, storedImage("nv12.rgba"));
+  fromI420(frame, image, BT601);
+  expectWithinOneLevel(image.data, storedImage("i420.rgba"));
+
+  // The red, green and blue of BT.709's colour bars, as Y, U and V.
+  const bars = [
+    [63, 102, 240],
+    [173, 42, 26],
+    [32, 240, 118],
+  ].flatMap(([y, u, v]) => {
+    const data = new Uint8ClampedArray(16);
+    fromI420(Uint8Array.of(y, y, y, y, u, v), { width: 2, height: 2, data }, BT709);
+    return [...data.subarray(12)];
+  });
+  expectWithinOneLevel(bars, Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255));
+});
 
 recipe("separate bands", ({ fromRgb, fromBands }) => {
   const [rgb, pixels] = [counting(Uint8Array, 600), new Uint8ClampedArray(800)];
