@@ -11,6 +11,7 @@ import { reductions } from "./suites/reductions.js";
 import { gathers, slices } from "./suites/slices.js";
 import { selections, sparse } from "./suites/sparse.js";
 import { overlaps, views } from "./suites/views.js";
+import { mixes, resizes } from "./suites/weighted.js";
 
 /**
  * A suite has the name of its `file` in cases/, a `check` for one line of it, and `rules` that no case reaches.
@@ -28,6 +29,8 @@ export const SUITES = {
   mosaics,
   bits,
   reductions,
+  resizes,
+  mixes,
   sparse,
   selections,
   composition,

@@ -9,6 +9,8 @@ export const POOL_SUITES = [
   "mosaics",
   "bits",
   "reductions",
+  "resizes",
+  "mixes",
   "sparse",
   "selections",
 ];
