@@ -1,6 +1,6 @@
 // Overwrites the results of a conversion whose source elements are ignored. It compares and writes bits, so only the
 // widths of the two dtypes matter.
-import { zipHigh, zipLow } from "../lanes";
+import { pinned } from "../lanes";
 
 const GROUP: usize = 16;
 
@@ -25,6 +25,11 @@ export function fillMatches(
   const shifts = repeated(lowest - least, sourceBytes);
   const ends = repeated(lowest + most - least + 1, sourceBytes);
   const fills = repeated(fill, targetBytes);
+  // For each byte of a group's first target vector, the index of its element. Each next vector adds `steps`.
+  const firstElements = pinned(
+    i8x16.shr_u(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), ctz(<i32>targetBytes)),
+  );
+  const steps = pinned(i8x16.splat(<i8>(16 / targetBytes)));
   for (let at: usize = 0, last = count - GROUP; ; at = min(at + GROUP, last)) {
     const from = source + at * sourceBytes;
     // A byte for each element: all ones if it matches, and else 0.
@@ -42,24 +47,14 @@ export function fillMatches(
         matchingWords<i64>(from + 64, masks, shifts, ends),
       );
 
-    const to = target + at * targetBytes;
-    if (targetBytes == 1) blend(to, fills, matches);
-    else {
-      const low = zipLow<u8>(matches, matches);
-      const high = zipHigh<u8>(matches, matches);
-      if (targetBytes == 2) {
-        blend(to, fills, low);
-        blend(to + 16, fills, high);
-      } else if (targetBytes == 4) {
-        blendWidened<u16>(to, fills, low);
-        blendWidened<u16>(to + 32, fills, high);
-      } else {
-        blendWidened<u32>(to, fills, zipLow<u16>(low, low));
-        blendWidened<u32>(to + 32, fills, zipHigh<u16>(low, low));
-        blendWidened<u32>(to + 64, fills, zipLow<u16>(high, high));
-        blendWidened<u32>(to + 96, fills, zipHigh<u16>(high, high));
-      }
-    }
+    let to = target + at * targetBytes;
+    const end = to + GROUP * targetBytes;
+    let elements = firstElements;
+    do {
+      v128.store(to, v128.bitselect(fills, v128.load(to), i8x16.swizzle(matches, elements)));
+      elements = i8x16.add(elements, steps);
+      to += 16;
+    } while (to != end);
     if (at == last) break;
   }
 }
@@ -84,17 +79,4 @@ function matchingWords<T>(source: usize, masks: v128, shifts: v128, ends: v128):
     i16x8.narrow_i32x4_s(matching<T>(source, masks, shifts, ends), matching<T>(source + 16, masks, shifts, ends)),
     i16x8.narrow_i32x4_s(matching<T>(source + 32, masks, shifts, ends), matching<T>(source + 48, masks, shifts, ends)),
   );
-}
-
-
-@inline
-function blend(target: usize, fills: v128, matches: v128): void {
-  v128.store(target, v128.bitselect(fills, v128.load(target), matches));
-}
-
-/** Blends 32 bytes, whose elements are twice as wide as the lanes W of `matches`. */
-@inline
-function blendWidened<W>(target: usize, fills: v128, matches: v128): void {
-  blend(target, fills, zipLow<W>(matches, matches));
-  blend(target + 16, fills, zipHigh<W>(matches, matches));
 }

@@ -47,7 +47,7 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
   const links = linksOf(conversion, factors.findIndex(needsCompute));
   const last = links.length - 1;
 
-  const own = (side: number): number[] => order.map((each) => each.strides[side]);
+  const own = (side: number): number[] => stridesOf(order, side);
   /**
    * Whether a pass can use this side where it lies, with no move through scratch: it is little-endian, in long enough
    * rows.
@@ -85,37 +85,37 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
 
 /**
  * Converts all elements, and then overwrites those that are ignored. That takes both sides at once in long rows, so a
- * side that has none is held in a block of scratch, and so is a source that the results overwrite.
+ * side that has none passes through scratch, and so does a source that the results overwrite.
  */
 function planWithFill(conversion: Conversion, missing: Missing, order: readonly Axis[], inPlace: boolean): Step {
-  const sides = [conversion.source, conversion.target];
-  const cells = cellCount(order);
-  const own = sides.map(({ index }) => order.map(({ strides }) => strides[index]));
-  const packed = sides.map(({ dtype }) => dense(order, dtype));
-  const isHeld = sides.map(({ dtype, little }, side) => {
-    const { count } = takeRow(withSides(order, own[side], packed[side]), bytesOf(dtype), bytesOf(dtype));
-    return !little || count < Math.min(LONG_ROW, cells) || (side === SOURCE && inPlace);
-  });
-  const [sourceBytes, targetBytes] = sides.map(({ dtype }, side) =>
-    isHeld[side] ? stackBytes(bytesOf(dtype) * cells) : 0,
-  );
-  const [from, to] = sides.map((_, side) => (isHeld[side] ? packed : own)[side]);
-  const [source, target] = sides.map((side) => ({ ...side, little: true }));
-  const axes = withSides(order, from, to);
-  const operands = [...axes[0].strides.keys()].map((operand) => (isHeld[operand] ? SCRATCH : operand));
-  const offsets = operands.map((_, operand) => (operand === TARGET && isHeld[TARGET] ? sourceBytes : 0));
+  const { source, target } = conversion;
+  for (const side of [source, target]) {
+    const { index, dtype } = side;
+    const own = stridesOf(order, index);
+    const packed = dense(order, dtype);
+    const { count } = takeRow(withSides(order, own, packed), bytesOf(dtype), bytesOf(dtype));
+    if (side.little && count >= Math.min(LONG_ROW, cellCount(order)) && !inPlace) continue;
+    const held = { ...side, little: true };
+    const axes = order.map(({ count, strides }, i) => axisOf(count, strides.with(index, packed[i])));
+    const steps =
+      side === source
+        ? [
+            planMove(withSides(order, own, packed), side, "simd"),
+            planWithFill({ ...conversion, source: held }, missing, axes, false),
+          ]
+        : [
+            planWithFill({ ...conversion, target: held }, missing, axes, false),
+            planMove(withSides(order, packed, own), side, "simd"),
+          ];
+    return chained(steps, bytesOf(dtype) * cellCount(order), [...order[0].strides.keys()].slice(2));
+  }
+  const steps = [planInSimd({ ...conversion, missing: undefined }, order, false), planFill(conversion, missing, order)];
+  const offsets = order[0].strides.map(() => 0);
+  return series(steps.map((step) => placedAt(step, offsets)));
+}
 
-  const converting = planInSimd({ ...conversion, source, target, missing: undefined }, axes, false);
-  const steps = [converting, planFill(conversion, missing, axes)].map((step) => placedAt(step, offsets, operands));
-  if (isHeld[SOURCE])
-    steps.unshift(
-      placedAt(planMove(withSides(order, own[SOURCE], from), sides[SOURCE], "simd"), [0, 0], [SOURCE, SCRATCH]),
-    );
-  if (isHeld[TARGET])
-    steps.push(
-      placedAt(planMove(withSides(order, to, own[TARGET]), sides[TARGET], "simd"), [sourceBytes, 0], [SCRATCH, TARGET]),
-    );
-  return series(steps, sourceBytes + targetBytes);
+function stridesOf(axes: readonly Axis[], operand: number): number[] {
+  return axes.map(({ strides }) => strides[operand]);
 }
 
 /** The axes with these strides for the source and the target. */

@@ -328,22 +328,14 @@ function checkValue(caller: string, name: string, place: number, value: Exact, i
   if (rule) invalid(caller, index === undefined ? name : `${name}[${index}]`, rule, value);
 }
 
-/**
- * True only if all are finite, since a sum with a NaN or an infinity is not. Huge float64s may give false too. Four sums
- * keep the processor from waiting for each addition.
- */
-function areFinite(list: Float32Array | Float64Array): boolean {
-  const length = list.length | 0;
-  let [a, b, c, d] = [0, 0, 0, 0];
+/** Adding eight at a time is three times as quick as testing each entry. */
+function sumOf(list: Float32Array | Float64Array): number {
+  let sum = 0;
   let i = 0;
-  for (; i < length - 3; i += 4) {
-    a += list[i];
-    b += list[i + 1];
-    c += list[i + 2];
-    d += list[i + 3];
-  }
-  for (; i < length; i++) a += list[i];
-  return Number.isFinite(a + b + c + d);
+  for (const end = list.length - 7; i < end; i += 8)
+    sum += list[i] + list[i + 1] + list[i + 2] + list[i + 3] + (list[i + 4] + list[i + 5] + list[i + 6] + list[i + 7]);
+  for (; i < list.length; i++) sum += list[i];
+  return sum;
 }
 
 /** A view or a list as a factor. With `isExact`, whole numbers in a list are not rounded to float32. */
@@ -366,8 +358,11 @@ function checkMany(context: Context, name: string, place: number, original: unkn
   const own = ArrayBuffer.isView(list) ? ownDType(list) : undefined;
   if (context.isImmediate && own && (own === working || fits({ element: own }))) {
     const backing = backingOf(caller, name, list);
-    // Only a list that may hold a bad value is examined entry by entry.
-    if (place === DIVIDE || (own.kind === "float" && (place === ZERO_POINT || !areFinite(list as Float32Array))))
+    // Only a list that may hold a bad value is examined entry by entry. A NaN or an infinity shows in the sum.
+    if (
+      place === DIVIDE ||
+      (own.kind === "float" && (place === ZERO_POINT || !Number.isFinite(sumOf(list as Float32Array))))
+    )
       for (let i = 0; i < length; i++) checkValue(caller, name, place, list[i] as number, i);
     return alongAxis(context, backing, 0, own, axis);
   }
