@@ -65,7 +65,7 @@ export class WeightTable {
   readonly #scratch: Backing;
   readonly #dtype: "float32" | "float64";
   /** What it was last written for. Most tiles need the same table on all axes but one. */
-  #written = [-1, 0, 0, 0];
+  #written: readonly number[] = [];
   /** For each of those outputs, the sum of all its weights, or 0 if that is not known yet. */
   #totals = new Float64Array(0);
 
@@ -79,13 +79,18 @@ export class WeightTable {
 
   /** For `outputs` outputs from `firstOutput` on, and a chunk that has the places [start, end). */
   write(firstOutput: number, outputs: number, start: number, end: number): void {
-    const written = this.#written;
-    const hasOutputs = written[0] === firstOutput && written[1] === outputs;
-    if (hasOutputs && written[2] === start && written[3] === end) return;
-    this.#written = [firstOutput, outputs, start, end];
-    if (!hasOutputs) this.#totals = new Float64Array(0);
-
     const { weighting } = this.#sum;
+    // Away from the ends, outputs that are whole periods apart have one table. Along one long axis, as in sound, writing each
+    // tile's would take far longer than the sums.
+    const isInside =
+      firstInput(weighting, firstOutput) > 0 && endInput(weighting, firstOutput + outputs - 1) < weighting.inputs;
+    const origin = startPlace(this.#sum, firstOutput);
+    const key = [isInside ? -1 - (firstOutput % weighting.period) : firstOutput, outputs, start - origin, end - origin];
+    const written = this.#written;
+    if (key.every((each, i) => each === written[i])) return;
+    if (key[0] !== written[0] || outputs !== written[1]) this.#totals = new Float64Array(0);
+    this.#written = key;
+
     const taps = (this.taps = paddedTaps(Math.min(this.#sum.taps, end - start)));
     this.weightsAt = this.runsAt + 8 * inFours(outputs);
     const runs = this.#scratch.int32.subarray(this.runsAt / 4, this.weightsAt / 4).fill(0);

@@ -1,24 +1,45 @@
 // Which inputs each output along one axis sums, and with what weights. A weighting is plain data, so that it can go to a worker.
+import { gcd } from "../../form/form.js";
 
 export const FILTERS = ["nearest", "linear", "cubic", "lanczos", "area"] as const;
 export type ResizeFilter = (typeof FILTERS)[number];
 
-/** From `inputs` samples to `outputs`. */
-export type Weighting = { readonly inputs: number; readonly outputs: number } & (
-  | { readonly kind: "nearest" | "area" }
-  /** The filter's curve is stretched by `width`, in inputs. */
-  | { readonly kind: "linear" | "cubic" | "lanczos"; readonly width: number }
-  /** Row-major, with a row for each output. */
-  | { readonly kind: "matrix"; readonly matrix: readonly number[] }
-);
+/** From `inputs` samples to `outputs`. All kinds have all fields, so that the loops over outputs see one shape of object. */
+export interface Weighting {
+  readonly kind: ResizeFilter | "matrix";
+  readonly inputs: number;
+  readonly outputs: number;
+  /** Away from the ends, output j + `period` has exactly the weights of output j, for the inputs `shift` further on. */
+  readonly period: number;
+  readonly shift: number;
+  /** A filter's curve is stretched by `width`, and is 0 from `reach` on. Both count inputs. */
+  readonly width: number;
+  readonly reach: number;
+  /** Row-major, with a row for each output. It is empty for a filter. */
+  readonly matrix: readonly number[];
+}
 
-/** Each curve is 0 from this distance on. */
-const RADIUS = { linear: 1, cubic: 2, lanczos: 3 } as const;
+/** Each curve is 0 from this distance on. "nearest" and "area" have none. */
+const RADIUS = { nearest: 0, area: 0, linear: 1, cubic: 2, lanczos: 3 } as const;
 
 /** Neither length is 0. */
 export function resampling(kind: ResizeFilter, inputs: number, outputs: number, antialias: boolean): Weighting {
-  if (kind === "nearest" || kind === "area") return { kind, inputs, outputs };
-  return { kind, inputs, outputs, width: antialias ? Math.max(inputs / outputs, 1) : 1 };
+  const repeats = gcd(inputs, outputs);
+  const width = antialias ? Math.max(inputs / outputs, 1) : 1;
+  return {
+    kind,
+    inputs,
+    outputs,
+    period: outputs / repeats,
+    shift: inputs / repeats,
+    width,
+    reach: RADIUS[kind] * width,
+    matrix: [],
+  };
+}
+
+export function mixing(inputs: number, outputs: number, matrix: readonly number[]): Weighting {
+  return { kind: "matrix", inputs, outputs, period: outputs, shift: 0, width: 1, reach: 0, matrix };
 }
 
 /** No output has more inputs than this. */
@@ -32,7 +53,7 @@ export function mostTaps(weighting: Weighting): number {
     case "area":
       return Math.min(inputs % outputs === 0 ? inputs / outputs : Math.ceil(inputs / outputs) + 1, inputs);
     default:
-      return Math.min(Math.ceil(2 * RADIUS[weighting.kind] * weighting.width), inputs);
+      return Math.min(Math.ceil(2 * weighting.reach), inputs);
   }
 }
 
@@ -47,7 +68,7 @@ export function firstInput(weighting: Weighting, output: number): number {
     case "area":
       return quotient(output, inputs, outputs);
     default:
-      return Math.max(Math.floor(centreOf(weighting, output) - RADIUS[weighting.kind] * weighting.width + 0.5), 0);
+      return Math.max(originOf(weighting, output) + Math.floor(centreOf(weighting, output) - weighting.reach + 0.5), 0);
   }
 }
 
@@ -62,7 +83,7 @@ export function endInput(weighting: Weighting, output: number): number {
       // This rounds up, by rounding down what lies after the output's cell.
       return inputs - quotient(outputs - output - 1, inputs, outputs);
     default: {
-      const end = Math.ceil(centreOf(weighting, output) + RADIUS[weighting.kind] * weighting.width - 0.5);
+      const end = originOf(weighting, output) + Math.ceil(centreOf(weighting, output) + weighting.reach - 0.5);
       // Rounding could add one more input, at the very end of the curve.
       return Math.min(end, inputs, firstInput(weighting, output) + mostTaps(weighting));
     }
@@ -97,25 +118,32 @@ export function writeWeights(
       return;
     default: {
       const { kind, width } = weighting;
-      const offset = first + 0.5 - centreOf(weighting, output);
+      const offset = first - originOf(weighting, output) + 0.5 - centreOf(weighting, output);
       for (let i = 0; i < count; i++) weights[i] = curve(kind, Math.abs((offset + i) / width));
     }
   }
 }
 
 /** `x` is a distance of at most the curve's radius. */
-function curve(kind: keyof typeof RADIUS, x: number): number {
+function curve(kind: ResizeFilter, x: number): number {
   if (kind === "linear") return 1 - x;
   // Keys' cubic, with a = -0.5.
   if (kind === "cubic") return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((-0.5 * x + 2.5) * x - 4) * x + 2;
   if (Number.isInteger(x)) return x === 0 ? 1 : 0;
   const angle = Math.PI * x;
-  return (3 * Math.sin(angle) * Math.sin(angle / 3)) / (angle * angle);
+  // One sine serves for both, since sin 3a = (3 - 4 sin² a) sin a.
+  const third = Math.sin(angle / 3);
+  return (3 * (3 - 4 * third * third) * third * third) / (angle * angle);
 }
 
-/** Where an output lies among the inputs, of which input i covers [i, i + 1). */
-function centreOf({ inputs, outputs }: Weighting, output: number): number {
-  return ((output + 0.5) * inputs) / outputs;
+/** The input at which an output's period starts. Counting from there, every period rounds alike. */
+function originOf({ period, shift }: Weighting, output: number): number {
+  return Math.floor(output / period) * shift;
+}
+
+/** Where an output lies among the inputs, counted from its origin. Input i covers [i, i + 1). */
+function centreOf({ period, shift }: Weighting, output: number): number {
+  return ((output - Math.floor(output / period) * period + 0.5) * shift) / period;
 }
 
 /** floor(a × b / c), exactly. */

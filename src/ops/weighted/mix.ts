@@ -7,7 +7,7 @@ import type { View } from "../../describe/view-type.js";
 import { freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Phases, finish } from "../../exec/jobs.js";
-import type { Weighting } from "../../kernels/weights/weighting.js";
+import { type Weighting, mixing } from "../../kernels/weights/weighting.js";
 import type { AnyArray } from "../../mosaic/mosaic-type.js";
 import { SUM_OPTIONS, type SumOptions, checkSummable, sumPhases } from "./run.js";
 
@@ -99,7 +99,7 @@ function checkWeights(value: unknown, inputs: number, axis: number): { weighting
       );
     }
   }
-  return { weighting: { kind: "matrix", inputs, outputs, matrix }, isFlat };
+  return { weighting: mixing(inputs, outputs, matrix), isFlat };
 }
 
 function checkCount(name: string, { length }: ArrayLike<unknown>): number {

@@ -150,6 +150,9 @@ function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles, wh
   // The inputs can come in chunks, but the tile itself must fit.
   for (const axis of cuttable)
     while (elementCount(tile) > mostElements && tile[axis] > 1) tile[axis] = Math.ceil(tile[axis] / 2);
+  // Tiles of whole periods share one table.
+  for (const { axis, weighting } of passes)
+    if (tile[axis] < lengths[axis] && tile[axis] > weighting.period) tile[axis] -= tile[axis] % weighting.period;
   return tile;
 }
 
