@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { Arena, concat, gather, scatter, view } from "../../src/index.js";
 import { MOST_LISTED } from "../../src/memory/workspace.js";
+import { createPool } from "../../src/parallel/create-pool.js";
 import { noise } from "../conformance/bytes.js";
 import { onPath } from "../executors.js";
 import { sameBytes } from "../fuzz/compare.js";
@@ -91,5 +92,21 @@ test.for([0, 3, 128, 256])("a mask with %i true bytes in 256 selects them, whate
     const positions = Int32Array.from(mask.keys());
     const selected = gather(positions, view(mask, { dtype: "bool" })).toTypedArray();
     expect([...selected]).toEqual([...positions].filter((i) => mask[i]));
+  }
+});
+
+test("a pool gathers and scatters by labels in its own memory", async () => {
+  const pool = await createPool({ threads: 2, capacity: 1 << 24 });
+  try {
+    const count = 1 << 20;
+    const [labels, target, palette] = [count, count, 256].map((length) => pool.arena.alloc("uint8", length));
+    labels.set(noise(count, 1));
+    palette.set(noise(256, 2));
+    await pool.gather(palette, labels, { into: target });
+    sameBytes("the target", target, lookedUp(noise(256, 2), 1, labels));
+    await pool.scatter(palette.fill(0), labels, target);
+    sameBytes("the palette", palette, noise(256, 2));
+  } finally {
+    await pool.close();
   }
 });

@@ -60,7 +60,7 @@ export function checkIndices(
   rule: OutOfRange,
   target: AnyShaped,
 ): Indices {
-  const steady = count > LONGEST_HELD_LIST ? steadyEntries(list, count, target) : undefined;
+  const steady = count > LONGEST_HELD_LIST ? steadyEntries(caller, list, count, target) : undefined;
   if (steady) {
     const fitsAnyway = isLabels(steady) && length === 256 ** steady.BYTES_PER_ELEMENT;
     const [least, most] = fitsAnyway ? [0, length - 1] : boundsOf(steady);
@@ -83,15 +83,27 @@ export function checkIndices(
   }
 }
 
-/** The list where it lies, if it is `count` int32 or labels that neither the move nor another thread can change. */
-function steadyEntries(list: ArrayLike<unknown>, count: number, target: AnyShaped): Int32Array | Labels | undefined {
+/**
+ * The list as entries that neither the move nor another thread can change, if it is `count` int32 or labels. They stay
+ * where they lie if that is safe, and else are copied at their own width.
+ */
+function steadyEntries(
+  caller: string,
+  list: ArrayLike<unknown>,
+  count: number,
+  target: AnyShaped,
+): Int32Array | Labels | undefined {
   if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return undefined;
   const { name, bytes } = ownDType(list);
-  if (name !== "int32" && name !== "uint8" && name !== "uint16") return undefined;
+  if ((name !== "int32" && name !== "uint8" && name !== "uint16") || list.byteLength !== bytes * count)
+    return undefined;
+  const entries = arrayOver(name, list.buffer, list.byteOffset, count);
   // Comparing it with each part of a mosaic could take longer than copying it.
-  if (list.byteLength !== bytes * count || isShared(list.buffer) || isMosaic(target)) return undefined;
-  if (!areApart([wholePiece(Backing.over(list))], [target])) return undefined;
-  return arrayOver(name, list.buffer, list.byteOffset, count);
+  if (!isShared(entries.buffer) && !isMosaic(target) && areApart([wholePiece(Backing.over(entries))], [target]))
+    return entries;
+  const copy = arrayOver(name, roomFor(caller, Math.ceil((bytes * count) / 4)).buffer, 0, count);
+  copy.set(entries);
+  return copy;
 }
 
 /** Returns false unless the list is a typed array of integers whose values all fit 32 bits. */
