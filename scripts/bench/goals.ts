@@ -42,6 +42,10 @@ const GOALS: Record<string, (result: Result, workload: Workload) => Verdict["che
     ),
   "On plain arrays, ahead of every npm library": (result) =>
     compare(result, "plain", fastest(result, "npm")?.contender, 1),
+  "On plain arrays, a resize at 1.5 times the fastest npm library, and level with Pillow": (result, { rivalTargets }) =>
+    (["npm", "native"] as const).flatMap((kind) =>
+      rivalTargets ? compare(result, "plain", fastest(result, kind)?.contender, rivalTargets[kind]) : [],
+    ),
   [`In an arena, at most ${MOST_OVER_NATIVE} times the time of the fastest native library`]: (result) =>
     compare(result, "arena", fastest(result, "native")?.contender, 1 / MOST_OVER_NATIVE),
   "In an arena, 3 times NumPy on transposes and channels, and 15 times SciPy on dense to CSR": (result, workload) =>

@@ -58,7 +58,7 @@ export class Trial {
   /** What the job writes, gaps left out. */
   readonly bytes: number;
   /** The loop's outputs, kept only where a checksum cannot judge. */
-  readonly #wanted: Numbers[];
+  readonly wanted: Numbers[];
   readonly #frees: (() => void)[] = [];
 
   constructor(readonly workload: Workload) {
@@ -66,7 +66,7 @@ export class Trial {
     const { outputs, loop, task, tolerance } = this.job;
     poison(outputs, this.job.poison);
     loop();
-    this.#wanted = tolerance ? (outputs as Numbers[]).map((output) => output.slice()) : [];
+    this.wanted = tolerance ? (outputs as Numbers[]).map((output) => output.slice()) : [];
     this.checksum = checksum(outputs);
     this.bytes = task?.mpi?.packed.byteLength ?? outputs.reduce((sum, output) => sum + output.byteLength, 0);
     const contender = workload.isWholeJob ? OBVIOUS : TUNED.plain;
@@ -81,8 +81,7 @@ export class Trial {
     poison(contender.outputs(), this.job.poison);
     const result = contender.run();
     await result;
-    if (!this.#isRight(contender.outputs()))
-      throw new Error(`the output of ${contender.contender} (${contender.kind}) is wrong`);
+    if (!this.#isRight(contender)) throw new Error(`the output of ${contender.contender} (${contender.kind}) is wrong`);
     return { ...contender, isAsync: result instanceof Promise };
   }
 
@@ -110,10 +109,11 @@ export class Trial {
     for (const free of this.#frees.splice(0).reverse()) free();
   }
 
-  #isRight(outputs: ArrayBufferView[]): boolean {
-    const { tolerance } = this.job;
+  #isRight(contender: Contender): boolean {
+    const outputs = contender.outputs();
+    const tolerance = (contender.kind === "npm" ? this.job.task?.tolerance : undefined) ?? this.job.tolerance;
     if (!tolerance) return checksum(outputs) === this.checksum;
-    return this.#wanted.every((wanted, k) => isClose(wanted, outputs[k] as Numbers, tolerance));
+    return this.wanted.every((wanted, k) => isClose(wanted, outputs[k] as Numbers, tolerance));
   }
 
   #allocIn(arena: restride.Arena<ArrayBufferLike>): Alloc {

@@ -74,7 +74,7 @@ async function withPlaces(
   const pool = await createPool({ threads: THREADS, capacity: CAPACITY });
   try {
     if (pool.threads !== THREADS) throw new Error(`the pool has ${pool.threads} threads`);
-    const operations = Object.fromEntries(OPERATIONS.map((name) => [name, pool[name]])) as Operations;
+    const operations = Object.fromEntries(OPERATIONS.map((name) => [name, pool[name]])) as unknown as Operations;
     await use([...places, { kind: "threads", operations, arena: pool.arena }]);
   } finally {
     await pool.close();

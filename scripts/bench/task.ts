@@ -1,5 +1,6 @@
 // A job as plain data, from which each other library builds its own best call.
 import type { ByteOrder, Layout } from "restride";
+import type { Tolerance } from "./compare.js";
 import type { Numbers } from "./workload.js";
 
 /** The part of a row-major array of `shape` that begins at `start` and has `size`. */
@@ -64,6 +65,21 @@ export interface Reduction {
   target: Numbers;
 }
 
+/**
+ * Opaque pixels of 3 or 4 channels, from one [height, width] to another. A target of bytes gets pixels, and one of floats gets
+ * red, green and blue as planes, over 255.
+ */
+export interface Resize {
+  kind: "resize";
+  source: Uint8Array;
+  from: [number, number];
+  to: [number, number];
+  channels: number;
+  filter: "linear" | "lanczos";
+  antialias: boolean;
+  target: Uint8Array | Float32Array;
+}
+
 export type Part =
   | BoxCopy
   | RowCopy
@@ -71,6 +87,7 @@ export type Part =
   | Join
   | Reflection
   | Reduction
+  | Resize
   | { kind: "unpackBits" | "packBits"; source: Uint8Array; bitOrder: ByteOrder }
   | { kind: "swap16"; source: Int16Array; target: Int16Array }
   | { kind: "concatenate"; list: Uint8Array[]; target: Uint8Array };
@@ -80,6 +97,8 @@ export interface Task {
   parts: Part[];
   /** Whether restride plans ahead of the timed call. Then the others make their views ahead of it too. */
   isPrepared?: boolean;
+  /** For the other libraries, in place of the job's own. */
+  tolerance?: Tolerance;
   /** All of the parts as one MPI datatype, where the workload has one. */
   mpi?: { direction: "pack" | "unpack"; layout: Layout; data: Numbers; packed: Numbers };
 }

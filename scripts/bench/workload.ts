@@ -26,6 +26,8 @@ export const OPERATIONS = [
   "pack",
   "unpack",
   "convert",
+  "resize",
+  "mix",
   "dynamicSlice",
   "dynamicUpdateSlice",
   "gather",
@@ -35,9 +37,15 @@ export const OPERATIONS = [
   "toDense",
 ] as const;
 
+/** The forms that write to a target. Inference below would take the last overload, which returns a fresh array. */
+interface WeightedSums {
+  resize: (source: restride.View, target: restride.View, options?: restride.ResizeOptions) => unknown;
+  mix: (source: restride.View, target: Numbers, options: restride.MixOptions) => unknown;
+}
+
 /** A pool's return promises. */
-export type Operations = {
-  [Name in (typeof OPERATIONS)[number]]: (
+export type Operations = WeightedSums & {
+  [Name in Exclude<(typeof OPERATIONS)[number], keyof WeightedSums>]: (
     ...args: typeof restride extends Record<Name, (...args: infer Args) => unknown> ? Args : unknown[]
   ) => unknown;
 };
@@ -69,6 +77,8 @@ export interface Workload {
   targets?: Targets;
   /** The least speed-up in an arena over a native library, by its name. */
   nativeTargets?: Record<string, number>;
+  /** The least speed-ups on plain arrays over the fastest npm library and the fastest native one. */
+  rivalTargets?: { npm: number; native: number };
   /** Called once for each place that arrays can lie in, and must make the same data each time. */
   build(alloc: Alloc, operations: Operations): Job;
 }

@@ -3,6 +3,7 @@ import { applications } from "./applications.js";
 import { conversions } from "./convert.js";
 import { iovecs } from "./iovec.js";
 import { layouts } from "./layouts.js";
+import { pipelines } from "./pipelines.js";
 import { slices } from "./slices.js";
 import { sparse } from "./sparse.js";
 import { views } from "./views.js";
@@ -15,6 +16,7 @@ const GROUPS: Record<string, Workload[]> = {
   iovec: iovecs,
   slices,
   sparse,
+  pipelines,
   applications,
 };
 

@@ -6,6 +6,7 @@ import type { Contender, Result, Trial } from "../measure.js";
 import { SUITES, type SuiteOptions, runSuite } from "../suite.js";
 import { readOptions, refuse, startTable, writeRows } from "../terminal.js";
 import type { Numbers } from "../workload.js";
+import { pica, sharp } from "./libraries/images.js";
 import { ndarrayOps, stdlib } from "./libraries/ndarrays.js";
 import { onnx } from "./libraries/onnx.js";
 import { opencv } from "./libraries/opencv.js";
@@ -13,7 +14,7 @@ import { nodeBuffer, thingSparse } from "./libraries/small.js";
 import { tfjs } from "./libraries/tfjs.js";
 import { startNatives } from "./native.js";
 import type { Call, Peer } from "./peer.js";
-import { writeReport } from "./report.js";
+import { writePipelines, writeReport } from "./report.js";
 
 const USAGE =
   "[BENCH_PYTHON=PYTHON] npm run bench:peers -- [jobs|kernels|GROUP|part of a name]... [--rounds N] [--json FILE] [--docs]";
@@ -33,9 +34,20 @@ const JOBS = [
 const options = readOptions(USAGE);
 const python = process.env.BENCH_PYTHON;
 if (options.runtime || options.first) refuse(`the peers run in one Node process\nusage: ${USAGE}`);
-if (options.docs && (options.filters.length || !python)) refuse("--docs needs all the workloads, and BENCH_PYTHON");
+if (options.docs && (!["", "pipelines"].includes(options.filters.join()) || !python))
+  refuse("--docs needs BENCH_PYTHON, and all the workloads or just `pipelines`");
 
-const peers = [await opencv(), onnx(), ndarrayOps(), stdlib(), await tfjs(), thingSparse(), nodeBuffer()];
+const peers = [
+  await opencv(),
+  onnx(),
+  ndarrayOps(),
+  stdlib(),
+  await tfjs(),
+  thingSparse(),
+  nodeBuffer(),
+  pica(),
+  sharp(),
+];
 const natives = python ? await startNatives(python) : undefined;
 
 /** Results that a library returns are copied to the job's outputs only to be checked, not while it is timed. */
@@ -92,4 +104,7 @@ const verdicts = [
   ...(options.filters.length ? [] : judgeFootprint(measureFootprint())),
 ];
 console.log(`\n${listVerdicts(verdicts)}`);
-if (options.docs && natives && !process.exitCode) await writeReport({ jobs, kernels }, verdicts, natives.versions);
+if (options.docs && natives && !process.exitCode) {
+  await writePipelines(kernels, natives.versions);
+  if (!options.filters.length) await writeReport({ jobs, kernels }, verdicts, natives.versions);
+}

@@ -1,4 +1,4 @@
-"""Times NumPy, SciPy and MPI. Each line of input is a job from native.ts, and gets one line of rows."""
+"""Times NumPy, SciPy, MPI and Pillow. Each line of input is a job from native.ts, and gets one line of rows."""
 
 import json
 import operator
@@ -8,11 +8,13 @@ import time
 import zlib
 
 import numpy as np
+import PIL
 import scipy
 import scipy.sparse
 from mpi4py import MPI
+from PIL import Image
 
-sys.path.insert(0, str(pathlib.Path(__file__).parents[2] / "test/conformance/oracle"))
+sys.path.insert(0, str(pathlib.Path(__file__).parents[3] / "test/conformance/oracle"))
 from mpi_answers import build  # noqa: E402
 
 LAYOUT_DEFAULTS = {"blockLength": 1, "count": 1, "lb": 0, "order": "C"}
@@ -82,6 +84,24 @@ def scipy_call(part, outputs):
     return returning(outputs, lambda: arrays_of(kind(dense)))
 
 
+def pillow_call(part, outputs):
+    (height, width), size, target = part["from"], tuple(part["to"][::-1]), part["target"]
+    # As RGBX, the fourth channel is not taken for alpha, which Pillow would multiply by and divide by again.
+    image = Image.frombytes("RGB" if part["channels"] == 3 else "RGBX", (width, height), part["source"].tobytes())
+    resample = {"linear": Image.Resampling.BILINEAR, "lanczos": Image.Resampling.LANCZOS}[part["filter"]]
+
+    def resized():
+        if part["antialias"] or (size[0] >= width and size[1] >= height):
+            return image.resize(size, resample)
+        # Only `transform` shrinks without antialiasing.
+        return image.transform(size, Image.Transform.EXTENT, (0, 0, width, height), resample)
+
+    if target.dtype == np.uint8:
+        return returning(outputs, lambda: [resized()])
+    planes = target.reshape(3, *part["to"])
+    return lambda: np.multiply(np.asarray(resized())[..., :3].transpose(2, 0, 1), np.float32(1 / 255), out=planes)
+
+
 def mpi_call(job):
     data, packed = job["data"], job["packed"]
     # mpi4py takes the count from the buffer's length.
@@ -93,6 +113,9 @@ def mpi_call(job):
 
 def contenders(task, outputs):
     parts = task["parts"]
+    if parts[0]["kind"] == "resize":
+        yield "Pillow", [pillow_call(part, outputs) for part in parts]
+        return
     if "mpi" in task:
         yield MPI.get_vendor()[0], [mpi_call(task["mpi"])]
     calls = [numpy_call(part, task.get("isPrepared"), outputs) for part in parts]
@@ -118,6 +141,14 @@ def best_ms(calls, effort):
     return best
 
 
+def is_right(job):
+    outputs, tolerance = job["outputs"], job["task"].get("tolerance")
+    if tolerance is None:
+        return zlib.crc32(b"".join(output.tobytes() for output in outputs)) == job["checksum"]
+    most = tolerance.get("slack", 0) + tolerance.get("within", 0)
+    return all(np.abs(np.asarray(got, float).ravel() - wanted).max() <= most for got, wanted in zip(outputs, job["wanted"]))
+
+
 def measure(line):
     buffers = {}
 
@@ -135,12 +166,13 @@ def measure(line):
             output.view(np.uint8).fill(job["poison"])
         for call in calls:
             call()
-        if zlib.crc32(b"".join(output.tobytes() for output in outputs)) != job["checksum"]:
+        if not is_right(job):
             raise ValueError(f"the output of {name} is wrong")
         yield {"contender": name, "ms": best_ms(calls, job["effort"])}
 
 
 vendor, version = MPI.get_vendor()
-print(json.dumps(f"NumPy {np.__version__}, SciPy {scipy.__version__} and {vendor} {'.'.join(map(str, version))}"), flush=True)
+libraries = f"NumPy {np.__version__}, SciPy {scipy.__version__}, Pillow {PIL.__version__}"
+print(json.dumps(f"{libraries} and {vendor} {'.'.join(map(str, version))}"), flush=True)
 for line in sys.stdin:
     print(json.dumps(list(measure(line))), flush=True)

@@ -24,14 +24,15 @@ export async function startNatives(python: string): Promise<Natives> {
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   async function answer<T>(): Promise<T> {
     const line = await lines.next();
-    if (line.done) throw new Error(`${python} stopped; BENCH_PYTHON must name a Python with numpy, scipy and mpi4py`);
+    if (line.done)
+      throw new Error(`${python} stopped; BENCH_PYTHON must name a Python with numpy, scipy, mpi4py and pillow`);
     return JSON.parse(line.value) as T;
   }
 
   return {
     versions: await answer<string>(),
     close: () => child.stdin.end(),
-    time: ({ workload, job: { task, outputs }, checksum }, effort) =>
+    time: ({ workload, job: { task, outputs }, checksum, wanted }, effort) =>
       withFolder(async (folder) => {
         const files = new Map<ArrayBufferLike, string>();
         function stored(_key: string, value: unknown): unknown {
@@ -43,7 +44,7 @@ export async function startNatives(python: string): Promise<Natives> {
           }
           return { file: files.get(buffer), dtype: dtypeOf(value as Numbers), byteOffset, length };
         }
-        child.stdin.write(`${JSON.stringify({ task, outputs, checksum, effort, poison: POISON }, stored)}\n`);
+        child.stdin.write(`${JSON.stringify({ task, outputs, checksum, wanted, effort, poison: POISON }, stored)}\n`);
         const rows = await answer<Pick<Row, "contender" | "ms">[]>();
         return rows.map(({ contender, ms }) => ({ workload: workload.name, contender, kind: "native", ms }));
       }),

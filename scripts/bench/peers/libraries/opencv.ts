@@ -1,5 +1,5 @@
 // OpenCV.js. Its matrices are made once, and each call copies the data in and the result out.
-import type { BoxCopy, Join, Reduction, Reflection } from "../../task.js";
+import type { BoxCopy, Join, Reduction, Reflection, Resize } from "../../task.js";
 import { type Numbers, bytesOf } from "../../workload.js";
 import { type Call, type Peer, dtypeOf, isWhole, load } from "../peer.js";
 
@@ -30,6 +30,7 @@ interface Cv {
     right: number,
     mode: number,
   ): void;
+  resize(source: Mat, target: Mat, size: object, scaleX: number, scaleY: number, filter: number): void;
   minMaxLoc(source: Mat): { minVal: number; maxVal: number };
   reduce(source: Mat, target: Mat, axis: number, op: number, depth: number): void;
 }
@@ -37,6 +38,7 @@ interface Cv {
 const DEPTHS: Record<string, number> = { uint8: 0, uint16: 2, int16: 3, int32: 4, float32: 5, float64: 6 };
 const MOST_CHANNELS = 4;
 const BORDER_REFLECT_101 = 4;
+const [INTER_LINEAR, INTER_AREA] = [1, 3];
 const REDUCERS = { add: 0, max: 2, min: 3 };
 
 export async function opencv(): Promise<Peer> {
@@ -128,6 +130,18 @@ export async function opencv(): Promise<Peer> {
     return call([[matrix, source]], work, result, target);
   }
 
+  /** Its one filter that antialiases is the area's, which reads half as many pixels on each axis as a linear one. */
+  function resize({ source, from, to: [height, width], channels, antialias, target }: Resize): Call {
+    const [image, resized] = [mat(...from, source, channels), mat(height, width, source, channels)];
+    const resample = () => cv.resize(image, resized, { width, height }, 0, 0, antialias ? INTER_AREA : INTER_LINEAR);
+    if (target instanceof Uint8Array) return call([[image, source]], resample, resized, target);
+    const [split, planes] = [mat(channels * height, width, source), own(new cv.MatVector())];
+    for (let c = 0; c < channels; c++) planes.push_back(part(split, c * height, 0, height, width));
+    const [kept, floats] = [part(split, 0, 0, 3 * height, width), mat(3 * height, width, target)];
+    const work = () => (resample(), cv.split(resized, planes), kept.convertTo(floats, DEPTHS.float32, 1 / 255));
+    return call([[image, source]], work, floats, target);
+  }
+
   let lastBuffer: ArrayBufferLike | undefined;
   return {
     name: "OpenCV.js",
@@ -139,6 +153,7 @@ export async function opencv(): Promise<Peer> {
       if (job.kind === "join") return join(job);
       if (job.kind === "reflect") return reflect(job);
       if (job.kind === "reduce") return reduce(job);
+      if (job.kind === "resize") return job.filter === "linear" ? resize(job) : undefined;
       if (job.kind !== "box" || !isWhole(job.to)) return undefined;
       const [source, target, work] = plan(job) ?? [];
       return source && target && work && call([[source, job.from.array]], work, target, job.to.array);

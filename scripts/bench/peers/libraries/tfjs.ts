@@ -15,6 +15,7 @@ interface Tf {
   mul(x: Tensor, scale: number): Tensor;
   concat(list: Tensor[], axis: number): Tensor;
   mirrorPad(x: Tensor, widths: number[][], mode: string): Tensor;
+  image: { resizeBilinear(x: Tensor, size: number[], alignCorners: boolean, halfPixelCentres: boolean): Tensor };
   sum(x: Tensor, axis: number): Tensor;
   min(x: Tensor, axis: number): Tensor;
   max(x: Tensor, axis: number): Tensor;
@@ -61,6 +62,13 @@ export async function tfjs(): Promise<Peer> {
             0,
           );
         });
+      if (part.kind === "resize" && !part.antialias) {
+        const { source, from, to, channels } = part;
+        return reading(() => {
+          const pixels = tf.image.resizeBilinear(tf.tensor(source, [...from, channels], "float32"), to, false, true);
+          return tf.mul(tf.slice(tf.transpose(pixels, [2, 0, 1]), [0, 0, 0], [3, ...to]), 1 / 255);
+        });
+      }
       if (part.kind === "gather" && takes(part.table)) {
         const { table, width, indices } = part;
         const rows = () =>
