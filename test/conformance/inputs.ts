@@ -69,3 +69,12 @@ export function withFactors({ api, given, place }) {
   }
   return options;
 }
+
+/** The same elements as two parts, cut across an axis. */
+export function halves(api, view, seed: number) {
+  if (view.shape.length === 0) return view;
+  const axis = seed % view.shape.length;
+  const part = (range) => view.slice(...view.shape.map((_, k) => (k === axis ? range : null)));
+  const cut = view.shape[axis] >> 1;
+  return api.concat([part({ stop: cut }), part({ start: cut })], { axis });
+}

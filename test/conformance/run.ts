@@ -7,6 +7,7 @@ import { cursors } from "./suites/cursors.js";
 import { descriptors } from "./suites/descriptors.js";
 import { layouts } from "./suites/layouts.js";
 import { mosaics } from "./suites/mosaics.js";
+import { quantisings } from "./suites/quantisings.js";
 import { reductions } from "./suites/reductions.js";
 import { gathers, slices } from "./suites/slices.js";
 import { selections, sparse } from "./suites/sparse.js";
@@ -26,6 +27,7 @@ export const SUITES = {
   slices,
   gathers,
   conversions,
+  quantisings,
   mosaics,
   bits,
   reductions,

@@ -222,6 +222,20 @@ recipe("DequantizeLinear", ({ dequantizeLinear }) => {
   expect(run(float8, floats([], 2))).toEqual([0, 1, 2, 896, -208]);
 });
 
+// The examples in ONNX's description of the operator.
+recipe("'s QuantizeLinear", ({ quantizeLinear }) => {
+  const run = (...args) => [...quantizeLinear(...args).toTypedArray()];
+  const scalar = (array) => view(array, { shape: [] });
+  const x = view(Float32Array.of(0, 2, 3, 1000, -254, -1000));
+  expect(run(x, scalar(Float32Array.of(2)), scalar(Uint8Array.of(128)))).toEqual([128, 129, 130, 255, 1, 0]);
+  expect(run(x, scalar(Float32Array.of(2)))).toEqual([0, 1, 2, 255, 0, 0]);
+  const channels = Float32Array.of(-162, 10, -100, 232, -76, 0, 0, 252, 245, -485, -960, -270);
+  const factors = [Float32Array.of(2, 4, 5), Uint8Array.of(84, 24, 196)].map((array) => view(array));
+  expect(run(view(channels, { shape: [1, 3, 2, 2] }), ...factors)).toEqual([
+    3, 89, 34, 200, 5, 24, 24, 87, 245, 99, 4, 142,
+  ]);
+});
+
 recipe("WebGPU", ({ pixelsOf }) => {
   expect([...pixelsOf(Uint8Array.from(range(256 + 8), (i) => i % 251).buffer, 2, 2)]).toEqual([
     ...range(8),
@@ -258,9 +272,30 @@ recipe(
   }`,
 );
 
-recipe("nodata", ({ stretch }) => {
+recipe("raster with nodata", ({ stretch }) => {
   const samples = Int16Array.from([100, -32768, 610, 202].flatMap((height) => [9999, height]));
   expect([...stretch(samples, [2, 2, 2], 1, -32768)]).toEqual([0, 0, 255, 51]);
+});
+
+recipe("colour map", ({ paint }) => {
+  const colours = range(255).flatMap((level) => [level, 0, 254 - level, 255]);
+  const cells = view(Float32Array.of(100, -9999, 354, NaN, 1e9, -5), { shape: [2, 3] });
+  const [first, middle, last, clear] = [
+    [0, 0, 254, 255],
+    [127, 0, 127, 255],
+    [254, 0, 0, 255],
+    [0, 0, 0, 0],
+  ];
+  expect(paint(cells, colours, [100, 608], -9999)).toEqual(
+    Uint8ClampedArray.from([first, clear, middle, clear, last, first].flat()),
+  );
+});
+
+recipe("NetCDF", ({ decode, encode }) => {
+  const attributes = { scale_factor: 0.125, add_offset: 273, _FillValue: -32767 };
+  const bytes = encode(Float32Array.of(273.3, NaN, 241, -1e9), attributes);
+  expect([...bytes]).toEqual([0x00, 0x02, 0x80, 0x01, 0xff, 0x00, 0x80, 0x02]);
+  expect(decode(bytes, attributes).toArray()).toEqual([273.25, NaN, 241, 273 - 32766 / 8]);
 });
 
 recipe("projection", ({ project }) => {

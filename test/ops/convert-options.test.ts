@@ -44,6 +44,25 @@ describe.for(["staged", "js"] as const)("on the %s path", (path) => {
         }
   });
 
+  test.for(INTEGERS)("the exact quotient is rounded between %s and 64 bits", (dtype) => {
+    for (const long of ["int64", "uint64"])
+      for (const rounding of ["nearest", "truncate", "floor", "ceil"])
+        for (const factors of [
+          { divide: 2 },
+          { divide: -1000000n, bias: 3, zeroPoint: 1 },
+          { subtract: 1, scale: 2n ** 40n + 1n, divide: 2n ** 41n + 2n, clamp: [-20.5, 2 ** 60] },
+        ]) {
+          expectConverts(dtype, long, { ...factors, rounding });
+          expectConverts(long, dtype, { ...factors, rounding });
+        }
+  });
+
+  test.for(INTEGERS)("a zero point is exact from %s to every width", (from) => {
+    for (const to of INTEGERS)
+      for (const zeroPoint of [5, 5n - 32767n * 1001n, 5n - (2n ** 31n - 1n) * 1001n, 2n ** 63n + 1n])
+        expectConverts(from, to, { scale: 1001, zeroPoint, clamp: [-(2 ** 40), 2 ** 60] });
+  });
+
   test.for(INTEGERS)("a table of %s is as exact as a source of it", (dtype) => {
     const table = TYPES[dtype].array.from(range(256), (i: number) => wordFor(dtype, WHOLE[i % WHOLE.length]));
     const got = onPath(path).convert(Uint8Array.from(range(256)), "int64", { table, scale: -3 });
@@ -172,9 +191,53 @@ test.for([
   ["INVALID_ARGUMENT", "`subtract` must be finite", "float32", { subtract: -Infinity }],
   ["INVALID_ARGUMENT", "`bias[1]` must be finite", "float32", { bias: [0, Infinity], axis: 0 }],
   ["INVALID_ARGUMENT", "`scale[1]` must be finite", "float32", { scale: Float32Array.of(1, NaN), axis: 0 }],
+  ["INVALID_ARGUMENT", "`divide` must be other than 0", "float32", { divide: -0 }],
+  ["INVALID_ARGUMENT", "`divide` must be other than 0", "int64", { divide: 0n }],
+  ["INVALID_ARGUMENT", "`divide[1]` must be other than 0", "int8", { divide: [1, 0], axis: 0 }],
+  ["INVALID_ARGUMENT", "`divide[1]` must be other than 0", "int8", { divide: Int8Array.of(1, 0), axis: 0 }],
+  ["INVALID_ARGUMENT", "`divide` must be finite", "int8", { divide: Infinity }],
+  ["INVALID_ARGUMENT", "`zeroPoint` must be absent", "float32", { zeroPoint: 1 }],
+  ["INVALID_ARGUMENT", "`zeroPoint` must be absent", "bool", { zeroPoint: 1 }],
+  ["INVALID_ARGUMENT", "`zeroPoint` must be whole", "int8", { zeroPoint: 0.5 }],
+  ["INVALID_ARGUMENT", "`zeroPoint[1]` must be whole", "int8", { zeroPoint: Float32Array.of(1, 0.5), axis: 0 }],
+  ["INVALID_ARGUMENT", "`ignore`", "float32", { ignore: "0" }],
+  ["INVALID_ARGUMENT", "`ignore`", "float32", { ignore: [1, null] }],
+  ["INVALID_ARGUMENT", "`ignore`", "float32", { ignore: [1, 2, 3, 4, 5] }],
+  ["INVALID_ARGUMENT", "`fill` must be absent", "float32", { fill: 0 }],
+  ["INVALID_ARGUMENT", "`fill` must be given", "int8", { ignore: 0 }],
+  ["INVALID_ARGUMENT", "`fill` must be given", "bool", { ignore: [] }],
+  ["INVALID_ARGUMENT", "`fill`", "uint8", { ignore: 0, fill: 256 }],
+  ["INVALID_ARGUMENT", "`fill`", "uint8", { ignore: 1e9, fill: NaN }],
+  ["INVALID_ARGUMENT", "`fill`", "int64", { ignore: 0, fill: 1 }],
+  ["INVALID_ARGUMENT", "`fill`", "bool", { ignore: 0, fill: 1 }],
   ["LIMIT", "`bias`", "int64", { bias: 2n ** 64n + 1n }],
   ["SIZE_MISMATCH", "`scale`", "int8", { scale: view(new Float32Array(3)) }],
   ["UNSUPPORTED", "`scale`", "int8", { scale: view(new Float32Array(2), { dtype: "complex64" }) }],
 ] as const)("%s names %s (case %#)", ([code, name, target, options]) => {
   expectRefusal(() => convert(new Int8Array(2), target, options), code, name);
+});
+
+test.for([Float32Array, Float64Array])("a long list is refused for a NaN or an infinity anywhere (%#)", (Floats) => {
+  const source = new Uint8Array(21).fill(1);
+  for (const at of range(21))
+    for (const bad of [NaN, Infinity, -Infinity]) {
+      const [scale, target] = [new Floats(21).fill(2).with(at, bad), new Floats(21)];
+      expectRefusal(() => convert(source, target, { scale, axis: 0 }), "INVALID_ARGUMENT", `\`scale[${at}]\``);
+      expect(target).toEqual(new Floats(21));
+    }
+});
+
+test("a list of finite numbers may have a sum that is not", () => {
+  const scale = new Float64Array(21).fill(Number.MAX_VALUE);
+  expect(convert(new Uint8Array(21).fill(1), "float64", { scale, axis: 0 }).toTypedArray()).toEqual(scale);
+});
+
+test("a huge whole number is subtracted exactly, and the difference is rounded once", () => {
+  const greatest = 2 ** 128 - 2 ** 104;
+  // Each is halfway between two float32s, so the source alone decides which way the difference is rounded.
+  for (const [subtract, results] of [
+    [2 ** 128 - 2 ** 103, [-Infinity, -Infinity, -greatest]],
+    [2 ** 90 + 2 ** 66, [-(2 ** 90 + 2 ** 67), -(2 ** 90), -(2 ** 90)]],
+  ])
+    expect(convert(Int8Array.of(-1, 0, 1), "float32", { subtract }).toArray()).toEqual(results);
 });

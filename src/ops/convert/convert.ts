@@ -14,8 +14,8 @@ import type { ConvertOptions } from "./options.js";
  * Writes target = source * scale + bias, together with the change of layout and byte order; `ConvertOptions` has the
  * other steps. All that it reads may overlap the target. With a dtype for a target, the result is a new row-major array.
  *
- * The working type is float32 where both dtypes fit in it exactly, else float64. Factors are rounded to it, then the
- * product, then the sum, never fused; an absent one is skipped. Integer to integer with whole ones is exact. Narrowing
+ * The working type is float32 where both dtypes fit in it exactly, else float64. Factors are rounded to it, and so
+ * is the result of each step, never fused; an absent one is skipped. Integer to integer with whole ones is exact. Narrowing
  * rounds once, half to even; integers saturate, NaN giving 0; bool is x != 0. A computed NaN has any payload.
  *
  * The shapes must be equal, and a list must be as long as `axis` (SIZE_MISMATCH). Complex is UNSUPPORTED.

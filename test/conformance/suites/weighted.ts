@@ -1,15 +1,6 @@
 // Resizing and mixing: into a new array, into a column-major one, and between mosaics.
 import { holds, same, throws } from "../assertions.js";
-import { finiteArray, follow } from "../inputs.js";
-
-/** The same elements as two parts, cut across an axis. */
-function halves(api, view, seed: number) {
-  if (view.shape.length === 0) return view;
-  const axis = seed % view.shape.length;
-  const part = (range) => view.slice(...view.shape.map((_, k) => (k === axis ? range : null)));
-  const cut = view.shape[axis] >> 1;
-  return api.concat([part({ stop: cut }), part({ start: cut })], { axis });
-}
+import { finiteArray, follow, halves } from "../inputs.js";
 
 function near(what: string, got: number, wanted: number, tolerance: number) {
   if (!(Math.abs(got - wanted) <= tolerance)) throw new Error(`${what}: got ${got}, wanted ${wanted} ± ${tolerance}`);
