@@ -14,6 +14,7 @@ import { addCopy, addCursor, addPack, addPackStream, addPrepared, addUnpack } fr
 import { addAccumulate, addReduce } from "./generate/reductions.js";
 import { addDynamicSlice, addDynamicUpdate, addGather, addScatter } from "./generate/slices.js";
 import { addCountNonzeros, addToDense, addToSparse } from "./generate/sparse.js";
+import { addMix, addResize } from "./generate/weighted.js";
 import { Random, shrink } from "./random.js";
 import { openSettings, runTrial } from "./settings.js";
 import { TooLarge, Trial } from "./trial.js";
@@ -29,6 +30,7 @@ export const FAMILIES = {
   slices: [addDynamicSlice, addDynamicUpdate, addGather, addScatter],
   reductions: [addAccumulate, addReduce, addReduce],
   sparse: [addCountNonzeros, addToSparse, addToSparse, addToDense],
+  weighted: [addResize, addResize, addMix],
 };
 
 /** The most elements of an operand. "large" crosses tiles, staging windows and the slots of scratch. */

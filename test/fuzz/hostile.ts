@@ -12,7 +12,17 @@ import type { Trial } from "./trial.js";
 /** No argument that is an integer takes one of these. */
 const NEVER_INTEGERS = [NaN, 0.5, -1.5, "1", true, Symbol("hostile"), () => 1, [[]], Promise.resolve(1)];
 const OTHERS = [undefined, null, {}, [], -1, 0, 1, -0, Infinity, -Infinity, 2 ** 53, -(2 ** 53), 1e300, 7n, 2n ** 64n];
-const TAKE_FRACTIONS = new Set(["subtract", "scale", "divide", "bias", "clamp", "ignore", "fill", "tolerance"]);
+const TAKE_FRACTIONS = new Set([
+  "subtract",
+  "scale",
+  "divide",
+  "bias",
+  "clamp",
+  "ignore",
+  "fill",
+  "tolerance",
+  "matrix",
+]);
 const NEVER_NOTATION = ["", "a", "1:2:3:4", "::0", "1.5", "1:b", "--1", "0x1", "1e1", "..", "...:", "1,2"];
 const TAKE_MASKS = new Set(["gather", "scatter", "rows", "columns"]);
 
@@ -76,9 +86,20 @@ function checkGuards(run: Run, { blocks, before }: Trial) {
 /** `into` is working space there. */
 const mayWrite = ({ name }: Call) => name === "toSparse";
 
+/** A source of any shape can be resized, so a border that has grown to billions of samples is valid, and takes minutes to sum. */
+function resizesHugeSource(run: Run, { name, args: [source] }: Call) {
+  if (name !== "resize" || !(source instanceof Call) || source.name === "view") return false;
+  try {
+    return run.value(source).elementCount > 2 ** 24;
+  } catch {
+    return false;
+  }
+}
+
 async function withBadArgument(random: Random, trial: Trial, settings: Setting[]) {
   const [{ call }] = trial.steps;
   const mustRefuse = spoil(random, call);
+  if (resizesHugeSource(new Run(trial, settings[0]), call)) return false;
   const outcomes = new Set<string>();
   for (const setting of settings) {
     const run = new Run(trial, setting);

@@ -27,7 +27,7 @@ const SPECIALS = [0, -0, 1, NaN, NaN, 255, 65535, -128, 0.5, 0.1, 65504, 500, In
  * A factor as it is `given`, and its value `at` each element in row-major order. `allowed` makes a number into one that
  * the option takes, which a view's need not be.
  */
-function anyFactor(trial: Trial, shape: number[], axis: number | undefined, allowed = (value) => value) {
+export function anyFactor(trial: Trial, shape: number[], axis: number | undefined, allowed = (value) => value) {
   const { random } = trial;
   const laidOut = (values, lengths: number[]) => {
     const steps = shape.map((length, i) => progression(length, lengths[i] > 1 ? product(lengths.slice(i + 1)) : 0));

@@ -91,7 +91,7 @@ export function wordFor(dtype: string, value: number | bigint) {
   return typeof least === "bigint" ? BigInt(whole) : Number(whole);
 }
 
-const fitsFloat32 = (dtype: string) => TYPES[dtype].bytes <= 2 || dtype === "float32";
+export const fitsFloat32 = (dtype: string) => TYPES[dtype].bytes <= 2 || dtype === "float32";
 
 export const isInteger = (dtype: string) => dtype in RANGES;
 const isWhole = (value) => typeof value === "bigint" || Number.isInteger(value);
