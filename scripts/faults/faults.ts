@@ -144,4 +144,25 @@ export const FAULTS: readonly Fault[] = [
   ),
   fault("a reduction in SIMD keeps the NaNs that it should skip", "assembly/reduce/index.ts", "-(<i32>skipsNaN)", "0"),
   fault("a reduction rounds a large sum of integers", "src/ops/reduce/totals.ts", "53 - 8 * bytes", "63 - 8 * bytes"),
+  fault("a weight of 0 lets a NaN through", "assembly/weights/index.ts", "f32x4.ne(weights, zero)", "i32x4.splat(-1)"),
+  fault("pairs that are apart are loaded as one run", "assembly/weights/index.ts", "== 2 * output;", ">= 2 * output;"),
+  fault(
+    "a tile at the end of an axis takes the weights of one inside",
+    "src/kernels/weights/table.ts",
+    "< weighting.inputs",
+    "<= weighting.inputs",
+  ),
+  fault("a chunk of a long sum replaces those before it", "src/ops/weighted/tiles.ts", "start > first)", "false)"),
+  fault(
+    "whole pixels are read past the end of their array",
+    "src/ops/weighted/channels.ts",
+    "high <= backing.length",
+    "high > 0",
+  ),
+  fault(
+    "a mix overwrites pixels that it has yet to read",
+    "src/ops/weighted/run.ts",
+    " && liesInPlace(source, target)",
+    "",
+  ),
 ];

@@ -15,9 +15,17 @@ export interface PostedView extends Geometry {
 /** A pool copies an array of up to this size for its workers, if they only read it. Copying more would undo the gain. */
 export const MOST_SENT_BYTES = 2 * 1024 * 1024;
 
-/** Whether workers can read a view even if they do not reach it. */
-export function canSend({ backing }: StridedView): boolean {
-  return backing.length <= MOST_SENT_BYTES;
+/** Whether workers can read all these views: the arrays that they do not reach are small enough, together, to be copied. */
+export function canSend(executor: Executor, views: readonly StridedView[]): boolean {
+  let bytes = 0;
+  for (const backing of new Set(views.map((view) => view.backing)))
+    if (!reaches(executor, backing)) bytes += backing.length;
+  return bytes <= MOST_SENT_BYTES;
+}
+
+/** Whether there are workers, and they can use the array where it lies. */
+function reaches(executor: Executor, backing: Backing): boolean {
+  return executor.shareCount(Infinity, [backing]) > 1;
 }
 
 /** Collects the arrays of one phase. */
@@ -34,7 +42,7 @@ export class Poster {
   posted({ backing, dtype, bigEndian, at, lengths, strides }: StridedView): PostedView {
     let array = this.#known.get(backing);
     if (array === undefined) {
-      const isReached = this.#executor.shareCount(Infinity, [backing]) > 1;
+      const isReached = reaches(this.#executor, backing);
       this.#known.set(backing, (array = isReached ? this.arrays.push(backing) - 1 : backing.bytes.slice()));
     }
     return { array, dtype, bigEndian, at, lengths, strides };

@@ -10,8 +10,10 @@ import {
   gather,
   iovec,
   pack,
+  mix,
   prepare,
   prepareConvert,
+  resize,
   view,
   viewOf,
 } from "../../src/index.js";
@@ -32,6 +34,11 @@ const USES = {
   "the array": (array) => () => copy(values(), array),
   "a list of indices": (array) => () => gather(new Int32Array(9), array),
   "a list of factors": (array) => () => convert(values(), "float32", { scale: array, axis: 0 }),
+  "a matrix of weights": (array) => () => mix(values(), "float32", { matrix: array }),
+  "a source to resize":
+    (array, made = view(array)) =>
+    () =>
+      resize(made, [2]),
   "a shape": (array) => () => view(new Uint8Array(0), { shape: array }),
   "the array in a new iovec": (array) => () => iovec([array]),
   "a view":

@@ -85,6 +85,23 @@ test("a reduction and a dense matrix can go into a mosaic", () => {
   ]);
 });
 
+test("resize and mix take a mosaic or a bare array on either side", () => {
+  const sides = [(array) => array, (array) => concat([array.subarray(0, 1), array.subarray(1)])];
+  for (const from of sides)
+    for (const to of sides) {
+      const [source, target] = [from(Uint8Array.of(2, 4, 6, 10)), new Float32Array(2)];
+      restride.resize(source, to(target), { filter: "area" });
+      expect([...target]).toEqual([3, 8]);
+      restride.mix(source, to(target), {
+        matrix: [
+          [1, 0, 0, 1],
+          [0, -1, 0, 0],
+        ],
+      });
+      expect([...target]).toEqual([12, -4]);
+    }
+});
+
 test("every slice takes NumPy's notation", () => {
   const shape = [2, 3, 4];
   const cube = view(new Uint8Array(24), { shape });

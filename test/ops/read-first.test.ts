@@ -43,6 +43,10 @@ const SIDE = 300;
 const square = (array) => view(array, { shape: [SIDE, SIDE] });
 const halves = (array) => restride.concat([square(array).slice({ stop: 9 }), square(array).slice({ start: 9 })]);
 const reversed = Int32Array.from({ length: SIDE }, (_, i) => SIDE - 1 - i);
+const SWAP = [
+  [0, 1],
+  [1, 0],
+];
 
 /** Each reads `a` and writes `b`. */
 const MOVES = {
@@ -61,6 +65,9 @@ const MOVES = {
   window: (a, b) => restride.dynamicSlice(square(a), { start: 7, size: SIDE, ring: true, into: b }),
   accumulate: (a, b) => restride.accumulate(square(a).transpose(), b, { op: "add" }),
   unpackBits: (a, b) => restride.unpackBits(a.subarray(0, a.length / 4), b, { bits: 8, bitOrder: "big" }),
+  resize: (a, b) => restride.resize(square(a).slice({ stop: 77 }).transpose(), square(b), { filter: "cubic" }),
+  mix: (a, b) => restride.mix(view(a, { shape: [2, -1] }).transpose(), view(b, { shape: [-1, 2] }), { matrix: SWAP }),
+  "mix in place": (a, b) => restride.mix(view(a, { shape: [-1, 2] }), b, { matrix: SWAP }),
   reduce: (a, b) => restride.reduce(square(a).transpose(), { op: "max", axis: [], into: b }),
 };
 

@@ -2,12 +2,23 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUNDLE_LIMITS, bundled, gzippedBytes } from "../../scripts/bench/bundles.js";
+import { WEIGHTS_WASM } from "../../src/kernels/weights/wasm.generated.js";
 import { BINARIES } from "../../src/parallel/jobs.js";
 
 const FILES = readdirSync("dist").filter((name) => name.endsWith(".js"));
 
 test.for(Object.keys(BUNDLE_LIMITS))("a bundle of %s keeps to its size", (names) => {
   expect(gzippedBytes(names)).toBeLessThanOrEqual(BUNDLE_LIMITS[names]);
+});
+
+test("resize and mix stay out of the bundles that do not name them", () => {
+  const kernels = new RegExp(`\\(${WEIGHTS_WASM.bytes().length},["']`);
+  const marks = (names: string) => {
+    const code = bundled(`export { ${names} } from "restride";`);
+    return [kernels.test(code), code.includes("lanczos"), code.includes("antialias"), code.includes("a flat `matrix`")];
+  };
+  expect(marks("resize, mix")).toEqual([true, true, true, true]);
+  expect(marks("view, convert, prepareConvert, convertAll, gather, reduce")).toEqual([false, false, false, false]);
 });
 
 test("a bundle of RestrideError holds that class alone", () => {

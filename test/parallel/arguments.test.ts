@@ -56,6 +56,14 @@ test("so do index lists, moves and sparse matrices", async () => {
   expect(targets.map(([x]) => x)).toEqual([5, 6]);
 });
 
+test("so does a matrix of weights, in Arrays or in typed arrays", async () => {
+  await using pool = await busyPool();
+  const results = [[0], new Float32Array(1)].flatMap((row) =>
+    [1, 2].map((weight) => ((row[0] = weight), pool.mix(Uint8Array.of(5), "int32", { matrix: [row] }))),
+  );
+  expect(await numbersOf(results)).toEqual([[5], [10], [5], [10]]);
+});
+
 test("data, and a list that an earlier call writes, are read in their turn", async () => {
   await using pool = await busyPool();
   const [indices, base] = [new Int32Array(2), new Int32Array(3)];

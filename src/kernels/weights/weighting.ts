@@ -64,11 +64,14 @@ export function firstInput(weighting: Weighting, output: number): number {
     case "matrix":
       return 0;
     case "nearest":
-      return quotient(2 * output + 1, inputs, 2 * outputs);
+      return nearestInput(weighting, output);
     case "area":
       return quotient(output, inputs, outputs);
     default:
-      return Math.max(originOf(weighting, output) + Math.floor(centreOf(weighting, output) - weighting.reach + 0.5), 0);
+      return Math.max(
+        nearestInput(weighting, output) + Math.floor(centreOf(weighting, output) - weighting.reach + 0.5),
+        0,
+      );
   }
 }
 
@@ -83,7 +86,7 @@ export function endInput(weighting: Weighting, output: number): number {
       // This rounds up, by rounding down what lies after the output's cell.
       return inputs - quotient(outputs - output - 1, inputs, outputs);
     default: {
-      const end = originOf(weighting, output) + Math.ceil(centreOf(weighting, output) + weighting.reach - 0.5);
+      const end = nearestInput(weighting, output) + Math.ceil(centreOf(weighting, output) + weighting.reach - 0.5);
       // Rounding could add one more input, at the very end of the curve.
       return Math.min(end, inputs, firstInput(weighting, output) + mostTaps(weighting));
     }
@@ -118,7 +121,7 @@ export function writeWeights(
       return;
     default: {
       const { kind, width } = weighting;
-      const offset = first - originOf(weighting, output) + 0.5 - centreOf(weighting, output);
+      const offset = first - nearestInput(weighting, output) + 0.5 - centreOf(weighting, output);
       for (let i = 0; i < count; i++) weights[i] = curve(kind, Math.abs((offset + i) / width));
     }
   }
@@ -136,18 +139,29 @@ function curve(kind: ResizeFilter, x: number): number {
   return (3 * (3 - 4 * third * third) * third * third) / (angle * angle);
 }
 
-/** The input at which an output's period starts. Counting from there, every period rounds alike. */
-function originOf({ period, shift }: Weighting, output: number): number {
-  return Math.floor(output / period) * shift;
+/** The input that an output's centre lies in. Input i covers [i, i + 1). */
+function nearestInput({ period, shift }: Weighting, output: number): number {
+  return quotient(2 * output + 1, shift, 2 * period);
 }
 
-/** Where an output lies among the inputs, counted from its origin. Input i covers [i, i + 1). */
+/**
+ * How far into its `nearestInput` an output's centre lies, from 0 to 1. Counting from there keeps its digits on an axis of any
+ * length, and makes every period round alike.
+ */
 function centreOf({ period, shift }: Weighting, output: number): number {
-  return ((output - Math.floor(output / period) * period + 0.5) * shift) / period;
+  return remainder(2 * output + 1, shift, 2 * period) / (2 * period);
 }
 
 /** floor(a × b / c), exactly. */
 function quotient(a: number, b: number, c: number): number {
   const product = a * b;
   return Number.isSafeInteger(product) ? Math.floor(product / c) : Number((BigInt(a) * BigInt(b)) / BigInt(c));
+}
+
+/** What `quotient` leaves over, exactly. */
+function remainder(a: number, b: number, c: number): number {
+  const product = a * b;
+  return Number.isSafeInteger(product)
+    ? product - Math.floor(product / c) * c
+    : Number((BigInt(a) * BigInt(b)) % BigInt(c));
 }

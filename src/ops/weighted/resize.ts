@@ -12,9 +12,9 @@ import { type Phases, finish } from "../../exec/jobs.js";
 import { FILTERS, type ResizeFilter, resampling } from "../../kernels/weights/weighting.js";
 import type { AnyArray, DTypeIn, Shaped } from "../../mosaic/mosaic-type.js";
 import { checkReal, checkRecipe } from "../convert/options.js";
-import { convertMove } from "../convert/task.js";
 import { runMove } from "../run-move.js";
 import { SUM_OPTIONS, type SumOptions, type SumRequest, checkSummable, sumPhases } from "./run.js";
+import { convertOrCopy } from "./tiles.js";
 
 /**
  * From n samples to m, output j is centred at c = (j + 0.5) × n / m. The other options are those of `convert`: `subtract` comes
@@ -110,7 +110,7 @@ export function* resizePhases(
     const recipe = checkRecipe(caller, options, lengths, source, target, "", true);
     source.checkAttached(caller, "source");
     target.checkAttached(caller, "target");
-    runMove(executor, caller, convertMove(source, target, recipe));
+    runMove(executor, caller, convertOrCopy(source, target, recipe));
   }
   return isFresh ? handleOf(target) : undefined;
 }

@@ -10,8 +10,9 @@ import type { Executor } from "../../exec/executor.js";
 import type { Phases } from "../../exec/jobs.js";
 import { elementCount } from "../../form/strides.js";
 import { type RealDType, fitsFloat32 } from "../../kernels/convert/conversion.js";
+import { mostTaps, resampling } from "../../kernels/weights/weighting.js";
 import { type Tolerance, findOverlap, readFirst } from "../../move/read-first.js";
-import { type ConvertOptions, checkRecipe, forPresentValues } from "../convert/options.js";
+import { type ConvertOptions, type Recipe, checkRecipe, forPresentValues } from "../convert/options.js";
 import { liesInPlace } from "../convert/task.js";
 import { canSend } from "../posted-views.js";
 import { wholePixels } from "./channels.js";
@@ -53,18 +54,21 @@ export interface SumRequest {
 const ELEMENT_COST = 0.4;
 /** A worker looks at every part for each tile, so a mosaic with more stays on the calling thread. */
 const MOST_POSTED_PARTS = 64;
+/** A longer sum is made in float64. In float32, adding up its chunks would lose more digits than summing each does. */
+const MOST_FLOAT32_TAPS = 2 ** 20;
 
 /** Checks the rest of the options, and then does the work. All that it reads counts as read first. */
 export function* sumPhases(executor: Executor, request: SumRequest): Phases<void> {
-  const { caller, target, axes, droppedAxis } = request;
+  const { caller, target, droppedAxis } = request;
   const { dtype, picks, loading, finishing } = checkConversions(request);
   request.source.checkAttached(caller, "source");
   target.checkAttached(caller, "target");
   for (const factor of loading.factors) factor.checkAttached(caller, "options");
   if (target.byteLength === 0) return;
 
-  const pixels = isMosaic(request.source) || loading.factors.length > 0 ? undefined : wholePixels(request.source, axes);
-  const source = pixels?.view ?? request.source;
+  const { distinct, axes } = withoutRepeats(request, loading);
+  const pixels = isMosaic(distinct) || loading.factors.length > 0 ? undefined : wholePixels(distinct, axes);
+  const source = pixels?.view ?? distinct;
   const sourceParts = partsOf(source);
   const targetParts = partsOf(target);
   const inputs = [...viewsOf(source), ...loading.factors, ...finishing.factors];
@@ -74,8 +78,8 @@ export function* sumPhases(executor: Executor, request: SumRequest): Phases<void
     input === 0 && axes.every(({ weighting }) => weighting.kind === "matrix") && areSamePlaces(source, target);
   const canPost = sourceParts.length + targetParts.length <= MOST_POSTED_PARTS;
   const cost = ELEMENT_COST * (elementCount(source.lengths) + elementCount(target.lengths));
-  const mustReach = [...inputs.filter((input) => !canSend(input)), ...targets].map(({ backing }) => backing);
-  const wanted = canPost ? executor.shareCount(cost, mustReach) : 1;
+  const written = targets.map(({ backing }) => backing);
+  const wanted = canPost && canSend(executor, inputs) ? executor.shareCount(cost, written) : 1;
   const shares = wanted > 1 && !findOverlap(inputs, targets, tolerates)?.endangered.length ? wanted : 1;
 
   const summed = DTYPES[dtype];
@@ -86,7 +90,7 @@ export function* sumPhases(executor: Executor, request: SumRequest): Phases<void
     sumBytes: summed.bytes,
     leastTiles: shares,
     wholeAxis: pixels?.channels.axis ?? -1,
-    mayList: (axis) => loading.factors.every(({ strides }) => strides[axis] === 0),
+    mayList: (axis) => areBroadcast(loading.factors, axis),
   });
   const sums = {
     source: parted(source),
@@ -118,7 +122,9 @@ function checkConversions(request: SumRequest): Pick<Sums, "dtype" | "picks" | "
   const mayWait = isNearest || (source.element.bytes === 1 && source.element.kind !== "float");
   const subtract = mayWait && passesThroughSums(request) ? undefined : options.subtract;
   const picks = subtract === undefined && isNearest;
-  const isSingle = precision === undefined && [source, target].every(({ dtype }) => fitsFloat32(dtype as RealDType));
+  const isShort = axes.every(({ weighting }) => mostTaps(weighting) <= MOST_FLOAT32_TAPS);
+  const isSingle =
+    precision === undefined && isShort && [source, target].every(({ dtype }) => fitsFloat32(dtype as RealDType));
   const element = picks ? source.element : isSingle ? DTYPES.float32 : DTYPES.float64;
   const loading = checkRecipe(caller, { subtract, axis }, source.lengths, source, { element }, "", true);
   const rest = {
@@ -136,6 +142,28 @@ function passesThroughSums({ caller, source, axes, options: { subtract, axis } }
   if (typeof subtract !== "object" || axis === undefined) return true;
   const along = checkAxis(caller, "axis", axis, source.lengths.length);
   return axes.every((each) => each.axis !== along);
+}
+
+/**
+ * The source with one input on each resampled axis whose inputs are all the same, and the weightings for that. A filter makes the
+ * same of one as of many, and a broadcast axis may be far too long to sum.
+ */
+function withoutRepeats(
+  { source, axes }: SumRequest,
+  loading: Recipe,
+): { distinct: AnyShaped; axes: readonly WeightedAxis[] } {
+  if (isMosaic(source)) return { distinct: source, axes };
+  const lengths = source.lengths.slice();
+  const shortened = axes.map(({ axis, weighting }) => {
+    if (weighting.kind === "matrix" || !areBroadcast([source, ...loading.factors], axis)) return { axis, weighting };
+    lengths[axis] = 1;
+    return { axis, weighting: resampling(weighting.kind, 1, weighting.outputs, false) };
+  });
+  return { distinct: source.withGeometry({ at: source.at, lengths, strides: source.strides }), axes: shortened };
+}
+
+function areBroadcast(views: readonly StridedView[], axis: number): boolean {
+  return views.every(({ strides }) => strides[axis] === 0);
 }
 
 function areSamePlaces(source: AnyShaped, target: AnyShaped): boolean {
@@ -158,7 +186,7 @@ function withInputs(sums: Sums, inputs: readonly StridedView[]): Sums {
   return { ...sums, source: { parts }, loading, finishing };
 }
 
-/** Of a part that is no constant, if there is one. */
+/** The view of the part that spans the most bytes, which is no constant unless all are. */
 function largestView(parts: readonly Part[]): StridedView | undefined {
   let largest: StridedView | undefined;
   for (const { view } of parts) if (!largest || view.byteSpan > largest.byteSpan) largest = view;

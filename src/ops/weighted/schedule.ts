@@ -41,7 +41,7 @@ export interface Circumstances {
   /** An axis that no tile may cut, or -1. */
   readonly wholeAxis: number;
   /** Whether an axis's inputs may be picked out before anything is subtracted from them. */
-  mayList(axis: number): boolean;
+  readonly mayList: (axis: number) => boolean;
 }
 
 /** A block and the next stay in the second-level cache. Smaller ones take more calls, and read more rows twice. */
@@ -50,21 +50,21 @@ const BLOCK_BYTES = 512 * 1024;
 const ALL_BLOCKS_BYTES = 3 * 1024 * 1024;
 /** A table has up to so many weights. With fewer, a long row is cut into more tiles; more would crowd the cache. */
 const MOST_WEIGHTS = 32 * 1024;
-/** Neighbouring tiles both read the inputs between them. With so many outputs each, that adds little. */
+/** Neighbouring tiles both read the inputs between them. With so many outputs each, that adds little unless the axis grows. */
 const LEAST_OUTPUTS = 8;
 /** A tile is not cut to rows of fewer bytes, which are slow to copy. Its inputs then come in chunks. */
 const LEAST_ROW_BYTES = 2048;
 /** Shorter gaps between the inputs that carry weight are read sooner than they are skipped. */
 const LEAST_SKIPPED_BYTES = 128;
+/** Starting a tile costs about as much as reading so many scattered elements. */
+const TILE_COST = 1024;
+/** A tile with fewer outputs in a row is slow to write, and so few tiles along an axis cost little. */
+const FEW_OUTPUTS = 64;
 
 export function scheduleOf(axes: readonly WeightedAxis[], circumstances: Circumstances): Schedule {
   const { lengths, sample } = circumstances;
   const order = orderOf(axes, sample);
-  const thin = axes
-    .filter((each) => isThin(each, sample))
-    .sort((a, b) => order.indexOf(b.axis) - order.indexOf(a.axis));
-  // A nest has one lookup, so only the innermost thin axis is listed. The tiles take one output at a time of the others.
-  const listed = thin.find(({ axis }) => circumstances.mayList(axis));
+  const { listed, single } = skippingOf(axes, order, circumstances);
   const passes = axes.map((each) => ({ ...each, taps: mostTaps(each.weighting), isListed: each === listed }));
   const gains = new Map(passes.map((pass) => [pass, gainOf(pass, order, lengths)]));
   passes.sort((a, b) => (gains.get(b) as number) - (gains.get(a) as number));
@@ -72,7 +72,7 @@ export function scheduleOf(axes: readonly WeightedAxis[], circumstances: Circums
   const blockBytes = Math.min(BLOCK_BYTES, 64 * Math.floor(ALL_BLOCKS_BYTES / (passes.length + 3) / 64));
   const longest = lengths.slice();
   for (const { axis, taps } of passes) {
-    const isSingle = taps > MOST_TAPS || thin.some((each) => each.axis === axis && each !== listed);
+    const isSingle = taps > MOST_TAPS || single.some((each) => each.axis === axis);
     longest[axis] = isSingle ? 1 : Math.min(lengths[axis], Math.floor(MOST_WEIGHTS / paddedTaps(taps)));
   }
   const schedule = { order, passes, lengths, tile: longest, blockBytes };
@@ -89,10 +89,36 @@ function orderOf(axes: readonly WeightedAxis[], { lengths, strides }: Strided): 
   return [...(mixed === undefined ? [] : [mixed]), ...outer, ...inner];
 }
 
+/**
+ * How the thin axes skip their inputs. A nest has one lookup, so only one is `listed`. Of those that are `single`, a tile has one
+ * output. Any others are read whole, since that costs less than so many small tiles.
+ */
+function skippingOf(
+  axes: readonly WeightedAxis[],
+  order: readonly number[],
+  { lengths, sample, mayList }: Circumstances,
+): { listed: WeightedAxis | undefined; single: WeightedAxis[] } {
+  const thin = axes.filter((each) => isThin(each, sample));
+  // The innermost is best to list, unless it has too few outputs to fill a tile.
+  const filling = ({ axis }: WeightedAxis): number => Math.min(lengths[axis], FEW_OUTPUTS);
+  const listed = thin
+    .filter(({ axis }) => mayList(axis))
+    .sort((a, b) => filling(b) - filling(a) || order.indexOf(b.axis) - order.indexOf(a.axis))
+    .at(0);
+  const repays = ({ axis, weighting }: WeightedAxis): boolean =>
+    lengths[axis] <= FEW_OUTPUTS || skippedInputs(weighting) * (elementCount(lengths) / lengths[axis]) >= TILE_COST;
+  return { listed, single: thin.filter((each) => each !== listed && repays(each)) };
+}
+
+/** The inputs between those of one output and the next, as a mean. It is negative where they share some. */
+function skippedInputs(weighting: Weighting): number {
+  return weighting.inputs / weighting.outputs - mostTaps(weighting);
+}
+
 /** Whether so many of an axis's inputs carry no weight that they are worth skipping. No two outputs then share an input. */
 function isThin({ axis, weighting }: WeightedAxis, { strides, lengths }: Strided): boolean {
   const taps = mostTaps(weighting);
-  const skipped = weighting.inputs / weighting.outputs - taps;
+  const skipped = skippedInputs(weighting);
   // The stride of a part that is one index long says nothing, and a broadcast axis may be far longer than memory.
   const stride = (lengths[axis] > 1 && Math.abs(strides[axis])) || LEAST_SKIPPED_BYTES;
   return weighting.kind !== "matrix" && skipped >= taps / 4 && skipped * stride >= LEAST_SKIPPED_BYTES;
@@ -121,12 +147,12 @@ function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles, wh
   const tile = schedule.tile.slice();
   const mostElements = Math.min(blockBytes / sumBytes, Math.ceil(elementCount(lengths) / leastTiles));
   const passOf = (axis: number): Pass | undefined => passes.find((pass) => pass.axis === axis);
-  /** About how many inputs a tile reads along an axis. */
+  /** About how many inputs a block has along an axis. */
   function inputsOf(axis: number): number {
     const pass = passOf(axis);
-    return pass
-      ? Math.min((tile[axis] - 1) * ratioOf(pass) + pass.taps, pass.isListed ? Infinity : pass.weighting.inputs)
-      : tile[axis];
+    if (!pass) return tile[axis];
+    if (pass.taps > MOST_TAPS) return MOST_TAPS;
+    return Math.min((tile[axis] - 1) * ratioOf(pass) + pass.taps, pass.isListed ? Infinity : pass.weighting.inputs);
   }
   function allFit(): boolean {
     let count = elementCount(tile);
@@ -140,20 +166,28 @@ function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles, wh
 
   // A tile has all the outputs of a matrix, since they share all their inputs.
   const cuttable = order.filter((axis) => axis !== wholeAxis && passOf(axis)?.weighting.kind !== "matrix");
-  for (const [position, axis] of cuttable.entries()) {
-    const pass = passOf(axis);
-    const least = pass && pass.taps > ratioOf(pass) ? LEAST_OUTPUTS : 1;
-    const innerBytes = loadedBytes * elementCount(cuttable.slice(position + 1).map(inputsOf));
-    while (!allFit() && tile[axis] > least && inputsOf(axis) * innerBytes > LEAST_ROW_BYTES)
-      tile[axis] = Math.max(Math.ceil(tile[axis] / 2), least);
+  /** Halves each axis in turn, down to its `least`, for as long as `goesOn`. That gets the axis and those inside it. */
+  function cut(least: (axis: number) => number, goesOn: (axes: readonly number[]) => boolean): void {
+    for (const [position, axis] of cuttable.entries())
+      while (tile[axis] > least(axis) && goesOn(cuttable.slice(position)))
+        tile[axis] = Math.max(Math.ceil(tile[axis] / 2), least(axis));
   }
-  // The inputs can come in chunks, but the tile itself must fit.
-  for (const axis of cuttable)
-    while (elementCount(tile) > mostElements && tile[axis] > 1) tile[axis] = Math.ceil(tile[axis] / 2);
+  const leastOf = (axis: number): number => leastOutputs(passOf(axis));
+  const isTooLarge = (): boolean => elementCount(tile) > mostElements;
+  cut(leastOf, (axes) => !allFit() && loadedBytes * elementCount(axes.map(inputsOf)) > LEAST_ROW_BYTES);
+  // The inputs can come in chunks, but the tile itself must fit: with short rows, or else by reading inputs many times.
+  cut(leastOf, (axes) => isTooLarge() && elementCount(axes.map((axis) => tile[axis])) >= 2 * FEW_OUTPUTS);
+  cut(() => 1, isTooLarge);
   // Tiles of whole periods share one table.
   for (const { axis, weighting } of passes)
     if (tile[axis] < lengths[axis] && tile[axis] > weighting.period) tile[axis] -= tile[axis] % weighting.period;
   return tile;
+}
+
+/** With fewer outputs along an axis, a tile would share most of its inputs with its neighbours, which each sum them again. */
+function leastOutputs(pass: Pass | undefined): number {
+  if (!pass || pass.taps <= ratioOf(pass)) return 1;
+  return Math.max(LEAST_OUTPUTS, Math.ceil(pass.taps / ratioOf(pass)));
 }
 
 export function tileCount({ lengths, tile }: Schedule): number {

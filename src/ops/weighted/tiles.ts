@@ -1,7 +1,7 @@
 // Works out weighted sums tile by tile. The engine loads a block of the source into scratch, each pass sums one of its axes
 // into the next block, and the engine converts the last block into the target.
 import { DTYPES, type DType, type DTypeInfo } from "../../core/dtypes.js";
-import { type AnyMosaic, type Part, boxOf } from "../../describe/shaped.js";
+import { type AnyMosaic, type AnyShaped, type Part, boxOf } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { indexAt } from "../../form/form.js";
@@ -14,10 +14,10 @@ import { workspaceFor } from "../../memory/home.js";
 import { scratchOf, stackBytes } from "../../memory/scratch.js";
 import type { Workspace } from "../../memory/workspace.js";
 import { accumulateTask } from "../../move/accumulating.js";
-import { moveOf, runEach } from "../../move/move.js";
+import { type Move, copyMove, moveOf, runEach } from "../../move/move.js";
 import { SOURCE } from "../../nest/axis.js";
 import type { Recipe } from "../convert/options.js";
-import { convertMove } from "../convert/task.js";
+import { convertMove, isPlain } from "../convert/task.js";
 import { rowsTask } from "../slices/rows.js";
 import { type Channels, wantedChannels } from "./channels.js";
 import { type Schedule, tileOrder } from "./schedule.js";
@@ -56,6 +56,17 @@ interface Box {
 /** Whether the first block can hold the source's elements as they are, given that the SIMD kernels run. */
 export function loadsAsIs(element: DTypeInfo, sums: DTypeInfo, loading: Recipe): boolean {
   return loading.factors.length === 0 && (element === sums || (sums === DTYPES.float32 && readsDirectly(element)));
+}
+
+/** As `convertMove`, but bools too keep their bits where there is nothing to convert, as "nearest" promises. */
+export function convertOrCopy<Side extends AnyShaped>(
+  source: Side,
+  target: Side,
+  recipe: Recipe,
+): Move<Side, StridedView> {
+  return source.element === target.element && isPlain(recipe)
+    ? copyMove(source, target)
+    : convertMove(source, target, recipe);
 }
 
 /** Does the tiles [first, end), in `tileOrder`. The executor runs each task at once. */
@@ -99,6 +110,8 @@ class Tiler {
   /** The elements of the first block, and of the later ones. */
   readonly #loaded: DTypeInfo;
   readonly #summed: DTypeInfo;
+  /** By level, the box that its block has. Along an axis that grows far, many tiles in a row need the same. */
+  readonly #held: (Box | undefined)[] = [];
   /** By level, as `#list` keeps them. */
   readonly #lists: { readonly first: number; readonly values: Float64Array }[] = [];
   /** Room for the entries of a lookup. */
@@ -145,6 +158,8 @@ class Tiler {
 
   /** Fills block number `level` with a box of the array as it is after so many passes. */
   #fill(level: number, box: Box): void {
+    if (isSameBox(this.#held[level], box)) return;
+    this.#held[level] = box;
     if (level === 0) return this.#load(box);
     const { passes, blockBytes } = this.#sums.schedule;
     const pass = passes[level - 1];
@@ -262,7 +277,7 @@ class Tiler {
   /** `corner` is where the two lie in the arrays that the recipe's factors have the shape of. */
   #convert(source: StridedView, target: StridedView, recipe: Recipe, corner: readonly number[]): void {
     const factors = recipe.factors.map((factor) => boxOf(factor, corner, source.lengths));
-    runEach(this.#executor, [moveOf(source, target, convertMove(source, target, recipe).action, factors)]);
+    runEach(this.#executor, [moveOf(source, target, convertOrCopy(source, target, recipe).action, factors)]);
   }
 
   #blockAt(number: number): number {
@@ -305,6 +320,10 @@ function partsIn({ parts, mosaic }: Parted, box: Box): readonly Part[] {
       });
   }
   return found;
+}
+
+function isSameBox(a: Box | undefined, b: Box): boolean {
+  return a?.corner.every((start, axis) => start === b.corner[axis] && a.lengths[axis] === b.lengths[axis]) ?? false;
 }
 
 /** How many of the ascending values are less than `limit`. */
