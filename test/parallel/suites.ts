@@ -6,6 +6,7 @@ export const POOL_SUITES = [
   "slices",
   "gathers",
   "conversions",
+  "quantisings",
   "mosaics",
   "bits",
   "reductions",
