@@ -9,6 +9,8 @@ import { convertAllOn, prepareAllOn } from "../src/ops/convert-all.js";
 import { convertOn, prepareConvertOn } from "../src/ops/convert/convert.js";
 import { copyOn } from "../src/ops/copy.js";
 import { cursorOn } from "../src/ops/cursor.js";
+import { histogramPhases } from "../src/ops/distribution/histogram.js";
+import { quantilePhases } from "../src/ops/distribution/quantile.js";
 import { fillOn } from "../src/ops/fill.js";
 import { packOn, unpackOn } from "../src/ops/pack.js";
 import { prepareOn } from "../src/ops/prepare.js";
@@ -41,6 +43,7 @@ const OPERATIONS = {
   dynamicUpdateSlice: dynamicUpdateSliceOn,
   fill: fillOn,
   gather: gatherOn,
+  histogram: finishing(histogramPhases),
   minMax: minMaxOn,
   mix: finishing(mixPhases),
   pack: packOn,
@@ -48,6 +51,7 @@ const OPERATIONS = {
   prepare: prepareOn,
   prepareAll: prepareAllOn,
   prepareConvert: prepareConvertOn,
+  quantile: finishing(quantilePhases),
   reduce: reduceOn,
   resize: finishing(resizePhases),
   scatter: scatterOn,

@@ -10,6 +10,7 @@ import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
 import { COPY } from "../kernels/copy/family.js";
 import { COPY_WASM } from "../kernels/copy/wasm.generated.js";
 import { GROUPS } from "../kernels/group/family.js";
+import { HISTOGRAM_WASM } from "../kernels/histogram/wasm.generated.js";
 import { INDEXED } from "../kernels/indexed/family.js";
 import { INDEXED_WASM } from "../kernels/indexed/wasm.generated.js";
 import { LISTS_WASM } from "../kernels/lists/wasm.generated.js";
@@ -22,6 +23,7 @@ import { WEIGHTS_WASM } from "../kernels/weights/wasm.generated.js";
 import { Backing } from "../memory/backing.js";
 import type { Binary } from "../memory/wasm.js";
 import type { Family } from "../nest/nest.js";
+import { SURVEY_SHARE } from "../ops/distribution/shares.js";
 import { REDUCE_SHARE } from "../ops/reduce/shares.js";
 import { SCAN_JOB } from "../ops/sparse/from-dense.js";
 import { DENSIFY } from "../ops/sparse/to-dense.js";
@@ -37,7 +39,7 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
     }),
 };
 
-export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SCAN_JOB, DENSIFY, SUM_SHARE];
+export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SCAN_JOB, DENSIFY, SUM_SHARE, SURVEY_SHARE];
 export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUPS, RECORDS, CONVERT, BITS, ACCUMULATE];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,
@@ -50,4 +52,5 @@ export const BINARIES: readonly Binary[] = [
   LISTS_WASM,
   MERGE_WASM,
   WEIGHTS_WASM,
+  HISTOGRAM_WASM,
 ];

@@ -10,6 +10,8 @@ import type { BitOptions } from "../ops/bits/checks.js";
 import type { MoveList } from "../ops/convert-all.js";
 import type { ConvertOptions } from "../ops/convert/options.js";
 import type { PackOptions } from "../ops/pack.js";
+import type { HistogramOptions } from "../ops/distribution/histogram.js";
+import type { QuantileOptions } from "../ops/distribution/quantile.js";
 import type { ReduceOp, ReduceOptions, ReducedDType } from "../ops/reduce/options.js";
 import type { GatherOptions, IndexInput, ScatterOptions } from "../ops/slices/gather.js";
 import type { SliceOptions, WindowOptions } from "../ops/slices/windows.js";
@@ -102,6 +104,11 @@ export interface Pool extends AsyncDisposable {
   ): Promise<void>;
   /** As `accumulate`. */
   accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): Promise<void>;
+  /** As `histogram`. It is split where the bins are few beside the elements. */
+  histogram(source: Shaped | PlainArray, options?: HistogramOptions): Promise<{ counts: Float64Array; edges: Float64Array }>;
+  /** As `quantile`. Each of its passes is split, if the source is large. */
+  quantile(source: Shaped | PlainArray, q: number, options?: QuantileOptions): Promise<number>;
+  quantile(source: Shaped | PlainArray, q: ArrayLike<number>, options?: QuantileOptions): Promise<Float64Array>;
   /** As `minMax`. It is split where the result is small beside the source. */
   minMax<D extends DType>(source: Shaped<D>, options?: ReduceOptions): Promise<{ min: View<D>; max: View<D> }>;
   minMax<A extends Shaped | ArrayBufferView>(

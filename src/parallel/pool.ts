@@ -10,6 +10,8 @@ import { packBitsOn, unpackBitsOn } from "../ops/bits/bits.js";
 import { convertAllOn } from "../ops/convert-all.js";
 import { convertOn } from "../ops/convert/convert.js";
 import { copyOn } from "../ops/copy.js";
+import { histogramPhases } from "../ops/distribution/histogram.js";
+import { quantilePhases } from "../ops/distribution/quantile.js";
 import { fillOn } from "../ops/fill.js";
 import { packOn, unpackOn } from "../ops/pack.js";
 import { type ReduceRequest, checkMinMax, checkReduce } from "../ops/reduce/requests.js";
@@ -50,6 +52,8 @@ export class ThreadPool implements Pool {
   readonly accumulate: Pool["accumulate"] = this.#plain("accumulate", accumulateOn);
   readonly minMax = this.#reducing("minMax", checkMinMax) as Pool["minMax"];
   readonly reduce: Pool["reduce"] = this.#reducing("reduce", checkReduce);
+  readonly histogram: Pool["histogram"] = this.#phased("histogram", histogramPhases);
+  readonly quantile = this.#phased("quantile", quantilePhases) as Pool["quantile"];
   readonly resize = this.#phased("resize", finishing(resizePhases)) as Pool["resize"];
   readonly mix = this.#phased("mix", mixPhases) as Pool["mix"];
   readonly countNonzeros: Pool["countNonzeros"] = this.#phased("countNonzeros", countPhases);

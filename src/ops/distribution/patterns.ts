@@ -1,0 +1,59 @@
+// A dtype of 8 or 16 bits has so few values that one pass can count each of them. All else follows from those counts.
+import type { DTypeInfo } from "../../core/dtypes.js";
+import { FRACTION_BITS, isShortFloat, shortFloatValue } from "../../core/floats.js";
+import type { Executor } from "../../exec/executor.js";
+import type { Phases } from "../../exec/jobs.js";
+import { elementCount } from "../../form/strides.js";
+import type { Sample } from "./sample.js";
+import { surveyed } from "./shares.js";
+
+/** How many elements have each value of a dtype, from the least value up. Those that are left out count as none. */
+export interface ValueCounts {
+  readonly counts: Float64Array;
+  /** The value that `counts[place]` is for. */
+  readonly valueAt: (place: number) => number;
+  /** Whether a NaN takes part. It is not in `counts`. */
+  readonly hasNaN: boolean;
+}
+
+/** Whether the source has enough elements to repay a pass over all the values of its dtype. */
+export function hasFewValues({ source: { element, lengths } }: Sample): boolean {
+  return element.bytes <= 2 && elementCount(lengths) >= 256 ** element.bytes / 4;
+}
+
+export function* countValues(executor: Executor, sample: Sample): Phases<ValueCounts> {
+  const { source, ignored, skipsNaN } = sample;
+  const { kind, bytes } = source.element;
+  const counts = yield* surveyed(executor, sample, { kind: "patterns", bytes });
+  const half = counts.length / 2;
+  if (kind === "signed" || kind === "float") {
+    // The patterns with the sign bit go first. Those of floats fall as their bits rise.
+    if (kind === "float") counts.subarray(half).reverse();
+    swapHalves(counts);
+  }
+  const valueAt = valuesOf(source.element, half);
+  let hasNaN = false;
+  if (kind === "float" || ignored.length > 0)
+    for (let place = 0; place < counts.length; place++) {
+      if (counts[place] === 0) continue;
+      const value = valueAt(place);
+      hasNaN ||= value !== value && !skipsNaN;
+      if (value !== value || ignored.includes(value)) counts[place] = 0;
+    }
+  return { counts, valueAt, hasNaN };
+}
+
+function swapHalves(counts: Float64Array): void {
+  for (let i = 0, half = counts.length >> 1; i < half; i++) {
+    const first = counts[i];
+    counts[i] = counts[half + i];
+    counts[half + i] = first;
+  }
+}
+
+function valuesOf({ name, kind }: DTypeInfo, half: number): ValueCounts["valueAt"] {
+  if (isShortFloat(name))
+    return (place) => shortFloatValue(place < half ? 2 * half - 1 - place : place - half, FRACTION_BITS[name]);
+  if (kind === "bool") return (place) => Math.min(place, 1);
+  return kind === "signed" ? (place) => place - half : (place) => place;
+}
