@@ -10,6 +10,7 @@ import {
   addMosaicConvert,
   addMosaicCopy,
 } from "./generate/mosaic-moves.js";
+import { addHistogram, addQuantile } from "./generate/distributions.js";
 import { addCopy, addCursor, addPack, addPackStream, addPrepared, addUnpack } from "./generate/moves.js";
 import { addAccumulate, addReduce } from "./generate/reductions.js";
 import { addDynamicSlice, addDynamicUpdate, addGather, addScatter } from "./generate/slices.js";
@@ -29,6 +30,7 @@ export const FAMILIES = {
   bits: [addUnpackBits, addPackBits],
   slices: [addDynamicSlice, addDynamicUpdate, addGather, addScatter],
   reductions: [addAccumulate, addReduce, addReduce],
+  distributions: [addHistogram, addQuantile],
   sparse: [addCountNonzeros, addToSparse, addToSparse, addToDense],
   weighted: [addResize, addResize, addMix],
 };

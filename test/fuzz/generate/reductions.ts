@@ -49,7 +49,7 @@ function anyQuarters(trial: Trial, dtype: string, shape: number[]) {
 }
 
 /** A view, or views laid end to end, with its elements' values in row-major order. */
-function anySource(trial: Trial, dtype: string, shape: number[]) {
+export function anySource(trial: Trial, dtype: string, shape: number[]) {
   const { random } = trial;
   const hasQuarters = random.chance(isFloat(dtype) ? 0.7 : 0.2);
   const viewOf = (own: number[]) =>
