@@ -34,7 +34,7 @@ export { prepare } from "./ops/prepare.js";
 export { accumulate } from "./ops/accumulate/accumulate.js";
 export type { ReduceOptions } from "./ops/reduce/options.js";
 export { type HistogramOptions, histogram } from "./ops/distribution/histogram.js";
-export { type QuantileOptions, quantile } from "./ops/distribution/quantile.js";
+export { quantile } from "./ops/distribution/quantile.js";
 export { minMax, reduce } from "./ops/reduce/reduce.js";
 export { gather, scatter } from "./ops/slices/gather.js";
 export type { OutOfRange } from "./ops/slices/out-of-range.js";

@@ -8,6 +8,7 @@ function addOne(pointer: usize): void {
   store<u32>(pointer, load<u32>(pointer) + 1);
 }
 
+
 @inline
 function countWords<W>(source: usize, count: usize, table: usize, apart: usize): void {
   const second = table + apart;
@@ -125,6 +126,7 @@ export function countBins(
   else countBinsOf<f32, f32>(source, count, table, apart, bins, low, high, step, ignored);
 }
 
+
 @inline
 function findBoundsOf<F>(source: usize, count: usize, leftOut: f64, bounds: usize): void {
   const ignored = v128.splat<F>(<F>leftOut);
@@ -147,6 +149,7 @@ export function findBounds(source: usize, count: usize, bytes: u32, ignored: f64
   if (bytes == 4) findBoundsOf<f32>(source, count, ignored, bounds);
   else findBoundsOf<f64>(source, count, ignored, bounds);
 }
+
 
 @inline
 function countDigitsOf<F>(

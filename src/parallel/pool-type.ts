@@ -105,7 +105,10 @@ export interface Pool extends AsyncDisposable {
   /** As `accumulate`. */
   accumulate(source: RegionLike, target: RegionLike, options: { op: "add" | "min" | "max" }): Promise<void>;
   /** As `histogram`. It is split where the bins are few beside the elements. */
-  histogram(source: Shaped | PlainArray, options?: HistogramOptions): Promise<{ counts: Float64Array; edges: Float64Array }>;
+  histogram(
+    source: Shaped | PlainArray,
+    options?: HistogramOptions,
+  ): Promise<{ counts: Float64Array; edges: Float64Array }>;
   /** As `quantile`. Each of its passes is split, if the source is large. */
   quantile(source: Shaped | PlainArray, q: number, options?: QuantileOptions): Promise<number>;
   quantile(source: Shaped | PlainArray, q: ArrayLike<number>, options?: QuantileOptions): Promise<Float64Array>;

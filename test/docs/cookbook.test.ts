@@ -277,6 +277,14 @@ recipe("raster with nodata", ({ stretch }) => {
   expect([...stretch(samples, [2, 2, 2], 1, -32768)]).toEqual([0, 0, 255, 51]);
 });
 
+recipe("percentile stretch", ({ percentileStretch }) => {
+  // Of these 101 values, the 2nd percentile is 10 and the 98th is 520.
+  const cells = Float32Array.of(-9999, NaN, -5000, 0, 10, 110, ...new Array(94).fill(310), 520, 600, 1e9);
+  const grey = [...percentileStretch(view(cells), -9999).toTypedArray()];
+  expect(grey).toEqual([0, 0, 0, 0, 0, 50, ...new Array(94).fill(150), 255, 255, 255]);
+  expect(percentileStretch(view(Int16Array.of(-1, -1)), -1).toArray()).toEqual([0, 0]);
+});
+
 recipe("colour map", ({ paint }) => {
   const colours = range(255).flatMap((level) => [level, 0, 254 - level, 255]);
   const cells = view(Float32Array.of(100, -9999, 354, NaN, 1e9, -5), { shape: [2, 3] });

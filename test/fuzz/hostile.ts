@@ -21,6 +21,8 @@ const TAKE_FRACTIONS = new Set([
   "ignore",
   "fill",
   "tolerance",
+  "range",
+  "quantile",
   "matrix",
 ]);
 const NEVER_NOTATION = ["", "a", "1:2:3:4", "::0", "1.5", "1:b", "--1", "0x1", "1e1", "..", "...:", "1,2"];

@@ -96,7 +96,12 @@ describe.for([undefined, "staged", "js"] as const)("on the path %s", (path) => {
         expect(api.quantile(of(1, NaN, 3), 1, { skipNaN: true })).toBe(3);
         expect(api.quantile(of(1, -NaN, 3), 1, { ignore: [3, NaN] })).toBe(1);
         expect(api.quantile(of(0, -0), 0.5, { ignore: 0 })).toBe(NaN);
-        expect([...api.quantile(of(-Infinity, 2, Infinity), [0, 0.1, 0.5, 1])]).toEqual([-Infinity, -Infinity, 2, Infinity]);
+        expect([...api.quantile(of(-Infinity, 2, Infinity), [0, 0.1, 0.5, 1])]).toEqual([
+          -Infinity,
+          -Infinity,
+          2,
+          Infinity,
+        ]);
       }
     expect([...api.quantile(new Int8Array(0), [0, 1])]).toEqual([NaN, NaN]);
     expect(api.quantile(Float64Array.of(-1.7e308, 1.7e308), 0.5)).toBe(0);
@@ -127,7 +132,10 @@ describe.for([undefined, "staged", "js"] as const)("on the path %s", (path) => {
 });
 
 test("more bins than scratch can hold", () => {
-  const { counts } = histogram(Float32Array.from({ length: 2 ** 21 }, (_, i) => i), { bins: 2 ** 21, range: [0, 2 ** 21] });
+  const { counts } = histogram(
+    Float32Array.from({ length: 2 ** 21 }, (_, i) => i),
+    { bins: 2 ** 21, range: [0, 2 ** 21] },
+  );
   expect(counts.every((count) => count === 1)).toBe(true);
 });
 
@@ -140,7 +148,12 @@ test("the passes over the source are few, whatever the values and however many q
   }
   const doubles = noise(2 ** 17);
   const many = noise(20_000, 5).map(Math.abs);
-  expect(passes(Int16Array.from(doubles, (x) => x * 3e4), many)).toBe(1);
+  expect(
+    passes(
+      Int16Array.from(doubles, (x) => x * 3e4),
+      many,
+    ),
+  ).toBe(1);
   expect(passes(Float32Array.from(doubles), [0.02, 0.98])).toBeLessThanOrEqual(3);
   expect(passes(new Float32Array(2 ** 17).fill(3), many)).toBe(2);
   expect(passes(new Float64Array(2 ** 17).fill(3), many)).toBe(4);
@@ -182,7 +195,7 @@ describe("in shares", () => {
   /** Runs the phases on this thread, calls `between` after each, and gives the number of shares in each. */
   function sharesOf(phases: Phases<unknown>, between = () => {}) {
     const counts: number[] = [];
-    for (let next = phases.next(); !next.done; ) {
+    for (let next = phases.next(); !next.done;) {
       const { job, arrays, inputs } = next.value;
       const outputs = inputs.map((input) => job.run(input, arrays));
       counts.push(inputs.length);
@@ -209,14 +222,17 @@ describe("on a pool", async () => {
   const pool = await splittingPool(2);
   afterAll(() => pool.close());
 
-  test.for(["uint8", "int16", "float32", "int64"] as const)("%s, with parts that only the caller reaches", async (dtype) => {
-    const data = view(pool.arena.alloc(dtype, 2_200_000));
-    convert(view(noise(2_200_000)), data, { scale: 100, bias: 110 });
-    const own = convert(view(Float32Array.of(250, 3)), dtype);
-    const source = concat([data.flip(0), own, data.slice("5:6").broadcastTo([70_000])]);
-    const ignore = [3, 100];
-    expect(await pool.histogram(source, { ignore })).toEqual(histogram(source, { ignore }));
-    expect(await pool.quantile(source, Q, { ignore })).toEqual(quantile(source, Q, { ignore }));
-    expect(await pool.quantile(source, 1)).toBe(250);
-  });
+  test.for(["uint8", "int16", "float32", "int64"] as const)(
+    "%s, with parts that only the caller reaches",
+    async (dtype) => {
+      const data = view(pool.arena.alloc(dtype, 2_200_000));
+      convert(view(noise(2_200_000)), data, { scale: 100, bias: 110 });
+      const own = convert(view(Float32Array.of(250, 3)), dtype);
+      const source = concat([data.flip(0), own, data.slice("5:6").broadcastTo([70_000])]);
+      const ignore = [3, 100];
+      expect(await pool.histogram(source, { ignore })).toEqual(histogram(source, { ignore }));
+      expect(await pool.quantile(source, Q, { ignore })).toEqual(quantile(source, Q, { ignore }));
+      expect(await pool.quantile(source, 1)).toBe(250);
+    },
+  );
 });

@@ -21,6 +21,11 @@ test("resize and mix stay out of the bundles that do not name them", () => {
   expect(marks("view, convert, prepareConvert, convertAll, gather, reduce")).toEqual([false, false, false, false]);
 });
 
+test("only histogram and quantile bring their kernels", () => {
+  const hasKernels = (names: string) => bundled(`export { ${names} } from "restride";`).includes("countDigits");
+  expect(["convert, reduce, minMax", "histogram", "quantile"].map(hasKernels)).toEqual([false, true, true]);
+});
+
 test("a bundle of RestrideError holds that class alone", () => {
   expect(gzippedBytes("RestrideError")).toBeLessThan(300);
 });

@@ -37,6 +37,8 @@ test("large work in its arena goes to the workers, and small work and other arra
     () => pool.dynamicSlice(source, { start: 5, size: 2048, ring: true, into: target }),
     () => pool.resize(source.slice({ stop: 1500 }), target),
     () => pool.mix(source.reshape([-1, 2]), target.reshape([-1]).slice({ step: 2 }), { matrix: [1, 1] }),
+    () => pool.histogram(source),
+    () => pool.quantile(source, 0.5),
     () => pool.countNonzeros(dense),
     () => pool.toSparse(dense, { into }),
   ]) {

@@ -35,3 +35,7 @@ test("a layout of ten million indices takes ten times the memory of one of a mil
 test("streams need no memory in proportion to their length", async () => {
   expect(await measure("stream")).toBeLessThan(64 * MiB);
 });
+
+test("the percentiles of 100 million floats are found without a copy of them", async () => {
+  expect(await measure("quantiles", 1e8)).toBeLessThan(24 * MiB);
+});

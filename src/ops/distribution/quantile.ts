@@ -58,7 +58,8 @@ function checkFraction(caller: string, name: string, q: unknown): number {
 function checkFractions(caller: string, q: unknown): Float64Array {
   const list = checkList(caller, "q", q);
   const { length } = list;
-  if (length > MOST_QUANTILES) fail("LIMIT", caller, `\`q\` must have at most ${MOST_QUANTILES} entries, got ${length}`);
+  if (length > MOST_QUANTILES)
+    fail("LIMIT", caller, `\`q\` must have at most ${MOST_QUANTILES} entries, got ${length}`);
   return new Float64Array(length).map((_, i) => checkFraction(caller, `q[${i}]`, list[i]));
 }
 
@@ -78,7 +79,7 @@ function* quantilesOf(executor: Executor, sample: Sample, fractions: Float64Arra
 /** The first index of a value that an ascending list holds. */
 function indexIn(list: Float64Array, value: number): number {
   let first = 0;
-  for (let last = list.length - 1; first < last; ) {
+  for (let last = list.length - 1; first < last;) {
     const middle = (first + last) >> 1;
     if (list[middle] < value) first = middle + 1;
     else last = middle;

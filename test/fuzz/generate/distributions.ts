@@ -11,7 +11,8 @@ function anySample(trial: Trial) {
   const { random } = trial;
   const dtype = random.pick(REAL_DTYPES);
   const { call: source, values } = anySource(trial, dtype, anyShape(random, trial.budget));
-  const anyValue = () => random.pick([values[random.below(values.length + 1)] ?? 1, values[0] ?? 2, 0, NaN, 0.1, 2 ** 32]);
+  const anyValue = () =>
+    random.pick([values[random.below(values.length + 1)] ?? 1, values[0] ?? 2, 0, NaN, 0.1, 2 ** 32]);
   const ignore = random.pick([undefined, undefined, anyValue(), Array.from({ length: random.below(5) }, anyValue)]);
   return { dtype, source, values, ignore, anyValue };
 }

@@ -12,6 +12,7 @@ import {
   iovec,
   pack,
   packStream,
+  quantile,
   region,
   toDense,
   toSparse,
@@ -121,6 +122,17 @@ const MEASURES = {
     const layout = indexedBlock("float32", { blockLength: 3, displacements });
     const bytes = (await used()) - before;
     return layout.size === 12 * displacements.length ? bytes : NaN;
+  },
+
+  /** What the process grows by at most, for the percentiles of `count` different floats, and then of equal ones. */
+  quantiles(count: number) {
+    const data = new Float32Array(count);
+    for (let i = 0; i < count; i++) data[i] = ((i * 7919) % count) / count;
+    const q = Array.from({ length: 101 }, (_, i) => i / 100);
+    const before = process.resourceUsage().maxRSS;
+    const isRight = quantile(data, q).every((value, i) => Math.abs(value - q[i]) < 1e-7);
+    const areEqual = quantile(data.fill(7), q).every((value) => value === 7);
+    return isRight && areEqual ? 1024 * (process.resourceUsage().maxRSS - before) : NaN;
   },
 
   /** What the process grows by at most, while a strided 256 MiB goes through streams. */
