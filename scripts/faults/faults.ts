@@ -17,12 +17,7 @@ export const FAULTS: readonly Fault[] = [
     "rows--, source += sourcePitch,",
     "rows--,",
   ),
-  fault(
-    "the index check skips two lanes",
-    "assembly/lists/index.ts",
-    "most, most, 2, 3, 0, 1",
-    "most, most, 2, 1, 0, 1",
-  ),
+  fault("the index check skips a vector", "assembly/lists/bounds.ts", "v128.max<Entry>(first, second)", "first"),
   fault(
     "items of 33 bytes lose a byte",
     "assembly/copy/sweep.ts",
@@ -147,10 +142,10 @@ export const FAULTS: readonly Fault[] = [
   fault("a weight of 0 lets a NaN through", "assembly/weights/index.ts", "f32x4.ne(weights, zero)", "i32x4.splat(-1)"),
   fault("pairs that are apart are loaded as one run", "assembly/weights/index.ts", "== 2 * output;", ">= 2 * output;"),
   fault(
-    "a tile at the end of an axis takes the weights of one inside",
+    "tiles share weights although they are not whole periods apart",
     "src/kernels/weights/table.ts",
-    "< weighting.inputs",
-    "<= weighting.inputs",
+    "(firstOutput % weighting.period)",
+    "0",
   ),
   fault("a chunk of a long sum replaces those before it", "src/ops/weighted/tiles.ts", "start > first)", "false)"),
   fault(

@@ -89,6 +89,8 @@ describe("values", { timeout: 60_000 }, () => {
     expectResized(samples("uint8", [61, 47]), [640, 517], { filter });
     // Along one long axis the weights repeat, and tiles share them.
     expectResized(samples("int16", [147 * 400]), [160 * 400], { filter });
+    // Here they never repeat.
+    expectResized(samples("uint8", [100_003]), [90_001], { filter });
   });
 
   test("the rows of a wide tile may come in chunks", () => {
