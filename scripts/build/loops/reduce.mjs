@@ -78,7 +78,7 @@ for (; left > 0; left--) { ${one} }
 }
 
 /**
- * One entry of `Folds`: sum, minimum, maximum and range, as src/kernels/reduce/folding.ts numbers them, and then the sum
+ * One entry of `Folds`: sum, minimum, maximum, range and count, as src/kernels/reduce/folding.ts numbers them, and then the sum
  * across rows.
  * @type {(dtype: DTypeInfo) => string[]}
  */
@@ -89,6 +89,8 @@ function folds(dtype) {
     place: "to",
     take: (value) => `if (!filters || ${passesFilter(dtype, value)}) sum += ${value};`,
   };
+  /** @type {Total} */
+  const count = { name: "taken", place: "to", take: (value) => `if (${passesFilter(dtype, value)}) taken++;` };
   // A 64-bit integer is summed as two 32-bit halves, by the loops of those dtypes.
   const isSummed = !isBigInt(dtype);
   return [
@@ -96,6 +98,7 @@ function folds(dtype) {
     alongRows([bound(dtype, "min", "to")]),
     alongRows([bound(dtype, "max", "to")]),
     alongRows([bound(dtype, "min", "to"), bound(dtype, "max", "to + apart")]),
+    isSummed && alongRows([count]),
     isSummed && sumAcrossRows(),
   ].map((body) => (body ? asFold(dtype, body) : "undefined"));
 }

@@ -3,7 +3,7 @@ import { DTYPES } from "../../core/dtypes.js";
 import { VECTOR } from "../../core/sizes.js";
 import { type Axis, axis, takeLoop, takeRow } from "../../nest/axis.js";
 import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
-import { type Filter, type Folding, SUM, totalType } from "./folding.js";
+import { COUNT, type Filter, type Folding, SUM, isAdded, totalType } from "./folding.js";
 import { REDUCE_WASM } from "./wasm.generated.js";
 
 interface Columns extends Folding {
@@ -31,9 +31,10 @@ const SIMD_FOLD: Kernel<Columns> = {
         planes.count,
         planes.source,
         planes.target,
-        kind,
+        kind === COUNT ? SUM : kind,
         DTYPES[dtype].code,
         Number(filters),
+        Number(kind === COUNT),
         Number(filter?.skipsNaN ?? false),
         typeof ignored === "bigint" ? Number(BigInt.asUintN(32, ignored)) : ignored,
         typeof ignored === "bigint" ? Number(ignored >> 32n) : 0,
@@ -57,7 +58,7 @@ const BAND_BYTES = 4096;
 const STREAMS = 8;
 
 /**
- * Plans a sum, a minimum or a maximum. Undefined unless the innermost axes are kept, not reduced, and make a contiguous
+ * Plans a sum, a count, a minimum or a maximum. Undefined unless the innermost axes are kept, not reduced, and make a contiguous
  * run on both sides, of at least a vector in the source.
  */
 export function planColumns(tile: readonly Axis[], { kind, dtype, filters }: Folding): Step | undefined {
@@ -72,7 +73,7 @@ export function planColumns(tile: readonly Axis[], { kind, dtype, filters }: Fol
   const band = Math.max(STREAMS, Math.min(LONGEST_BAND, 4 * Math.floor(BAND_BYTES / 4 / bytes)));
 
   const bands = Math.ceil(rows.count / band);
-  const columnCost = rows.count * (kind === SUM ? 0.6 : 0.4) + bands * (1 + (0.5 * totalWidth) / width);
+  const columnCost = rows.count * (isAdded(kind) ? 0.6 : 0.4) + bands * (1 + (0.5 * totalWidth) / width);
   const cost = planes.count * (2 * bands + Math.ceil(bytes / VECTOR) * columnCost);
   const params = { kind, dtype, filters, apart: 0, bytes, rows, band, planes };
   return repeatAll(rest, call(SIMD_FOLD, params, cost, `reduction of rows of ${bytes} bytes`, [rows, planes]));

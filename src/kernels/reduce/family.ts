@@ -13,7 +13,7 @@ import type { NativeDType } from "../accumulate/js.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
 import { planColumns } from "./columns.js";
-import { type Folding, MAX, MIN, RANGE, identityOf, totalType } from "./folding.js";
+import { COUNT, type Folding, SUM, identityOf, pairOf, totalType } from "./folding.js";
 import { fillTotals, planRows } from "./js.js";
 
 interface ReduceOp extends Op, Folding {}
@@ -55,7 +55,7 @@ function cellsOf({ kind, dtype, apart }: Folding): Cell[] {
   const total = cell("update", DTYPES[totalType(kind, dtype)].bytes);
   return [
     cell("read", DTYPES[dtype].bytes),
-    kind === RANGE ? { ...total, high: apart + total.high, hasGaps: true } : total,
+    pairOf(kind) ? { ...total, high: apart + total.high, hasGaps: true } : total,
   ];
 }
 
@@ -89,11 +89,12 @@ function planSimplified<S extends Step | undefined>(
   return (step && shifted(step, offsets)) as S;
 }
 
-/** Reduces the source where it lies. A range takes two passes over the tile: the minimum, and then the maximum. */
+/** Reduces the source where it lies. A range or a mean takes two passes over the tile, one for each of its totals. */
 function planInPlace(axes: readonly Axis[], folding: Folding): Step | undefined {
-  if (folding.kind !== RANGE) return cheaper(planColumns(axes, folding), planPartials(axes, folding));
-  const [least, most] = [MIN, MAX].map((kind) => planInPlace(axes, { ...folding, kind }));
-  return least && most && series([placedAt(least, [0, 0]), placedAt(most, [0, folding.apart])]);
+  const pair = pairOf(folding.kind);
+  if (!pair) return cheaper(planColumns(axes, folding), planPartials(axes, folding));
+  const [first, second] = pair.map((kind) => planInPlace(axes, { ...folding, kind }));
+  return first && second && series([placedAt(first, [0, 0]), placedAt(second, [0, folding.apart])]);
 }
 
 /**
@@ -167,7 +168,11 @@ function planJoined(
   const steps = [
     placedAt(call(START, start, 30 + bytes / 30, `start of ${start.count} totals`, []), [0, 0], [SOURCE, SCRATCH]),
     placedAt(columns, [0, 0], [SOURCE, SCRATCH]),
-    placedAt(planTile(second, { ...folding, dtype: total, filters: false }), [0, 0], [SCRATCH, TARGET]),
+    placedAt(
+      planTile(second, { ...folding, kind: kind === COUNT ? SUM : kind, dtype: total, filters: false }),
+      [0, 0],
+      [SCRATCH, TARGET],
+    ),
   ];
   const done = rows * joined;
   if (done < along.count)

@@ -6,7 +6,7 @@ import { type Kernel, type Step, call, cheaper, placedAt, repeatAll, series } fr
 import { planStrided } from "../accumulate/family.js";
 import { type NativeDType, slownessOf } from "../accumulate/js.js";
 import { INT32_BYTES } from "../copy/runs.js";
-import { type Filter, type Folding, MAX, MIN, RANGE, SUM, totalType } from "./folding.js";
+import { COUNT, type Filter, type Folding, MAX, MEAN, MIN, RANGE, SUM, isAdded, totalType } from "./folding.js";
 import { FOLDS } from "./loops.generated.js";
 
 /** Combines each of `rows` rows of `count` elements into one total. Addresses and strides count elements. */
@@ -26,7 +26,7 @@ type Fold<Value> = (
   skipsNaN: boolean,
 ) => void;
 
-/** For each dtype and kind. 64-bit integers have no sums. */
+/** For each dtype and kind. 64-bit integers have no sums or counts. */
 export type Folds = { readonly [D in NativeDType]: readonly (Fold<ArrayOf<D>[number]> | undefined)[] };
 
 /**
@@ -35,8 +35,8 @@ export type Folds = { readonly [D in NativeDType]: readonly (Fold<ArrayOf<D>[num
  */
 export type FindEmpty = (totals: ArrayLike<number | bigint>, from: number, end: number, apart: number) => number;
 
-/** In `Folds`, the index after the four kinds: the loop that sums with the kept axis innermost. */
-const SUM_ACROSS = 4;
+/** In `Folds`, the index after the first five kinds: the loop that sums with the kept axis innermost. */
+const SUM_ACROSS = 5;
 
 interface FoldRows extends Folding {
   /** An index into a dtype's list in `Folds`. */
@@ -77,6 +77,10 @@ const JS_FOLD: Kernel<FoldRows> = {
 
 /** Plans a tile in JavaScript. The inner loop goes along a reduced axis, or along a kept one where that is cheaper. */
 export function planRows(tile: readonly Axis[], folding: Folding): Step {
+  if (folding.kind === MEAN) {
+    const [sums, counts] = [SUM, COUNT].map((kind) => planRows(tile, { ...folding, kind }));
+    return series([placedAt(sums, [0, 0]), placedAt(counts, [0, folding.apart])]);
+  }
   const reduced = tile.filter((each) => each.target === 0);
   const inner = reduced.length ? takeLoop(reduced) : axis(1, 0, 0);
   const rest = tile.filter((each) => each !== inner);
@@ -93,7 +97,7 @@ export function planRows(tile: readonly Axis[], folding: Folding): Step {
 
   // A minimum or a maximum costs more for each row: it changes often in the first values, so its branch is hard to
   // predict.
-  const rowCost = kind === SUM ? 2.5 + 0.5 * inner.count : (5 + 0.7 * inner.count) * (kind === RANGE ? 1.5 : 1);
+  const rowCost = isAdded(kind) ? 2.5 + 0.5 * inner.count : (5 + 0.7 * inner.count) * (kind === RANGE ? 1.5 : 1);
   const along = fold(kind, outer.count * rowCost);
   if (filters || outer.target === 0) return repeatAll(rest, along);
   const bound = (combination: number): Step =>

@@ -1,15 +1,18 @@
 // Reduces on one thread, a block of the result at a time. A block's totals lie in scratch until they are complete.
-import { DTYPES } from "../../core/dtypes.js";
-import { type AnyShaped, boxOf, partsOf } from "../../describe/shaped.js";
-import { elementCount } from "../../form/strides.js";
+import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
+import { boxOf } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
+import { elementCount } from "../../form/strides.js";
+import { findsPlace } from "../../kernels/reduce/folding.js";
 import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
 import { forEachBox } from "./boxes.js";
 import { foldPart } from "./fold.js";
+import { BEST_WINDOW_BYTES } from "./places.js";
 import { type Work, writeResults } from "./results.js";
-import { APART, PLANE_BYTES, type Tally, Totals, tallyFor, termCount } from "./totals.js";
+import { type Terms, partsOfTerms } from "./split-axes.js";
+import { APART, PLANE_BYTES, type Tally, Totals, comparedType, tallyFor, termCount } from "./totals.js";
 
 /**
  * Where each total takes at least this many elements, the totals are revisited often, and blocks have
@@ -19,6 +22,8 @@ import { APART, PLANE_BYTES, type Tally, Totals, tallyFor, termCount } from "./t
 const MANY_ELEMENTS = 16;
 /** Higher overflows the first-level cache; lower makes more blocks, with shorter runs in the source. */
 const SMALL_PLANE_BYTES = 32 * 1024;
+/** A block of "argmin" or "argmax" has room for so many totals. With fewer, planes would be read in short runs. */
+const LEAST_PLACES = 512;
 
 export function reduceInto({ now }: Executor, work: Work): void {
   const { source, reduction, results } = work;
@@ -44,9 +49,10 @@ export function forEachBlock(
   if (elementCount(lengths) === 0) return;
   const count = termCount(source.lengths, reduction);
   const { backing: near, strides: order } = source instanceof StridedView ? source : (largestPart(source) ?? result);
-  const scratch = scratchOf(workspaceFor([near], source.byteLength));
-  const context = { executor, caller, tally, filter: reduction.filter, scratch };
-  const most = (count < MANY_ELEMENTS ? PLANE_BYTES : SMALL_PLANE_BYTES) / DTYPES[tally.dtype].bytes;
+  const workspace = workspaceFor([near], source.byteLength);
+  const scratch = scratchOf(workspace);
+  const context = { executor, caller, reduction, tally, workspace, scratch };
+  const most = mostTotals(source.element, tally, count);
   const isWhole = elementCount(lengths) <= most;
 
   function foldBlock(corner: readonly number[], block: readonly number[], totals: Totals): void {
@@ -72,10 +78,19 @@ export function forEachBlock(
   );
 }
 
+/** How many totals a block has, if each takes `terms` elements. */
+function mostTotals(element: DTypeInfo, { kind, dtype }: Tally, terms: number): number {
+  const most = (terms < MANY_ELEMENTS ? PLANE_BYTES : SMALL_PLANE_BYTES) / DTYPES[dtype].bytes;
+  if (!findsPlace(kind)) return most;
+  // Each window ends with a merge of the block, so it should have all of a total's elements, or else many.
+  const fitting = Math.floor(BEST_WINDOW_BYTES / DTYPES[comparedType(element)].bytes / terms);
+  return Math.min(Math.max(fitting, LEAST_PLACES), most);
+}
+
 /** The part with the most bytes, leaving out constants. */
-function largestPart(source: AnyShaped): StridedView | undefined {
+function largestPart(source: Terms): StridedView | undefined {
   let largest: StridedView | undefined;
-  for (const { view, slot } of partsOf(source))
+  for (const { view, slot } of partsOfTerms(source))
     if (slot >= 0 && view.byteLength > (largest?.byteLength ?? 0)) largest = view;
   return largest;
 }

@@ -2,30 +2,19 @@
 import { DTYPES } from "../../core/dtypes.js";
 import { boxOf } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
-import type { Executor } from "../../exec/executor.js";
 import { elementCount } from "../../form/strides.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
 import { reduceNest } from "../../kernels/reduce/family.js";
-import { type Filter, SUM } from "../../kernels/reduce/folding.js";
-import type { Scratch } from "../../memory/scratch.js";
-import { copyApart, runEach } from "../../move/move.js";
+import { COUNT, type Filter, type Folding, SUM, findsPlace, isAdded } from "../../kernels/reduce/folding.js";
+import type { Backing } from "../../memory/backing.js";
 import { type ElementType, stridedTask } from "../../move/tasks.js";
 import type { Axis } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
-import { checkRecipe } from "../convert/options.js";
-import { convertMove } from "../convert/task.js";
 import { denseAs, forEachBox } from "./boxes.js";
+import { type FoldContext, convertView, loadWindow } from "./context.js";
 import { MOST_UNCARRIED } from "./digits.js";
-import { APART, type Tally, Totals, readType } from "./totals.js";
-
-/** What all the steps of one reduction share. The executor runs each task at once. */
-export interface FoldContext {
-  readonly executor: Executor;
-  readonly caller: string;
-  readonly tally: Tally;
-  readonly filter: Filter | undefined;
-  readonly scratch: Scratch;
-}
+import { foldPlaces } from "./places.js";
+import { APART, Totals, readType } from "./totals.js";
 
 /**
  * A view that the kernels cannot read is converted this many elements at a time. Higher overflows the cache; lower
@@ -38,13 +27,7 @@ const WINDOW = 32 * 1024;
  */
 const MOST_REPEATED = 16 * 1024;
 
-/** The two have one shape, and do not overlap. */
-export function convertView(executor: Executor, caller: string, source: StridedView, target: StridedView): void {
-  if (source.element === target.element) copyApart(executor, source, target);
-  else runEach(executor, [convertMove(source, target, checkRecipe(caller, {}, source.lengths, source, target))]);
-}
-
-/** Adds a part's view to the totals. `corner` is its place in the source, which is ignored on the reduced axes. */
+/** Adds a part's view to the totals. `corner` is its place in the box of the source that the totals are for. */
 export function foldPart(context: FoldContext, view: StridedView, totals: Totals, corner: readonly number[]): void {
   const { strides } = totals.planes[0];
   const count = elementCount(view.lengths);
@@ -53,7 +36,8 @@ export function foldPart(context: FoldContext, view: StridedView, totals: Totals
     view = view.withGeometry({ at: view.at, lengths, strides: view.strides });
   }
   const times = count / elementCount(view.lengths);
-  if (context.tally.kind !== SUM || times === 1) return foldView(context, view, totals, corner);
+  if (findsPlace(context.tally.kind)) return foldPlaces(context, view, totals, corner);
+  if (!isAdded(context.tally.kind) || times === 1) return foldView(context, view, totals, corner);
 
   const { tally, executor, scratch } = context;
   const kept = view.lengths.map((length, i) => (strides[i] ? length : 1));
@@ -79,24 +63,36 @@ export function foldPart(context: FoldContext, view: StridedView, totals: Totals
 }
 
 function foldView(context: FoldContext, view: StridedView, totals: Totals, corner: readonly number[]): void {
-  const { executor, caller, scratch, tally, filter } = context;
+  const { scratch, tally } = context;
+  const { filter } = context.reduction;
   const element = DTYPES[readType(view.element)];
-  const isSplit = tally.hasDigits && element.bytes === 8;
-  const isReadable = element === view.element && isAlignedLittle(view) && !isSplit;
+  const isSplit = isAdded(tally.kind) && element.bytes === 8 && element.kind !== "float";
+  const isReadable = element === view.element && isAlignedLittle(view) && !isSplit && !filter?.others.length;
   const planes = totals.planes.map((plane) => boxOf(plane, corner, view.lengths));
-  if (isReadable && !tally.hasDigits) return runFold(context, view, planes[0], filter);
+  if (isReadable && !tally.hasDigits) return runFold(context, tally.kind, view, planes[0], filter);
 
   scratch.borrow(isReadable ? 0 : WINDOW * element.bytes, (backing, at) =>
     forEachBox(view.lengths, view.strides, isReadable ? MOST_UNCARRIED : WINDOW, (place, lengths) => {
       const box = boxOf(view, place, lengths);
       const window = isReadable ? box : denseAs(view.strides, lengths, element, backing, at);
-      if (!isReadable) convertView(executor, caller, box, window);
+      const plane = (index: number): StridedView => boxOf(planes[index], place, lengths);
+      if (isSplit && tally.kind !== SUM) countLongs(context, box, plane(planes.length - 1), backing, at);
+      if (isSplit && tally.kind === COUNT) return;
+      if (!isReadable) loadWindow(context, box, window);
       totals.makeRoom(elementCount(lengths));
-      if (!isSplit) return runFold(context, window, boxOf(planes[0], place, lengths), filter);
+      if (!isSplit) return runFold(context, tally.kind, window, plane(0), filter);
       if (filter) zeroMatches(backing.elements("int32"), at / 4, elementCount(lengths), filter.ignored as bigint);
-      halvesOf(window).forEach((half, i) => runFold(context, half, boxOf(planes[i], place, lengths), undefined));
+      halvesOf(window).forEach((half, i) => runFold(context, SUM, half, plane(i), undefined));
     }),
   );
+}
+
+/** The kernels cannot count 64-bit integers. So they count floats, from `at` on, that are NaN where those are ignored. */
+function countLongs(context: FoldContext, box: StridedView, counts: StridedView, scratch: Backing, at: number): void {
+  const { executor, caller, reduction } = context;
+  const floats = denseAs(box.strides, box.lengths, DTYPES.float64, scratch, at);
+  convertView(executor, caller, box, floats, { ignore: reduction.ignore });
+  runFold(context, COUNT, floats, counts, { ignored: NaN, skipsNaN: true, others: [] });
 }
 
 /** The low and the high words of little-endian 64-bit integers. They are summed as the first two digits. */
@@ -122,18 +118,15 @@ function isAlignedLittle({ element, bigEndian, byteOffset, lengths, strides }: S
 
 function runFold(
   { executor, tally }: FoldContext,
+  kind: number,
   view: StridedView,
   totals: StridedView,
   filter: Filter | undefined,
 ): void {
-  const settings = { kind: tally.kind, filters: filter !== undefined };
+  const settings = { kind, filters: filter !== undefined, apart: (tally.planes.length - 1) * APART };
   executor.run(stridedTask(foldNest, settings, view.lengths, [view, totals], { argument: filter }));
 }
 
-function foldNest(
-  axes: Axis[],
-  [{ element }]: readonly ElementType[],
-  { kind, filters }: { kind: number; filters: boolean },
-): Nest {
-  return reduceNest(axes, { kind, dtype: element.name as NativeDType, filters, apart: APART });
+function foldNest(axes: Axis[], [{ element }]: readonly ElementType[], settings: Omit<Folding, "dtype">): Nest {
+  return reduceNest(axes, { ...settings, dtype: element.name as NativeDType });
 }

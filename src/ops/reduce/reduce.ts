@@ -30,13 +30,17 @@ export function minMaxOn(executor: Executor, source: unknown, options?: unknown)
 }
 
 /**
- * The sum, minimum or maximum over `axis` (default all), with bounds as in `minMax`. "add" gives int64 for signed
+ * The sum, minimum, maximum, mean, count or place of an extreme, over `axis` (default all) or in each `block`, with bounds as in `minMax`. "add" gives int64 for signed
  * integers and bool, uint64 for unsigned ones, and float64 for floats, added in any order; the sum of nothing is 0.
  * `into` has the result's shape (SIZE_MISMATCH) and any real dtype, gets the result as by `convert`, and may overlap the
  * source.
  *
  * A sum of integers is exact. If it does not fit its 64 bits that is LIMIT, but a float `into` gets it rounded. A bound
  * of nothing is NaN in a float `into`; any other must hold `ignore` (INVALID_ARGUMENT). A refusal writes nothing.
+ *
+ * "count" (the elements that take part) and "mean" give float64, and a mean of nothing is as a bound of nothing. "argmin" and
+ * "argmax" give int32: the row-major place among the reduced axes of the first extreme, or of the first NaN that takes part, and
+ * -1 of nothing. For those two, -0 equals 0, and `into` must hold every place, and -1 with `ignore` or `skipNaN` (TYPE_MISMATCH).
  *
  * @example
  * const matrix = view(Float32Array.of(1, 2, 3, 4), { shape: [2, 2] });
@@ -63,6 +67,6 @@ export function reduceOn(executor: Executor, source: unknown, options: unknown):
 }
 
 function run<Result>(executor: Executor, request: ReduceRequest<Result>): Result {
-  reduceInto(executor, request);
+  for (const work of request.works) reduceInto(executor, work);
   return request.finish(executor);
 }

@@ -1,38 +1,48 @@
 // Checks the arguments of `minMax` and `reduce`, and makes room for their results.
 import { checkChoice, checkOptions } from "../../core/checks.js";
+import { DTYPES, type DType, type DTypeInfo } from "../../core/dtypes.js";
+import { fail } from "../../core/errors.js";
+import { matchedBy } from "../../core/ignored.js";
 import { checkArray } from "../../describe/check-array.js";
+import { constantView } from "../../describe/constant.js";
 import { type AnyShaped, viewsOf } from "../../describe/shaped.js";
 import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
-import { COMBINATIONS } from "../../kernels/accumulate/family.js";
-import { RANGE, SUM } from "../../kernels/reduce/folding.js";
+import { elementCount } from "../../form/strides.js";
+import { COUNT, MEAN, MIN, RANGE, SUM, findsPlace, isAdded } from "../../kernels/reduce/folding.js";
 import { copyMove } from "../../move/move.js";
 import { areApart } from "../../move/read-first.js";
 import { checkReal } from "../convert/options.js";
 import { runMove } from "../run-move.js";
-import { REDUCE_OPTIONS, type Reduction, checkReduction } from "./options.js";
+import { type CheckedOptions, REDUCE_KINDS, REDUCE_OPTIONS, type ReduceOp, checkReduction } from "./options.js";
 import { type Work, mayRefuse, sumElement } from "./results.js";
+import { blockWorks } from "./split-axes.js";
+import { termCount } from "./totals.js";
 
-export interface ReduceRequest<Result> extends Work {
+export interface ReduceRequest<Result> {
+  /** One reduction, or with `block` one for each length of block. */
+  readonly works: Iterable<Work>;
   /** Gives what the call returns, once the work is done. */
   finish(executor: Executor): Result;
 }
 
-const OPTIONS = ["op", "into", "axis", "ignore", "skipNaN"] as const;
+const OPTIONS = ["op", "into", ...REDUCE_OPTIONS] as const;
+const OPS = Object.keys(REDUCE_KINDS) as ReduceOp[];
 
 export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ min: View; max: View }> {
   const caller = "minMax";
   const source = checkArray(caller, "source", given);
   checkReal(caller, "source", source);
-  const reduction = checkReduction(caller, RANGE, source, checkOptions(caller, options, REDUCE_OPTIONS));
+  const checked = checkReduction(caller, RANGE, source, checkOptions(caller, options, REDUCE_OPTIONS));
   source.checkAttached(caller, "source");
-  const shape = resultShape(source, reduction);
-  const min = freshView(caller, source.dtype, shape);
-  const max = freshView(caller, source.dtype, shape);
-  const results = [withAllAxes(min, reduction), withAllAxes(max, reduction)];
-  return { caller, source, reduction, results, finish: () => ({ min: handleOf(min), max: handleOf(max) }) };
+  const min = freshView(caller, source.dtype, checked.shape);
+  const max = freshView(caller, source.dtype, checked.shape);
+  return {
+    works: worksOf(caller, source, checked, [min, max]),
+    finish: () => ({ min: handleOf(min), max: handleOf(max) }),
+  };
 }
 
 export function checkReduce(given: unknown, options: unknown): ReduceRequest<View> {
@@ -41,25 +51,37 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
   checkReal(caller, "source", source);
   const known = checkOptions(caller, options, OPTIONS);
   const { op, into } = known;
-  const kind = COMBINATIONS.indexOf(checkChoice(caller, "op", op, COMBINATIONS));
-  const reduction = checkReduction(caller, kind, source, known);
-  const shape = resultShape(source, reduction);
-  const target = into === undefined ? undefined : checkResultView(caller, into, shape);
+  const kind = REDUCE_KINDS[checkChoice(caller, "op", op, OPS)];
+  const checked = checkReduction(caller, kind, source, known);
+  const target = into === undefined ? undefined : checkResultView(caller, into, checked.shape);
+  if (target && findsPlace(kind))
+    checkHoldsPlaces(caller, target, termCount(source.lengths, checked.reduction), checked.leavesOut);
   source.checkAttached(caller, "source");
-  const dtype = target?.dtype ?? (kind === SUM ? sumElement(source.element).name : source.dtype);
   // `into` is written last if the source must be read first, or if its values may yet be refused.
   const isDirect =
     target instanceof StridedView &&
     areApart(viewsOf(source), [target]) &&
-    !mayRefuse(source, reduction, target.element);
-  const result = isDirect ? target : freshView(caller, dtype, shape);
+    !mayRefuse(
+      source.element,
+      checked.block ? elementCount(checked.block) : termCount(source.lengths, checked.reduction),
+      checked.reduction,
+      target.element,
+    );
+  const result = isDirect
+    ? target
+    : freshView(caller, target?.dtype ?? resultType(kind, source.element), checked.shape);
   function finish({ now }: Executor): View {
     if (!target || isDirect) return handleOf(result);
     target.checkAttached(caller, "into");
     runMove(now, caller, copyMove<AnyShaped>(result, target));
     return handleOf(target);
   }
-  return { caller, source, reduction, results: [withAllAxes(result, reduction)], finish };
+  return { works: worksOf(caller, source, checked, [result]), finish };
+}
+
+function resultType(kind: number, element: DTypeInfo): DType {
+  if (kind === SUM) return sumElement(element).name;
+  return isAdded(kind) ? "float64" : findsPlace(kind) ? "int32" : element.name;
 }
 
 function checkResultView(caller: string, into: unknown, shape: readonly number[]): AnyShaped {
@@ -70,17 +92,49 @@ function checkResultView(caller: string, into: unknown, shape: readonly number[]
   return target;
 }
 
-function resultShape({ lengths }: AnyShaped, { reduced }: Reduction): number[] {
-  return lengths.filter((_, axis) => !reduced[axis]);
+function checkHoldsPlaces(caller: string, { element }: AnyShaped, places: number, leavesOut: boolean): void {
+  // A float that holds a whole number and the one before it holds all that are less.
+  const wanted = [Math.max(places - 1, 0), Math.max(places - 2, 0), ...(leavesOut || places === 0 ? [-1] : [])];
+  const unheld = wanted.find((place) => Number(matchedBy(element, place)) !== place);
+  if (unheld !== undefined)
+    fail(
+      "TYPE_MISMATCH",
+      caller,
+      `\`into\` must hold ${unheld < 0 ? "-1, the place of nothing" : `each place up to ${places - 1}`}, got ${element.name}`,
+    );
 }
 
-/** The result with an axis of length 1 for each that is reduced. */
-function withAllAxes(result: StridedView, { reduced }: Reduction): StridedView {
-  const lengths = new Array<number>(reduced.length);
-  const strides = new Array<number>(reduced.length);
-  for (let axis = 0, own = 0; axis < reduced.length; axis++) {
-    lengths[axis] = reduced[axis] ? 1 : result.lengths[own];
-    strides[axis] = reduced[axis] ? 0 : result.strides[own++];
+/** The results have the shape that the call gives. */
+function worksOf(
+  caller: string,
+  source: AnyShaped,
+  { reduction, block, dropped }: CheckedOptions,
+  given: readonly StridedView[],
+): Iterable<Work> {
+  const results = given.map((result) => withAllAxes(result, dropped));
+  const { kind, filter } = reduction;
+  if (kind === COUNT && !filter) {
+    // Where nothing is left out, a count is the sum of ones, and reads nothing.
+    source = constantView(caller, "source", 1, DTYPES.float64, source.lengths);
+    reduction = { ...reduction, kind: SUM };
+  } else if (
+    kind === MEAN &&
+    !filter &&
+    results[0].element.kind !== "float" &&
+    termCount(source.lengths, reduction) === 0
+  )
+    // An integer has no NaN for the mean of an empty axis, and gets what the minimum would give.
+    reduction = { ...reduction, kind: MIN };
+  return block ? blockWorks(caller, source, block, reduction, results) : [{ caller, source, reduction, results }];
+}
+
+/** The result with an axis of length 1 for each that it lacks. */
+function withAllAxes(result: StridedView, dropped: readonly boolean[]): StridedView {
+  const lengths = new Array<number>(dropped.length);
+  const strides = new Array<number>(dropped.length);
+  for (let axis = 0, own = 0; axis < dropped.length; axis++) {
+    lengths[axis] = dropped[axis] ? 1 : result.lengths[own];
+    strides[axis] = dropped[axis] ? 0 : result.strides[own++];
   }
   return result.withGeometry({ at: result.at, lengths, strides });
 }

@@ -1,19 +1,32 @@
 // The running totals of a reduction. Each element of the result has one total in each of a few planes, such as a
 // minimum and a maximum. The totals of two boxes of a source are merged plane by plane.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
-import { type AnyShaped, boxOf } from "../../describe/shaped.js";
+import { boxOf } from "../../describe/shaped.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { elementCount } from "../../form/strides.js";
 import { canAccumulate } from "../../kernels/accumulate/family.js";
 import type { NativeDType } from "../../kernels/accumulate/js.js";
-import { MAX, MIN, RANGE, SUM, identityOf, totalType } from "../../kernels/reduce/folding.js";
+import type { BestBlock } from "../../kernels/reduce/best.js";
+import {
+  MEAN,
+  MIN,
+  RANGE,
+  SUM,
+  findsPlace,
+  identityOf,
+  isAdded,
+  pairOf,
+  totalType,
+} from "../../kernels/reduce/folding.js";
 import { fillTotals } from "../../kernels/reduce/js.js";
 import type { Backing } from "../../memory/backing.js";
 import { accumulateTask } from "../../move/accumulating.js";
 import { denseAs } from "./boxes.js";
 import { DIGITS, type Digits, MOST_UNCARRIED, carryDigits } from "./digits.js";
+import { mergePlaces } from "./merge-places.js";
 import type { Reduction } from "./options.js";
+import type { Terms } from "./split-axes.js";
 
 /**
  * The most bytes of a plane in scratch. Higher overflows the second-level cache; lower makes more blocks. Measure with
@@ -25,24 +38,39 @@ export const APART = PLANE_BYTES + 320;
 
 /** Which totals a reduction keeps. It is plain data. */
 export interface Tally {
-  /** What the kernels find: SUM, MIN, MAX or RANGE. */
+  /** What the kernels find: one of the kinds in src/kernels/reduce/folding.ts. */
   readonly kind: number;
   readonly dtype: NativeDType;
-  /** For each plane, how it merges (SUM, MIN or MAX), and its total of no elements. */
+  /** For each plane, how it merges (SUM, MIN or MAX), and its total of no elements. Those of `findsPlace` merge together. */
   readonly planes: readonly { readonly kind: number; readonly start: number | bigint }[];
-  /** Whether the planes are the digits of one exact sum. */
+  /** Whether the first planes are the digits of one exact sum. A count is always the last plane. */
   readonly hasDigits: boolean;
 }
 
 /**
  * The totals that a reduction needs. A minimum or maximum with a filter keeps both bounds, since a minimum above its
- * maximum shows that every element was left out.
+ * maximum shows that every element was left out. A mean counts only if its totals may differ in that, or have no elements.
  */
-export function tallyFor({ element, lengths }: AnyShaped, reduction: Reduction): Tally {
-  const kind = reduction.kind !== SUM && reduction.filter ? RANGE : reduction.kind;
+export function tallyFor({ element, lengths }: Terms, reduction: Reduction): Tally {
+  const { filter } = reduction;
+  let { kind } = reduction;
+  if (findsPlace(kind)) {
+    // The planes of `Bests`. A place of -1 says that the others mean nothing yet.
+    const count = comparedType(element).startsWith("float") ? 2 : 3;
+    return {
+      kind,
+      dtype: "float64",
+      planes: Array.from({ length: count }, () => ({ kind, start: -1 })),
+      hasDigits: false,
+    };
+  }
+  const terms = termCount(lengths, reduction);
+  if (kind === MEAN && !filter && terms > 0) kind = SUM;
+  else if (filter && !isAdded(kind)) kind = RANGE;
   const dtype = totalType(kind, readType(element));
-  const hasDigits = kind === SUM && termCount(lengths, reduction) > mostSummed(element);
-  const kinds = hasDigits ? new Array<number>(DIGITS).fill(SUM) : kind === RANGE ? [MIN, MAX] : [kind];
+  const hasDigits = (kind === SUM || kind === MEAN) && needsDigits(element, terms);
+  const sums = (hasDigits ? DIGITS : 1) + Number(kind === MEAN);
+  const kinds = isAdded(kind) ? new Array<number>(sums).fill(SUM) : (pairOf(kind) ?? [kind]);
   return {
     kind,
     dtype,
@@ -51,14 +79,20 @@ export function tallyFor({ element, lengths }: AnyShaped, reduction: Reduction):
   };
 }
 
+/** The dtype in which elements are compared to find a place. It holds each value exactly. */
+export function comparedType({ name, kind, bytes }: DTypeInfo): BestBlock["dtype"] {
+  if (bytes === 8 && kind !== "float") return name as "int64" | "uint64";
+  return kind === "float" ? (bytes === 8 ? "float64" : "float32") : bytes === 4 ? "float64" : "float32";
+}
+
 /** The dtype in which the kernels read an element. It holds each value exactly. */
 export function readType(element: DTypeInfo): NativeDType {
   return canAccumulate(element) ? (element.name as NativeDType) : element.kind === "bool" ? "uint8" : "float32";
 }
 
-/** How many elements one float64 can sum: all, but for integers whose sum could be rounded. */
-function mostSummed({ kind, bytes }: DTypeInfo): number {
-  return kind === "float" ? Infinity : Math.floor(2 ** (53 - 8 * bytes));
+/** Whether a sum of so many elements could be rounded in one float64, though they are integers. */
+export function needsDigits({ kind, bytes }: DTypeInfo, terms: number): boolean {
+  return kind !== "float" && terms > Math.floor(2 ** (53 - 8 * bytes));
 }
 
 /**
@@ -112,6 +146,12 @@ export class Totals implements Digits {
 
   /** Takes in the planes of other totals, which are carried, and whose box starts at `corner`. */
   merge(executor: Executor, planes: readonly StridedView[], corner: readonly number[]): void {
+    if (findsPlace(this.tally.kind))
+      return mergePlaces(
+        executor,
+        planes,
+        this.planes.map((plane) => boxOf(plane, corner, planes[0].lengths)),
+      );
     this.makeRoom(1);
     planes.forEach((plane, i) =>
       executor.run(accumulateTask(plane, boxOf(this.planes[i], corner, plane.lengths), this.tally.planes[i].kind)),
