@@ -2,6 +2,7 @@
 import { Combination, flipFor, lanesOf, least, repeated, sum, typeOf } from "../combine";
 import { Type, widthOf } from "../dtypes";
 import { bestOfColumns, bestOfRows } from "./best";
+import { sumPairsOf } from "./pairs";
 import { addWide, equal, greatest, quickLeast, wideLanes, widened } from "./lanes";
 
 /**
@@ -221,4 +222,24 @@ export function findBests(
     if (inRows) bestOfRows<f64>(source, values, indices, groups, terms, pitch, flip, f64x2.splat(ignored), keepsNaN);
     else bestOfColumns<f64>(source, values, indices, groups, terms, pitch, flip, f64x2.splat(ignored), keepsNaN);
   }
+}
+
+/** Does `sumPairsOf` in each of `planes` planes. `type` is an integer of 8 or 16 bits, or float32. */
+export function sumPairs(
+  type: Type,
+  source: usize,
+  target: usize,
+  count: usize,
+  rows: u32,
+  pitch: isize,
+  planes: u32,
+  sourceStep: isize,
+  targetStep: isize,
+): void {
+  for (; planes; planes--, source += sourceStep, target += targetStep)
+    if (type == Type.Int8) sumPairsOf<i8>(source, target, count, rows, pitch);
+    else if (type == Type.Uint8) sumPairsOf<u8>(source, target, count, rows, pitch);
+    else if (type == Type.Int16) sumPairsOf<i16>(source, target, count, rows, pitch);
+    else if (type == Type.Uint16) sumPairsOf<u16>(source, target, count, rows, pitch);
+    else sumPairsOf<f32>(source, target, count, rows, pitch);
 }

@@ -67,9 +67,9 @@ export function addWide(to: usize, sums: v128, type: Type): void {
   else v128.store(to, f64x2.add(v128.load(to), sums));
 }
 
-
+/** Adds four int32 to the float64 totals at `to`. */
 @inline
-function addWords(to: usize, words: v128): void {
+export function addWords(to: usize, words: v128): void {
   v128.store(to, f64x2.add(v128.load(to), doubles(words, Type.Int32)));
   v128.store(to, f64x2.add(v128.load(to, 16), doubles(zipHigh<u64>(words, words), Type.Int32)), 16);
 }

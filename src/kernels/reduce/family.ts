@@ -15,6 +15,7 @@ import { field } from "../copy/fields.js";
 import { planColumns } from "./columns.js";
 import { COUNT, type Folding, SUM, identityOf, pairOf, totalType } from "./folding.js";
 import { fillTotals, planRows } from "./js.js";
+import { planPairs } from "./pairs.js";
 
 interface ReduceOp extends Op, Folding {}
 
@@ -73,7 +74,9 @@ function planTile(given: readonly Axis[], folding: Folding, insists = false): St
   return planSimplified(given, folding, (axes) => {
     const loops = planRows(axes, folding);
     if (loops.cost < LEAST_SIMD_COST && !insists) return loops;
-    const simd = cheaper(planInPlace(axes, folding), planRearranged(axes, folding));
+    const simd =
+      planPairs(axes, folding, (rest) => planRows(rest, folding)) ??
+      cheaper(planInPlace(axes, folding), planRearranged(axes, folding));
     return insists ? (simd ?? loops) : cheaper(simd, loops);
   });
 }

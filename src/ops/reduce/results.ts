@@ -9,6 +9,8 @@ import type { Executor } from "../../exec/executor.js";
 import { COUNT, MAX, MEAN, RANGE, SUM, findsPlace } from "../../kernels/reduce/folding.js";
 import { FIND_EMPTY } from "../../kernels/reduce/loops.generated.js";
 import { Backing } from "../../memory/backing.js";
+import { workspaceFor } from "../../memory/home.js";
+import { scratchOf } from "../../memory/scratch.js";
 import { copyApart } from "../../move/move.js";
 import type { ConvertOptions } from "../convert/options.js";
 import { denseAs } from "./boxes.js";
@@ -16,7 +18,7 @@ import { convertView } from "./context.js";
 import { digitsToFloats, digitsToLongs } from "./digits.js";
 import type { Reduction } from "./options.js";
 import type { Terms } from "./split-axes.js";
-import { type Totals, needsDigits, termCount } from "./totals.js";
+import { PLANE_BYTES, type Totals, needsDigits, termCount } from "./totals.js";
 
 /** A reduction whose arguments have been checked. */
 export interface Work {
@@ -48,6 +50,7 @@ export function mayRefuse(source: DTypeInfo, terms: number, reduction: Reduction
 export function writeResults(executor: Executor, work: Work, totals: Totals, results: readonly StridedView[]): void {
   const { caller, reduction } = work;
   const { kind } = reduction;
+  if (isQuickerInFloat32(work, totals)) return writeByFloat32(executor, work, totals, results[0]);
   if (kind === SUM) return convertView(executor, caller, sumsFor(work, totals), results[0]);
   if (kind === COUNT || findsPlace(kind)) return convertView(executor, caller, totals.planes[0], results[0]);
   if (kind === MEAN && totals.tally.hasDigits) {
@@ -62,6 +65,35 @@ export function writeResults(executor: Executor, work: Work, totals: Totals, res
   results.forEach((result, i) => {
     if (hasEmpty) copyApart(executor, withMissing(executor, work, totals, planes[i], options), result);
     else convertView(executor, caller, planes[i], result, options);
+  });
+}
+
+/** A whole number up to this is exact in float32, and its quotient by another rounds there to the integer that it should. */
+const MOST_IN_FLOAT32 = 2 ** 23;
+
+/** From float64 to a narrow integer takes several times as long as from float32, since it must guard against rounding twice. */
+function isQuickerInFloat32({ source, reduction, results }: Work, { tally, count }: Totals): boolean {
+  const { element } = results[0];
+  if (element.kind === "float" || element.bytes > 2 || 8 * count > PLANE_BYTES) return false;
+  const terms = termCount(source.lengths, reduction);
+  if (findsPlace(tally.kind)) return terms <= MOST_IN_FLOAT32;
+  return (
+    tally.kind === SUM && source.element.kind !== "float" && terms * 2 ** (8 * source.element.bytes) <= MOST_IN_FLOAT32
+  );
+}
+
+function writeByFloat32(executor: Executor, work: Work, totals: Totals, result: StridedView): void {
+  const [wholes] = totals.planes;
+  scratchOf(workspaceFor([totals.backing], 0)).borrow(4 * totals.count, (backing, at) => {
+    const floats = denseAs(wholes.strides, wholes.lengths, DTYPES.float32, backing, at);
+    convertView(executor, work.caller, wholes, floats);
+    convertView(
+      executor,
+      work.caller,
+      floats,
+      result,
+      work.reduction.kind === MEAN ? divisionOf(work, totals) : undefined,
+    );
   });
 }
 
