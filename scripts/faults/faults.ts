@@ -138,6 +138,8 @@ export const FAULTS: readonly Fault[] = [
     "<i8>(at + 15 - bytes)",
   ),
   fault("a reduction in SIMD keeps the NaNs that it should skip", "assembly/reduce/index.ts", "-(<i32>skipsNaN)", "0"),
+  fault("a count takes a lane of its last column twice", "assembly/reduce/index.ts", "v128.andnot(ones, done)", "ones"),
+  fault("of equal elements the last wins", "src/kernels/reduce/best.ts", "place > ours[j]", "place < ours[j]"),
   fault("a reduction rounds a large sum of integers", "src/ops/reduce/totals.ts", "53 - 8 * bytes", "63 - 8 * bytes"),
   fault("a weight of 0 lets a NaN through", "assembly/weights/index.ts", "f32x4.ne(weights, zero)", "i32x4.splat(-1)"),
   fault("pairs that are apart are loaded as one run", "assembly/weights/index.ts", "== 2 * output;", ">= 2 * output;"),

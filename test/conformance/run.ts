@@ -11,6 +11,7 @@ import { quantisings } from "./suites/quantisings.js";
 import { reductions } from "./suites/reductions.js";
 import { gathers, slices } from "./suites/slices.js";
 import { selections, sparse } from "./suites/sparse.js";
+import { statistics } from "./suites/statistics.js";
 import { overlaps, views } from "./suites/views.js";
 import { mixes, resizes } from "./suites/weighted.js";
 
@@ -31,6 +32,7 @@ export const SUITES = {
   mosaics,
   bits,
   reductions,
+  statistics,
   resizes,
   mixes,
   sparse,

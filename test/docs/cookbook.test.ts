@@ -306,6 +306,29 @@ recipe("NetCDF", ({ decode, encode }) => {
   expect(decode(bytes, attributes).toArray()).toEqual([273.25, NaN, 241, 273 - 32766 / 8]);
 });
 
+recipe("pyramid", ({ pyramid }) => {
+  const gap = -9999;
+  const cells = [1, 3, gap, gap, 10, 5, 7, gap, gap, gap, 20, gap, 8, 12, gap];
+  for (const Type of [Int16Array, Float32Array])
+    expect(
+      pyramid(Type.from(cells), [3, 5], gap, 1)
+        .slice(1)
+        .map((level) => level.toArray()),
+    ).toEqual([
+      [
+        [4, gap, 10],
+        [20, 10, gap],
+      ],
+      [[Type === Int16Array ? 11 : Math.fround(34 / 3), 10]],
+      [[Type === Int16Array ? 10 : Math.fround((Math.fround(34 / 3) + 10) / 2)]],
+    ]);
+});
+
+recipe("class map", ({ classMap }) => {
+  const scores = Float32Array.of(9, 0, 0, 1, 0, 9, 0, 1, 0, 0, 9, 1);
+  expect([...classMap(scores, [1, 3, 2, 2], [2, 4])]).toEqual([0, 0, 1, 1, 2, 2, 0, 0]);
+});
+
 recipe("projection", ({ project }) => {
   expect(project(counting(Int16Array, 12), [2, 2, 3], 1)).toEqual({
     shape: [2, 3],

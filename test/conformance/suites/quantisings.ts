@@ -15,7 +15,7 @@ const ARRAYS = {
 };
 
 /** Coarse values repeat, and among floats 5 may stand for NaN. As `values_of` in oracle/quantisings.py. */
-function sourceOf(trial) {
+export function sourceOf(trial) {
   const { dtype, shape, seed, coarse, nans, steps } = trial.given;
   if (!coarse) return follow(finiteArray(trial, dtype, shape, seed), steps);
   const values = ARRAYS[dtype].from(noise(product(shape), seed), (x) => (nans && x % coarse === 5 ? NaN : x % coarse));
@@ -23,8 +23,8 @@ function sourceOf(trial) {
 }
 
 /** Of the values as float64, so that neither a NaN's bits nor the sign of 0 matters. */
-function checksum(view) {
-  const values = new Float64Array(view.toTypedArray());
+export function checksum(array) {
+  const values = new Float64Array(array.toTypedArray?.() ?? array);
   for (let i = 0; i < values.length; i++) values[i] = Number.isNaN(values[i]) ? NAN_STAND_IN : values[i] + 0;
   return crc(values);
 }

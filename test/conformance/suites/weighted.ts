@@ -2,12 +2,14 @@
 import { holds, same, throws } from "../assertions.js";
 import { finiteArray, follow, halves } from "../inputs.js";
 
-function near(what: string, got: number, wanted: number, tolerance: number) {
-  if (!(Math.abs(got - wanted) <= tolerance)) throw new Error(`${what}: got ${got}, wanted ${wanted} ± ${tolerance}`);
+/** A `wanted` of null stands for NaN. */
+export function near(what: string, got: number, wanted: number | null, tolerance: number) {
+  if (wanted === null ? !Number.isNaN(got) : !(Math.abs(got - wanted) <= tolerance))
+    throw new Error(`${what}: got ${got}, wanted ${wanted} ± ${tolerance}`);
 }
 
 /** Checks the values that a case has sampled, and the mean of all. Returns all the values. */
-function checkSamples(what: string, result, { shape, at, values, mean, tolerance }) {
+export function checkSamples(what: string, result, { shape, at, values, mean, tolerance }) {
   same(`${what} shape`, result.shape, shape);
   const got = result.toTypedArray();
   at.forEach((place, k) => near(`${what}[${place}]`, got[place], values[k], tolerance));

@@ -2,7 +2,7 @@
 import { call } from "../calls.js";
 import { bytesOf, same, sameBytes } from "../compare.js";
 import { REAL_DTYPES, TYPES, denseStrides, outerSum, product, progression } from "../reference/dtypes.js";
-import { reduced, sumType } from "../reference/reductions.js";
+import { blockCounts, reduced, sumType } from "../reference/reductions.js";
 import { COMBINE, isFloat, valueOf, wordFor, wordsOf } from "../reference/values.js";
 import type { Trial } from "../trial.js";
 import { anyNumbers, forgiveNaNs, loadWords, storeComputed } from "./numbers.js";
@@ -85,30 +85,49 @@ export function addReduce(trial: Trial) {
   const { call: source, values } = anySource(trial, dtype, shape);
   const all = progression(shape.length);
   const axes = random.chance(0.8) ? random.shuffled(all).filter(() => random.chance(0.5)) : undefined;
-  const ignore = random.chance(0.4)
-    ? random.pick([values[random.below(values.length + 1)], values[0], 0, NaN, 0.1, 2 ** 32])
-    : undefined;
+  const anyIgnored = () =>
+    random.pick([values[random.below(values.length + 1)] ?? 1, values[0] ?? 2, 0, NaN, 0.1, 2 ** 32]);
+  const ignore = random.chance(0.6)
+    ? undefined
+    : random.chance(0.6)
+      ? anyIgnored()
+      : Array.from({ length: random.below(5) }, anyIgnored);
+  const hasBlock = random.chance(0.3);
+  const block = all.map((axis) =>
+    hasBlock ? random.pick([1, 2, 2, 2, 3, 4, 7, 50]) : (axes ?? all).includes(axis) ? Infinity : 1,
+  );
+  const keepDims = hasBlock ? undefined : random.maybe(true);
   const options = {
-    axis: axes?.length === 1 ? random.pick([axes, axes[0] - shape.length]) : axes,
+    ...(hasBlock
+      ? { block }
+      : { axis: axes?.length === 1 ? random.pick([axes, axes[0] - shape.length]) : axes, keepDims }),
     ignore,
     skipNaN: random.maybe(true),
   };
-  const left = shape.filter((_, axis) => !(axes ?? all).includes(axis));
+  const left = blockCounts(shape, block).filter((_, axis) => keepDims || block[axis] !== Infinity);
   if (product(left) > 4 * trial.budget) return;
 
-  const answer = (op: string, to: string) => reduced(dtype, values, shape, axes ?? all, op, options, to);
+  const answer = (op: string, to: string) => reduced(dtype, values, shape, block, op, options, to);
   function checkResult(result, type: string, words) {
     same("the shape and dtype", [[...result.shape], result.dtype], [left, type]);
     sameBytes("the result", forgiveNaNs(type, bytesOf(result.toTypedArray()), words), words);
   }
   const isExact = !isFloat(dtype) || values.every((x) => !Number.isFinite(x) || (Math.abs(x) < 2000 && x % 0.25 === 0));
-  const op = random.pick([...(isExact ? ["add", "add"] : []), "min", "max", "both"]);
+  const op = random.pick([
+    ...(isExact ? ["add", "add", "mean", "mean"] : []),
+    ...(hasBlock ? [] : ["argmin", "argmax"]),
+    "count",
+    "min",
+    "max",
+    "both",
+  ]);
   if (op === "both") {
     const [least, most] = [answer("min", dtype).words, answer("max", dtype).words];
     const check = ({ min, max }) => [checkResult(min, dtype, least), checkResult(max, dtype, most)];
     return trial.steps.push({ call: call("minMax", source, options), check });
   }
-  const type = op === "add" ? sumType(dtype) : dtype;
+  const type =
+    { add: sumType(dtype), mean: "float64", count: "float64", argmin: "int32", argmax: "int32" }[op] ?? dtype;
   if (random.chance(0.5)) {
     const { words, refusal } = answer(op, type);
     const check = (result) => checkResult(result, type, words);
