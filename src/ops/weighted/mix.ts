@@ -34,12 +34,8 @@ const MOST_CHANNELS = 64;
  * of layout and the conversion, in one pass. The two sides may overlap. Complex and bool are UNSUPPORTED.
  *
  * @example
- * ```js
- * import { mix, view } from "restride";
- *
  * const rgb = view(Uint8Array.of(255, 0, 0, 255, 255, 255), { shape: [2, 3] });
  * console.log(mix(rgb, "uint8", { matrix: [0.299, 0.587, 0.114] }).toArray().join(" ")); // 76 255
- * ```
  */
 export function mix(source: AnyArray, target: AnyArray, options: MixOptions): void;
 /** With a dtype for a target, the result is a new row-major array. */

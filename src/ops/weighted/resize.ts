@@ -46,13 +46,9 @@ const FACTORS = ["subtract", "scale", "divide", "bias", "zeroPoint"] as const;
  * UNSUPPORTED but for "nearest".
  *
  * @example
- * ```js
- * import { resize, view } from "restride";
- *
  * const half = new Float32Array(2);
  * resize(view(Uint8Array.of(0, 10, 20, 30)), view(half), { filter: "area", scale: 0.5 });
  * console.log(half.join(" ")); // 2.5 12.5
- * ```
  */
 export function resize(source: AnyArray, target: AnyArray, options?: ResizeOptions): void;
 /** With an Array for a target, the result is a new row-major array of that shape, in `dtype`. */

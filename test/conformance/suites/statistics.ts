@@ -1,8 +1,8 @@
 // Statistics of a derived view, and of the same elements as a mosaic.
-import { holds, same } from "../assertions.js";
+import { holds, same, throws } from "../assertions.js";
 import { halves } from "../inputs.js";
 import { checksum, sourceOf } from "./quantisings.js";
-import { checkSamples } from "./weighted.js";
+import { checkSamples, near } from "./weighted.js";
 
 async function check(trial) {
   const { api, given } = trial;
@@ -14,6 +14,10 @@ async function check(trial) {
       if (op in expect) same(op, checksum(await api.reduce(source, { ...options, op })), expect[op]);
     same("minMax", checksum((await api.minMax(source, options)).max), expect.max);
     checkSamples("mean", await api.reduce(source, { ...options, op: "mean" }), expect.mean);
+    const { counts, edges } = await api.histogram(source, { ...given.bins, ignore: leaving.ignore });
+    same("histogram", [checksum(counts), checksum(edges)], [expect.counts, expect.edges]);
+    for (const [k, x] of (await api.quantile(source, given.q, leaving)).entries())
+      near(`quantile ${given.q[k]}`, x, expect.quantiles[k], 1e-9 * (1 + Math.abs(x)));
   }
 }
 
@@ -25,9 +29,14 @@ const rules = {
     holds([min.get(), max.get()], [2, 7]);
   },
   "a mean never wraps"({ reduce }) {
-    holds(reduce(new BigInt64Array(4).fill(2n ** 62n), { op: "mean" }), [2 ** 62]);
+    holds(reduce(new BigInt64Array(4).fill(2n ** 62n), { op: "mean" }).toTypedArray(), [2 ** 62]);
   },
-  "of nothing"({ reduce }) {
+  "bins and fractions are checked"({ histogram, quantile }) {
+    throws("too many bins", "LIMIT", () => histogram(new Uint8Array(1), { bins: 2 ** 30 }));
+    throws("a percentage", "INVALID_ARGUMENT", () => quantile(new Uint8Array(1), 98));
+  },
+  "of nothing"({ reduce, quantile }) {
+    holds([quantile(new Float32Array(0), 0.5)], [NaN]);
     holds(
       ["mean", "count", "argmax"].map((op) => reduce(new Float32Array(0), { op }).get()),
       [NaN, 0, -1],
