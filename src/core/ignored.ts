@@ -21,6 +21,16 @@ export function checkIgnored(caller: string, name: string, given: unknown): (num
     : invalid(caller, name, `a number, a bigint or an Array of up to ${MOST_IGNORED} of them`, given);
 }
 
+/** The elements of a real dtype that ignored values match: whether every NaN, and which others. */
+export function matchedByAll(
+  element: DTypeInfo,
+  ignored: readonly (number | bigint)[],
+): { values: (number | bigint)[]; matchesNaN: boolean } {
+  const matched = ignored.flatMap((value) => matchedBy(element, value) ?? []);
+  const values = matched.filter((value) => !Number.isNaN(value));
+  return { values, matchesNaN: values.length < matched.length };
+}
+
 /** The element of a real dtype that an ignored value matches, or undefined if there is none. */
 export function matchedBy(element: DTypeInfo, value: number | bigint): number | bigint | undefined {
   const { kind, name } = element;

@@ -1,6 +1,6 @@
 // The options `ignore` and `fill` of a conversion.
 import { invalid } from "../../core/errors.js";
-import { checkIgnored, matchedBy } from "../../core/ignored.js";
+import { checkIgnored, matchedByAll } from "../../core/ignored.js";
 import { checkScalar } from "../../describe/scalars.js";
 import type { Missing, Numbers, RealDType } from "../../kernels/convert/conversion.js";
 import { bitsOf } from "../../kernels/convert/exact.js";
@@ -18,13 +18,9 @@ export function checkMissing(
     return fill === undefined
       ? undefined
       : invalid(caller, prefix + "fill", "absent, since there is no `ignore`", fill);
-  const matched = checkIgnored(caller, prefix + "ignore", ignore).flatMap(
-    (value) => matchedBy(from.element, value) ?? [],
-  );
+  const { values, matchesNaN } = matchedByAll(from.element, checkIgnored(caller, prefix + "ignore", ignore));
   const fillBits = bitsOf(to.element.name as RealDType, checkFillValue(caller, prefix + "fill", fill, to));
-  if (matched.length === 0) return undefined;
-  const values = matched.filter((value) => !Number.isNaN(value));
-  return { values, matchesNaN: values.length < matched.length, fillBits };
+  return values.length > 0 || matchesNaN ? { values, matchesNaN, fillBits } : undefined;
 }
 
 function checkFillValue(

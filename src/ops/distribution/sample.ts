@@ -1,6 +1,6 @@
 // The elements that `histogram` and `quantile` describe, and the floats that the kernels see them as.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
-import { checkIgnored, matchedBy } from "../../core/ignored.js";
+import { checkIgnored, matchedByAll } from "../../core/ignored.js";
 import { checkArray } from "../../describe/check-array.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import { checkReal } from "../convert/options.js";
@@ -24,10 +24,9 @@ export function checkSource(caller: string, given: unknown): AnyShaped {
 export function checkSample(caller: string, source: AnyShaped, ignore: unknown, skipNaN: boolean): Sample {
   const { element } = source;
   const given = ignore === undefined ? [] : checkIgnored(caller, "ignore", ignore);
-  const matched = given.flatMap((value) => matchedBy(element, value) ?? []);
-  const ignored = matched.filter((value) => !Number.isNaN(value));
+  const { values: ignored, matchesNaN } = matchedByAll(element, given);
   source.checkAttached(caller, "source");
-  return { caller, source, ignored, skipsNaN: skipNaN || element.kind !== "float" || ignored.length < matched.length };
+  return { caller, source, ignored, skipsNaN: skipNaN || element.kind !== "float" || matchesNaN };
 }
 
 /** The float dtype that holds every value of `element`. 64-bit integers are rounded, which keeps their order. */

@@ -2,7 +2,7 @@
 import { type Options, checkAxes, checkAxis, checkFlag, checkPerAxis } from "../../core/checks.js";
 import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { fail, invalid } from "../../core/errors.js";
-import { type Ignored, checkIgnored, matchedBy } from "../../core/ignored.js";
+import { type Ignored, checkIgnored, matchedByAll } from "../../core/ignored.js";
 import type { Integers } from "../../core/types.js";
 import type { AnyShaped } from "../../describe/shaped.js";
 import { denseStrides, elementCount } from "../../form/strides.js";
@@ -126,9 +126,8 @@ function checkPlaces(caller: string, lengths: readonly number[], reduced: readon
 }
 
 function filterFor(element: DTypeInfo, ignore: readonly (number | bigint)[], skipNaN: boolean): Filter | undefined {
-  const matched = ignore.flatMap((value) => matchedBy(element, value) ?? []);
-  const values = matched.filter((value) => !Number.isNaN(value));
-  const skipsNaN = element.kind === "float" && (skipNaN || values.length < matched.length);
+  const { values, matchesNaN } = matchedByAll(element, ignore);
+  const skipsNaN = element.kind === "float" && (skipNaN || matchesNaN);
   return values.length === 0 && !skipsNaN
     ? undefined
     : { ignored: values[0] ?? NaN, skipsNaN, others: values.slice(1) };

@@ -21,7 +21,7 @@ const LEAST_UNTURNED_ROW = 64;
 
 /** `corner` is the view's place in the source. */
 export function foldPlaces(context: FoldContext, view: StridedView, totals: Totals, corner: readonly number[]): void {
-  const { executor, caller, scratch, reduction, tally } = context;
+  const { executor, scratch, reduction, tally } = context;
   const { reduced, filter, placeStrides } = reduction;
   const dtype = comparedType(view.element);
   const element = DTYPES[dtype];

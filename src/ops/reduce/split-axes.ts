@@ -43,9 +43,10 @@ function* boxesOf(
   block: readonly number[],
   axis = 0,
 ): Generator<Stretch[]> {
-  if (axis === lengths.length) return yield [];
-  for (const stretch of stretchesOf(corner[axis], corner[axis] + lengths[axis], block[axis]))
-    for (const rest of boxesOf(corner, lengths, block, axis + 1)) yield [stretch, ...rest];
+  if (axis === lengths.length) yield [];
+  else
+    for (const stretch of stretchesOf(corner[axis], corner[axis] + lengths[axis], block[axis]))
+      for (const rest of boxesOf(corner, lengths, block, axis + 1)) yield [stretch, ...rest];
 }
 
 /** A box of a view with two axes for each of its own. `corner` is where the view lies among the stretches' indices. */
