@@ -60,6 +60,8 @@ const LEAST_SKIPPED_BYTES = 128;
 const TILE_COST = 1024;
 /** A tile with fewer outputs in a row is slow to write, and so few tiles along an axis cost little. */
 const FEW_OUTPUTS = 64;
+/** With so many outputs for each input, a tile's time is that of its outputs. */
+const LEAST_GROWTH = 8;
 
 export function scheduleOf(axes: readonly WeightedAxis[], circumstances: Circumstances): Schedule {
   const { lengths, sample } = circumstances;
@@ -175,7 +177,12 @@ function fittingTile(schedule: Schedule, { loadedBytes, sumBytes, leastTiles, wh
   const leastOf = (axis: number): number => leastOutputs(passOf(axis));
   const isTooLarge = (): boolean => elementCount(tile) > mostElements;
   cut(leastOf, (axes) => !allFit() && loadedBytes * elementCount(axes.map(inputsOf)) > LEAST_ROW_BYTES);
-  // The inputs can come in chunks, but the tile itself must fit: with short rows, or else by reading inputs many times.
+  // The inputs can come in chunks, but the tile itself must fit. Its rows stay whole while it has far more outputs than inputs,
+  // so that reading those again costs little. Then the rows are cut, and last of all its inputs are read many times.
+  cut(
+    () => 1,
+    () => isTooLarge() && elementCount(tile) >= LEAST_GROWTH * elementCount(order.map(inputsOf)),
+  );
   cut(leastOf, (axes) => isTooLarge() && elementCount(axes.map((axis) => tile[axis])) >= 2 * FEW_OUTPUTS);
   cut(() => 1, isTooLarge);
   // Tiles of whole periods share one table.
