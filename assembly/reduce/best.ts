@@ -69,7 +69,8 @@ export function bestOfColumns<T>(
     for (let at = source; at < end; at += pitch, left = v128.sub<T>(left, one))
       found = v128.pmax<T>(found, v128.and(left, matches<T>(v128.load(at), wanted, hasNaN)));
     storeWide<T>(values + 8 * group, v128.or(best, hasNaN));
-    storeWide<T>(indices + 8 * group, v128.sub<T>(splat<T>(<T>terms), found));
+    const index = v128.sub<T>(splat<T>(<T>terms), found);
+    storeWide<T>(indices + 8 * group, v128.bitselect(v128.neg<T>(one), index, v128.lt<T>(found, one)));
   }
 }
 
@@ -108,7 +109,7 @@ export function bestOfRows<T>(
     if (sizeof<T>() == 4) best = v128.pmax<T>(best, i32x4.shuffle(best, best, 1, 0, 3, 2));
     const hasNaN = i32x4.splat(-(<i32>v128.any_true(v128.and(nans, keepsNaN))));
     const wanted = wantedOf<T>(best, hasNaN, flip, ignored);
-    let index = terms;
+    let index: isize = -1;
     for (let next = source; next < end; next += 32) {
       const at = min(next, end - 32);
       const low = matches<T>(v128.load(at), wanted, hasNaN);

@@ -196,7 +196,7 @@ export function fold(
 /**
  * Finds the first greatest element of each of `groups` groups of `terms` floats, or with `isLeast` the first least. The groups
  * are the rows of the source, or else its columns, and rows are `pitch` bytes apart. For each group it writes two float64: the
- * value, negated with `isLeast`, and its index, which is `terms` if no element took part. For columns, it reads and writes whole vectors.
+ * value, negated with `isLeast`, and its index, which is -1 if no element took part. For columns, it reads and writes whole vectors.
  */
 export function findBests(
   type: Type,

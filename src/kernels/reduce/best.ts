@@ -34,7 +34,7 @@ export interface Bests {
 
 /**
  * Writes each group's best to `bests`, which lie in scratch and have room for whole vectors. In place of a place it writes the
- * element's index in its group, or `terms` if none took part. `workspace` is given if the SIMD kernels may run.
+ * element's index in its group, or -1. `workspace` is given if the SIMD kernels may run.
  */
 export function findBests(
   workspace: Workspace | undefined,
@@ -53,10 +53,10 @@ export function findBests(
   if (dtype === "int64" || dtype === "uint64") {
     const longs = scratch.elements(dtype);
     for (let group = 0; group < groups; group++) {
-      let [index, best] = [terms, 0n];
+      let [index, best] = [-1, 0n];
       for (let term = 0, i = at / 8 + group * groupStep; term < terms; term++, i += termStep) {
         const x = longs[i];
-        if (x !== ignored && (index === terms || (isLeast ? x < best : x > best))) [index, best] = [term, x];
+        if (x !== ignored && (index < 0 || (isLeast ? x < best : x > best))) [index, best] = [term, x];
       }
       if (isLeast) best = -best;
       numbers[first + group] = index;
@@ -108,11 +108,11 @@ function findByLoops(
   { numbers, first, apart }: Bests,
 ): void {
   for (let group = 0; group < groups; group++) {
-    let index = terms;
+    let index = -1;
     let best = -Infinity;
     for (let term = 0, i = from + group * groupStep; term < terms; term++, i += termStep) {
       const x = sign * floats[i];
-      if ((x <= best && index < terms) || floats[i] === ignored || (x !== x && skipsNaN)) continue;
+      if ((x <= best && index >= 0) || floats[i] === ignored || (x !== x && skipsNaN)) continue;
       index = term;
       best = x;
       if (x !== x) break;

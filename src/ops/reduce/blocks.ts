@@ -51,7 +51,7 @@ export function forEachBlock(
   const { backing: near, strides: order } = source instanceof StridedView ? source : (largestPart(source) ?? result);
   const workspace = workspaceFor([near], source.byteLength);
   const scratch = scratchOf(workspace);
-  const context = { executor, caller, reduction, tally, workspace, scratch };
+  const context = { executor, caller, reduction, tally, terms: count, workspace, scratch };
   const most = mostTotals(source.element, tally, count);
   const isWhole = elementCount(lengths) <= most;
 

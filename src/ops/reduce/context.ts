@@ -15,6 +15,8 @@ export interface FoldContext {
   readonly caller: string;
   readonly reduction: Reduction;
   readonly tally: Tally;
+  /** How many elements each total takes. */
+  readonly terms: number;
   readonly workspace: Workspace;
   readonly scratch: Scratch;
 }

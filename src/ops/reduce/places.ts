@@ -42,10 +42,15 @@ export function foldPlaces(context: FoldContext, view: StridedView, totals: Tota
       : ((Math.ceil((groups * element.bytes) / CACHE_LINE) | 1) * CACHE_LINE) / element.bytes;
     const blockBytes = stackBytes((inRows ? groups : terms) * pitch * element.bytes);
     const apart = stackBytes(8 * groups + CACHE_LINE);
+    // A window that has all the elements of the totals needs no merge, and its findings go straight to them.
+    const isAll = terms === context.terms && groups === totals.count;
 
     scratch.borrow(blockBytes + tally.planes.length * apart, (backing, at) => {
+      const bests = isAll
+        ? { numbers: backing.float64, first: totals.first, apart: totals.apart }
+        : { numbers: backing.float64, first: (at + blockBytes) / 8, apart: apart / 8 };
       const planes = tally.planes.map((_, i) =>
-        denseAs(totals.planes[0].strides, kept, DTYPES.float64, backing, at + blockBytes + i * apart),
+        denseAs(totals.planes[0].strides, kept, DTYPES.float64, backing, 8 * (bests.first + i * bests.apart)),
       );
       // The groups are in the order of the totals, and the terms of each in row-major order.
       const groupBytes = element.bytes * (inRows ? pitch : 1);
@@ -57,16 +62,15 @@ export function foldPlaces(context: FoldContext, view: StridedView, totals: Tota
       const strides = planes[0].strides.map((stride, axis) =>
         reduced[axis] ? termStrides[axis] : (stride / 8) * groupBytes,
       );
-      const start = at + ((planes[0].at - at - blockBytes) / 8) * groupBytes;
+      const start = at + (planes[0].at / 8 - bests.first) * groupBytes;
       const window = new StridedView({ backing, element, bigEndian: false, readOnly: false }, start, lengths, strides);
       loadWindow(context, boxOf(view, place, lengths), window);
 
-      const bests = { numbers: backing.float64, first: (at + blockBytes) / 8, apart: apart / 8 };
       findBests(workspace, backing, { at, dtype, groups, terms, inRows, pitch }, tally.kind === ARGMIN, filter, bests);
       const own = corner.map((index, axis) => index + place[axis]);
       const first = placeOf(reduction, own);
-      indicesToPlaces(bests, groups, terms, first, placeAxes(lengths, placeStrides));
-      totals.merge(executor, planes, own);
+      indicesToPlaces(bests, groups, first, placeAxes(lengths, placeStrides));
+      if (!isAll) totals.merge(executor, planes, own);
     });
   });
 }
@@ -87,18 +91,15 @@ function placeAxes(lengths: readonly number[], placeStrides: readonly number[]):
 function indicesToPlaces(
   { numbers, first }: Bests,
   groups: number,
-  terms: number,
   firstPlace: number,
   axes: readonly [number, number][],
 ): void {
   const outermost = axes.length - 1;
   const outermostStride = axes[outermost]?.[1] ?? 0;
+  if (firstPlace === 0 && outermost <= 0 && outermostStride <= 1) return;
   for (let i = first; i < first + groups; i++) {
     let index = numbers[i];
-    if (index === terms) {
-      numbers[i] = -1;
-      continue;
-    }
+    if (index < 0) continue;
     let place = firstPlace;
     for (let k = 0; k < outermost; k++) {
       const rest = Math.floor(index / axes[k][0]);
