@@ -2,43 +2,62 @@
 //
 // A table holds a u32 count for each slot. Adding to one count again and again waits for each store, so neighbouring
 // elements use four copies of the table, `apart` bytes from each other. With an `apart` of 0 there is one copy.
+import { copiesOf } from "../lanes";
+
 
 @inline
 function addOne(pointer: usize): void {
   store<u32>(pointer, load<u32>(pointer) + 1);
 }
 
-
+/** Each lane of `tables` is the table for that lane of `slots`. */
 @inline
-function countWords<W>(source: usize, count: usize, table: usize, apart: usize): void {
-  const second = table + apart;
-  const third = second + apart;
-  const fourth = third + apart;
-  for (; count >= 8; count -= 8, source += 8 * sizeof<W>()) {
-    const a = <usize>load<W>(source);
-    const b = <usize>load<W>(source, sizeof<W>());
-    const c = <usize>load<W>(source, 2 * sizeof<W>());
-    const d = <usize>load<W>(source, 3 * sizeof<W>());
-    const e = <usize>load<W>(source, 4 * sizeof<W>());
-    const f = <usize>load<W>(source, 5 * sizeof<W>());
-    const g = <usize>load<W>(source, 6 * sizeof<W>());
-    const h = <usize>load<W>(source, 7 * sizeof<W>());
-    addOne(table + (a << 2));
-    addOne(second + (b << 2));
-    addOne(third + (c << 2));
-    addOne(fourth + (d << 2));
-    addOne(table + (e << 2));
-    addOne(second + (f << 2));
-    addOne(third + (g << 2));
-    addOne(fourth + (h << 2));
-  }
-  for (; count; count--, source += sizeof<W>()) addOne(table + ((<usize>load<W>(source)) << 2));
+function addFour(tables: v128, slots: v128): void {
+  const pointers = i32x4.add(tables, i32x4.shl(slots, 2));
+  addOne(i32x4.extract_lane(pointers, 0));
+  addOne(i32x4.extract_lane(pointers, 1));
+  addOne(i32x4.extract_lane(pointers, 2));
+  addOne(i32x4.extract_lane(pointers, 3));
 }
 
-/** The slot of an element of 1 or 2 bytes is its bits. */
+
+@inline
+function tablesAt(table: usize, apart: usize): v128 {
+  return i32x4(<i32>table, <i32>(table + apart), <i32>(table + 2 * apart), <i32>(table + 3 * apart));
+}
+
+/** Counts the four 16-bit parts of a word. One load for them all saves bounds checks, on engines that make them. */
+@inline
+function addShorts(table: usize, word: u64): void {
+  addOne(table + (((<u32>word) & 0xffff) << 2));
+  addOne(table + (((<u32>word) >> 16) << 2));
+  addOne(table + ((<u32>(word >> 30)) & 0x3fffc));
+  addOne(table + ((<u32>(word >> 48)) << 2));
+}
+
+/** The slot of an element of 1 or 2 bytes is its bits. `count` is a multiple of 4. */
 export function countPatterns(source: usize, count: usize, bytes: u32, table: usize, apart: usize): void {
-  if (bytes == 1) countWords<u8>(source, count, table, apart);
-  else countWords<u16>(source, count, table, 0);
+  const end = source + count * bytes;
+  if (bytes == 1) {
+    const second = table + apart;
+    const third = second + apart;
+    const fourth = third + apart;
+    for (; source < end; source += 4) {
+      const word = load<u32>(source);
+      addOne(table + ((word & 255) << 2));
+      addOne(second + ((word >> 6) & 0x3fc));
+      addOne(third + ((word >> 14) & 0x3fc));
+      addOne(fourth + ((word >> 24) << 2));
+    }
+    return;
+  }
+  for (; end - source >= 32; source += 32) {
+    addShorts(table, load<u64>(source));
+    addShorts(table, load<u64>(source, 8));
+    addShorts(table, load<u64>(source, 16));
+    addShorts(table, load<u64>(source, 24));
+  }
+  for (; source < end; source += 8) addShorts(table, load<u64>(source));
 }
 
 /** Two floats of type F, as f64. */
@@ -58,7 +77,7 @@ function binsOf<F>(x: v128, low: v128, high: v128, step: v128, scale: v128, igno
   const edge = v128.add<F>(low, v128.mul<F>(v128.sub<F>(rounded, rounder), step));
   const bin = i32x4.add(v128.xor(rounded, rounder), v128.lt<F>(x, edge));
   const isInside = v128.and(v128.le<F>(low, x), v128.le<F>(x, high));
-  return v128.or(bin, v128.eq<i32>(v128.andnot(isInside, v128.eq<F>(x, ignored)), i32x4.splat(0)));
+  return v128.or(v128.or(bin, v128.eq<F>(x, ignored)), v128.not(isInside));
 }
 
 /** Reads floats of type F, and works in type W. */
@@ -82,7 +101,7 @@ function countBinsOf<F, W>(
   // `count >> 31` is 0. It keeps V8 from building a constant anew at each use.
   const rounder = v128.splat<W>(<W>(sizeof<W>() == 4 ? 0x800000 : 0x10000000000000) + <W>(count >> 31));
   const last = i32x4.splat(bins - 1);
-  const tables = i32x4(<i32>table, <i32>(table + apart), <i32>(table + 2 * apart), <i32>(table + 3 * apart));
+  const tables = tablesAt(table, apart);
   for (const end = source + count * sizeof<F>(); source < end; source += 4 * sizeof<F>()) {
     const slots =
       sizeof<W>() == 4
@@ -95,11 +114,7 @@ function countBinsOf<F, W>(
             4,
             6,
           );
-    const pointers = i32x4.add(tables, i32x4.shl(i32x4.min_s(slots, last), 2));
-    addOne(i32x4.extract_lane(pointers, 0));
-    addOne(i32x4.extract_lane(pointers, 1));
-    addOne(i32x4.extract_lane(pointers, 2));
-    addOne(i32x4.extract_lane(pointers, 3));
+    addFour(tables, i32x4.min_s(slots, last));
   }
 }
 
@@ -150,55 +165,113 @@ export function findBounds(source: usize, count: usize, bytes: u32, ignored: f64
   else findBoundsOf<f64>(source, count, ignored, bounds);
 }
 
+/** The high words of the keys of four floats. */
+@inline
+function highKeys<F>(source: usize, sign: v128): v128 {
+  const words =
+    sizeof<F>() == 4 ? v128.load(source) : v128.shuffle<f32>(v128.load(source), v128.load(source, 16), 1, 3, 5, 7);
+  return v128.xor(words, v128.or(i32x4.shr_s(words, 31), sign));
+}
+
+/** All ones for each of four floats that equals `other`'s lanes, or with `toItself`, that is not NaN. */
+@inline
+function equalLanes<F>(source: usize, other: v128, toItself: bool): v128 {
+  const a = v128.load(source);
+  const first = v128.eq<F>(a, toItself ? a : other);
+  if (sizeof<F>() == 4) return first;
+  const b = v128.load(source, 16);
+  return v128.shuffle<f32>(first, v128.eq<F>(b, toItself ? b : other), 0, 2, 4, 6);
+}
+
+
+@inline
+function countFirstDigitsOf<F>(source: usize, count: usize, table: usize, leftOut: F, bits: u32): void {
+  const ignored = v128.splat<F>(leftOut);
+  const sign = copiesOf(i32.MIN_VALUE, count);
+  const nanSlot = i32x4.splat(1 << bits);
+  const tables = i32x4.splat(<i32>table);
+  for (const end = source + count * sizeof<F>(); source < end; source += 4 * sizeof<F>()) {
+    const digits = i32x4.shr_u(highKeys<F>(source, sign), 32 - bits);
+    const slots = v128.bitselect(digits, nanSlot, equalLanes<F>(source, ignored, true));
+    addFour(tables, v128.or(slots, equalLanes<F>(source, ignored, false)));
+  }
+}
+
+/**
+ * Counts floats by the first `bits` of their keys. NaNs are counted in the slot after those, and ignored floats in slot
+ * -1. `count` is a multiple of 4.
+ */
+export function countFirstDigits(source: usize, count: usize, bytes: u32, table: usize, ignored: f64, bits: u32): void {
+  if (bytes == 4) countFirstDigitsOf<f32>(source, count, table, <f32>ignored, bits);
+  else countFirstDigitsOf<f64>(source, count, table, ignored, bits);
+}
+
 
 @inline
 function countDigitsOf<F>(
   source: usize,
   count: usize,
   table: usize,
-  nans: usize,
   ignored: F,
   prefixes: usize,
   hashBits: u32,
   multiplier: u32,
   known: u32,
   bits: u32,
+  sieve: usize,
 ): void {
   const prefixMask: u64 = ~((<u64>-1) >> known);
   const placeMask: u32 = (1 << hashBits) - 1;
-  for (const end = source + count * sizeof<F>(); source < end; source += sizeof<F>()) {
-    const x = load<F>(source);
-    const word: i64 = sizeof<F>() == 4 ? (<i64>load<u32>(source)) << 32 : load<i64>(source);
-    const key = <u64>(word ^ ((word >> 63) | i64.MIN_VALUE));
-    const prefix = key & prefixMask;
-    let place = ((<u32>(prefix >> 32) + <u32>prefix * multiplier) * multiplier) >> (32 - hashBits);
-    for (; ; place = (place + 1) & placeMask) {
-      const entry = prefixes + ((<usize>place) << 4);
-      const first = load<i32>(entry, 8);
-      if (first < 0) break;
-      if (load<u64>(entry) != prefix) continue;
-      if (x != x) addOne(nans);
-      else if (x != ignored) addOne(table + ((<usize>first + <usize>((key << known) >> (64 - bits))) << 2));
-      break;
+  const sign = copiesOf(i32.MIN_VALUE, count);
+  const mask = v128.load32_splat(sieve, 16);
+  const a = v128.load32_splat(sieve);
+  const b = v128.load32_splat(sieve, 4);
+  const c = v128.load32_splat(sieve, 8);
+  const d = v128.load32_splat(sieve, 12);
+  for (const end = source + count * sizeof<F>(); source < end; source += 4 * sizeof<F>()) {
+    const highs = v128.and(highKeys<F>(source, sign), mask);
+    const passing = v128.or(
+      v128.or(i32x4.eq(highs, a), i32x4.eq(highs, b)),
+      v128.or(i32x4.eq(highs, c), i32x4.eq(highs, d)),
+    );
+    for (let lanes = i32x4.bitmask(passing); lanes; lanes &= lanes - 1) {
+      const at = source + ctz(lanes) * sizeof<F>();
+      const word: i64 = sizeof<F>() == 4 ? (<i64>load<u32>(at)) << 32 : load<i64>(at);
+      const key = <u64>(word ^ ((word >> 63) | i64.MIN_VALUE));
+      const prefix = key & prefixMask;
+      let place = ((<u32>(prefix >> 32) + <u32>prefix * multiplier) * multiplier) >> (32 - hashBits);
+      for (; ; place = (place + 1) & placeMask) {
+        const entry = prefixes + ((<usize>place) << 4);
+        const first = load<i32>(entry, 8);
+        if (first < 0) break;
+        if (load<u64>(entry) != prefix) continue;
+        const x = load<F>(at);
+        if (x == x && x != ignored) addOne(table + ((<usize>first + <usize>((key << known) >> (64 - bits))) << 2));
+        break;
+      }
     }
   }
 }
 
-/** Counts floats by the `bits` of their keys that follow the `known` ones. `prefixes` is a hash table of 2^hashBits entries. */
+/**
+ * Counts floats other than NaN by the `bits` of their keys that follow the `known` ones. `prefixes` is a hash table of
+ * 2^hashBits entries, in which only the keys that pass `sieve` are looked up. src/kernels/histogram/keys.ts describes
+ * both. `count` is a multiple of 4.
+ */
 export function countDigits(
   source: usize,
   count: usize,
   bytes: u32,
   table: usize,
-  nans: usize,
   ignored: f64,
   prefixes: usize,
   hashBits: u32,
   multiplier: u32,
   known: u32,
   bits: u32,
+  sieve: usize,
 ): void {
   if (bytes == 4)
-    countDigitsOf<f32>(source, count, table, nans, <f32>ignored, prefixes, hashBits, multiplier, known, bits);
-  else countDigitsOf<f64>(source, count, table, nans, ignored, prefixes, hashBits, multiplier, known, bits);
+    countDigitsOf<f32>(source, count, table, <f32>ignored, prefixes, hashBits, multiplier, known, bits, sieve);
+  else countDigitsOf<f64>(source, count, table, ignored, prefixes, hashBits, multiplier, known, bits, sieve);
 }

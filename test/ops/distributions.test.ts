@@ -79,6 +79,13 @@ describe.for([undefined, "staged", "js"] as const)("on the path %s", (path) => {
       }
   });
 
+  test("every tail of 16-bit words is counted", () => {
+    for (const tail of range(20)) {
+      const values = Uint16Array.from(range(2 ** 14 + tail));
+      expect([...api.quantile(values, [0, 0.5, 1])]).toEqual([0, (values.length - 1) / 2, values.length - 1]);
+    }
+  });
+
   test("the default range is that of the finite values that take part", () => {
     const edges = (values, ignore?) => [...api.histogram(Float32Array.from(values), { bins: 2, ignore }).edges];
     expect(edges([NaN, 2, Infinity, 6, -Infinity, -9, 3, 3], -9)).toEqual([2, 4, 6]);

@@ -1,6 +1,6 @@
 // The JavaScript twins of assembly/histogram. They add straight to the totals, and count each element `times` times.
 import { binOf } from "./bins.js";
-import { findPrefix, hashBitsOf } from "./keys.js";
+import { findPrefix, hashBitsOf, highMaskOf } from "./keys.js";
 import type { BinSurvey, DigitSurvey, Row, Survey } from "./surveys.js";
 
 export function surveyInJavaScript(survey: Survey, row: Row, times: number, totals: Float64Array): void {
@@ -40,7 +40,7 @@ function countDigits({ known, bits, prefixes }: DigitSurvey, row: Row, times: nu
   const { backing, at, count, bytes, ignored } = row;
   const { int32, float32, float64 } = backing;
   const hashBits = hashBitsOf(prefixes);
-  const highMask = known < 32 ? ~(-1 >>> known) : -1;
+  const highMask = highMaskOf(known);
   const lowMask = known < 32 ? 0 : ~(-1 >>> (known - 32));
   let word = Math.floor(at / 4);
   for (let i = Math.floor(at / bytes), end = i + count; i < end; i++) {
@@ -51,7 +51,7 @@ function countDigits({ known, bits, prefixes }: DigitSurvey, row: Row, times: nu
     const first = prefixes[findPrefix(prefixes, hashBits, high & highMask, low & lowMask) + 2];
     if (first < 0) continue;
     const value = bytes === 4 ? float32[i] : float64[i];
-    if (value !== value) totals[totals.length - 1] += times;
+    if (value !== value) totals[totals.length - 1] += known === 0 ? times : 0;
     else if (value !== ignored) totals[first + (((known < 32 ? high : low) << (known & 31)) >>> (32 - bits))] += times;
   }
 }

@@ -37,3 +37,23 @@ export function hashPrefixes(highs: readonly number[], lows: readonly number[], 
   highs.forEach((high, i) => prefixes.set([lows[i], high, i * slots], findPrefix(prefixes, hashBits, high, lows[i])));
   return prefixes;
 }
+
+/** The bits of a key's high word that are among its first `known`. */
+export function highMaskOf(known: number): number {
+  return known < 32 ? ~(-1 >>> known) : -1;
+}
+
+/**
+ * Four words and then a mask. A key can have one of the prefixes only if its masked high word is among the four. With
+ * more prefixes than that, the mask is shortened until four words cover them all.
+ */
+export function sieveFor(highs: readonly number[], known: number): Int32Array {
+  for (let mask = highMaskOf(known); ; mask <<= 1) {
+    // The prefixes ascend, so equal words are neighbours.
+    const words: number[] = [];
+    for (let i = 0; i < highs.length && words.length <= 4; i++)
+      if ((highs[i] & mask) !== words.at(-1)) words.push(highs[i] & mask);
+    if (words.length <= 4)
+      return Int32Array.of(words[0], words[1] ?? words[0], words[2] ?? words[0], words[3] ?? words[0], mask);
+  }
+}

@@ -13,7 +13,7 @@ import { HISTOGRAM_WASM } from "./wasm.generated.js";
  * wait for each other.
  */
 const MOST_COPIED_SLOTS = 2048;
-/** The room before each copy, for the slot -1 of elements that are in no bin. A whole vector keeps the copies aligned. */
+/** The room before each copy, for the slot -1 of elements that are left out. A whole vector keeps the copies aligned. */
 const MARGIN = 16;
 /** A table is emptied before a count could overflow. */
 const MOST_COUNTED = 2 ** 32 - 1;
@@ -54,8 +54,8 @@ export function withKernels(
     function add(row: Row): void {
       const { backing, at, bytes: width, ignored } = row;
       const source = backing.origin + at;
-      // The SIMD loops take four elements at a time, and leave the last few to the twin.
-      const count = survey.kind === "bins" || survey.kind === "bounds" ? row.count & ~3 : row.count;
+      // The kernels take four elements at a time, and leave the last few to the twin.
+      const count = row.count & ~3;
       if (count < row.count)
         surveyInJavaScript(survey, { ...row, at: at + count * width, count: row.count - count }, 1, totals);
       if (survey.kind === "bounds") {
@@ -68,10 +68,11 @@ export function withKernels(
       else if (survey.kind === "bins") {
         const { bins, low, high, step } = survey;
         kernels.countBins(source, count, width, workingBytes ?? 8, table, apart, bins, low, high, step, ignored);
-      } else {
+      } else if (survey.known === 0) kernels.countFirstDigits(source, count, width, table, ignored, survey.bits);
+      else {
         const { known, bits, prefixes } = survey;
-        const [nans, hashed, hashBits] = [table + 4 * (slots - 1), room.origin + end, hashBitsOf(prefixes)];
-        kernels.countDigits(source, count, width, table, nans, ignored, hashed, hashBits, MULTIPLIER, known, bits);
+        const [hashed, hashBits, sieve] = [room.origin + end, hashBitsOf(prefixes), workspace.copyList(survey.sieve)];
+        kernels.countDigits(source, count, width, table, ignored, hashed, hashBits, MULTIPLIER, known, bits, sieve);
       }
     }
 

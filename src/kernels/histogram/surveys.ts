@@ -21,7 +21,7 @@ export interface BoundSurvey {
 
 /**
  * Counts floats by a digit of their keys (see keys.ts): the `bits` that follow the first `known`, which lie in one 32-bit
- * word. Each prefix of `known` bits that is asked for has 2^bits slots. One more slot, the last, counts NaNs.
+ * word. Each prefix of `known` bits that is asked for has 2^bits slots. One more slot, the last, counts NaNs if no bits are known.
  */
 export interface DigitSurvey {
   readonly kind: "digits";
@@ -30,6 +30,8 @@ export interface DigitSurvey {
   readonly prefixCount: number;
   /** From `hashPrefixes`. */
   readonly prefixes: Int32Array;
+  /** From `sieveFor`. */
+  readonly sieve: Int32Array;
 }
 
 export type Survey = PatternSurvey | BinSurvey | BoundSurvey | DigitSurvey;

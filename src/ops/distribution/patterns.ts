@@ -12,6 +12,8 @@ export interface ValueCounts {
   readonly counts: Float64Array;
   /** The value that `counts[place]` is for. */
   readonly valueAt: (place: number) => number;
+  /** The sum of `counts`. */
+  readonly total: number;
   /** Whether a NaN takes part. It is not in `counts`. */
   readonly hasNaN: boolean;
 }
@@ -32,15 +34,18 @@ export function* countValues(executor: Executor, sample: Sample): Phases<ValueCo
     swapHalves(counts);
   }
   const valueAt = valuesOf(source.element, half);
+  let total = elementCount(source.lengths);
   let hasNaN = false;
   if (kind === "float" || ignored.length > 0)
     for (let place = 0; place < counts.length; place++) {
       if (counts[place] === 0) continue;
       const value = valueAt(place);
       hasNaN ||= value !== value && !skipsNaN;
-      if (value !== value || ignored.includes(value)) counts[place] = 0;
+      if (value === value && !ignored.includes(value)) continue;
+      total -= counts[place];
+      counts[place] = 0;
     }
-  return { counts, valueAt, hasNaN };
+  return { counts, total, valueAt, hasNaN };
 }
 
 function swapHalves(counts: Float64Array): void {

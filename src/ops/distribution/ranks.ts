@@ -2,7 +2,7 @@
 import type { Executor } from "../../exec/executor.js";
 import type { Phases } from "../../exec/jobs.js";
 import { elementCount } from "../../form/strides.js";
-import { floatOfKey, hashPrefixes } from "../../kernels/histogram/keys.js";
+import { floatOfKey, hashPrefixes, sieveFor } from "../../kernels/histogram/keys.js";
 import type { DigitSurvey } from "../../kernels/histogram/surveys.js";
 import { countValues, hasFewValues } from "./patterns.js";
 import { type Sample, floatFor } from "./sample.js";
@@ -27,9 +27,9 @@ const FEW_SLOTS = 2 ** 9;
 /** Makes the first pass over a sample. */
 export function* rankingOf(executor: Executor, sample: Sample): Phases<Ranking> {
   if (hasFewValues(sample)) {
-    const { counts, valueAt, hasNaN } = yield* countValues(executor, sample);
+    const { counts, total, valueAt, hasNaN } = yield* countValues(executor, sample);
     return {
-      count: hasNaN ? 0 : sumOf(counts),
+      count: hasNaN ? 0 : total,
       valuesAt: (ranks) => locate(counts, ranks.slice()).map(valueAt),
     };
   }
@@ -83,7 +83,8 @@ function digitSurvey({ source }: Sample, known: number, highs: number[], lows: n
   const slots = Math.min(Math.max(elementCount(source.lengths), FEW_SLOTS), MOST_SLOTS);
   const wanted = Math.max(Math.floor(Math.log2(slots / highs.length)), LEAST_DIGIT_BITS);
   const bits = Math.min(wanted, MOST_DIGIT_BITS, 32 - (known % 32));
-  return { kind: "digits", known, bits, prefixCount: highs.length, prefixes: hashPrefixes(highs, lows, 2 ** bits) };
+  const prefixes = hashPrefixes(highs, lows, 2 ** bits);
+  return { kind: "digits", known, bits, prefixCount: highs.length, prefixes, sieve: sieveFor(highs, known) };
 }
 
 /**
