@@ -80,6 +80,14 @@ export interface Resize {
   target: Uint8Array | Float32Array;
 }
 
+/** A summary of `source`, which goes to `target`. A histogram has a bin for each element of that. */
+export type Statistic = { source: Numbers; target: Numbers } & (
+  | { kind: "histogram"; range: [number, number] }
+  | { kind: "quantile"; q: number[] }
+  | { kind: "argmax"; shape: number[]; axis: number }
+  | { kind: "mean"; shape: number[]; axis: number; ignore: number }
+);
+
 export type Part =
   | BoxCopy
   | RowCopy
@@ -87,6 +95,7 @@ export type Part =
   | Join
   | Reflection
   | Reduction
+  | Statistic
   | Resize
   | { kind: "unpackBits" | "packBits"; source: Uint8Array; bitOrder: ByteOrder }
   | { kind: "swap16"; source: Int16Array; target: Int16Array }

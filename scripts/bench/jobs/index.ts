@@ -7,8 +7,18 @@ import { moves } from "./moves.js";
 import { recipes } from "./recipes.js";
 import { reductions } from "./reductions.js";
 import { sparse } from "./sparse.js";
+import { statistics } from "./statistics.js";
 
-export const JOB_GROUPS: Record<string, JobGroup> = { moves, mosaics, bits, reductions, sparse, recipes, calls };
+export const JOB_GROUPS: Record<string, JobGroup> = {
+  moves,
+  mosaics,
+  bits,
+  reductions,
+  statistics,
+  sparse,
+  recipes,
+  calls,
+};
 
 export function selectJobs(filters: string[]): Workload[] {
   return Object.entries(JOB_GROUPS).flatMap(([group, { jobs }]) => select(jobs, ["jobs", group], filters));

@@ -29,6 +29,7 @@ const JOBS = [
   "bounding box",
   "brightest",
   "sum each channel",
+  "statistics",
 ];
 
 const options = readOptions(USAGE);

@@ -68,6 +68,15 @@ def numpy_call(part, is_prepared, outputs):
             source, rows = (part[name].reshape(-1, part["columns"]) for name in ("source", "target"))
             reducers = [REDUCERS[op] for op in part["ops"]]
             return lambda: [np.copyto(row, reducer(source, axis=0)) for reducer, row in zip(reducers, rows)]
+        case "histogram":
+            return lambda: np.copyto(part["target"], np.histogram(part["source"], part["target"].size, part["range"])[0])
+        case "quantile":
+            return lambda: np.quantile(part["source"], part["q"], out=part["target"])
+        case "argmax":
+            return lambda: np.copyto(part["target"], part["source"].reshape(part["shape"]).argmax(part["axis"]))
+        case "mean":
+            source = part["source"].reshape(part["shape"])
+            return lambda: np.copyto(part["target"], source.mean(part["axis"], where=source != part["ignore"]))
         case "unpackBits" | "packBits":
             function = getattr(np, part["kind"].lower())
             return returning(outputs, lambda: [function(part["source"], bitorder=part["bitOrder"])])
