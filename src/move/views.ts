@@ -3,7 +3,7 @@ import type { Executor, Task } from "../exec/executor.js";
 import type { Backing } from "../memory/backing.js";
 import { COPYING, type MovableView, type Move, forOneRun, moveOf, runEach } from "./move.js";
 import { type Operation, TRANSFER_RUN } from "./operation.js";
-import { type Overlap, type Tolerance, findOverlap, readFirst } from "./read-first.js";
+import { type Overlap, type Tolerance, areApart, findOverlap, readFirst } from "./read-first.js";
 import { Spare } from "./spare.js";
 
 /** How moves run once it is safe to. Mosaics bring their own, which groups the moves that share records. */
@@ -24,9 +24,12 @@ export function moveViews(
   runner = ONE_BY_ONE,
 ): void {
   const inputs = inputsOf(moves);
+  const targets = targetsOf(moves);
+  // The usual case needs none of the closures below, which would add a fifth to the time of a tiny copy.
+  if (areApart(inputs, targets)) return runner.run(executor, moves);
   const work = (safeExecutor: Executor, safe: readonly MovableView[], overlap?: Overlap): void =>
     runner.run(safeExecutor, overlap ? withInputs(moves, safe, overlap) : moves);
-  readFirst(executor, caller, inputs, targetsOf(moves), work, toleranceOf(moves), spare);
+  readFirst(executor, caller, inputs, targets, work, toleranceOf(moves), spare);
 }
 
 /** The sources, one for each move, and then all the factors. */
