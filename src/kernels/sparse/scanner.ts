@@ -176,7 +176,9 @@ class Scanner {
     const { lines, base, counts, expected } = this.#scan;
     const { at, count, length, pitch, stride, width, swap } = someLines(lines, first, end);
     const block = this.#block;
-    const sums = block.int32.subarray(COUNTS_AT / 4, COUNTS_AT / 4 + count).fill(0);
+    const sums = block.int32
+      .fill(0, COUNTS_AT / 4, COUNTS_AT / 4 + count)
+      .subarray(COUNTS_AT / 4, COUNTS_AT / 4 + count);
     let total = 0;
     let firstRow = 0;
 

@@ -93,12 +93,11 @@ export class WeightTable {
 
     const taps = (this.taps = paddedTaps(Math.min(this.#sum.taps, end - start)));
     this.weightsAt = this.runsAt + 8 * inFours(outputs);
-    const runs = this.#scratch.int32.subarray(this.runsAt / 4, this.weightsAt / 4).fill(0);
+    const firstRun = this.runsAt / 4;
     const firstWeight = this.weightsAt / DTYPES[this.#dtype].bytes;
-    const weights = this.#scratch
-      .elements(this.#dtype)
-      .subarray(firstWeight, firstWeight + taps * inFours(outputs))
-      .fill(0);
+    // These are whole arrays. With `subarray(…).fill(0)`, Firefox 153's optimiser gave wrong tables after a change of dtype.
+    const runs = this.#scratch.int32.fill(0, firstRun, this.weightsAt / 4);
+    const weights = this.#scratch.elements(this.#dtype).fill(0, firstWeight, firstWeight + taps * inFours(outputs));
     const own = (unscaled ??= new Float64Array(MOST_TAPS));
     for (let i = 0; i < outputs; i++) {
       const output = firstOutput + i;
@@ -111,9 +110,9 @@ export class WeightTable {
       const knownTotal = count < all ? this.#totalOf(i, outputs, output) : undefined;
       writeWeights(weighting, output, first + skipped, first + skipped + count, own);
       const total = weighting.kind === "matrix" ? 1 : (knownTotal ?? totalOf(own, count));
-      for (let k = 0; k < count; k++) weights[i * taps + k] = own[k] / total;
-      runs[2 * i] = place + skipped - start;
-      runs[2 * i + 1] = count;
+      for (let k = 0; k < count; k++) weights[firstWeight + i * taps + k] = own[k] / total;
+      runs[firstRun + 2 * i] = place + skipped - start;
+      runs[firstRun + 2 * i + 1] = count;
     }
   }
 
