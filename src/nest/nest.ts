@@ -49,6 +49,11 @@ export interface Family<O extends Op = Op> {
 /** The four ways to run a nest. */
 export type Path = "resident" | "staged" | "runs" | "js";
 
+/** Whether a forced path, or none, leaves the SIMD kernels free to run. */
+export function allowsSimd(forced: Path | undefined): boolean {
+  return forced !== "js" && forced !== "runs";
+}
+
 /** Where an operand lies: outside the kernels' memory, inside it, or there as a staged copy. */
 export type Reach = "outside" | "resident" | "staged";
 

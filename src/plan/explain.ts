@@ -1,13 +1,13 @@
 // Puts a plan into words.
 import { type Axis, SOURCE, TARGET, isListed } from "../nest/axis.js";
-import type { Path, Placement } from "../nest/nest.js";
+import { type Path, type Placement, allowsSimd } from "../nest/nest.js";
 import type { Engine, Step } from "../nest/steps.js";
 
 const SHOWN_STEPS = 6;
 
 /** The path on which a plan spends its time. */
 export function pathOf(plan: Step, { simd, reach, forced }: Placement): Path {
-  if (simd && !reach.includes("outside") && forced !== "js" && forced !== "runs") return "resident";
+  if (simd && !reach.includes("outside") && allowsSimd(forced)) return "resident";
   const spent = { simd: 0, js: 0, runs: 0, staged: 0 };
   tally(plan, 1, spent);
   if (spent.staged > spent.js + spent.runs) return "staged";

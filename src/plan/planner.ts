@@ -1,6 +1,6 @@
 // Picks the path for a nest, by where its operands lie and what each path would cost.
 import { SOURCE, TARGET, hasLookup } from "../nest/axis.js";
-import { type Nest, type Placement, nestBytes } from "../nest/nest.js";
+import { type Nest, type Placement, allowsSimd, nestBytes } from "../nest/nest.js";
 import { simplified } from "../nest/simplify.js";
 import { type Step, cheaper, shifted } from "../nest/steps.js";
 import { canStage, isCriticalPitch, leastStagedCost, nextToStage, planStaged } from "./stager.js";
@@ -22,7 +22,7 @@ export function planNest({ axes: given, op }: Nest, placement: Placement): Step 
 function choosePath(nest: Nest, placement: Placement): Step {
   const { simd, reach, forced } = placement;
   const { family } = nest.op;
-  if (!simd || forced === "js" || forced === "runs") return family.js(nest, placement);
+  if (!simd || !allowsSimd(forced)) return family.js(nest, placement);
   if (family.stagesItself) return family.simd(nest, placement);
   if (!reach.includes("outside"))
     return reach[SOURCE] === "resident" && thrashes(nest)

@@ -13,7 +13,7 @@ import {
   offsetsAt,
   subAxis,
 } from "../../nest/axis.js";
-import { type Family, type Nest, type Op, type Placement, type Share, cell } from "../../nest/nest.js";
+import { type Family, type Nest, type Op, type Placement, type Share, allowsSimd, cell } from "../../nest/nest.js";
 import { simplified } from "../../nest/simplify.js";
 import { SCRATCH, type Step, cheaper, placedAt, series, shifted } from "../../nest/steps.js";
 import { tiled } from "../../nest/tiles.js";
@@ -128,6 +128,6 @@ function planTile(op: BitsOp, order: readonly Axis[], placement: Placement): Ste
 }
 
 function planCodec(codec: Codec, axes: readonly Axis[], { simd, forced }: Placement): Step {
-  const kernels = simd && forced !== "js" && forced !== "runs" ? planCodecInSimd(codec, axes) : undefined;
+  const kernels = simd && allowsSimd(forced) ? planCodecInSimd(codec, axes) : undefined;
   return kernels && forced ? kernels : cheaper(kernels, planCodecInJavaScript(codec, axes));
 }

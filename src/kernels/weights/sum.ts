@@ -2,7 +2,7 @@
 import type { DTypeInfo } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
 import type { Workspace } from "../../memory/workspace.js";
-import type { Path } from "../../nest/nest.js";
+import { type Path, allowsSimd } from "../../nest/nest.js";
 import type { WeightTable } from "./table.js";
 import { WEIGHTS_WASM } from "./wasm.generated.js";
 
@@ -20,7 +20,7 @@ export function readsDirectly({ name }: DTypeInfo): boolean {
 }
 
 export function hasWeightKernels(workspace: Workspace, forced: Path | undefined): boolean {
-  return forced !== "js" && forced !== "runs" && workspace.canRun(WEIGHTS_WASM);
+  return allowsSimd(forced) && workspace.canRun(WEIGHTS_WASM);
 }
 
 /**

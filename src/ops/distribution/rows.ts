@@ -9,10 +9,9 @@ import { withKernels } from "../../kernels/histogram/simd.js";
 import { type Row, type Survey, emptyTotals } from "../../kernels/histogram/surveys.js";
 import { workspaceFor } from "../../memory/home.js";
 import { scratchOf } from "../../memory/scratch.js";
-import { copyApart, runEach } from "../../move/move.js";
-import { checkRecipe } from "../convert/options.js";
-import { convertMove } from "../convert/task.js";
+import { allowsSimd } from "../../nest/nest.js";
 import { denseAs, forEachBox, memoryOrder } from "../reduce/boxes.js";
+import { convertView } from "../reduce/context.js";
 import { type Sample, floatFor } from "./sample.js";
 
 /** A view that is not empty, each of whose elements counts `times` times. */
@@ -55,7 +54,7 @@ export function surveyViews(executor: Executor, pass: Pass, views: readonly Repe
   const fill = stored.kind === "float" && ignored.length > 0 ? Number(ignored[0]) : NaN;
   const replaces = survey.kind !== "patterns" && ignored.length > (stored.kind === "float" ? 1 : 0);
   const converts = replaces || element !== stored;
-  const options = replaces ? { ignore: ignored, fill } : {};
+  const options = replaces ? { ignore: ignored, fill } : undefined;
   const elements = elementsIn(views);
   const backings = views.map(({ view }) => view.backing);
   const workspace = workspaceFor(backings, elements * bytes);
@@ -68,8 +67,7 @@ export function surveyViews(executor: Executor, pass: Pass, views: readonly Repe
       const at = converts || (inKernels && backing.workspace !== workspace) ? undefined : startOfRow(box);
       if (at !== undefined) return { backing, at, count, bytes, ignored: fill };
       const window = denseAs(strides, lengths, element, room, start);
-      if (converts) runEach(executor, [convertMove(box, window, checkRecipe(caller, options, lengths, box, window))]);
-      else copyApart(executor, box, window);
+      convertView(executor, caller, box, window, options);
       return { backing: room, at: start, count, bytes, ignored: fill };
     }
 
@@ -82,7 +80,7 @@ export function surveyViews(executor: Executor, pass: Pass, views: readonly Repe
         });
     }
 
-    if (executor.forced === "js" || executor.forced === "runs") readAll();
+    if (!allowsSimd(executor.forced)) readAll();
     else withKernels(workspace, survey, executor.forced ? Infinity : elements, totals, readAll);
   });
   return totals;

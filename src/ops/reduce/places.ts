@@ -9,6 +9,7 @@ import { type Bests, LEAST_ROW, findBests } from "../../kernels/reduce/best.js";
 import { ARGMIN } from "../../kernels/reduce/folding.js";
 import { REDUCE_WASM } from "../../kernels/reduce/wasm.generated.js";
 import { stackBytes } from "../../memory/scratch.js";
+import { allowsSimd } from "../../nest/nest.js";
 import { denseAs, forEachBox, memoryOrder } from "./boxes.js";
 import { type FoldContext, loadWindow } from "./context.js";
 import { placeOf } from "./options.js";
@@ -26,9 +27,7 @@ export function foldPlaces(context: FoldContext, view: StridedView, totals: Tota
   const dtype = comparedType(view.element);
   const element = DTYPES[dtype];
   const workspace =
-    context.workspace.canRun(REDUCE_WASM) && executor.forced !== "js" && executor.forced !== "runs"
-      ? context.workspace
-      : undefined;
+    context.workspace.canRun(REDUCE_WASM) && allowsSimd(executor.forced) ? context.workspace : undefined;
   const isReducedInnermost = reduced[memoryOrder(view.lengths, view.strides)[0]];
 
   forEachBox(view.lengths, view.strides, BEST_WINDOW_BYTES / element.bytes, (place, lengths) => {
