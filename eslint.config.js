@@ -7,6 +7,7 @@ import tseslint from "typescript-eslint";
 /** The folders of src/. Each may import from those after it, and never from those before it. */
 const LAYERS = [
   "parallel",
+  "formats",
   "stored",
   "ops",
   "mosaic",

@@ -89,6 +89,12 @@ export function checkDType(caller: string, name: string, value: unknown): DTypeI
   return invalid(caller, name, `a dtype (${Object.keys(DTYPES).join(", ")})`, value);
 }
 
+/** An option `dtype` that converts nothing: if it is given, it must be the array's `element`. */
+export function checkIsWanted(caller: string, element: DTypeInfo, wanted: DTypeInfo | undefined): void {
+  if (wanted && wanted !== element)
+    fail("TYPE_MISMATCH", caller, `\`dtype\` must be the array's ${element.name}, got ${wanted.name}`);
+}
+
 /** The dtype of a typed array. It is found by `Symbol.toStringTag`, so that arrays from other realms are known too. */
 export function ownDType(data: object): DTypeInfo {
   const tag: unknown = (data as Uint8Array)[Symbol.toStringTag];

@@ -1,6 +1,14 @@
 // Other libraries' arrays, known by their fields.
 import { checkInteger, checkOptions, checkPerAxis, unmappedOptions } from "../core/checks.js";
-import { DTYPES, type DType, type DTypeInfo, type KnownDTypeOf, checkDType, ownDType } from "../core/dtypes.js";
+import {
+  DTYPES,
+  type DType,
+  type DTypeInfo,
+  type KnownDTypeOf,
+  checkDType,
+  checkIsWanted,
+  ownDType,
+} from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import { Handle } from "../core/handle.js";
 import type { OptionsOrMapped } from "../core/types.js";
@@ -74,8 +82,7 @@ export function viewOf<const A extends object, D extends DType = ForeignDType<A>
       : "byteStrides" in array
         ? restoredView(array)
         : foreignView(array);
-  if (wanted && wanted !== made.element)
-    fail("TYPE_MISMATCH", caller, `\`dtype\` must be the array's ${made.dtype}, got ${wanted.name}`);
+  checkIsWanted(caller, made.element, wanted);
   return handleOf(made as StridedView<D>);
 }
 

@@ -28,12 +28,15 @@ test.for(PAGES)("the files that %s names exist", (page) => {
   expect([...links, ...paths].filter((path) => !existsSync(join(PROJECT, path)))).toEqual([]);
 });
 
-test("the reference names every export", () => {
-  const names = ["index", "node", "parallel", "stored"].flatMap((entry) =>
+test.for([
+  { page: "docs/reference.md", entries: ["index", "node", "parallel", "stored"], least: 60 },
+  { page: "docs/formats.md", entries: ["formats"], least: 7 },
+])("$page names every export of its entries", ({ page, entries, least }) => {
+  const names = entries.flatMap((entry) =>
     [...readPage(`src/${entry}.ts`).matchAll(/^export (?:type )?\{([^}]*)\}/gm)].flatMap(([, list]) =>
       list.replaceAll("type ", "").match(/\w+/g),
     ),
   );
-  expect(names.length).toBeGreaterThan(60);
-  expect(names.filter((name) => !new RegExp(`\`(new )?${name}\\b`).test(readPage("docs/reference.md")))).toEqual([]);
+  expect(names.length).toBeGreaterThan(least);
+  expect(names.filter((name) => !new RegExp(`\`(new )?${name}\\b`).test(readPage(page)))).toEqual([]);
 });
