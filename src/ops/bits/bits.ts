@@ -5,7 +5,8 @@ import { checkArray } from "../../describe/check-array.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { Backing, backingOf } from "../../memory/backing.js";
 import type { Shaped } from "../../mosaic/mosaic-type.js";
-import { checkReal, checkRecipe } from "../convert/options.js";
+import { checkReal } from "../convert/factors.js";
+import { checkRecipe } from "../convert/recipe.js";
 import { type BitOptions, PACK_BITS_OPTIONS, UNPACK_BITS_OPTIONS, checkHolds, checkPacking } from "./checks.js";
 import { runBits } from "./task.js";
 

@@ -13,7 +13,7 @@ import { readFirst } from "../../move/read-first.js";
 import { type ElementType, stridedTask, swapBetween } from "../../move/tasks.js";
 import type { Axis } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
-import { type Formula, type Recipe, forPresentValues } from "../convert/options.js";
+import { type Formula, type Recipe, forPresentValues } from "../convert/recipe.js";
 import { convertNest, isCopy, isPlain } from "../convert/task.js";
 import type { Packing } from "./checks.js";
 

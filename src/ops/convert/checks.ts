@@ -2,7 +2,9 @@
 import { checkOptions } from "../../core/checks.js";
 import { checkArray, shapedIn } from "../../describe/check-array.js";
 import type { ShapedMove } from "../../describe/shaped.js";
-import { CONVERT_OPTIONS, checkReal, checkRecipe } from "./options.js";
+import { checkReal } from "./factors.js";
+import { CONVERT_OPTIONS } from "./options.js";
+import { checkRecipe } from "./recipe.js";
 import { convertMove } from "./task.js";
 
 /**

@@ -11,7 +11,7 @@ import { convertedSmall } from "../../move/small.js";
 import { type ElementType, type Strided, stridedTask } from "../../move/tasks.js";
 import { type Axis, SOURCE, TARGET } from "../../nest/axis.js";
 import { type Nest, cell } from "../../nest/nest.js";
-import { type Formula, type Recipe, forPresentValues } from "./options.js";
+import { type Formula, type Recipe, forPresentValues } from "./recipe.js";
 
 /** The sides have the shape of the recipe's factors. */
 export function convertMove<Side extends AnyShaped>(

@@ -3,7 +3,7 @@ import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { checkIgnored, matchedByAll } from "../../core/ignored.js";
 import { checkArray } from "../../describe/check-array.js";
 import type { AnyShaped } from "../../describe/shaped.js";
-import { checkReal } from "../convert/options.js";
+import { checkReal } from "../convert/factors.js";
 
 export interface Sample {
   readonly caller: string;

@@ -14,7 +14,7 @@ import { elementCount } from "../../form/strides.js";
 import { COUNT, MEAN, MIN, RANGE, SUM, findsPlace, isAdded } from "../../kernels/reduce/folding.js";
 import { copyMove } from "../../move/move.js";
 import { areApart } from "../../move/read-first.js";
-import { checkReal } from "../convert/options.js";
+import { checkReal } from "../convert/factors.js";
 import { runMove } from "../run-move.js";
 import { type CheckedOptions, REDUCE_KINDS, REDUCE_OPTIONS, type ReduceOp, checkReduction } from "./options.js";
 import { type Work, mayRefuse, sumElement } from "./results.js";

@@ -2,7 +2,7 @@
 import type { Part } from "../../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Job, type Phases, phase } from "../../exec/jobs.js";
-import type { Recipe } from "../convert/options.js";
+import type { Recipe } from "../convert/recipe.js";
 import { type PostedView, Poster, receivedView } from "../posted-views.js";
 import { tileCount } from "./schedule.js";
 import { type Sums, runTiles } from "./tiles.js";

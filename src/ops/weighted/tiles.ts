@@ -16,7 +16,7 @@ import type { Workspace } from "../../memory/workspace.js";
 import { accumulateTask } from "../../move/accumulating.js";
 import { type Move, copyMove, moveOf, runEach } from "../../move/move.js";
 import { SOURCE } from "../../nest/axis.js";
-import type { Recipe } from "../convert/options.js";
+import type { Recipe } from "../convert/recipe.js";
 import { convertMove, isPlain } from "../convert/task.js";
 import { rowsTask } from "../slices/rows.js";
 import { type Channels, wantedChannels } from "./channels.js";
