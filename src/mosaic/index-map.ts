@@ -1,6 +1,7 @@
 // Slices, flips, permutations and repeats as arithmetic on indices, which suits an array that has no strides.
 import type { DType } from "../core/dtypes.js";
-import type { Pick } from "../describe/selections.js";
+import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
+import { type Pick, checkSliceAxes, slicePick } from "../describe/selections.js";
 import type { StridedView } from "../describe/view.js";
 
 /** In place of an axis of the base: every index shows the same elements. */
@@ -35,6 +36,27 @@ export function pickMap(picks: readonly Pick[]): IndexMap {
     steps.push(pick.count > 1 ? pick.step : 1);
   });
   return { firsts, lengths, axes, steps };
+}
+
+// The next three check the arguments of a method of an array with these lengths.
+
+export function slicePicks(caller: string, lengths: readonly number[], axes: readonly unknown[]): Pick[] {
+  const given = checkSliceAxes(caller, axes, lengths.length);
+  return lengths.map((length, axis) => slicePick(caller, given[axis], axis, length));
+}
+
+export function transposeMap(caller: string, lengths: readonly number[], axes: readonly unknown[]): IndexMap {
+  const order = checkPermutation(caller, axes, lengths.length);
+  return { ...boxMap(order.map((axis) => lengths[axis])), axes: order };
+}
+
+export function flipMap(caller: string, lengths: readonly number[], axes: readonly unknown[]): IndexMap {
+  const chosen = checkAxisArguments(caller, axes, lengths.length);
+  return pickMap(
+    lengths.map((count, axis) =>
+      chosen.includes(axis) ? { first: count - 1, count, step: -1 } : { first: 0, count, step: 1 },
+    ),
+  );
 }
 
 /** Whether the map shows all of a base with these lengths, unchanged. */

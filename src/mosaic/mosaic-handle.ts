@@ -3,14 +3,13 @@ import type { DType } from "../core/dtypes.js";
 import { Handle } from "../core/handle.js";
 import type { Integers } from "../core/types.js";
 import { ArrayHandle, checkIndexCount } from "../describe/array-handle.js";
-import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
 import { type Scalar, readScalar } from "../describe/scalars.js";
-import { type Progression, type SliceAxis, checkIndex, checkSliceAxes, slicePick } from "../describe/selections.js";
+import { type SliceAxis, checkIndex } from "../describe/selections.js";
 import type { AnyShaped } from "../describe/shaped.js";
 import type { StridedView } from "../describe/view.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { copyMove } from "../move/move.js";
-import { boxMap, pickMap } from "./index-map.js";
+import { flipMap, slicePicks, transposeMap } from "./index-map.js";
 import type { Mosaic } from "./mosaic-type.js";
 import type { JoinedMosaic } from "./mosaic.js";
 import { moveAll } from "./moves.js";
@@ -21,26 +20,18 @@ export class MosaicHandle<D extends DType = DType> extends ArrayHandle<D, Joined
   }
 
   slice(...axes: SliceAxis[]): Mosaic<D> {
-    const caller = "Mosaic.slice";
     const mosaic = Handle.open(this);
-    const given = checkSliceAxes(caller, axes, mosaic.lengths.length);
-    return new MosaicHandle(
-      mosaic.picked(mosaic.lengths.map((length, axis) => slicePick(caller, given[axis], axis, length))),
-    );
+    return new MosaicHandle(mosaic.picked(slicePicks("Mosaic.slice", mosaic.lengths, axes)));
   }
 
   transpose(...axes: number[] | [Integers]): Mosaic<D> {
     const mosaic = Handle.open(this);
-    const order = checkPermutation("Mosaic.transpose", axes, mosaic.lengths.length);
-    return new MosaicHandle(mosaic.mapped({ ...boxMap(order.map((axis) => mosaic.lengths[axis])), axes: order }));
+    return new MosaicHandle(mosaic.mapped(transposeMap("Mosaic.transpose", mosaic.lengths, axes)));
   }
 
   flip(...axes: number[] | [Integers]): Mosaic<D> {
     const mosaic = Handle.open(this);
-    const chosen = checkAxisArguments("Mosaic.flip", axes, mosaic.lengths.length);
-    const pick = (count: number, axis: number): Progression =>
-      chosen.includes(axis) ? { first: count - 1, count, step: -1 } : { first: 0, count, step: 1 };
-    return new MosaicHandle(mosaic.mapped(pickMap(mosaic.lengths.map(pick))));
+    return new MosaicHandle(mosaic.mapped(flipMap("Mosaic.flip", mosaic.lengths, axes)));
   }
 
   get(...index: number[]): Scalar<D> {

@@ -5,9 +5,10 @@ import type { PlainArray } from "../../core/types.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { type Phases, finish } from "../../exec/jobs.js";
 import { type Bins, binOf, binsBetween, edgeAt } from "../../kernels/histogram/bins.js";
+import type { Survey } from "../../kernels/histogram/surveys.js";
 import type { Shaped } from "../../mosaic/mosaic-type.js";
-import { type ValueCounts, countValues, hasFewValues } from "./patterns.js";
-import { checkSample, checkSource } from "./sample.js";
+import { type ValueCounts, hasFewValues, patternSurvey, valueCountsOf } from "./patterns.js";
+import { type Sample, checkSample, checkSource } from "./sample.js";
 import { surveyed } from "./shares.js";
 
 /** The bins of a histogram, and the elements that it leaves out. */
@@ -25,7 +26,16 @@ export interface HistogramOptions {
 
 type Range = readonly [low: number, high: number];
 
-const OPTIONS = ["bins", "range", "ignore"] as const;
+type Histogram = { counts: Float64Array; edges: Float64Array };
+
+/** The checked arguments of `histogram`. */
+export interface HistogramRequest {
+  readonly sample: Sample;
+  readonly binCount: number;
+  readonly range: Range | undefined;
+}
+
+export const HISTOGRAM_OPTIONS = ["bins", "range", "ignore"] as const;
 const DEFAULT_BINS = 256;
 const MOST_BINS = 2 ** 24;
 
@@ -45,25 +55,41 @@ export function histogram(
   return finish(histogramPhases(CALLING_THREAD, source, options));
 }
 
-export function* histogramPhases(
-  executor: Executor,
-  given: unknown,
-  options?: unknown,
-): Phases<{ counts: Float64Array; edges: Float64Array }> {
+export function* histogramPhases(executor: Executor, source: unknown, options?: unknown): Phases<Histogram> {
+  const request = checkHistogram(source, options);
+  const surveys = histogramSurveys(request);
+  let next = surveys.next();
+  while (!next.done) next = surveys.next(yield* surveyed(executor, request.sample, next.value));
+  return next.value;
+}
+
+export function checkHistogram(given: unknown, options: unknown): HistogramRequest {
   const caller = "histogram";
   const source = checkSource(caller, given);
-  const known = checkOptions(caller, options, OPTIONS);
-  const count = checkBinCount(caller, known.bins);
+  const known = checkOptions(caller, options, HISTOGRAM_OPTIONS);
+  const binCount = checkBinCount(caller, known.bins);
   const range = checkRange(caller, known.range);
-  const sample = checkSample(caller, source, known.ignore, true);
+  return { sample: checkSample(caller, source, known.ignore, true), binCount, range };
+}
 
+/** How many surveys `histogramSurveys` yields. */
+export function surveyCount({ sample, range }: HistogramRequest): number {
+  return range || hasFewValues(sample) ? 1 : 2;
+}
+
+/** Yields each survey that it needs of the source, and is given its totals. It reads no element itself. */
+export function* histogramSurveys({
+  sample,
+  binCount,
+  range,
+}: HistogramRequest): Generator<Survey, Histogram, Float64Array> {
   if (hasFewValues(sample)) {
-    const values = yield* countValues(executor, sample);
-    const bins = binsOver(range ?? finiteBounds(values), count);
+    const values = valueCountsOf(sample, yield patternSurvey(sample));
+    const bins = binsOver(range ?? finiteBounds(values), binCount);
     return { counts: countsInBins(values, bins), edges: edgesOf(bins) };
   }
-  const bins = binsOver(range ?? (yield* surveyed(executor, sample, { kind: "bounds" })), count);
-  return { counts: yield* surveyed(executor, sample, { kind: "bins", ...bins }), edges: edgesOf(bins) };
+  const bins = binsOver(range ?? (yield { kind: "bounds" }), binCount);
+  return { counts: yield { kind: "bins", ...bins }, edges: edgesOf(bins) };
 }
 
 function checkBinCount(caller: string, given: unknown): number {

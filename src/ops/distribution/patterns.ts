@@ -1,11 +1,9 @@
 // A dtype of 8 or 16 bits has so few values that one pass can count each of them. All else follows from those counts.
 import type { DTypeInfo } from "../../core/dtypes.js";
 import { FRACTION_BITS, isShortFloat, shortFloatValue } from "../../core/floats.js";
-import type { Executor } from "../../exec/executor.js";
-import type { Phases } from "../../exec/jobs.js";
 import { elementCount } from "../../form/strides.js";
+import type { PatternSurvey } from "../../kernels/histogram/surveys.js";
 import type { Sample } from "./sample.js";
-import { surveyed } from "./shares.js";
 
 /** How many elements have each value of a dtype, from the least value up. Those that are left out count as none. */
 export interface ValueCounts {
@@ -23,10 +21,13 @@ export function hasFewValues({ source: { element, lengths } }: Sample): boolean 
   return element.bytes <= 2 && elementCount(lengths) >= 256 ** element.bytes / 4;
 }
 
-export function* countValues(executor: Executor, sample: Sample): Phases<ValueCounts> {
-  const { source, ignored, skipsNaN } = sample;
-  const { kind, bytes } = source.element;
-  const counts = yield* surveyed(executor, sample, { kind: "patterns", bytes });
+export function patternSurvey({ source }: Sample): PatternSurvey {
+  return { kind: "patterns", bytes: source.element.bytes };
+}
+
+/** `counts` are the totals of the sample's `patternSurvey`. They are rearranged, and become part of the result. */
+export function valueCountsOf({ source, ignored, skipsNaN }: Sample, counts: Float64Array): ValueCounts {
+  const { kind } = source.element;
   const half = counts.length / 2;
   if (kind === "signed" || kind === "float") {
     // The patterns with the sign bit go first. Those of floats fall as their bits rise.

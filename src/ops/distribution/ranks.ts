@@ -4,7 +4,7 @@ import type { Phases } from "../../exec/jobs.js";
 import { elementCount } from "../../form/strides.js";
 import { floatOfKey, hashPrefixes, sieveFor } from "../../kernels/histogram/keys.js";
 import type { DigitSurvey } from "../../kernels/histogram/surveys.js";
-import { countValues, hasFewValues } from "./patterns.js";
+import { hasFewValues, patternSurvey, valueCountsOf } from "./patterns.js";
 import { type Sample, floatFor } from "./sample.js";
 import { surveyed } from "./shares.js";
 
@@ -27,7 +27,10 @@ const FEW_SLOTS = 2 ** 9;
 /** Makes the first pass over a sample. */
 export function* rankingOf(executor: Executor, sample: Sample): Phases<Ranking> {
   if (hasFewValues(sample)) {
-    const { counts, total, valueAt, hasNaN } = yield* countValues(executor, sample);
+    const { counts, total, valueAt, hasNaN } = valueCountsOf(
+      sample,
+      yield* surveyed(executor, sample, patternSurvey(sample)),
+    );
     return {
       count: hasNaN ? 0 : total,
       valuesAt: (ranks) => locate(counts, ranks.slice()).map(valueAt),

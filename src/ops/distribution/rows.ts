@@ -41,10 +41,14 @@ export function elementsIn(views: readonly Repeated[]): number {
   return views.reduce((sum, { view }) => sum + elementCount(view.lengths), 0);
 }
 
-/** The totals of views of one dtype. `executor` must run each task at once. */
-export function surveyViews(executor: Executor, pass: Pass, views: readonly Repeated[]): Float64Array {
+/** Adds views of one dtype to the totals, and returns those. `executor` must run each task at once. */
+export function surveyViews(
+  executor: Executor,
+  pass: Pass,
+  views: readonly Repeated[],
+  totals = emptyTotals(pass.survey),
+): Float64Array {
   const { caller, ignored, survey } = pass;
-  const totals = emptyTotals(survey);
   if (views.length === 0) return totals;
   const stored = views[0].view.element;
   const element = survey.kind === "patterns" ? stored : floatFor(stored);

@@ -16,19 +16,36 @@ import { copyMove } from "../../move/move.js";
 import { areApart } from "../../move/read-first.js";
 import { checkReal } from "../convert/factors.js";
 import { runMove } from "../run-move.js";
-import { type CheckedOptions, REDUCE_KINDS, REDUCE_OPTIONS, type ReduceOp, checkReduction } from "./options.js";
+import {
+  type CheckedOptions,
+  REDUCE_KINDS,
+  REDUCE_OPTIONS,
+  type ReduceOp,
+  type Reduction,
+  checkReduction,
+} from "./options.js";
 import { type Work, mayRefuse, sumElement } from "./results.js";
 import { blockWorks } from "./split-axes.js";
 import { termCount } from "./totals.js";
 
+/** The checked arguments of `minMax` or `reduce`. */
+export interface ReduceCall {
+  readonly caller: string;
+  readonly source: AnyShaped;
+  readonly checked: CheckedOptions;
+  /** As in `Work`, or with `block` one element for each block. */
+  readonly results: readonly StridedView[];
+}
+
 export interface ReduceRequest<Result> {
+  readonly call: ReduceCall;
   /** One reduction, or with `block` one for each length of block. */
   readonly works: Iterable<Work>;
   /** Gives what the call returns, once the work is done. */
   finish(executor: Executor): Result;
 }
 
-const OPTIONS = ["op", "into", ...REDUCE_OPTIONS] as const;
+export const REDUCE_CALL_OPTIONS = ["op", "into", ...REDUCE_OPTIONS] as const;
 const OPS = Object.keys(REDUCE_KINDS) as ReduceOp[];
 
 export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ min: View; max: View }> {
@@ -39,17 +56,15 @@ export function checkMinMax(given: unknown, options?: unknown): ReduceRequest<{ 
   source.checkAttached(caller, "source");
   const min = freshView(caller, source.dtype, checked.shape);
   const max = freshView(caller, source.dtype, checked.shape);
-  return {
-    works: worksOf(caller, source, checked, [min, max]),
-    finish: () => ({ min: handleOf(min), max: handleOf(max) }),
-  };
+  const call = callOf(caller, source, checked, [min, max]);
+  return { call, works: worksOf(call), finish: () => ({ min: handleOf(min), max: handleOf(max) }) };
 }
 
 export function checkReduce(given: unknown, options: unknown): ReduceRequest<View> {
   const caller = "reduce";
   const source = checkArray(caller, "source", given);
   checkReal(caller, "source", source);
-  const known = checkOptions(caller, options, OPTIONS);
+  const known = checkOptions(caller, options, REDUCE_CALL_OPTIONS);
   const { op, into } = known;
   const kind = REDUCE_KINDS[checkChoice(caller, "op", op, OPS)];
   const checked = checkReduction(caller, kind, source, known);
@@ -76,7 +91,8 @@ export function checkReduce(given: unknown, options: unknown): ReduceRequest<Vie
     runMove(now, caller, copyMove<AnyShaped>(result, target));
     return handleOf(target);
   }
-  return { works: worksOf(caller, source, checked, [result]), finish };
+  const call = callOf(caller, source, checked, [result]);
+  return { call, works: worksOf(call), finish };
 }
 
 function resultType(kind: number, element: DTypeInfo): DType {
@@ -105,16 +121,18 @@ function checkHoldsPlaces(caller: string, { element }: AnyShaped, places: number
 }
 
 /** The results have the shape that the call gives. */
-function worksOf(
-  caller: string,
-  source: AnyShaped,
-  { reduction, block, dropped }: CheckedOptions,
-  given: readonly StridedView[],
-): Iterable<Work> {
-  const results = given.map((result) => withAllAxes(result, dropped));
+function callOf(caller: string, source: AnyShaped, checked: CheckedOptions, given: readonly StridedView[]): ReduceCall {
+  return { caller, source, checked, results: given.map((result) => withAllAxes(result, checked.dropped)) };
+}
+
+/** Whether it is a count from which nothing is left out. That is a sum of ones, and reads nothing. */
+export function countsAll({ kind, filter }: Reduction): boolean {
+  return kind === COUNT && !filter;
+}
+
+function worksOf({ caller, source, checked: { reduction, block }, results }: ReduceCall): Iterable<Work> {
   const { kind, filter } = reduction;
-  if (kind === COUNT && !filter) {
-    // Where nothing is left out, a count is the sum of ones, and reads nothing.
+  if (countsAll(reduction)) {
     source = constantView(caller, "source", 1, DTYPES.float64, source.lengths);
     reduction = { ...reduction, kind: SUM };
   } else if (

@@ -112,14 +112,11 @@ function* combineShares(executor: Executor, work: Work, shares: readonly Part[],
   const { lengths } = results[0];
   const tally = tallyFor(source, reduction);
   const element = DTYPES[tally.dtype];
-  const room = freshView(caller, tally.dtype, [tally.planes.length, elementCount(lengths)]);
-  const totals = new Totals(
+  const totals = Totals.fresh(
+    caller,
     tally,
     lengths.map(() => 0),
     lengths,
-    room.backing,
-    0,
-    elementCount(lengths) * element.bytes,
   );
   const reductionAt = (corner: readonly number[]): Reduction => ({
     ...reduction,

@@ -98,14 +98,46 @@ export function* blockWorks(
 ): Generator<Work> {
   if (source.byteLength === 0) return;
   const origin = block.map(() => 0);
-  const paired = { ...reduction, reduced: block.flatMap(() => [false, true]) };
   for (const box of boxesOf(origin, source.lengths, block)) {
-    const totals = box.map(({ start, count }, axis) => ({ start: start / block[axis], count, length: 1 }));
-    yield {
-      caller,
-      source: source instanceof StridedView ? split(source, origin, box) : splitMosaic(source, box),
-      reduction: paired,
-      results: results.map((result) => split(result, origin, totals)),
-    };
+    const terms = source instanceof StridedView ? split(source, origin, box) : splitMosaic(source, box);
+    yield blockWork(caller, terms, box, block, reduction, results);
   }
+}
+
+/**
+ * As `blockWorks`, for a view that lies from `corner` on in a larger source. A work may have only some elements of its
+ * blocks, of which the first has the index `firstBlock` in the results.
+ */
+export function* blockWorksAt(
+  caller: string,
+  view: StridedView,
+  corner: readonly number[],
+  block: readonly number[],
+  reduction: Reduction,
+  results: readonly StridedView[],
+): Generator<{ work: Work; firstBlock: number[] }> {
+  for (const box of boxesOf(corner, view.lengths, block))
+    yield {
+      work: blockWork(caller, split(view, corner, box), box, block, reduction, results),
+      firstBlock: box.map(({ start }, axis) => Math.floor(start / block[axis])),
+    };
+}
+
+/** `source` has the elements of `box`, with two axes for each of its own. */
+function blockWork(
+  caller: string,
+  source: Terms,
+  box: readonly Stretch[],
+  block: readonly number[],
+  reduction: Reduction,
+  results: readonly StridedView[],
+): Work {
+  const origin = block.map(() => 0);
+  const totals = box.map(({ start, count }, axis) => ({ start: Math.floor(start / block[axis]), count, length: 1 }));
+  return {
+    caller,
+    source,
+    reduction: { ...reduction, reduced: block.flatMap(() => [false, true]) },
+    results: results.map((result) => split(result, origin, totals)),
+  };
 }

@@ -2,7 +2,7 @@
 // minimum and a maximum. The totals of two boxes of a source are merged plane by plane.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
 import { boxOf } from "../../describe/shaped.js";
-import type { StridedView } from "../../describe/view.js";
+import { type StridedView, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { elementCount } from "../../form/strides.js";
 import { canAccumulate } from "../../kernels/accumulate/family.js";
@@ -142,6 +142,12 @@ export class Totals implements Digits {
       fillTotals(backing, at + i * bytesApart, this.count, tally.dtype, start);
       return denseAs(like, lengths, element, backing, at + i * bytesApart);
     });
+  }
+
+  /** Totals in a new array, which outlast the work in scratch. */
+  static fresh(caller: string, tally: Tally, like: readonly number[], lengths: readonly number[]): Totals {
+    const { backing, strides } = freshView(caller, tally.dtype, [tally.planes.length, elementCount(lengths)]);
+    return new Totals(tally, like, lengths, backing, 0, strides[0]);
   }
 
   /** Takes in the planes of other totals, which are carried, and whose box starts at `corner`. */

@@ -14,13 +14,13 @@ import type { ElementType } from "../../move/tasks.js";
 import type { Axis } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
 import { checkIndexArray } from "./index-array.js";
-import { checkIndices } from "./indices.js";
+import { type Indices, checkIndices } from "./indices.js";
 import { checkBase, checkInto } from "./into.js";
 import { type OutOfRange, checkRule } from "./out-of-range.js";
 import { REPLACING, type RowSettings, readRows, withLookup, writeRows } from "./rows.js";
 import { selectRows } from "./selected-rows.js";
 
-const GATHER_OPTIONS = ["axis", "outOfRange", "into"] as const;
+export const GATHER_OPTIONS = ["axis", "outOfRange", "into"] as const;
 const SCATTER_OPTIONS = ["axis", "outOfRange", "op"] as const;
 
 /** A list, an integer array whose axes take the place of the indexed one, or a mask of bools. */
@@ -70,12 +70,7 @@ export function gather(base: unknown, indices: unknown, options?: unknown): Shap
 export function gatherOn(executor: Executor, given: unknown, indices: unknown, options?: unknown): Shaped {
   const caller = "gather";
   const base = checkArray(caller, "base", given);
-  const { axis: givenAxis = 0, outOfRange, into: givenInto } = checkOptions(caller, options, GATHER_OPTIONS);
-  const axis = checkAxis(caller, "axis", givenAxis, base.lengths.length);
-  const rule = checkRule(caller, outOfRange);
-  const { list, shape, lengths } = checkRowIndices(caller, base, axis, indices);
-  const into = checkInto(caller, givenInto, base, shape);
-  const rows = checkIndices(caller, list, lengths[axis], axis, base.lengths[axis], rule, into);
+  const { axis, rows, lengths, into } = checkGather(base, indices, options);
   const selected = selectRows(caller, base, axis, rows);
   checkBase(
     caller,
@@ -86,6 +81,27 @@ export function gatherOn(executor: Executor, given: unknown, indices: unknown, o
   into.checkAttached(caller, "into");
   if (selected.length > 0) readRows(executor, { caller, axis, selected, lengths }, into, rows.places !== undefined);
   return handleOf(into);
+}
+
+/** The checked arguments of `gather`. */
+export interface GatherRequest {
+  readonly axis: number;
+  readonly rows: Indices;
+  /** The shape of `into`, with the indices as one axis. */
+  readonly lengths: readonly number[];
+  readonly into: AnyShaped;
+}
+
+/** The caller checks afterwards that `base` and `into` are attached. */
+export function checkGather(base: AnyShaped, indices: unknown, options: unknown): GatherRequest {
+  const caller = "gather";
+  const { axis: givenAxis = 0, outOfRange, into: givenInto } = checkOptions(caller, options, GATHER_OPTIONS);
+  const axis = checkAxis(caller, "axis", givenAxis, base.lengths.length);
+  const rule = checkRule(caller, outOfRange);
+  const { list, shape, lengths } = checkRowIndices(caller, base, axis, indices);
+  const into = checkInto(caller, givenInto, base, shape);
+  const rows = checkIndices(caller, list, lengths[axis], axis, base.lengths[axis], rule, into);
+  return { axis, rows, lengths, into };
 }
 
 /**

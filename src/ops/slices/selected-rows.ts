@@ -36,6 +36,12 @@ export function selectRows(caller: string, base: AnyShaped, axis: number, rows: 
   return selected;
 }
 
+/** For each of the ascending `cuts`, the rows from it up to the next, counted from it. They are copies. */
+export function rowsByBand(caller: string, rows: Indices, cuts: readonly number[]): Indices[] {
+  const { order, bandStarts } = sortedByBand(caller, rows.entries, cuts);
+  return cuts.map((cut, band) => someRows(caller, rows, order.subarray(bandStarts[band], bandStarts[band + 1]), cut));
+}
+
 /**
  * The parts to consider. If the list selects few rows compared with the number of parts, each row's parts are looked
  * up, each cut to that one row; otherwise it is all of them.
