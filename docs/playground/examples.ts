@@ -5,7 +5,7 @@ export const EXAMPLES: Record<string, string> = {
     "dtype": "uint8",
     "shape": [4, 8, 4]
   },
-  "slice": [null, null, { "stop": 3 }],
+  "slice": ["...", ":3"],
   "transpose": [2, 0, 1]
 }`,
   "View: padded rows, upside down": `{
@@ -21,10 +21,7 @@ export const EXAMPLES: Record<string, string> = {
     "dtype": "uint8",
     "shape": [256, 256]
   },
-  "slice": [
-    { "start": 100, "stop": 104 },
-    { "start": 50, "stop": 56 }
-  ]
+  "slice": ["100:104", "50:56"]
 }`,
   "Layout: a block of a matrix": `{
   "kind": "subarray",

@@ -10,18 +10,20 @@ const EFFORT = { rounds: 5, batchMs: 10 };
 /** A job holds the thread, so the page gets this long to paint before each. */
 const PAINT_MS = 20;
 
-/** A row for each kind of array. The loop is timed on both, so each gain is the ratio of the two times beside it. */
+/**
+ * A row for the job's name, which on a phone needs the whole width, then one for each kind of array. The loop is timed on
+ * both kinds, so each gain is the ratio of the two times beside it.
+ */
 function drawResult(result: Result): HTMLElement {
-  const job = element("th", { scope: "rowgroup", rowSpan: 2 }, result.workload);
+  const job = element("tr", {}, element("th", { scope: "rowgroup", colSpan: 4 }, result.workload));
   if (result.failure)
-    return element("tbody", {}, element("tr", {}, job, element("td", { colSpan: 4 }, result.failure)));
+    return element("tbody", {}, job, element("tr", {}, element("td", { colSpan: 4 }, result.failure)));
   const rows = (["plain", "arena"] as const).map((kind) => {
     const [loopMs, ms] = [msOf(result, TUNED[kind]), msOf(result, LIBRARY, kind)];
     const cells = [kind, duration(loopMs), duration(ms), times(speedUp(ms, loopMs))];
     return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
   });
-  rows[0].prepend(job);
-  return element("tbody", {}, ...rows);
+  return element("tbody", {}, job, ...rows);
 }
 
 export async function timeJobs(): Promise<void> {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
 import { PROJECT } from "../../test/runtimes/programs.js";
 import { manualFiles } from "./manual.js";
@@ -8,12 +8,13 @@ const FOLDER = join(PROJECT, "docs/playground");
 
 /** The playground and the manual by path, with the built package bundled in. Any static server can serve these. */
 export function playgroundFiles(): Record<string, string | Uint8Array> {
-  const alias = { restride: join(PROJECT, "dist/index.js") };
   const { outputFiles } = buildSync({
-    entryPoints: [join(FOLDER, "main.ts")],
+    entryPoints: ["main.ts", "worker.ts"].map((name) => join(FOLDER, name)),
+    // This one has no paths, so "restride" is the built package.
+    tsconfig: join(PROJECT, "tsconfig.json"),
     bundle: true,
     format: "esm",
-    alias,
+    outdir: FOLDER,
     write: false,
   });
   const read = (name: string) => readFileSync(join(FOLDER, name));
@@ -21,6 +22,6 @@ export function playgroundFiles(): Record<string, string | Uint8Array> {
     ...manualFiles(),
     "/index.html": read("index.html"),
     "/style.css": read("style.css"),
-    "/main.js": outputFiles[0].contents,
+    ...Object.fromEntries(outputFiles.map(({ path, contents }) => [`/${basename(path)}`, contents])),
   };
 }

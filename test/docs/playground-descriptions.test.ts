@@ -5,7 +5,10 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { CONSTANT } from "../../docs/playground/describe/description.js";
 import { describe } from "../../docs/playground/describe/index.js";
+import { TextError, parseJson } from "../../docs/playground/describe/syntax.js";
 import { Lines } from "../../docs/playground/draw/lines.js";
+import { picturesOf } from "../../docs/playground/draw/pictures.js";
+import { tracingOf } from "../../docs/playground/draw/tracing.js";
 import { EXAMPLES } from "../../docs/playground/examples.js";
 import { range } from "../helpers.js";
 import { PROJECT, withFolder } from "../runtimes/programs.js";
@@ -43,7 +46,14 @@ test.for([
 });
 
 test.for([
-  ["{", "This is not JSON: "],
+  ["", "Line 1, column 1: this is not JSON. Expected a value, got the end of the text"],
+  ["{\n\n", "Line 1, column 2: this is not JSON. Expected a key in double quotes, got the end of the text"],
+  ['{\n  "view": { "shape": [2,] }\n}', /^Line 2, column 25: .* a value, got `]`$/],
+  ['{\n"view": {}\n"flip": 0 }', /^Line 3, column 1: .* `,` or `}`, got `"flip"`$/],
+  ["{\n\n view: {} }", /^Line 3, column 2: .* a key in double quotes, got `view`$/],
+  ['{ "kind":\n"vector\n}', /^Line 2, column 1: .* a value, got `"vector`$/],
+  ['{ "kind" 1 }', /^Line 1, column 10: .* `:`, got `1`$/],
+  ["{}\n}", /^Line 2, column 1: .* the end of the text, got `}`$/],
   ["[1]", /must be an object with one of the keys kind, view.*, got \[1\]$/],
   [{ shape: [2] }, 'got {"shape":[2]}'],
   [{ view: 5 }, /^`view` must be an object of options.*, got 5$/],
@@ -58,7 +68,7 @@ test.for([
   [{ ...MATRIX, flip: 2 }, /^At `flip`: .* got 2/],
   [{ ...MATRIX, reshape: [4, 2] }, /^At `reshape`: .* got \[4, 2\]/],
   [{ ...MATRIX, constructor: [] }, "`constructor` is not known here"],
-  ['{ "view": { "shape": [2] }, "flip": 0, "fl\\u0069p": 0 }', "`flip` may be given once"],
+  ['{ "view": { "shape": [2] }, "flip": 0, "fl\\u0069p": 0 }', "Line 1, column 40: `flip` may be given once"],
   [{ concat: PAIR }, /^`concat` must be a list of parts, got /],
   [{ concat: [PAIR, { view: 5 }] }, /^`concat\[1\].view` must be .*, got 5$/],
   [{ concat: [PAIR, { kind: "vector" }] }, /^`concat\[1\]` must be an object with one of the keys view, /],
@@ -94,11 +104,51 @@ test("a key may come again in another object, or inside a string", () => {
   expect(traceOf({ kind: "struct", fields })).toEqual([0, 1]);
 });
 
+test("the text is refused exactly where JSON.parse refuses it", () => {
+  const text = '{"a": [1, -2.5e+3, {"b\\n": null}, []], "c": {}, "d": true}';
+  const outcomeOf = (parse: (text: string) => unknown, changed: string, Refusal) => {
+    try {
+      return parse(changed);
+    } catch (error) {
+      return error instanceof Refusal ? "refused" : error;
+    }
+  };
+  for (const at of range(text.length + 1))
+    for (const inserted of ["", ...'{}[],:"\\ \n\t\u00a00.-x😀'])
+      for (const removed of [0, 1]) {
+        const changed = text.slice(0, at) + inserted + text.slice(at + removed);
+        expect(outcomeOf(parseJson, changed, TextError), changed).toEqual(outcomeOf(JSON.parse, changed, SyntaxError));
+      }
+  expect(() => parseJson("[".repeat(100_000))).toThrow("Line 1, column 100001");
+});
+
 test("three or more rows of gaps fold into one line, and every address has a line", () => {
-  const lines = new Lines([-16, 32, 96], -20, 1e12, 16);
+  const type = { kind: "indexedBlock", type: "uint8", displacements: [-16, 47, 100] };
+  const description = describe(asText({ kind: "resized", type, lb: -20, extent: 1e12 }));
+  const lines = new Lines(picturesOf(description, tracingOf(description)).memory[0], 16);
   const expected = [-32, -16, 0, 16, 32, "48 folded", 96, "112 folded"];
-  expect(lines.page(0).map(({ start, isFold }) => (isFold ? `${start} folded` : start))).toEqual(expected);
-  expect([-20, 47, 48, 95, 96, 1e12 - 1].map((address) => lines.indexOf(address))).toEqual([0, 4, 5, 5, 6, 7]);
+  expect(lines.pageFrom(-20).map(({ start, isFold }) => (isFold ? `${start} folded` : start))).toEqual(expected);
+  const starts = [-20, 47, 48, 95, 96, 1e12 - 21].map((address) => lines.at(address).start);
+  expect(starts).toEqual([-32, 32, 48, 48, 96, 112]);
+  const steps = [lines.step(47, 1), lines.step(99, -16), lines.step(99, 16), lines.step(-20, -1)];
+  expect(steps).toEqual([96, 35, 99, -20]);
+});
+
+test("each square's twin shows the same data, and lies in no fold", () => {
+  for (const { name, description } of PROGRAMS) {
+    const { memory, result } = picturesOf(description, tracingOf(description));
+    const pictures = [...memory, result];
+    for (const picture of pictures)
+      for (const { twin, starts } of picture.squares(range(Math.min(picture.high - picture.low, 256), picture.low))) {
+        if (!twin) continue;
+        const other = pictures.find((each) => each.name === twin.name);
+        expect(
+          starts.some((start) => other.squares([twin.place])[0].starts.includes(start)),
+          name,
+        ).toBe(true);
+        for (const rowLength of other.rowLengths) expect(new Lines(other, rowLength).at(twin.place).isFold).toBe(false);
+      }
+  }
 });
 
 const PROGRAMS = Object.entries({
@@ -116,6 +166,7 @@ const PROGRAMS = Object.entries({
   "wide samples that overlap": {
     unpackBits: { shape: [3, 2], bits: 27, bitOrder: "little", bitOffset: 5, bitStrides: [9, 31] },
   },
+  "little-endian samples far apart": { unpackBits: { shape: [3], bits: 2, bitOrder: "little", bitStrides: [101] } },
   "nested layouts": {
     kind: "resized",
     type: { kind: "struct", fields: [{ name: 'a"b', type: { kind: "contiguous", type: "int16", count: 2 } }] },

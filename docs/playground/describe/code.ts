@@ -20,7 +20,7 @@ function enclosed(open: string, entries: string[], close: string): string {
 }
 
 /** The keys of objects are identifiers: the library has refused any others. */
-function literal(value: unknown): string {
+export function literal(value: unknown): string {
   if (value instanceof Code) return value.text;
   if (typeof value === "bigint") return `${value}n`;
   if (Array.isArray(value)) return enclosed("[", value.map(literal), "]");

@@ -10,6 +10,8 @@ export interface Description {
   samples?: { bits: number; bitOrder: ByteOrder };
   /** The position where each item starts, or CONSTANT. Its time and memory follow the result and the arrays. */
   trace(): Int32Array;
+  /** Of a mosaic: the constant that an item is a byte of, with all its bytes and which of them the item is. */
+  constantAt?: (item: number) => { value: string; bytes: Uint8Array; byteIndex: number };
   /** The library's plan for making the result. */
   explain?(): string;
   facts: Fact[];

@@ -2,9 +2,10 @@
 import type { LayoutJSON } from "restride";
 import { describeBits } from "./bits.js";
 import type { Description } from "./description.js";
-import { isObject, parseJson, show } from "./json.js";
+import { isObject, show } from "./json.js";
 import { describeLayout } from "./layouts.js";
 import { MAKERS, describeShaped } from "./shaped.js";
+import { parseJson } from "./syntax.js";
 
 /** It throws what is wrong with the text. */
 export function describe(text: string): Description {

@@ -28,28 +28,3 @@ export function at<T>(path: string, call: () => T): T {
     throw new Error(`At \`${path}\`: ${(error as Error).message}`, { cause: error });
   }
 }
-
-export function parseJson(text: string): unknown {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new Error(`This is not JSON: ${(error as Error).message}`, { cause: error });
-  }
-  checkKeysDiffer(text);
-  return json;
-}
-
-/** `JSON.parse` keeps only the last of two equal keys, which would drop a call. `text` is valid JSON. */
-function checkKeysDiffer(text: string): void {
-  const openObjects: Set<string>[] = [];
-  for (const [token, quoted, colon] of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
-    if (token === "{") openObjects.push(new Set());
-    else if (token === "}") openObjects.pop();
-    else if (colon) {
-      const [keys, key] = [openObjects[openObjects.length - 1], JSON.parse(quoted) as string];
-      if (keys.has(key)) throw new Error(`\`${key}\` may be given once in an object, got it twice`);
-      keys.add(key);
-    }
-  }
-}

@@ -1,7 +1,7 @@
 // A view, or a mosaic of views, and the methods that are called on it.
 import { type DType, type Shaped, concat, pad, prepare, stack, view } from "restride";
-import { type Code, Program, call, callMethod } from "./code.js";
-import { type Description, type Fact, factsOf } from "./description.js";
+import { type Code, Program, call, callMethod, literal } from "./code.js";
+import { type Description, type Fact, factsOf, product } from "./description.js";
 import { type JsonObject, at, invalid, isObject, pathTo } from "./json.js";
 import { Memory } from "./memory.js";
 import { bytesOf, readView } from "./views.js";
@@ -43,10 +43,21 @@ export function describeShaped(json: JsonObject): Description {
     arrays: memory.arrays,
     shape: [...shape, bytesOf(dtype)],
     trace: () => memory.trace(source),
+    constantAt: "byteStrides" in source ? undefined : (item) => constantAt(source, item),
     explain: () => prepare(source, view(new Uint8Array(byteLength), { dtype, shape })).explain().text,
     facts: shapedFacts(source),
     code: program.toString(),
   };
+}
+
+function constantAt(source: Shaped, item: number) {
+  const { dtype, shape } = source;
+  const size = bytesOf(dtype);
+  const index = shape.map((length, axis) => Math.floor(item / (size * product(shape.slice(axis + 1)))) % length);
+  const bytes = new Uint8Array(size);
+  const value = source.get(...index);
+  view(bytes, { dtype, shape: [] }).set([], value);
+  return { value: literal(value), bytes, byteIndex: item % size };
 }
 
 /** Makes the calls that the text asks for, and writes each as code. The library checks their arguments. */

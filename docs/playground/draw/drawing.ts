@@ -1,8 +1,9 @@
-// Shows a description: its pictures, facts, plan and code.
+// Shows a description: its pictures, facts and plan.
 import { type Description, type Fact, MOST_ITEMS, product } from "../describe/description.js";
 import { byId, element } from "../dom.js";
-import { Figure } from "./figure.js";
-import { memoryPicture, resultPicture } from "./pictures.js";
+import { forgetPlaces, showPictures } from "./figures.js";
+import { picturesOf } from "./pictures.js";
+import { traceInWorker } from "./tracer.js";
 
 const CAPTIONS = {
   bytes: {
@@ -15,54 +16,35 @@ const CAPTIONS = {
   },
 };
 
-let figures: Figure[] = [];
-
 function drawFact({ name, value, meaning }: Fact): HTMLElement {
   const text = Array.isArray(value) ? `[${value.join(", ")}]` : `${value}`;
   return element("div", {}, element("dt", {}, name, element("small", {}, meaning)), element("dd", {}, text));
 }
 
-function drawPictures(description: Description): void {
-  const trace = description.trace();
-  const pixels = byId("drawing").clientWidth;
-  const memory = description.arrays.map((array) => new Figure(memoryPicture(description, trace, array), pixels));
-  const result = new Figure(resultPicture(description, trace), pixels);
-  byId("memory").replaceChildren(...memory.map((figure) => figure.element));
-  byId("result").replaceChildren(result.element);
-  figures = [...memory, result];
-}
-
-export function draw(description: Description): void {
+/** The facts and the plan appear at once, and the pictures when a worker has traced `text`, which gave the description. */
+export async function draw(
+  description: Description,
+  text: string,
+  { signal, keepsPlaces }: { signal: AbortSignal; keepsPlaces: boolean },
+): Promise<void> {
   const kind = description.samples ? "samples" : "bytes";
   const count = product(description.shape);
   const isDrawn = count <= MOST_ITEMS;
-  if (isDrawn) drawPictures(description);
   const plan = isDrawn ? description.explain?.() : undefined;
 
-  byId("pictures").hidden = !isDrawn;
   byId("too-large").textContent = isDrawn
     ? ""
     : `The result has ${count} ${kind}; this page draws up to ${MOST_ITEMS}.`;
-  byId("memory-caption").textContent = CAPTIONS[kind].memory;
-  byId("result-caption").textContent = CAPTIONS[kind].result;
   byId("facts").replaceChildren(...description.facts.map(drawFact));
   byId("planning").hidden = plan === undefined;
   byId("plan").textContent = plan ?? "";
-  byId("code").textContent = description.code;
-  pointAt(null);
-}
-
-/** Says what a square is, and outlines those that show the same data. */
-function pointAt(square: HTMLElement | null): void {
-  byId("detail").textContent = square?.title ?? "";
-  const position = square?.dataset.position;
-  for (const each of byId("pictures").querySelectorAll<HTMLElement>("[data-position]"))
-    each.classList.toggle("linked", each.dataset.position === position);
-}
-
-export function watchDrawing(): void {
-  byId("drawing").addEventListener("pointerover", ({ target }) => pointAt((target as Element).closest(".square")));
-  addEventListener("resize", () => {
-    for (const figure of figures) figure.resize(byId("drawing").clientWidth);
-  });
+  if (isDrawn) {
+    const { memory, result } = picturesOf(description, await traceInWorker(text, signal));
+    if (!keepsPlaces) forgetPlaces();
+    byId("memory-caption").textContent = CAPTIONS[kind].memory;
+    byId("result-caption").textContent = CAPTIONS[kind].result;
+    showPictures(byId("memory"), memory);
+    showPictures(byId("result"), [result]);
+  }
+  byId("pictures").hidden = !isDrawn;
 }
