@@ -17,7 +17,7 @@ import { load } from "../stored/load-save.js";
 import { type Store, checkSignal, checkStore } from "../stored/store.js";
 
 /** The limit of the safetensors library, which serves for .npy too. */
-const MAX_HEADER_BYTES = 100_000_000;
+export const MAX_HEADER_BYTES = 100_000_000;
 /** The first read takes this much, so that a usual header costs one request. */
 const START_BYTES = 4096;
 

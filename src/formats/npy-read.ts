@@ -1,8 +1,8 @@
 // Reading NumPy's .npy files: a signature, a version, the header's length, the header, and the elements.
-import { type Options, checkOptions } from "../core/checks.js";
+import { type Options, checkOptions, unmappedOptions } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo, checkIsWanted } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
-import type { Bytes } from "../core/types.js";
+import type { Bytes, OptionsOrMapped } from "../core/types.js";
 import type { View } from "../describe/view-type.js";
 import { denseStrides, elementCount } from "../form/strides.js";
 import type { StoredView } from "../stored/descriptions.js";
@@ -38,10 +38,10 @@ import { NPY_SIGNATURE, firstCharacters, refuseKind } from "./signatures.js";
  */
 export function readNpy<D extends DType = DType>(
   data: Bytes,
-  options?: { dtype?: D; field?: string },
+  ...options: OptionsOrMapped<{ dtype?: D; field?: string }>
 ): View<NoInfer<D>> {
   const caller = "readNpy";
-  const request = checkRequest(caller, checkOptions(caller, options, ["dtype", "field"]));
+  const request = checkRequest(caller, checkOptions(caller, unmappedOptions(options), ["dtype", "field"]));
   const header = headerInMemory(caller, data, findHeader);
   return viewInMemory(header.source, data, placeOf(header, request));
 }

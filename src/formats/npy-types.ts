@@ -24,6 +24,12 @@ export const TYPE_CODES: Readonly<Partial<Record<DType, string>>> = {
   complex128: "c16",
 };
 
+/** NumPy also reads C's letters, which some other programs write. Those for `long` have no fixed size, and are left out. */
+// prettier-ignore
+const LETTER_CODES: Readonly<Record<string, string>> = {
+  "?": "b1", b: "i1", B: "u1", h: "i2", H: "u2", i: "i4", I: "u4", q: "i8", Q: "u8", e: "f2", f: "f4", d: "f8", F: "c8", D: "c16",
+};
+
 /** What the elements hold, by the codes that have no dtype here. */
 const OTHER_CONTENTS = [
   [/^M8(\[\w+\])?$/, "dates"],
@@ -87,10 +93,11 @@ export function isPickled(type: NpyType): boolean {
 }
 
 function scalarOf(source: Source, descr: string): Scalar {
-  const code = descr.replace(/^[<>|=]/, "");
+  const code = descr.replace(/^[<>|=]/, "").replace(/^.$/, (letter) => LETTER_CODES[letter] ?? letter);
   for (const dtype in TYPE_CODES) {
     const element = DTYPES[dtype as DType];
-    if (TYPE_CODES[element.name] === code) return { kind: "scalar", bytes: element.bytes, descr, contents: element };
+    if (TYPE_CODES[element.name] === code || dtype === descr)
+      return { kind: "scalar", bytes: element.bytes, descr, contents: element };
   }
   const other = OTHER_CONTENTS.find(([pattern]) => pattern.test(code));
   if (!other) badHeader(source, `a type must be one that NumPy writes, such as "<f4", got ${show(descr)}`);

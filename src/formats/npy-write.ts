@@ -1,5 +1,5 @@
 // Writing .npy files, byte for byte as NumPy does.
-import { type Options, checkChoice, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
+import { type Options, checkChoice, checkNoMore, checkOptions, checkPerAxis, checkSafe } from "../core/checks.js";
 import { type DType, type DTypeInfo, checkDType, freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import { Handle } from "../core/handle.js";
@@ -26,8 +26,10 @@ const GROWTH_DIGITS = 21;
  * const file = writeNpy(view(Int16Array.of(1, 2, 3, 4), { shape: [2, 2] }).transpose());
  * console.log(file.length, readNpy(file).toTypedArray().join()); // 136 1,3,2,4
  */
-export function writeNpy(source: AnyArray): Uint8Array<ArrayBuffer> {
+export function writeNpy(source: AnyArray): Uint8Array<ArrayBuffer>;
+export function writeNpy(source: AnyArray, ...more: unknown[]): Uint8Array<ArrayBuffer> {
   const caller = "writeNpy";
+  checkNoMore(caller, "source", more);
   const array = checkArray(caller, "source", source);
   const header = headerOf(caller, array.element, array.lengths, "C");
   array.checkAttached(caller, "source");

@@ -2,7 +2,7 @@
 import { checkOptions, unmappedOptions } from "../core/checks.js";
 import { DTYPES, type DType, type DTypeInfo, checkIsWanted } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
-import type { Bytes } from "../core/types.js";
+import type { Bytes, OptionsOrMapped } from "../core/types.js";
 import type { View } from "../describe/view-type.js";
 import { elementCount } from "../form/strides.js";
 import type { StoredView } from "../stored/descriptions.js";
@@ -11,6 +11,7 @@ import {
   type ArrayPlace,
   type Header,
   type HeaderPlace,
+  MAX_HEADER_BYTES,
   type Source,
   badHeader,
   checkReaches,
@@ -36,7 +37,7 @@ export interface Tensors<T> {
     options: { dtype: D },
   ): T extends View ? View<D> : T extends StoredView ? StoredView<D> : T;
   /** No data moves. A tensor whose type has no dtype here is UNSUPPORTED, and does not stop the others. */
-  tensor(name: string, options?: { dtype?: DType }): T;
+  tensor(name: string, ...options: OptionsOrMapped<{ dtype?: DType }>): T;
 }
 
 /**
@@ -87,18 +88,15 @@ interface Entry {
   readonly end: number;
 }
 
-/**
- * The format has no signature, and a header's length can spell another format's. So a file is of another kind only if
- * no JSON object follows the length.
- */
+/** The format has no signature, and a header's length can spell another format's. So JSON after the length settles it. */
 function findHeader(source: Source, first: Uint8Array): HeaderPlace {
   const opensObject = /[{ \t\r\n]/.test(firstCharacters(first.subarray(PREFIX_BYTES), 1));
-  const isKnownKind = kindOfFile(first) !== undefined;
-  if (first.length < PREFIX_BYTES && isKnownKind) refuseKind(source, "safetensors", first);
+  if (!opensObject && kindOfFile(first)) refuseKind(source, "safetensors", first);
   checkReaches(source, "the start of a safetensors file", PREFIX_BYTES);
-  const end = PREFIX_BYTES + Number(new DataView(first.buffer, first.byteOffset, PREFIX_BYTES).getBigUint64(0, true));
-  // No file has 2^53 bytes, so such a length is text or another format's data.
-  if (!Number.isSafeInteger(end) || (isKnownKind && !opensObject)) refuseKind(source, "safetensors", first);
+  const length = Number(new DataView(first.buffer, first.byteOffset, PREFIX_BYTES).getBigUint64(0, true));
+  const end = PREFIX_BYTES + length;
+  // A file that was cut short would have a length that a header can have.
+  if (end > source.byteLength && length > MAX_HEADER_BYTES) refuseKind(source, "safetensors", first);
   return { start: PREFIX_BYTES, end, encoding: "utf-8" };
 }
 

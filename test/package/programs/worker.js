@@ -1,7 +1,8 @@
 // Run by `workerd test`. It reports what each entry does there, and how often a kernel was called in wasm.
 import * as restride from "restride";
+import { openNpy, writeNpy } from "restride/formats";
 import { createPool } from "restride/parallel";
-import { blobStore, load, storedView } from "restride/stored";
+import { blobStore, load } from "restride/stored";
 import { example } from "./example.js";
 
 let kernelCalls = 0;
@@ -28,8 +29,8 @@ export default {
     const grown = arena.alloc("uint8", 2);
     restride.copy(restride.view(Uint8Array.of(1, 2)).flip(0), grown);
 
-    const store = blobStore(new Blob([Uint8Array.of(5, 6, 7)]));
-    const loaded = await load(storedView(store, { dtype: "uint8", shape: [3] }));
+    const store = blobStore(new Blob([writeNpy(Uint8Array.of(5, 6, 7))]));
+    const loaded = await load(await openNpy(store));
     const pool = await createPool({ threads: 2, capacity: 2 ** 20 });
     const target = pool.arena.alloc("uint8", 3);
     await pool.copy(loaded.flip(0), target);
