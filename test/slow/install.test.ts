@@ -1,4 +1,5 @@
 // Each of these installs the dev dependencies anew, so it needs the registry or npm's cache.
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -28,8 +29,10 @@ test("the package installs from a git URL, and the oldest TypeScript that it sup
 
 test("`npm start` works alone in a fresh clone", () =>
   withFolder(async (folder) => {
-    const output = await execute(await copyProject(folder), ["npm", "start"]);
-    expect(output).toMatch(/obvious loop +restride +speed-up/);
-    for (const job of ["a model's input", "records, to columns", "4-bit weights", "voxels"])
+    const clone = await copyProject(folder);
+    const output = await execute(clone, ["npm", "start"]);
+    expect(await readdir(join(clone, "demo-output"))).toEqual(["scan.npy", "scan.png"]);
+    expect(output).toMatch(/loop +restride +speed-up/);
+    for (const job of ["Crop", "Summarise", "Resize", "Convert"])
       expect(output).toMatch(new RegExp(`${job}.* [\\d.]+ [mµ]s +[\\d.]+ [mµ]s +[\\d.]+×`));
   }));
