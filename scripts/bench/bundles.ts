@@ -22,6 +22,7 @@ export function bundled(contents: string, options?: BuildOptions): string {
   return buildSync({ stdin, bundle: true, minify: true, format: "esm", ...options, write: false }).outputFiles[0].text;
 }
 
-export function gzippedBytes(names: string): number {
-  return gzipSync(bundled(`export { ${names} } from "restride";`)).length;
-}
+/** The bytes of that bundle, gzipped. */
+export const gzippedBundle = (contents: string) => gzipSync(bundled(contents)).length;
+
+export const gzippedBytes = (names: string) => gzippedBundle(`export { ${names} } from "restride";`);

@@ -1,25 +1,22 @@
 // `npm run bench`: whole jobs beside the obvious loop, then kernels beside tuned JavaScript and a plain copy.
-import process from "node:process";
 import { forFirstCalls } from "./first-calls.js";
 import { measureFootprint } from "./footprint.js";
 import { FIRST_CALL_GOAL, judge, judgeFootprint, judgeJobs, listVerdicts } from "./goals.js";
 import type { Result } from "./measure.js";
-import { writeJobs } from "./page.js";
 import { RUNTIMES, type Runtime } from "./runtimes.js";
 import { SUITES, type Suite } from "./suite.js";
 import { readOptions, refuse, startTable, writeRows } from "./terminal.js";
 
 const NAMES = Object.keys(RUNTIMES);
 const USAGE = `npm run bench -- [jobs|kernels|GROUP|part of a name]... [--runtime ${NAMES.join("|")}]
-  [--first] [--rounds N] [--json FILE] [--docs]`;
+  [--first] [--rounds N] [--json FILE]`;
 
 const options = readOptions(USAGE);
 const { filters, first, docs } = options;
 const runtime = (options.runtime ?? "node") as Runtime;
 if (!NAMES.includes(runtime)) refuse(`there is no runtime "${runtime}"\nusage: ${USAGE}`);
 if (first && !SUITES.jobs(filters).length) refuse("--first times whole jobs only");
-if (docs && (filters.join() !== "jobs" || runtime !== "node" || first))
-  refuse("--docs writes the table of all whole jobs in Node: npm run bench -- jobs --docs");
+if (docs) refuse("`npm run bench:docs` writes the manual's figures");
 
 async function run(suite: Suite, name: Runtime): Promise<Result[]> {
   const results: Result[] = [];
@@ -41,4 +38,3 @@ if (!filters.length && !options.runtime && !first) {
   verdicts.push(...judgeFootprint(measureFootprint()));
 }
 console.log(`\n${listVerdicts(verdicts)}`);
-if (docs && !process.exitCode) await writeJobs(jobs);

@@ -168,8 +168,9 @@ export function msOf({ rows }: Result, contender: string, kind?: Row["kind"]): n
   return rows.find((row) => row.contender === contender && (!kind || row.kind === kind))?.ms;
 }
 
-/** A whole job's speed, as a multiple of its loop's. */
-export const gainOf = (result: Result) => speedUp(msOf(result, LIBRARY), msOf(result, OBVIOUS));
+/** The library's speed, as a multiple of that of the workload's loop on plain arrays. */
+export const gainOf = (result: Result, place: Placement = "plain") =>
+  speedUp(msOf(result, LIBRARY, place), msOf(result, OBVIOUS) ?? msOf(result, TUNED.plain));
 
 export function fastest({ rows }: Result, kind: Row["kind"]): Row | undefined {
   return rows.filter((row) => row.kind === kind).sort((a, b) => a.ms - b.ms)[0];

@@ -1,37 +1,30 @@
-// Rewrites the measured parts of docs/performance.md.
+// Rewrites the measured parts of the manual's pages.
 import { readFileSync, writeFileSync } from "node:fs";
-import { cpus } from "node:os";
+import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { format, resolveConfig } from "prettier";
 import { PROJECT } from "../../test/runtimes/programs.js";
-import { judgeJobs, listVerdicts } from "./goals.js";
-import { JOB_GROUPS } from "./jobs/index.js";
-import type { Result } from "./measure.js";
-import { NODE_VERSION } from "./runtimes.js";
-import { jobCells } from "./terminal.js";
 
-const PAGE = join(PROJECT, "docs/performance.md");
+export const MACHINE = `${availableParallelism()} cores (${cpus()[0].model.trim()})`;
 
-export const MACHINE = `Measured on ${cpus().length} cores (${cpus()[0].model}), in ${NODE_VERSION}`;
+/** Paragraphs of Markdown, by the marker that they follow. */
+export type Sections = Record<string, string[]>;
 
 export const table = (columns: string[], rows: string[][]) =>
   [columns, columns.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
-/** Replaces what lies between `<!-- MARKER -->` and the next `<!-- end -->`. */
-export async function writeSection(marker: string, paragraphs: string[]): Promise<void> {
-  const section = new RegExp(`(?<=<!-- ${marker} -->\n)[^]*?(?=<!-- end -->)`);
-  const page = readFileSync(PAGE, "utf8");
-  if (!section.test(page)) throw new Error(`${PAGE} has no section marked "${marker}"`);
-  const text = page.replace(section, () => `\n${paragraphs.join("\n\n")}\n\n`);
-  writeFileSync(PAGE, await format(text, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
+/** Replaces what lies between each `<!-- MARKER -->` and the next `<!-- end -->`. */
+export function withSections(text: string, sections: Sections): string {
+  return Object.entries(sections).reduce((page, [marker, paragraphs]) => {
+    const section = new RegExp(`(?<=<!-- ${marker} -->\n)[^]*?(?=<!-- end -->)`);
+    if (!section.test(page)) throw new Error(`the page has no section marked "${marker}"`);
+    return page.replace(section, () => `\n${paragraphs.join("\n\n")}\n\n`);
+  }, text);
 }
 
-export function writeJobs(results: Result[]): Promise<void> {
-  const rows = Object.entries(JOB_GROUPS).flatMap(([group, { jobs }]) =>
-    results
-      .filter(({ workload }) => jobs.some(({ name }) => name === workload))
-      .map((result, k) => [k ? "" : group, result.workload, ...jobCells(result)]),
-  );
-  const columns = ["Group", "Job", "Obvious loop", "restride", "Speed-up"];
-  return writeSection("jobs", [`${MACHINE}.`, table(columns, rows), listVerdicts(judgeJobs(results))]);
+/** `page` is relative to the project. */
+export async function writeSections(page: string, sections: Sections): Promise<void> {
+  const file = join(PROJECT, page);
+  const text = withSections(readFileSync(file, "utf8"), sections);
+  writeFileSync(file, await format(text, { ...(await resolveConfig(file)), filepath: file }));
 }

@@ -59,6 +59,11 @@ function inProcess([program, ...args]: string[], ...[options, report]: Parameter
 
 export const NODE_VERSION = `Node ${process.versions.node}`;
 
+export async function denoVersion(): Promise<string> {
+  const printed = await execute(PROJECT, [...COMMANDS.deno().slice(0, 2), "--version"]);
+  return `Deno ${printed.split(" ")[1]}`;
+}
+
 export const RUNTIMES = {
   async node(options, report) {
     await inProcess(COMMANDS.node(), options, report);
@@ -72,8 +77,7 @@ export const RUNTIMES = {
 
   async deno(options, report) {
     await inProcess([...COMMANDS.deno(), `--allow-read=${DIST}`], options, report);
-    const version = await execute(PROJECT, [...COMMANDS.deno().slice(0, 2), "--version"]);
-    return `Deno ${version.split(" ")[1]}`;
+    return denoVersion();
   },
 
   async chromium(options, report) {

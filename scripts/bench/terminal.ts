@@ -12,7 +12,7 @@ export function refuse(message: string): never {
   process.exit(2);
 }
 
-const EFFORTS = { jobs: { rounds: 21, batchMs: 4 }, kernels: FULL_EFFORT };
+export const EFFORTS = { jobs: { rounds: 21, batchMs: 4 }, kernels: FULL_EFFORT };
 const FIRST_CALL_ROUNDS = 3;
 
 export function readOptions(usage: string) {

@@ -6,7 +6,7 @@ import { readPage } from "../docs/blocks.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { PROJECT } from "../runtimes/programs.js";
 
-const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|.*\.generated\.ts|.*\.run\.mjs)$/;
+const NOT_IN_A_CLONE = /^(\.git|node_modules|dist|demo-output|.*\.generated\.ts|.*\.run\.mjs)$/;
 
 /** The project as a fresh clone has it, but with the changes that are not yet committed. */
 export async function copyProject(parent: string) {
@@ -37,9 +37,9 @@ export async function installTarball(folder: string) {
   return installFrom(join(folder, tarball), folder);
 }
 
-/** The code in `language` under a heading of the manual's page on installing. */
-export function snippetOf(heading: string, language: string) {
-  const section = readPage("docs/install.md")
+/** The code in `language` under a heading of the manual. */
+export function snippetOf(heading: string, language: string, page = "docs/install.md") {
+  const section = readPage(page)
     .split(/^## /m)
     .find((text) => text.startsWith(heading));
   return section.split("```" + language + "\n")[1].split("```")[0];

@@ -17,6 +17,7 @@ import {
 } from "./install.js";
 
 const MODULES = join(PROJECT, "node_modules");
+const readmeSnippet = (language: string) => snippetOf("In Node, Deno or a page", language, "README.md");
 let folder: string;
 let project: string;
 
@@ -91,6 +92,12 @@ test("the manual's page runs in Chromium with no bundler", async (context) => {
   expect(await firstLogOf({ files })).toBe("1 4 2 5 3 6");
 });
 
+test("the README's page runs in Chromium", async (context) => {
+  skipWithout("chromium", context);
+  const files = { ...(await servedPackage()), "/index.html": readmeSnippet("html") };
+  expect(await firstLogOf({ files })).toBe("0 128 128 255");
+});
+
 test("a page with no bundler has the kernels and the pool", async (context) => {
   skipWithout("chromium", context);
   const imports = { restride: "/restride/index.js", "restride/parallel": "/restride/parallel.js" };
@@ -130,6 +137,7 @@ test.for(Object.keys(PLACES))("a lone Deno script runs and has full types, by %s
 
     const snippet = snippetOf("A lone Deno script", "ts");
     expect(await deno("run", snippet)).toBe("1 4 2 5 3 6\n");
+    expect(await deno("run", readmeSnippet("ts"))).toBe("1 4 2 5 3 6\n");
     await deno("check", snippet + (await readFile(join(project, "entries.ts"), "utf8")));
     await expect(deno("check", `${snippet}const bad: string = matrix.shape;`)).rejects.toThrow(
       "Type 'readonly number[]' is not assignable to type 'string'",

@@ -3,6 +3,8 @@ import process from "node:process";
 import { measureFootprint } from "../footprint.js";
 import { judge, judgeFootprint, listVerdicts } from "../goals.js";
 import type { Contender, Result, Trial } from "../measure.js";
+import { MACHINE } from "../page.js";
+import { NODE_VERSION } from "../runtimes.js";
 import { SUITES, type SuiteOptions, runSuite } from "../suite.js";
 import { readOptions, refuse, startTable, writeRows } from "../terminal.js";
 import type { Numbers } from "../workload.js";
@@ -14,7 +16,7 @@ import { nodeBuffer, thingSparse } from "./libraries/small.js";
 import { tfjs } from "./libraries/tfjs.js";
 import { startNatives } from "./native.js";
 import type { Call, Peer } from "./peer.js";
-import { writePipelines, writeReport } from "./report.js";
+import { writeArrays, writeImages } from "./report.js";
 
 const USAGE =
   "[BENCH_PYTHON=PYTHON] npm run bench:peers -- [jobs|kernels|GROUP|part of a name]... [--rounds N] [--json FILE] [--docs]";
@@ -106,6 +108,7 @@ const verdicts = [
 ];
 console.log(`\n${listVerdicts(verdicts)}`);
 if (options.docs && natives && !process.exitCode) {
-  await writePipelines(kernels, natives.versions);
-  if (!options.filters.length) await writeReport({ jobs, kernels }, verdicts, natives.versions);
+  const setting = `Measured on ${MACHINE}, in ${NODE_VERSION}, with ${natives.versions}.`;
+  await writeImages(kernels, setting);
+  if (!options.filters.length) await writeArrays([...jobs, ...kernels], setting);
 }

@@ -1,78 +1,57 @@
-// Writes the peers' part of docs/performance.md, and its chart.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { PROJECT } from "../../../test/runtimes/programs.js";
-import { duration, speedUp, times } from "../format.js";
-import { type Verdict, judge, listVerdicts } from "../goals.js";
-import { LIBRARY, PLAIN_COPY, type Result, TUNED, fastest, msOf } from "../measure.js";
-import { MACHINE, table, writeSection } from "../page.js";
-import type { Suite } from "../suite.js";
-import { jobCells } from "../terminal.js";
+// Writes the tables of docs/peers.md. They hold only ratios to the other libraries: docs/performance.md has the times.
+import { geometricMean, speedUp, times } from "../format.js";
 import { applications } from "../kernels/applications.js";
 import { pipelines } from "../kernels/pipelines.js";
-import { chartOf } from "./chart.js";
+import { LIBRARY, type Result, fastest, msOf } from "../measure.js";
+import { table, writeSections } from "../page.js";
+import { titleOf } from "../titles.js";
+import type { Workload } from "../workload.js";
 
-const RIVAL_COLUMNS = ["Fastest npm peer", "Fastest native"];
-const JOB_COLUMNS = ["Whole job", "Obvious loop", "restride", "Speed-up", ...RIVAL_COLUMNS];
-const KERNEL_COLUMNS = ["Workload", "Plain copy", "Tuned JS", "Plain arrays", "Arena", "Two threads"];
-
-function kernelCells(result: Result): string[] {
-  const library = (["plain", "arena"] as const).map((kind) => {
-    const ms = msOf(result, LIBRARY, kind);
-    return `${duration(ms)} (${times(speedUp(ms, msOf(result, TUNED[kind])))})`;
-  });
-  const baselines = [PLAIN_COPY, TUNED.plain].map((name) => duration(msOf(result, name)));
-  return [...baselines, ...library, duration(msOf(result, LIBRARY, "threads"))];
-}
-
-function rowsOf(results: Result[], cellsOf: (result: Result) => string[]): string[][] {
-  return results.map((result) => {
-    const rivals = (["npm", "native"] as const).map((kind) => fastest(result, kind));
-    return [
-      result.workload,
-      ...cellsOf(result),
-      ...rivals.map((row) => (row ? `${duration(row.ms)}, ${row.contender}` : "")),
-    ];
-  });
-}
-
+const PAGE = "docs/peers.md";
 const IMAGE_LIBRARIES = ["pica", "OpenCV.js", "tfjs wasm", "sharp", "Pillow"];
-const isPipeline = ({ workload }: Result) => pipelines.some(({ name }) => name === workload);
 
-export function writePipelines(kernels: Result[], nativeVersions: string): Promise<void> {
-  const results = kernels.filter(isPipeline);
-  const ownRows = results.map((result) => {
-    const [arena, threads] = (["arena", "threads"] as const).map((kind) => msOf(result, LIBRARY, kind));
-    return [result.workload, ...kernelCells(result), times(speedUp(threads, arena))];
+/** Each column sets restride, with its arrays in one place, beside the fastest library of one kind. */
+const COLUMNS = [
+  { heading: "Beside npm's fastest", place: "plain", kind: "npm" },
+  { heading: "Beside the fastest native", place: "plain", kind: "native" },
+  { heading: "The same, in an arena", place: "arena", kind: "native" },
+] as const;
+type Column = (typeof COLUMNS)[number];
+
+const isAmong = (workloads: Workload[], { workload }: Result) => workloads.some(({ name }) => name === workload);
+const gainIn = (result: Result, { place, kind }: Column) =>
+  speedUp(msOf(result, LIBRARY, place), fastest(result, kind)?.ms);
+
+function rowOf(result: Result): string[] {
+  const cells = COLUMNS.map((column) => {
+    const [gain, rival] = [gainIn(result, column), fastest(result, column.kind)];
+    return gain && column.place === "plain" ? `${times(gain)} (${rival?.contender})` : times(gain);
   });
-  const rivalRows = results
-    .filter((result) => fastest(result, "npm"))
-    .map((result) => [
-      result.workload,
-      duration(msOf(result, LIBRARY, "plain")),
-      ...IMAGE_LIBRARIES.map((name) => duration(msOf(result, name))),
-    ]);
-  return writeSection("pipelines", [
-    `${MACHINE}, with ${nativeVersions}.`,
-    table([...KERNEL_COLUMNS, "Gain of two threads"], ownRows),
-    table(["Workload", "restride, plain arrays", ...IMAGE_LIBRARIES], rivalRows),
-    listVerdicts(judge(results)),
-  ]);
+  return [titleOf(result.workload), ...cells];
 }
 
-export async function writeReport(
-  { jobs, kernels }: Record<Suite, Result[]>,
-  verdicts: Verdict[],
-  nativeVersions: string,
-): Promise<void> {
-  const moves = kernels.filter((result) => !isPipeline(result));
-  await writeSection("measured", [
-    `${MACHINE}, with ${nativeVersions}.`,
-    table(JOB_COLUMNS, rowsOf(jobs, jobCells)),
-    table([...KERNEL_COLUMNS, ...RIVAL_COLUMNS], rowsOf(moves, kernelCells)),
-    "### Goals",
-    listVerdicts(verdicts),
-  ]);
-  const charted = moves.filter(({ workload }) => !applications.some(({ name }) => name === workload));
-  writeFileSync(join(PROJECT, "docs/performance.svg"), chartOf(charted));
+function summaryRow(title: string, results: Result[], summarise: (gains: number[]) => number): string[] {
+  const gains = COLUMNS.map((column) => results.flatMap((result) => gainIn(result, column) ?? []));
+  return [title, ...gains.map((list) => times(summarise(list)))];
+}
+
+/** `setting` is a sentence that names the machine and the versions. */
+export function writeImages(results: Result[], setting: string): Promise<void> {
+  const rows = results
+    .filter((result) => isAmong(pipelines, result) && fastest(result, "npm"))
+    .map((result) => [
+      titleOf(result.workload),
+      ...IMAGE_LIBRARIES.map((name) => times(speedUp(msOf(result, LIBRARY, "plain"), msOf(result, name)))),
+    ]);
+  return writeSections(PAGE, { images: [setting, table(["Job", ...IMAGE_LIBRARIES], rows)] });
+}
+
+export function writeArrays(results: Result[], setting: string): Promise<void> {
+  const exchanges = results.filter((result) => isAmong(applications, result));
+  const rows = [
+    ...results.filter((result) => !isAmong([...applications, ...pipelines], result)).map(rowOf),
+    summaryRow(`${exchanges.length} MPI exchanges: the geometric mean`, exchanges, geometricMean),
+    summaryRow("The worst of those", exchanges, (gains) => Math.min(...gains)),
+  ];
+  return writeSections(PAGE, { arrays: [setting, table(["Job", ...COLUMNS.map(({ heading }) => heading)], rows)] });
 }
