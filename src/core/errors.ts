@@ -68,6 +68,7 @@ const OWN_KINDS: Readonly<Record<string, string>> = {
   Region: "a region, which has no shape",
   Layout: "a layout, which has no data; give it some with `region`",
   StoredView: "a stored view; `load` it first",
+  ChunkedView: "a chunked view; `load` it first",
   StoredRegion: "a stored region; `load` it first",
 };
 

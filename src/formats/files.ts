@@ -13,7 +13,7 @@ import { Backing, backingOf } from "../memory/backing.js";
 import { copyMove } from "../move/move.js";
 import { runMove } from "../ops/run-move.js";
 import { type StoredView, storedView } from "../stored/descriptions.js";
-import { load } from "../stored/load-save.js";
+import { load } from "../stored/load.js";
 import { type Store, checkSignal, checkStore } from "../stored/store.js";
 
 /** The limit of the safetensors library, which serves for .npy too. */

@@ -2,7 +2,15 @@ import { fstatSync, readSync, writeSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { fail } from "../core/errors.js";
-import { type MovesRows, type StoredRows, type Store, checkAccess, checkSignal, checkKept } from "../stored/store.js";
+import {
+  FILE_IDENTITIES,
+  type MovesRows,
+  type StoredRows,
+  type Store,
+  checkAccess,
+  checkSignal,
+  checkKept,
+} from "../stored/store.js";
 import { checkNotAppending } from "./appending.js";
 import type { File } from "./file.js";
 import { type OpenFile, MOST_CALL_BYTES, checkFile, checkStillOpen, moveSome } from "./system-calls.js";
@@ -82,7 +90,11 @@ function storeOf(file: OpenFile): Store {
     return method;
   }
   const limits = { gapBytes: 8 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
-  return { byteLength, limits, read: methodFor(false), write: methodFor(true) };
+  const store = { byteLength, limits, read: methodFor(false), write: methodFor(true) };
+  // A file's number can have 64 bits, and is 0 or absent where the system has none.
+  const { dev, ino } = fstatSync(file.fd, { bigint: true });
+  if (ino) FILE_IDENTITIES.set(store, `${dev}:${ino}`);
+  return store;
 }
 
 /**

@@ -17,15 +17,23 @@ export class Slot {
   }
 }
 
+/** Starts one read or write. It is over if it returns no promise. */
+export type Call = (slot: Slot) => Promise<void> | undefined;
+
+/** Gives the next call each time, and then undefined. */
+export type Calls = () => Call | undefined;
+
+/** In place of a call: there is no other until one of those that run has ended. */
+export const WAIT = Symbol();
+
 /**
- * Starts `call` for each item that `next` gives, with at most `concurrency` running. A call that returns no promise is over.
+ * Starts each call that `next` gives, with at most `concurrency` running.
  * After a failure or an abort it starts no more, aborts those that run, and rejects once they have all ended.
  */
-export async function callEach<Item>(
-  next: () => Item | undefined,
+export async function callEach(
+  next: () => Call | typeof WAIT | undefined,
   concurrency: number,
   signal: AbortSignal | undefined,
-  call: (item: Item, slot: Slot) => Promise<void> | undefined,
 ): Promise<void> {
   signal?.throwIfAborted();
   const slots: Slot[] = [];
@@ -50,11 +58,11 @@ export async function callEach<Item>(
 
   signal?.addEventListener("abort", abort);
   try {
-    for (let item, slot: Slot | undefined; (item = next());) {
-      if (running >= concurrency) await oneEnds();
-      if (failure) break;
+    for (let call, slot: Slot | undefined; !failure && (call = next());) {
+      if (call === WAIT || running >= concurrency) await oneEnds();
+      if (call === WAIT || failure) continue;
       slot ??= idle.pop() ?? (slots[slots.length] = new Slot());
-      const pending = call(item, slot);
+      const pending = call(slot);
       if (pending) {
         void watch(pending, slot);
         slot = undefined;

@@ -9,7 +9,7 @@ import { type StridedArray, checkViewOptions } from "../describe/make-view.js";
 import { broadcast, checkPermutation, flipped, permuted, reshaped } from "../describe/rearrange.js";
 import { checkCopies } from "../describe/region.js";
 import { type SliceAxis, sliced } from "../describe/selections.js";
-import type { Form } from "../form/form.js";
+import type { Form, ShiftedForm } from "../form/form.js";
 import { type Geometry, stridedForm } from "../form/strides.js";
 import { type Store, checkStore } from "./store.js";
 
@@ -67,6 +67,19 @@ export class StoredSelection {
     this.element = elements.element;
     this.bigEndian = bigEndian;
     this.#elements = elements;
+  }
+
+  /** Other elements of the same store, type and byte order. `formOf` gives the same address with and without a swap. */
+  static like(
+    { store, element, bigEndian }: StoredSelection,
+    formOf: (swapped: boolean) => ShiftedForm,
+  ): StoredSelection {
+    const { form, at } = formOf(false);
+    return new StoredSelection(
+      store,
+      { at, element, form: (swapped) => (swapped ? formOf(true).form : form) },
+      bigEndian,
+    );
   }
 
   get byteLength(): number {
@@ -210,8 +223,13 @@ export function storedRegion(
   return new StoredRegionHandle(new StoredSelection(store, copies, bigEndian));
 }
 
+/** The selection that a user's argument is, if it is one. */
+export function selectionIn(value: unknown): StoredSelection | undefined {
+  return value instanceof StoredRegionHandle ? Handle.open(value as StoredRegionHandle) : undefined;
+}
+
 export function checkSelection(caller: string, name: string, value: unknown): StoredSelection {
-  return value instanceof StoredRegionHandle
-    ? Handle.open(value as StoredRegionHandle)
-    : invalid(caller, name, "a stored view or region (see `storedView` and `storedRegion`)", value);
+  return (
+    selectionIn(value) ?? invalid(caller, name, "a stored view or region (see `storedView` and `storedRegion`)", value)
+  );
 }

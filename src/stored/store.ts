@@ -53,6 +53,13 @@ const LEAST_LIMITS = { gapBytes: 0, maxBytes: 1, concurrency: 1 };
  */
 const DEFAULT_LIMITS = { gapBytes: 4096, maxBytes: 1024 * 1024, concurrency: 4 };
 
+/** What the library's own stores know of the file that they are over. Stores with equal texts have the same bytes. */
+export const FILE_IDENTITIES = new WeakMap<Store, string>();
+
+export function areSameBytes(a: Store, b: Store): boolean {
+  return a === b || (FILE_IDENTITIES.has(a) && FILE_IDENTITIES.get(a) === FILE_IDENTITIES.get(b));
+}
+
 /** Returns the store's length. */
 export function checkStore(caller: string, store: unknown): number {
   const { byteLength, read } = (store ?? {}) as Options<keyof Store>;
@@ -61,7 +68,11 @@ export function checkStore(caller: string, store: unknown): number {
 }
 
 /** Each limit is the given one, or else the store's, or else the default. */
-export function checkLimits(caller: string, given: Options<keyof Limits>, store: Store): Required<Limits> {
+export function checkLimits(
+  caller: string,
+  given: Options<keyof Limits>,
+  store: Pick<Store, "limits">,
+): Required<Limits> {
   const own = checkOptions(caller, store.limits, LIMIT_NAMES, "store.limits");
   function limit(key: keyof Limits, name: string, value: unknown): number | undefined {
     return value === undefined || value === Infinity ? value : checkInteger(caller, name, value, LEAST_LIMITS[key]);

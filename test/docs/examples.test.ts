@@ -33,9 +33,12 @@ const exported = entries.flatMap(({ entry, file }) =>
   }),
 );
 
-/** An example leaves out its imports from this package. */
-function importsOf(code: string) {
-  const used = exported.filter(({ name }) => new RegExp(`\\b${name}\\b`).test(code));
+/** An example leaves out its imports from this package. A name that two entries have is its own entry's, or else the main one's. */
+function importsOf(code: string, own: string) {
+  const meant = (wanted: string) =>
+    exported.find(({ name, entry }) => name === wanted && entry === own) ??
+    exported.find(({ name }) => name === wanted);
+  const used = exported.filter((each) => each === meant(each.name) && new RegExp(`\\b${each.name}\\b`).test(code));
   return used.map(({ name, entry }) => `import { ${name} } from "${entry}";\n`).join("");
 }
 
@@ -59,10 +62,10 @@ test("every function and class of every entry has an example that uses it", () =
   expect(without.map(({ name }) => name)).toEqual([]);
 });
 
-test.for(exported)("the example of $name prints what it says", async ({ name, examples }) => {
+test.for(exported)("the example of $name in $entry prints what it says", async ({ entry, name, examples }) => {
   for (const code of examples) {
     const stated = [...code.matchAll(/console\.log.* \/\/ (.*)/g)].map(([, line]) => line);
-    const file = fileURLToPath(moduleOf(`example of ${name}`, importsOf(code) + SERVER + code));
+    const file = fileURLToPath(moduleOf(`example of ${name}`, importsOf(code, entry) + SERVER + code));
     const printed = await execute(folder, [...COMMANDS.node(), file]);
     expect(printed.trim().split("\n")).toEqual(stated);
   }

@@ -48,7 +48,7 @@ const MAKES_LAYOUT = new Set(
 /** A longer list that starts with a number or a boolean has nothing else. */
 const LONGEST_MIXED = 200;
 
-/** Gives values to calls and places. `mover` has the functions that a pool takes over. */
+/** Gives values to calls and places. `mover` has the functions that a pool or storage takes over. */
 export class Evaluator {
   readonly #known = new Map<Call | Place, unknown>();
 

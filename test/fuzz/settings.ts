@@ -1,9 +1,10 @@
-// Runs a trial in one setting: a home for each block, a forced path, and the library or a pool to make the calls.
+// Runs a trial in one setting: a home for each block, a forced path, and the library, a pool or storage to make the calls.
 import { Buffer } from "node:buffer";
 import * as restride from "../../src/index.js";
 import { onPath } from "../executors.js";
 import { type Block, Evaluator, type Place } from "./calls.js";
 import { Random } from "./random.js";
+import { throughStorage } from "./storage.js";
 import { GUARD_BYTES, MODEL_BYTES, type Trial } from "./trial.js";
 
 /** Model addresses [low, high) lie in `buffer`, `shift` bytes further on. They are a block and its guards. */
@@ -18,7 +19,8 @@ export interface Setting {
   readonly name: string;
   readonly path?: "staged" | "runs" | "js";
   readonly home: (block: Block) => Home;
-  readonly pool?: object;
+  /** Makes the calls that it has methods for, in place of the library. */
+  readonly mover?: object;
 }
 
 function within({ buffer, byteOffset }: Uint8Array) {
@@ -42,7 +44,7 @@ function attachedMemory() {
   };
 }
 
-/** Returns a function that lists the settings for a trial. */
+/** Returns a function that lists the settings for a trial. With a pool, it lists the asynchronous ones too. */
 export function openSettings(pool?) {
   const arena = new restride.Arena({ capacity: MODEL_BYTES });
   const attached = attachedMemory();
@@ -70,7 +72,10 @@ export function openSettings(pool?) {
       },
       { name: `mixed homes, ${path ?? "unforced"}`, path, home: (block) => mixed[block.index](block) },
     ];
-    if (pool) settings.push({ name: "a pool", pool, home: (block) => (block === outsider ? plain : pooled)(block) });
+    if (pool)
+      settings.push({ name: "a pool", mover: pool, home: (block) => (block === outsider ? plain : pooled)(block) });
+    if (pool)
+      settings.push({ name: "stored", mover: throughStorage(seed), home: (block) => mixed[block.index](block) });
     return settings;
   };
 }
@@ -85,7 +90,7 @@ export class Run extends Evaluator {
 
   constructor(trial: Trial, setting: Setting) {
     const library = onPath(setting.path);
-    super(library, setting.pool ?? library, (place) => this.#arrayAt(place));
+    super(library, setting.mover ?? library, (place) => this.#arrayAt(place));
     this.#trial = trial;
     this.#homes = trial.blocks.map(setting.home);
     this.#bytes = this.#homes.map(({ buffer, shift, low, high }) => {

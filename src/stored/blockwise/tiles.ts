@@ -1,0 +1,29 @@
+// Chooses the boxes in which one stored array is saved to another, so that neither is read or written in small pieces.
+import { elementCount } from "../../form/strides.js";
+
+/**
+ * The bytes of one box, as the source and the target hold it together. Two are open at a time. Higher holds more memory;
+ * lower gives a transpose shorter runs, and reads a source's chunks more often. Measure with `npm run bench:stored`.
+ */
+export const TILE_BYTES = 32 * 1024 * 1024;
+
+/**
+ * The lengths of a box of an array of `lengths`. From `least` on, it doubles the axis that lowers `cost` the most, until
+ * none does or the box would have over `mostElements`. So a transposed matrix goes in squares.
+ */
+export function chooseSteps(
+  lengths: readonly number[],
+  least: readonly number[],
+  mostElements: number,
+  cost: (steps: readonly number[]) => number,
+): readonly number[] {
+  for (let steps = least; ;) {
+    let best = steps;
+    for (const [axis, length] of lengths.entries()) {
+      const longer = steps.with(axis, Math.min(2 * steps[axis], length));
+      if (elementCount(longer) <= mostElements && cost(longer) < cost(best)) best = longer;
+    }
+    if (best === steps) return steps;
+    steps = best;
+  }
+}

@@ -1,0 +1,98 @@
+// Keeps decoded chunks, and lets the loads that want a chunk at one time share its read.
+import { type StridedView, freshView } from "../../describe/view.js";
+import { CALLING_THREAD } from "../../exec/executor.js";
+import { copyApart } from "../../move/move.js";
+import { type MaybePromise, unlessAborted } from "../promises.js";
+
+/** An entry takes about this many bytes beside its elements. */
+const ENTRY_BYTES = 1024;
+/** So many entries are allowed whatever their own bytes. Beyond them, those bytes stay under the cache's size too. */
+const FEW_ENTRIES = 1024;
+
+interface SharedRead {
+  readonly chunk: Promise<StridedView>;
+  readonly controller: AbortController;
+  waiting: number;
+}
+
+/** Chunks go by their keys. It never changes one, so a view that it gave stays good after it is dropped. */
+export class ChunkCache {
+  readonly #mostBytes: number;
+  readonly #mostEntries: number;
+  /** The least recently used comes first. */
+  readonly #chunks = new Map<number, StridedView>();
+  readonly #reads = new Map<number, SharedRead>();
+  #bytes = 0;
+
+  constructor(mostBytes: number) {
+    this.#mostBytes = mostBytes;
+    this.#mostEntries = Math.max(mostBytes / ENTRY_BYTES, FEW_ENTRIES);
+  }
+
+  get(key: number): StridedView | undefined {
+    const chunk = this.#chunks.get(key);
+    if (chunk && this.#chunks.delete(key)) this.#chunks.set(key, chunk);
+    return chunk;
+  }
+
+  /**
+   * A copy of the chunk for `set`, or undefined if it is too large to keep. The array that it came in may be written again
+   * by its owner, or be a small part of a large buffer.
+   */
+  copyOf(caller: string, chunk: StridedView): StridedView | undefined {
+    if (chunk.byteLength > this.#mostBytes) return undefined;
+    const copy = freshView(caller, chunk.dtype, chunk.lengths);
+    copyApart(CALLING_THREAD, chunk, copy);
+    return copy;
+  }
+
+  /** Without a chunk, it only drops the one that it has. */
+  set(key: number, chunk: StridedView | undefined): void {
+    this.#bytes -= this.#chunks.get(key)?.backing.length ?? 0;
+    this.#chunks.delete(key);
+    if (!chunk) return;
+    this.#chunks.set(key, chunk);
+    this.#bytes += chunk.backing.length;
+    for (const oldest of this.#chunks.keys()) {
+      if (this.#bytes <= this.#mostBytes && this.#chunks.size <= this.#mostEntries) break;
+      this.set(oldest, undefined);
+    }
+  }
+
+  /**
+   * The result of the chunk's read that is running, or else of a new one. A read is aborted only when the last caller
+   * leaves it, and that caller waits for its end.
+   */
+  share(
+    key: number,
+    signal: AbortSignal,
+    read: (signal: AbortSignal) => MaybePromise<StridedView>,
+  ): MaybePromise<StridedView> {
+    const running = this.#reads.get(key);
+    if (running) return this.#join(key, running, signal);
+    const controller = new AbortController();
+    const chunk = read(controller.signal);
+    if (!(chunk instanceof Promise)) return chunk;
+    const shared: SharedRead = { chunk: chunk.finally(() => this.#forget(key, shared)), controller, waiting: 0 };
+    this.#reads.set(key, shared);
+    return this.#join(key, shared, signal);
+  }
+
+  async #join(key: number, shared: SharedRead, signal: AbortSignal): Promise<StridedView> {
+    shared.waiting++;
+    try {
+      return await unlessAborted(shared.chunk, signal);
+    } catch (error) {
+      if (--shared.waiting === 0) {
+        this.#forget(key, shared);
+        shared.controller.abort(error);
+        await Promise.allSettled([shared.chunk]);
+      }
+      throw error;
+    }
+  }
+
+  #forget(key: number, shared: SharedRead): void {
+    if (this.#reads.get(key) === shared) this.#reads.delete(key);
+  }
+}
