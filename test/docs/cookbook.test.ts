@@ -3,28 +3,16 @@ import { readFileSync } from "node:fs";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { loadPyodide } from "pyodide";
 import { view, viewOf } from "restride";
-import { BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute, Mesh } from "three";
-import { STLExporter } from "three/addons/exporters/STLExporter.js";
+import { InterleavedBuffer, InterleavedBufferAttribute } from "three";
 import { expect, test, vi } from "vitest";
 import * as zarr from "zarrita";
 import { crc, noise } from "../conformance/bytes.js";
 import { counting, range } from "../helpers.js";
 import { runInBrowser } from "../runtimes/browser.js";
 import { skipWithout } from "../runtimes/programs.js";
-import { blocksOf, moduleOf } from "./blocks.js";
-
-const RECIPES = blocksOf("docs/cookbook.md");
-const tested = new Set();
-
-/** Declares the test of the recipe whose heading has `words`. `more` is code to add to its module. */
-function recipe(words: string, check, more = "") {
-  const { heading, code } = RECIPES.find((each) => each.heading.includes(words));
-  tested.add(heading);
-  test(heading, async (context) => {
-    const url = moduleOf(heading, code + more);
-    await check(await import(url.href), url, context);
-  });
-}
+import { readPage } from "./blocks.js";
+import "./recipes/on-files.js";
+import { RECIPES, recipe, tested } from "./recipes/recipe.js";
 
 recipe(
   "Canvas",
@@ -70,6 +58,7 @@ recipe("A model's input", ({ modelInput }) => {
     return range(256).flatMap((i) => range(3).map((c) => 255 * (planes[256 * c + i] * std[c] + mean[c])));
   });
   expectWithinOneLevel(levels, storedImage("model-inputs.bin"));
+  expect(() => modelInput({ width: 1, height: 1, data: new Uint8ClampedArray(4) }, 16, 20)).toThrow("does not fit");
 });
 
 recipe("NV12 and I420", ({ fromNv12, fromI420, BT601, BT709 }) => {
@@ -91,6 +80,7 @@ recipe("NV12 and I420", ({ fromNv12, fromI420, BT601, BT709 }) => {
     return [...data.subarray(12)];
   });
   expectWithinOneLevel(bars, Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255));
+  expect(() => fromNv12(new Uint8Array(32 * 18), image, BT601)).toThrow("no padding");
 });
 
 recipe("separate bands", ({ fromRgb, fromBands }) => {
@@ -109,6 +99,8 @@ recipe("letterbox", ({ letterbox }) => {
     [3, 4, 4],
     [114, 114, 114, 114, 1, 5, 9, 13, ...Array(8).fill(114)],
   ]);
+  const shrunk = letterbox({ width: 2, height: 4, data: counting(Uint8ClampedArray, 32) }, 2);
+  expect([...shrunk.slice(0).toTypedArray()].map((x) => Math.round(255 * x))).toEqual([6, 114, 22, 114]);
 });
 
 recipe("zarr", async ({ place, rawChunk }) => {
@@ -146,57 +138,17 @@ recipe("vertex buffer", ({ VERTEX, vertexBuffer }) => {
   expect([VERTEX.extent, ...second.flatMap((field) => [...field])]).toEqual([
     20, 3, 4, 5, 0, -127, 32, 0, 65535, 13107,
   ]);
+  expect(() => vertexBuffer(new Float32Array(3), new Float32Array(3), Float32Array.of(0, 2))).toThrow("from 0 to 1");
 });
 
 recipe("WGSL", ({ uniformOf }) => {
-  const lists = { time: [0], camera: range(16, 10), light: [1, 2, 3], power: [4], size: [5, 6] };
+  const lists = { time: [0], camera: range(16, 10), turn: range(9, 31), light: [1, 2, 3], power: [4], size: [5, 6] };
   const state = Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, Float64Array.from(list)]));
   const { bytes, update } = uniformOf(state);
   state.time[0] = 9;
   update.run();
-  expect([...new Float32Array(bytes)]).toEqual([9, 0, 0, 0, ...range(16, 10), 1, 2, 3, 4, 5, 6, 0, 0]);
-});
-
-recipe("Point records", ({ columnsOf }) => {
-  const file = Buffer.alloc(227 + 2 * 26, 0xee);
-  [1000, -2000, 30].forEach((x, i) => file.writeInt32LE(x, 253 + 4 * i));
-  file.writeUInt16LE(700, 253 + 12);
-  [0, 257 * 128, 65535].forEach((x, i) => file.writeUInt16LE(x, 253 + 20 + 2 * i));
-  const { xyz, intensity, rgb } = columnsOf(file, {
-    byteOffset: 227,
-    count: 2,
-    scale: [0.25, 0.25, 0.5],
-    offset: [5e6, 4e5, 0],
-  });
-  expect([...xyz.subarray(3), intensity[1], ...rgb.subarray(3)]).toEqual([5_000_250, 399_500, 15, 700, 0, 128, 255]);
-});
-
-recipe("STL", ({ positionsOf }) => {
-  const corners = Float32Array.from(range(27), (i) => (i * i) % 7);
-  const position = new InterleavedBufferAttribute(new InterleavedBuffer(corners, 3), 3, 0);
-  const file = new STLExporter().parse(new Mesh(new BufferGeometry().setAttribute("position", position)), {
-    binary: true,
-  });
-  expect(positionsOf(file.buffer)).toEqual(corners);
-});
-
-// The mask is from `pack_bits` in pydicom 3.0.2, and the grey levels from its `apply_windowing`.
-recipe("DICOM", ({ maskFrame, windowed }) => {
-  expect(maskFrame(Buffer.from("49922409", "hex"), { Rows: 3, Columns: 5 }, 1).join("")).toBe("100100100100100");
-  const samples = Uint16Array.from([-2048, 431, 440, 532, 600, 631, 632, 2047], (x, i) => (x & 0xfff) | (i << 13));
-  const format = { Rows: 2, Columns: 4, BitsAllocated: 16, BitsStored: 12, HighBit: 11, PixelRepresentation: 1 };
-  const tags = { ...format, RescaleSlope: 2, RescaleIntercept: -1024, WindowCenter: 40, WindowWidth: 400 };
-  expect([...windowed(samples, tags).toTypedArray()]).toEqual([0, 0, 10, 128, 215, 254, 255, 255]);
-});
-
-recipe("WAV", ({ decode, encode }) => {
-  const samples = [0, -1, 2 ** 23 - 1, -(2 ** 23), 0x123456, -77];
-  const data = Buffer.alloc(18);
-  samples.forEach((sample, i) => data.writeIntLE(sample, 3 * i, 3));
-  const channels = decode(data, 2);
-  expect(channels).toEqual(range(2).map((c) => Float32Array.from(range(3), (i) => samples[2 * i + c] / 2 ** 23)));
-  channels[0][1] = 1;
-  expect(Buffer.from(encode(channels))).toEqual(data);
+  const turn = [31, 32, 33, 0, 34, 35, 36, 0, 37, 38, 39, 0];
+  expect([...new Float32Array(bytes)]).toEqual([9, 0, 0, 0, ...range(16, 10), ...turn, 1, 2, 3, 4, 5, 6, 0, 0]);
 });
 
 // The bytes and the sum of the weights are from `quantize` and `dequantize` in gguf 0.19.0.
@@ -245,8 +197,10 @@ recipe("WebGPU", ({ pixelsOf }) => {
 
 recipe("KV cache", ({ createCache }) => {
   const cache = createCache(2, 4, 1);
+  expect(cache.latest(3).shape).toEqual([2, 0, 1]);
   for (const first of [0, 10]) cache.append(view(Float32Array.from(range(6, first)), { shape: [2, 3, 1] }));
   expect([...cache.latest(4).toTypedArray()]).toEqual([2, 10, 11, 12, 5, 13, 14, 15]);
+  expect(cache.latest(9).toArray()).toEqual(cache.latest(4).toArray());
 });
 
 recipe(
@@ -259,15 +213,21 @@ recipe(
     const grids = await Promise.all(workers.map(async (worker) => (await once(worker, "message"))[0]));
     await Promise.all(workers.map((worker) => worker.terminate()));
     expect(grids).toEqual([
-      [0, 1, 11, 3, 4, 14],
-      [1, 11, 12, 4, 14, 15],
+      [0, 301, 311, 3, 304, 314],
+      [301, 311, 12, 304, 314, 15],
     ]);
   },
   `import { parentPort, workerData } from "node:worker_threads";
   import { view } from "restride";
   if (workerData?.port && "first" in workerData) {
     const cells = Float64Array.from({ length: 6 }, (_, i) => workerData.first + i);
-    await exchange(view(cells, { shape: [2, 3] }), workerData.port, workerData.first === 0);
+    const exchange = createExchange(workerData.port, workerData.first === 0);
+    for (let step = 0; step < 3; step++) {
+      // The right worker dawdles, so that the left one's next message comes before it is asked for.
+      if (workerData.first > 0) await new Promise((resolve) => setTimeout(resolve, 20));
+      for (const i of [1, 4]) cells[i] += 100;
+      await exchange(view(cells, { shape: [2, 3] }));
+    }
     parentPort.postMessage([...cells]);
   }`,
 );
@@ -275,6 +235,13 @@ recipe(
 recipe("raster with nodata", ({ stretch }) => {
   const samples = Int16Array.from([100, -32768, 610, 202].flatMap((height) => [9999, height]));
   expect([...stretch(samples, [2, 2, 2], 1, -32768)]).toEqual([0, 0, 255, 51]);
+  const run = (cells, nodata?) => [...stretch(cells, [1, cells.length, 1], 0, nodata)];
+  expect(run(Uint16Array.of(100, 610, 202))).toEqual([0, 255, 51]);
+  expect(run(Float32Array.of(0.1, 0.14, 0.3, NaN, Infinity), null)).toEqual([0, 51, 255, 0, 0]);
+  expect(run(Float32Array.of(-3.4028235e38, 0.1, 0.3), -3.4028235e38)).toEqual([0, 0, 255]);
+  expect(run(BigInt64Array.of(-5n, 0n, 20n))).toEqual([0, 51, 255]);
+  for (const flat of [Int16Array.of(7, 7), Int16Array.of(-1, -1), Float32Array.of(NaN, NaN)])
+    expect(run(flat, -1)).toEqual([0, 0]);
 });
 
 recipe("percentile stretch", ({ percentileStretch }) => {
@@ -283,6 +250,8 @@ recipe("percentile stretch", ({ percentileStretch }) => {
   const grey = [...percentileStretch(view(cells), -9999).toTypedArray()];
   expect(grey).toEqual([0, 0, 0, 0, 0, 50, ...new Array(94).fill(150), 255, 255, 255]);
   expect(percentileStretch(view(Int16Array.of(-1, -1)), -1).toArray()).toEqual([0, 0]);
+  const sparse = Float32Array.of(0.3, 0.14, Infinity, ...new Array(200).fill(0.1));
+  expect(percentileStretch(view(sparse)).slice(":4").toArray()).toEqual([255, 51, 0, 0]);
 });
 
 recipe("colour map", ({ paint }) => {
@@ -297,13 +266,9 @@ recipe("colour map", ({ paint }) => {
   expect(paint(cells, colours, [100, 608], -9999)).toEqual(
     Uint8ClampedArray.from([first, clear, middle, clear, last, first].flat()),
   );
-});
-
-recipe("NetCDF", ({ decode, encode }) => {
-  const attributes = { scale_factor: 0.125, add_offset: 273, _FillValue: -32767 };
-  const bytes = encode(Float32Array.of(273.3, NaN, 241, -1e9), attributes);
-  expect([...bytes]).toEqual([0x00, 0x02, 0x80, 0x01, 0xff, 0x00, 0x80, 0x02]);
-  expect(decode(bytes, attributes).toArray()).toEqual([273.25, NaN, 241, 273 - 32766 / 8]);
+  const greys = range(256).flatMap((level) => [level, level, level, 255]);
+  expect([...paint(view(Float32Array.of(0.3, NaN)), greys, [0.1, 0.3])]).toEqual([255, 255, 255, 255, ...clear]);
+  expect([...paint(view(Int16Array.of(5)), colours, [5, 5])]).toEqual(first);
 });
 
 recipe("pyramid", ({ pyramid }) => {
@@ -322,11 +287,16 @@ recipe("pyramid", ({ pyramid }) => {
       [[Type === Int16Array ? 11 : Math.fround(34 / 3), 10]],
       [[Type === Int16Array ? 10 : Math.fround((Math.fround(34 / 3) + 10) / 2)]],
     ]);
+  const top = (row, nodata?) => pyramid(row, [1, 2], nodata, 1)[1].get(0, 0);
+  expect([top(Uint8Array.of(0, 4)), top(Float32Array.of(NaN, 4)), top(Float32Array.of(NaN, 4), gap)]).toEqual([
+    2, 4, 4,
+  ]);
 });
 
 recipe("class map", ({ classMap }) => {
   const scores = Float32Array.of(9, 0, 0, 1, 0, 9, 0, 1, 0, 0, 9, 1);
   expect([...classMap(scores, [1, 3, 2, 2], [2, 4])]).toEqual([0, 0, 1, 1, 2, 2, 0, 0]);
+  expect(() => classMap(scores, [1, 1, 3, 4], [2, 4])).toThrow("several classes");
 });
 
 recipe("projection", ({ project }) => {
@@ -335,29 +305,10 @@ recipe("projection", ({ project }) => {
     brightest: Int16Array.of(3, 4, 5, 9, 10, 11),
     mean: Float32Array.of(1.5, 2.5, 3.5, 7.5, 8.5, 9.5),
   });
-});
-
-recipe("SciPy", ({ column }) => {
-  const matrix = {
-    shape: BigInt64Array.of(3n, 3n),
-    indptr: Int32Array.of(0, 2, 3, 6),
-    indices: Int32Array.of(0, 2, 2, 0, 1, 2),
-    data: Float64Array.of(1, 2, 3, 4, 5, 6),
-  };
-  expect([...column(matrix, 0)]).toEqual([1, 0, 4]);
-});
-
-recipe("AnnData", ({ genes }) => {
-  const X = {
-    indptr: BigInt64Array.of(0n, 2n, 3n, 6n),
-    indices: Int32Array.of(0, 2, 2, 0, 1, 2),
-    data: Float32Array.of(1, 2, 3, 4, 5, 6),
-  };
-  const given = [X, { "encoding-type": "csr_matrix", shape: [3, 3] }, ["CD4", "CD8A", "MS4A1"]];
-  const arrays = ({ indptr, indices, data }) => [indptr, indices, data].map((each) => each.join(" "));
-  expect(arrays(genes(...given, ["MS4A1", "CD4"]))).toEqual(["0 3 5", "0 1 2 0 2", "2 3 6 1 4"]);
-  expect(arrays(genes(...given, ["CD4"], [2, 1]))).toEqual(["0 1", "0", "4"]);
-  expect(() => genes(...given, ["CD3"])).toThrow("`columns[0]` must lie from 0 to 2, got -1");
+  for (const axis of range(3))
+    expect(project(counting(Int16Array, 24), [2, 3, 4], axis - 3)).toEqual(
+      project(counting(Int16Array, 24), [2, 3, 4], axis),
+    );
 });
 
 recipe("Pyodide", async ({ attach, transpose }) => {
@@ -404,4 +355,15 @@ recipe("MPI", ({ everyOther }) => {
   );
 });
 
-test("every recipe is tested", () => expect([...tested]).toEqual(RECIPES.map(({ heading }) => heading)));
+test("every recipe is tested", () => expect(tested).toEqual(new Set(RECIPES.map(({ heading }) => heading))));
+
+test("the index links to every field and recipe, in order", () => {
+  const page = readPage("docs/cookbook.md");
+  const anchorOf = (heading: string) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const links = [...page.matchAll(/^##+ (.*)/gm)].map(([, heading]) => `[${heading}](#${anchorOf(heading)})`);
+  expect(page.match(/\[.*\]\(#.*\)/g)).toEqual(links);
+});
