@@ -10,6 +10,8 @@ import { Lines } from "../../docs/playground/draw/lines.js";
 import { picturesOf } from "../../docs/playground/draw/pictures.js";
 import { tracingOf } from "../../docs/playground/draw/tracing.js";
 import { EXAMPLES } from "../../docs/playground/examples.js";
+import { codeOf } from "../../docs/playground/picture/code.js";
+import { PALETTES } from "../../docs/playground/picture/paint.js";
 import { range } from "../helpers.js";
 import { PROJECT, withFolder } from "../runtimes/programs.js";
 import { moduleOf } from "./blocks.js";
@@ -203,16 +205,22 @@ test.for(PROGRAMS)("the code for $name makes the result that is drawn", async ({
   }
 });
 
-test("the code passes strict TypeScript", () =>
+test("the code passes strict TypeScript, and so does the picture panel's", () =>
   withFolder(async (folder) => {
-    const files = PROGRAMS.map((_, i) => join(folder, `${i}.mts`));
-    for (const [i, file] of files.entries()) writeFileSync(file, PROGRAMS[i].description.code);
+    const selection = { slice: [":", "::2", 0], transpose: [1, 0] };
+    const look = { stretch: [0, 1], palette: PALETTES.Heat, ignore: [NaN], size: [2, 3], filter: "area" as const };
+    const modules = [
+      ...PROGRAMS.map(({ description }) => description.code),
+      ...[false, true].map((isRgb) => codeOf({ field: "x", selection, isRgb }, look)),
+    ];
+    const files = modules.map((_, i) => join(folder, `${i}.mts`));
+    for (const [i, file] of files.entries()) writeFileSync(file, modules[i]);
     const program = ts.createProgram(files, {
       strict: true,
       skipLibCheck: true,
       types: [],
       module: ts.ModuleKind.NodeNext,
-      paths: { restride: [join(PROJECT, "dist/index.d.ts")] },
+      paths: { restride: [join(PROJECT, "dist/index.d.ts")], "restride/*": [join(PROJECT, "dist/*.d.ts")] },
     });
     const problems = ts.getPreEmitDiagnostics(program);
     expect(problems.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, "\n"))).toEqual([]);

@@ -10,6 +10,9 @@ export const PHONE = { width: 390, height: 760 };
 /** For `expect.poll`, whose own limit is too short for a busy machine. */
 export const PATIENCE = { timeout: 30_000 };
 
+/** Waits until nothing is being traced or read. */
+export const settled = (page: Page) => page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+
 interface Site {
   url: string;
   browser: Browser;
@@ -44,7 +47,7 @@ export const test = plainTest.extend<{ openSite: () => Promise<Site>; page: Page
     const errors = [];
     page.on("pageerror", (error) => errors.push(error));
     await page.goto(url);
-    await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+    await settled(page);
     await use(page);
     await page.close();
     expect(errors).toEqual([]);

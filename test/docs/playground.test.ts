@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { EXAMPLES } from "../../docs/playground/examples.js";
 import { range } from "../helpers.js";
-import { PATIENCE, PHONE, expectNoSidewaysScroll, files, test, texts } from "./playground-page.js";
+import { PATIENCE, PHONE, expectNoSidewaysScroll, files, settled, test, texts } from "./playground-page.js";
 
 const NARROW_PHONE = { width: 360, height: 700 };
 const TURNED_PHONE = { width: PHONE.height, height: PHONE.width };
@@ -16,10 +16,9 @@ const WINDOW = {
   ],
 };
 
-const drawn = (page) => page.waitForSelector('#drawing[aria-busy="false"]');
 async function type(page, json: unknown) {
   await page.fill("#source", typeof json === "string" ? json : JSON.stringify(json));
-  await drawn(page);
+  await settled(page);
 }
 async function goTo(page, picture: string, address: number) {
   await page.fill(`${picture} input`, `${address}`);
@@ -61,7 +60,7 @@ test("it draws every example, and fits a phone with no number cut or wrapped", a
   await expectFit();
   for (const name of Object.keys(EXAMPLES)) {
     await page.selectOption("#examples", name);
-    await drawn(page);
+    await settled(page);
     expect(await texts(page, "#error, #code")).toEqual(["", expect.stringContaining('from "restride"')]);
     expect(await page.locator("#result .selected").count()).toBeGreaterThan(0);
     await expectFit();
@@ -237,7 +236,7 @@ test("an edit of a whole frame leaves the tracing to a worker, and keeps the pla
     return ["#code", "#memory .square"].map((selector) => document.querySelector(selector).textContent);
   }, edits);
   expect(atOnce).toEqual([expect.stringContaining(".flip(0)"), "1000000"]);
-  await drawn(page);
+  await settled(page);
   expect(await page.textContent("#memory .square")).toBe(`${2 * 1080 * 1920 + 1_000_000}`);
   // The workers of the two outdated edits have been ended.
   await expect.poll(() => page.workers().length, PATIENCE).toBe(1);
@@ -246,7 +245,7 @@ test("an edit of a whole frame leaves the tracing to a worker, and keeps the pla
   for (const json of ["{", { view: { shape: [1000] } }, { view: { shape: [5_000_000] } }]) await type(page, json);
   expect([await firstAddress(page, "#memory"), await firstAddress(page, "#result")]).toEqual([4_000_000, 3_000_000]);
   await page.selectOption("#examples", "View: a window in a large image");
-  await drawn(page);
+  await settled(page);
   expect(await firstAddress(page, "#memory")).toBe(0);
 });
 
