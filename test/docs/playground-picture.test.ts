@@ -18,6 +18,17 @@ function npy(descr: string, shape: number[], data: ArrayBufferView = new Uint8Ar
   return Buffer.concat([Buffer.from(start, "latin1"), new Uint8Array(data.buffer)]);
 }
 
+/** Writes bytes that are 0 but for a 77 at the index `at`. They are a hole in the file, and take no room on the disk. */
+function sparseFile(path: string, shape: number[], order: string, at: number): string {
+  const header = npy("'|u1'", shape, undefined, order);
+  const file = openSync(path, "w");
+  writeSync(file, header);
+  writeSync(file, Uint8Array.of(77), 0, 1, header.length + at);
+  ftruncateSync(file, header.length + shape.reduce((count, length) => count * length));
+  closeSync(file);
+  return path;
+}
+
 async function pick(page: Page, content: Uint8Array, name = "mine.npy") {
   await page.setInputFiles("#file", { name, mimeType: "", buffer: Buffer.from(content) });
   await settled(page);
@@ -171,7 +182,7 @@ test("a file of gigabytes opens by reading little, in either order and with one 
   });
   const bytesRead = () => page.evaluate(() => globalThis.bytesRead);
   await choose(page, PLAIN_LOOK);
-  // Each file is a hole but for one value in its first plane, so it takes no room on the disk.
+  // The one value lies in the plane that the file should open with.
   const cases = [
     { shape: [40_000, 512, 512], order: "C", at: 20_000 * 512 * 512 + 5, slice: '(20000, ":", ":")', most: 1e6 },
     { shape: [512, 512, 40_000], order: "F", at: 20_000 * 512 * 512 + 5, slice: '(":", ":", 20000)', most: 1e6 },
@@ -179,13 +190,7 @@ test("a file of gigabytes opens by reading little, in either order and with one 
   ];
   await withFolder(async (folder) => {
     for (const [i, { shape, order, at, slice, most }] of cases.entries()) {
-      const [path, header] = [join(folder, `${i}.npy`), npy("'|u1'", shape, undefined, order)];
-      const file = openSync(path, "w");
-      writeSync(file, header);
-      writeSync(file, Uint8Array.of(77), 0, 1, header.length + at);
-      ftruncateSync(file, header.length + shape.reduce((count, length) => count * length));
-      closeSync(file);
-
+      const path = sparseFile(join(folder, `${i}.npy`), shape, order, at);
       await page.evaluate(() => (globalThis.bytesRead = 0));
       await page.setInputFiles("#file", path);
       await settled(page);
@@ -210,6 +215,25 @@ test("a file of gigabytes opens by reading little, in either order and with one 
     expect(await texts(page, "#picture-error, #greatest")).toEqual(["", "77"]);
     expect(await bytesRead()).toBeLessThan(1e8);
   });
+});
+
+test("a plane that is slow to read comes after a preview", async ({ page }) => {
+  await page.evaluate(() => {
+    globalThis.captions = [];
+    const note = (changes: MutationRecord[]) =>
+      globalThis.captions.push(...changes.map(({ addedNodes }) => addedNodes[0].textContent));
+    new MutationObserver(note).observe(document.querySelector("#canvas-caption"), { childList: true });
+  });
+  await withFolder(async (folder) => {
+    await page.setInputFiles("#file", sparseFile(join(folder, "wide.npy"), [96, 1024, 1024], "C", 0));
+    await settled(page);
+    await choose(page, { columns: "0" });
+  });
+  expect(await page.evaluate(() => globalThis.captions)).toEqual([
+    "A plane of 1024 × 1024, resized to 512 × 512.",
+    "A plane of 1024 × 96, read in steps of 22 × 2 to save time, resized to 512 × 48.",
+    "A plane of 1024 × 96, resized to 512 × 48.",
+  ]);
 });
 
 test("a file that has no picture gets its reason, in which its name and its header stay text", async ({ page }) => {
@@ -252,10 +276,13 @@ test("a file that has no picture gets its reason, in which its name and its head
 test("it works by keyboard alone on a phone, and leaves the editor's URL as it is", async ({ page }) => {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.setViewportSize(PHONE);
+  // Chromium starts to report its file dialogs a little after it is asked to, so that comes well before the key.
+  const choosing = page.waitForEvent("filechooser");
   await page.fill("#source", '"int16"');
   await page.press('a[href="#picture"]', "Enter");
   await page.keyboard.press("Tab");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
+  await page.keyboard.press("Enter");
+  const chooser = await choosing;
   await chooser.setFiles({
     name: "mine.npy",
     mimeType: "",

@@ -7,7 +7,7 @@ import { byId, element } from "../dom.js";
 import { type Reading, codeOf } from "./code.js";
 import { type Look, PALETTES, paint, sizeFor } from "./paint.js";
 import { showPlaneControls } from "./plane-controls.js";
-import { type Plane, firstPlaneOf, selected, selectionOf, stepsOf } from "./plane.js";
+import { type Plane, firstPlaneOf, selected, selectionOf, stepsOf, withPreview } from "./plane.js";
 import { SAMPLES, sampleFile } from "./samples.js";
 import { showHistogram, showPixels } from "./show.js";
 
@@ -71,7 +71,7 @@ function repaint(): void {
     size: sizeFor(sides, Number(sizes.value)),
     filter: filters.value as Look["filter"],
   };
-  const thinning = Math.max(...steps) > 1 ? `, read in steps of ${steps.join(" × ")} because it is so large` : "";
+  const thinning = Math.max(...steps) > 1 ? `, read in steps of ${steps.join(" × ")} to save time` : "";
   try {
     const painting = paint(values, look);
     showPixels(painting, `A plane of ${sides.join(" × ")}${thinning}, resized to ${look.size.join(" × ")}.`);
@@ -83,15 +83,17 @@ function repaint(): void {
   }
 }
 
-async function readPlane(array: StoredView, field: string | undefined, plane: Plane, signal: AbortSignal) {
+async function readPlane(array: StoredView, field: string | undefined, wanted: Plane, signal: AbortSignal) {
   const { shape } = array;
-  const selection = selectionOf(shape, plane);
   const onProgress = (done: number, total: number) => (byId<HTMLProgressElement>("progress").value = done / total);
-  const values = await load(selected(array, selection), { signal, onProgress });
-  signal.throwIfAborted();
-  const reading = { field, selection, isRgb: plane.channels !== undefined };
-  loaded = { values, reading, sides: [shape[plane.rows], shape[plane.columns]], steps: stepsOf(shape, plane) };
-  repaint();
+  for (const plane of withPreview(array, wanted)) {
+    const selection = selectionOf(shape, plane);
+    const values = await load(selected(array, selection), { signal, onProgress });
+    signal.throwIfAborted();
+    const reading = { field, selection, isRgb: plane.channels !== undefined };
+    loaded = { values, reading, sides: [shape[plane.rows], shape[plane.columns]], steps: stepsOf(shape, plane) };
+    repaint();
+  }
 }
 
 function open(file: File, field?: string): void {

@@ -4,8 +4,9 @@ import { type StoredView, ranges } from "restride/stored";
 /** A 4K frame is read whole. Of a larger plane, about THINNED_LENGTH rows and columns are read. */
 const MOST_PIXELS = 2 ** 23;
 const THINNED_LENGTH = 1024;
-/** A plane that takes more reading than this does not appear at once. */
+/** A plane that takes more reading than this does not appear at once, so PREVIEW_LENGTH rows and columns come first. */
 const QUICK_BYTES = 2 ** 26;
+const PREVIEW_LENGTH = 48;
 /** Axes up to this long are taken for channels, and not for a picture's sides. */
 const MOST_CHANNELS = 4;
 
@@ -17,6 +18,7 @@ export interface Plane {
   channels?: number;
   /** An index for every axis. Those of the axes above are kept for when the user changes the axes. */
   indices: number[];
+  isPreview?: boolean;
 }
 
 /** The arguments of `slice`, and then of `transpose` if the axes are not in order. */
@@ -28,9 +30,10 @@ export interface Selection {
 export const mayHoldRgb = (length: number) => length === 3 || length === MOST_CHANNELS;
 
 /** From one row that is read to the next, and from one column to the next. */
-export function stepsOf(shape: readonly number[], { rows, columns }: Plane): number[] {
-  const isWhole = shape[rows] * shape[columns] <= MOST_PIXELS;
-  return [rows, columns].map((axis) => (isWhole ? 1 : Math.ceil(shape[axis] / THINNED_LENGTH)));
+export function stepsOf(shape: readonly number[], { rows, columns, isPreview }: Plane): number[] {
+  const most = isPreview ? PREVIEW_LENGTH : THINNED_LENGTH;
+  const isWhole = !isPreview && shape[rows] * shape[columns] <= MOST_PIXELS;
+  return [rows, columns].map((axis) => (isWhole ? 1 : Math.ceil(shape[axis] / most)));
 }
 
 export function selectionOf(shape: readonly number[], plane: Plane): Selection {
@@ -54,6 +57,10 @@ function isQuickToRead(array: StoredView, plane: Plane): boolean {
     if ((total += byteLength) > QUICK_BYTES) return false;
   return true;
 }
+
+/** The plane, after a preview of it if it is slow to read. */
+export const withPreview = (array: StoredView, plane: Plane): Plane[] =>
+  isQuickToRead(array, plane) ? [plane] : [{ ...plane, isPreview: true }, plane];
 
 /**
  * The plane to open with, through the array's middle. Its sides are the last two long axes, or the first two if only those
