@@ -16,7 +16,7 @@ const isPage = (path: string) => path.endsWith(".md");
 const asHtmlPath = (path: string) => path.replace(/\.md(?=#|$)/, ".html");
 
 /** As GitHub makes it, from a heading's HTML. */
-const anchorOf = (heading: string) =>
+export const anchorOf = (heading: string) =>
   heading
     .toLowerCase()
     .replace(/<[^>]*>|&[^;]*;|[^\w -]/g, "")

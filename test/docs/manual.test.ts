@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { anchorOf } from "../../scripts/playground/manual.js";
 import { COMMANDS, execute } from "../runtimes/process.js";
 import { PROJECT } from "../runtimes/programs.js";
 import { blocksOf, moduleOf, readPage } from "./blocks.js";
@@ -26,6 +27,15 @@ test.for(PAGES)("the files that %s names exist", (page) => {
   const links = [...text.matchAll(/\]\(([^)#]+)/g)].map(([, path]) => join(dirname(page), path));
   const paths = [...text.matchAll(/`((?:src|test|scripts|assembly)\/[\w./-]*)`/g)].map(([, path]) => path);
   expect([...links, ...paths].filter((path) => !existsSync(join(PROJECT, path)))).toEqual([]);
+});
+
+test.for(PAGES)("the headings that %s links to exist", (page) => {
+  const links = [...readPage(page).matchAll(/\]\(([^)#:]*)#([^)]+)\)/g)];
+  const broken = links.filter(([, path, anchor]) => {
+    const headings = readPage(path ? join(dirname(page), path) : page).match(/(?<=^#+ ).*/gm);
+    return !headings.map(anchorOf).includes(anchor);
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
 test.for([
