@@ -4,7 +4,7 @@ import { fail, show } from "../core/errors.js";
 import { type Source, badHeader } from "./files.js";
 
 /** A list is an array, and a dict is a map. */
-export type Literal = string | number | boolean | null | Tuple | Literal[] | Map<Literal, Literal>;
+export type Literal = string | number | boolean | null | Tuple | Literal[] | Map<string, Literal>;
 
 export class Tuple {
   readonly items: readonly Literal[];
@@ -18,6 +18,8 @@ export class Tuple {
 const MAX_DEPTH = 64;
 /** Values and escapes. It bounds the heap, which 100 MB of "[]," would exhaust. Each field of a record takes three. */
 const MAX_ITEMS = 2 ** 20;
+/** Characters. V8 hashes a string of over 16,383 by its length alone, so a map of many such names would take quadratic time. */
+const MAX_STRING_LENGTH = 10_000;
 
 const SPACE = /[ \t\r\n]*/y;
 /** Python 2 writes `2L` for a long integer, and `u'name'` for Unicode. */
@@ -72,9 +74,10 @@ class Parser {
   }
 
   #dict(depth: number): Literal {
-    const dict = new Map<Literal, Literal>();
+    const dict = new Map<string, Literal>();
     this.#eachItem("}", () => {
       const key = this.#value(depth);
+      if (typeof key !== "string") badHeader(this.#source, `a key must be a string, got ${showLiteral(key)}`);
       if (!this.#skip(":")) this.#expected('":"');
       dict.set(key, this.#value(depth));
     });
@@ -109,6 +112,12 @@ class Parser {
     let string = this.#take(PLAIN_CHARACTERS);
     while (this.#text[this.#at] !== quote) string += this.#specialCharacter() + this.#take(PLAIN_CHARACTERS);
     this.#at++;
+    if (string.length > MAX_STRING_LENGTH)
+      fail(
+        "LIMIT",
+        this.#source.caller,
+        `a header's strings may have at most ${MAX_STRING_LENGTH} characters, got ${string.length}`,
+      );
     return string;
   }
 

@@ -32,7 +32,7 @@ export function writeSafetensors(
 ): Uint8Array<ArrayBuffer> {
   const caller = "writeSafetensors";
   const { metadata } = checkOptions(caller, options, ["metadata"]);
-  // The text is joined by hand, since an object would move names such as "0" to the front.
+  // The members are joined as text, since an object would move names such as "0" to the front.
   const members = metadata === undefined ? [] : [member(METADATA_KEY, checkMetadata(caller, metadata))];
   const sorted = checkTensors(caller, tensors).sort(inFileOrder);
   let dataBytes = 0;

@@ -110,7 +110,7 @@ const LONG_HEADERS = {
   spaces: (n: number) => " ".repeat(n),
   digits: (n: number) => npyDict("'u1'", `(${"1".repeat(n)},)`),
   "an open string": (n: number) => `'${'a"\\\\'.repeat(n / 4)}`,
-  "a long type": (n: number) => npyDict(`'<M8[${"s".repeat(n)}'`),
+  "long names": (n: number) => npyDict(`[${range(n / 2000).map((i) => `('${"a".repeat(1980)}${1e6 + i}', 'u1')`)}]`),
   brackets: (n: number) => `[${`${"(".repeat(49)}0${")".repeat(49)},`.repeat(n / 100)}]`,
   fields: (n: number) => npyDict(`[${range(n / 20).map((i) => `('${1e6 + i}.x', 'u1')`)}]`),
 };

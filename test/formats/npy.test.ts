@@ -37,6 +37,7 @@ test.for([
   ["{'descr': '<i2", "must be an escape or a closing quote"],
   ["{'descr': '\\U00110000'}", "must be an escape or a closing quote"],
   ["{'descr' '<i2'}", 'must be ":"'],
+  ["{1: 2}", "a key must be a string, got 1"],
   ["[1]", "it must be a dict with the keys"],
   ["{'descr': '<i2', 'shape': (1,)}", 'got the keys ["descr", "shape"]'],
   [npyDict("'<i2', 'strides': (4,)"), '"strides"'],
@@ -78,13 +79,16 @@ test("another kind of file is named", () => {
     expectRefusal(() => readNpy(file), "INVALID_ARGUMENT", words);
 });
 
-test("nesting, values and axes have limits", () => {
+test("nesting, values, strings and axes have limits", () => {
   const nested = (levels: number) => npyFile(npyDict(`${"[('a', ".repeat(levels)}'u1'${")]".repeat(levels)}`), 1);
   expect(readNpy(nested(31), { field: Array(31).fill("a").join(".") }).shape).toEqual([1]);
   expectRefusal(() => readNpy(nested(32)), "LIMIT", "nested at most 64 deep");
   for (const opening of "([{") expectRefusal(() => readNpy(npyFile(opening.repeat(1e6))), "LIMIT", "64 deep");
   for (const header of [`[${"0,".repeat(2 ** 20)}]`, `'${"\\n".repeat(2 ** 20)}'`])
     expectRefusal(() => readNpy(npyFile(header)), "LIMIT", "at most 2^20 values");
+  const named = (field: string) => readNpy(npyFile(npyDict(`[('${field}', 'u1')]`), 1), { field });
+  expect(named("a".repeat(10_000)).shape).toEqual([1]);
+  expectRefusal(() => named("a".repeat(10_001)), "LIMIT", "at most 10000 characters");
   expectRefusal(() => readNpy(npyFile(npyDict("'u1'", `(${"1,".repeat(33)})`), 1)), "LIMIT", "at most 32 axes");
 });
 
