@@ -87,12 +87,14 @@ export function forOneRun<M extends Move<unknown, Strided>>(move: M): M {
   return forPresentValues ? { ...move, action: forPresentValues(move.factors) } : move;
 }
 
-/** Runs moves that are not empty, one by one. None of them writes what any reads, unless it is `inPlace`. */
+/** Runs a move that is not empty. It writes nothing that it reads, unless it is `inPlace`. */
+export function runOne(executor: Executor, move: Move<Strided, Strided>): void {
+  if (!move.action.ranUnplanned(executor, move, false)) executor.run(move.action.task(move));
+}
+
+/** As `runOne`, for moves of which none writes what another reads. */
 export function runEach(executor: Executor, moves: readonly Move[]): void {
-  for (let i = 0; i < moves.length; i++) {
-    const move = moves[i];
-    if (!move.action.ranUnplanned(executor, move, false)) executor.run(move.action.task(move));
-  }
+  for (let i = 0; i < moves.length; i++) runOne(executor, moves[i]);
 }
 
 /** Copies between two views of one shape and dtype that are known not to overlap, as when one of them is new. */

@@ -79,8 +79,8 @@ function metAmong(
   return met;
 }
 
-/** For two in one memory. It is false only if they certainly share none. */
-function shareBytes(a: Located, b: Located): boolean {
+/** It is false only if they certainly share none. */
+export function shareBytes(a: Located, b: Located): boolean {
   if (!a.backing.meets(b.backing) || isEmpty(a) || isEmpty(b)) return false;
   return mayOverlap(formOf(a), a.backing.origin + a.at, formOf(b), b.backing.origin + b.at);
 }

@@ -6,7 +6,7 @@ import { addressRange, denseStrides, elementCount } from "../form/strides.js";
 import { copyRun } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import { type MovableView, copyApart } from "./move.js";
-import { type Located, SEVERAL, Targets } from "./overlap.js";
+import { type Located, SEVERAL, Targets, shareBytes } from "./overlap.js";
 import type { Piece } from "./piece.js";
 import { Spare, alignedBytes } from "./spare.js";
 import type { Strided } from "./tasks.js";
@@ -49,12 +49,28 @@ export function findOverlap(
   const written = new Targets(
     isPacked(target) ? target.piecesIn((inputs[0] as PackedBytes).soleMemory) : (targets as Located[]),
   );
+  return overlapBy(
+    inputs,
+    (input) =>
+      isPacked(input) ? metByAny(written, input.piecesIn((target as PackedBytes).soleMemory)) : written.metBy(input),
+    tolerates,
+  );
+}
+
+/** As `findOverlap`, for one target. It needs no search, so a program that only moves views is bundled without that. */
+export function overlapWith(inputs: readonly Located[], target: Located, tolerates: Tolerance): Overlap | undefined {
+  return overlapBy(inputs, (input) => (shareBytes(input, target) ? target : undefined), tolerates);
+}
+
+/** `metBy` gives the target that an input may overlap. */
+function overlapBy<I>(
+  inputs: readonly I[],
+  metBy: (input: I) => Located | typeof SEVERAL | undefined,
+  tolerates?: Tolerance,
+): Overlap | undefined {
   let overlap: { endangered: number[]; tolerated: Set<number> } | undefined;
   for (let i = 0; i < inputs.length; i++) {
-    const input = inputs[i];
-    const met = isPacked(input)
-      ? metByAny(written, input.piecesIn((target as PackedBytes).soleMemory))
-      : written.metBy(input);
+    const met = metBy(inputs[i]);
     if (!met) continue;
     overlap ??= { endangered: [], tolerated: new Set() };
     if (met !== SEVERAL && tolerates?.(i, met)) overlap.tolerated.add(i);
@@ -101,14 +117,26 @@ export function readFirst<I extends Input>(
   tolerates?: Tolerance,
   spare?: Spare,
 ): void {
-  const overlap = findOverlap(inputs, targets, tolerates);
+  withSafeInputs(executor, caller, inputs, targets[0], findOverlap(inputs, targets, tolerates), work, spare);
+}
+
+/** The rest of `readFirst`, once the overlap is known. The copies are made near `target`, which is any of the targets. */
+export function withSafeInputs<I extends Input>(
+  executor: Executor,
+  caller: string,
+  inputs: readonly I[],
+  target: I,
+  overlap: Overlap | undefined,
+  work: (executor: Executor, inputs: readonly I[], overlap?: Overlap) => void,
+  spare?: Spare,
+): void {
   if (!overlap?.endangered.length) return work(executor, inputs, overlap);
 
   const { now } = executor;
   const endangered = overlap.endangered.map((i) => inputs[i]);
   const hull = hullOf(endangered);
   const size = hull ? hull.high - hull.low : roomFor(endangered);
-  (spare ?? new Spare()).lend(caller, [endangered[0].backing, targets[0].backing], size, (room, start) => {
+  (spare ?? new Spare()).lend(caller, [endangered[0].backing, target.backing], size, (room, start) => {
     if (hull) copyRun(endangered[0].backing, hull.low, room, start, size);
     const safe = inputs.slice();
     let at = start;

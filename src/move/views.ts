@@ -1,9 +1,9 @@
 // Moves between views, now or prepared: read first, then the small path or a task.
 import type { Executor, Task } from "../exec/executor.js";
 import type { Backing } from "../memory/backing.js";
-import { COPYING, type MovableView, type Move, forOneRun, moveOf, runEach } from "./move.js";
+import { COPYING, type MovableView, type Move, forOneRun, moveOf, runEach, runOne } from "./move.js";
 import { type Operation, TRANSFER_RUN } from "./operation.js";
-import { type Overlap, type Tolerance, areApart, findOverlap, readFirst } from "./read-first.js";
+import { type Overlap, type Tolerance, findOverlap, overlapWith, readFirst, withSafeInputs } from "./read-first.js";
 import { Spare } from "./spare.js";
 
 /** How moves run once it is safe to. Mosaics bring their own, which groups the moves that share records. */
@@ -15,7 +15,21 @@ export interface Runner {
 
 const ONE_BY_ONE: Runner = { run: runEach, tasks: (moves) => moves.map((move) => move.action.task(move)) };
 
-/** Does moves that are not empty. All that any of them reads counts as read first. */
+/** Does a move that is not empty. All that it reads counts as read first. */
+export function moveView(executor: Executor, caller: string, move: Move): void {
+  const { source, target, factors, action } = move;
+  let mayOverlap = source.backing.meets(target.backing);
+  for (let i = 0; i < factors.length; i++) mayOverlap ||= factors[i].backing.meets(target.backing);
+  if (!mayOverlap) return runOne(executor, move);
+  const inputs = [source, ...factors];
+  const overlap = overlapWith(inputs, target, (input) => input === 0 && action.tolerates(source, target));
+  const inPlace = overlap?.tolerated.has(0) ?? false;
+  withSafeInputs(executor, caller, inputs, target, overlap, (safeExecutor, [safe, ...safeFactors]) =>
+    runOne(safeExecutor, { source: safe, target, factors: safeFactors, action, inPlace }),
+  );
+}
+
+/** As `moveView`, for any number of moves. All that any of them reads counts as read first. */
 export function moveViews(
   executor: Executor,
   caller: string,
@@ -23,13 +37,9 @@ export function moveViews(
   spare?: Spare,
   runner = ONE_BY_ONE,
 ): void {
-  const inputs = inputsOf(moves);
-  const targets = targetsOf(moves);
-  // The usual case needs none of the closures below, which would add a fifth to the time of a tiny copy.
-  if (areApart(inputs, targets)) return runner.run(executor, moves);
   const work = (safeExecutor: Executor, safe: readonly MovableView[], overlap?: Overlap): void =>
     runner.run(safeExecutor, overlap ? withInputs(moves, safe, overlap) : moves);
-  readFirst(executor, caller, inputs, targets, work, toleranceOf(moves), spare);
+  readFirst(executor, caller, inputsOf(moves), targetsOf(moves), work, toleranceOf(moves), spare);
 }
 
 /** The sources, one for each move, and then all the factors. */

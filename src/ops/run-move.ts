@@ -5,14 +5,14 @@ import type { Executor } from "../exec/executor.js";
 import { type Move, forOneRun } from "../move/move.js";
 import type { Operation, Transfer } from "../move/operation.js";
 import { Spare } from "../move/spare.js";
-import { moveViews, viewsOperation } from "../move/views.js";
+import { moveView, moveViews, viewsOperation } from "../move/views.js";
 import { PreparedTransfer } from "./transfer.js";
 
 /** All that it reads counts as read first. */
 export function runMove(executor: Executor, caller: string, move: ShapedMove): void {
   const hook = hookOf(move.source, move.target);
   if (hook) hook.moveAll(executor, caller, [move]);
-  else if (!move.source.lengths.includes(0)) moveViews(executor, caller, [forOneRun(move as Move)]);
+  else if (!move.source.lengths.includes(0)) moveView(executor, caller, forOneRun(move as Move));
 }
 
 /** As `runMove`, for several that are not empty, in one pass. */
