@@ -24,7 +24,8 @@ import { mixPhases } from "../src/ops/weighted/mix.js";
 import { resizePhases } from "../src/ops/weighted/resize.js";
 import { startPool } from "../src/parallel/create-pool.js";
 
-type ForcedPath = "staged" | "runs" | "js";
+/** "resident" keeps each small call at once, which otherwise happens only when it has come up often. */
+type ForcedPath = "resident" | "staged" | "runs" | "js";
 
 const finishing =
   <Args extends unknown[], Result>(phases: (...args: Args) => Phases<Result>) =>

@@ -99,6 +99,8 @@ export const FAULTS: readonly Fault[] = [
   fault("staging writes a target's gaps", "src/plan/stager.ts", ": stride === bytes;", ": stride <= bytes + 1;"),
   fault("an overlap of one byte is missed", "src/form/overlap.ts", "yAt + y.low ||", "yAt + y.low + 1 ||"),
   fault("interleaved sides never overlap", "src/form/overlap.ts", "bLow <= period", "bLow <= period + 1"),
+  fault("a kept call writes its target's gaps", "src/move/kept-calls.ts", "block.bytes.includes(GAP)", "false"),
+  fault("a kept call forgets where its parts lie", "src/move/kept-calls.ts", "key.addNumber(at - span.at);", ""),
   fault("a cut inside a swapped word is off", "src/form/cut.ts", "- 1 - 2 * intoWord", "- 1 - intoWord"),
   fault("the cache ignores forms", "src/plan/form-cache.ts", "sameForm(entry.source, source) && ", ""),
   fault("runs of two swap widths are joined", "src/form/canonical.ts", " && before.swap === child.swap", ""),

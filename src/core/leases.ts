@@ -69,35 +69,12 @@ export class JointLease implements Lease {
   }
 }
 
-/** The leases in one buffer of an arena. */
-export interface Tenants {
-  /** Of the arrays that `alloc` gave, also those that were freed since. */
-  readonly byArray: WeakMap<object, Lease>;
-  /** The leases that have not ended, for finding the block around a subarray. */
-  readonly byAddress: {
-    at(address: number): BlockLease | undefined;
-    add(lease: BlockLease): void;
-    remove(lease: BlockLease): void;
-  };
-  /** From this address on, only the arena hands out memory. It is Infinity in another module's memory. */
-  readonly ownedFrom: number;
-}
-
-export const tenantsByBuffer = new WeakMap<ArrayBufferLike, Tenants>();
-
-const ENDED: Lease = { hasEnded: true, hold: () => undefined };
+/** For each buffer of an arena, what finds the leases in it. The arena brings that code, so other programs do without. */
+export const tenantsByBuffer = new WeakMap<ArrayBufferLike, { leaseOf(array: ArrayBufferView): Lease | undefined }>();
 
 /** The lease of an array from an arena, or of a subarray of one. */
-export function leaseOf(array: ArrayBufferView): Lease | undefined {
-  const tenants = tenantsByBuffer.get(array.buffer);
-  if (!tenants) return undefined;
-  const own = tenants.byArray.get(array);
-  if (own) return own;
-  const { byteOffset, byteLength } = array;
-  const around = tenants.byAddress.at(byteOffset);
-  if (around) return byteOffset + byteLength <= around.end ? around : undefined;
-  const isInHole = byteOffset >= tenants.ownedFrom && byteLength < array.buffer.byteLength;
-  return isInHole ? ENDED : undefined;
+export function leaseOf(array: ArrayBufferView, buffer = array.buffer): Lease | undefined {
+  return tenantsByBuffer.get(buffer)?.leaseOf(array);
 }
 
 /** Keeps the arenas from reusing these arrays' blocks until the promise of `work` has settled. */

@@ -21,7 +21,6 @@ export abstract class ArrayHandle<D extends DType, Inner extends AnyShaped<D>>
   implements ArrayValue<D>
 {
   declare readonly [regionBrand]: true;
-  #shape: readonly number[] | undefined;
 
   constructor(array: Inner) {
     super(array);
@@ -38,7 +37,8 @@ export abstract class ArrayHandle<D extends DType, Inner extends AnyShaped<D>>
   }
 
   get shape(): readonly number[] {
-    return (this.#shape ??= Object.freeze([...Handle.open(this).lengths]));
+    const array = Handle.open(this);
+    return ((array.shown ??= {}).shape ??= Object.freeze([...array.lengths]));
   }
 
   get byteLength(): number {

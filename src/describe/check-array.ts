@@ -28,8 +28,8 @@ const ANYTHING: Expected = {};
 /** Gives a bare array as a view. It does not check that a view or a mosaic is attached, which a caller does last. */
 export function checkArray(caller: string, name: string, value: unknown, expected = ANYTHING): AnyShaped {
   const { lengths, like } = expected;
-  const array = Handle.open(value);
-  if (!isShaped(array)) return checkBareArray(caller, name, value, expected);
+  const array = shapedIn(value);
+  if (!array) return checkBareArray(caller, name, value, expected);
   if (like && array.element !== like.element) refuseDType(caller, name, like.element, array.element);
   if (lengths) checkSameShape(caller, name, array.lengths, lengths);
   return array;
@@ -96,6 +96,7 @@ export function checkSameShape(caller: string, name: string, got: readonly numbe
 
 /** The view or the mosaic that a user's argument is, if it is one. */
 export function shapedIn(value: unknown): AnyShaped | undefined {
+  if (ArrayBuffer.isView(value)) return undefined;
   const array = Handle.open(value);
   return isShaped(array) ? array : undefined;
 }

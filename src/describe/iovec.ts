@@ -20,6 +20,7 @@ import {
   type RegionLike,
   checkRegion,
   piecesOf,
+  pieceIn,
 } from "./region.js";
 
 /**
@@ -176,7 +177,7 @@ function grouped(entries: readonly Patch[], packed: ByteOrder): Piece[] {
     group = [];
   };
   for (const entry of entries) {
-    const { backing, at, form: own } = entry.piece(packed);
+    const { backing, at, form: own } = pieceIn(entry, packed);
     // Like entries share one form, which saves memory and planning.
     const form = (previous = sameForm(own, previous) ? previous : own);
     const longest =

@@ -5,7 +5,13 @@ import { type Geometry, broadcastStrides, elementCount, reshapedStrides } from "
 
 /** Axis i of the result is `order[i]`. */
 export function permuted({ at, lengths, strides }: Geometry, order: readonly number[]): Geometry {
-  return { at, lengths: order.map((axis) => lengths[axis]), strides: order.map((axis) => strides[axis]) };
+  return { at, lengths: picked(lengths, order), strides: picked(strides, order) };
+}
+
+function picked(list: readonly number[], indices: readonly number[]): number[] {
+  const items = new Array<number>(indices.length);
+  for (let i = 0; i < items.length; i++) items[i] = list[indices[i]];
+  return items;
 }
 
 export function flipped(caller: string, whole: Geometry, axes: readonly unknown[]): Geometry {

@@ -6,11 +6,13 @@ import { Handle } from "../core/handle.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import type { Executor } from "../exec/executor.js";
 import { type Form, loop, run } from "../form/form.js";
+import { stridedForm } from "../form/strides.js";
 import { type Backing, backingOf, isBytes } from "../memory/backing.js";
 import type { Operation } from "../move/operation.js";
 import { type Piece, pieceOf } from "../move/piece.js";
 import { Pieces } from "../move/pieces.js";
 import { PackedRange, moveRegions, regionsOperation } from "../move/regions.js";
+import type { Strided } from "../move/tasks.js";
 import { type LayoutLike, type LayoutNode, checkLayout } from "./layout.js";
 
 export declare const regionBrand: unique symbol;
@@ -52,7 +54,7 @@ export interface Composite extends AnyRegion {
 
 /** A region's bytes, swapped where they are not in the byte order `packed`. */
 export function piecesOf(region: AnyRegion, packed: ByteOrder): Pieces {
-  return region instanceof Patch ? new Pieces([region.piece(packed)]) : (region as Composite).pieces(packed);
+  return region instanceof Patch ? new Pieces([pieceIn(region, packed)]) : (region as Composite).pieces(packed);
 }
 
 /**
@@ -101,13 +103,7 @@ export abstract class Patch extends RegionBase implements AnyRegion {
   abstract readonly bigEndian: boolean;
   abstract readonly bare: boolean;
 
-  /** With `swapped`, every element's words are reversed. */
-  abstract form(swapped: boolean): Form;
   abstract checkWritable(caller: string, name: string): void;
-
-  piece(packed: ByteOrder): Piece {
-    return pieceOf(this.backing, this.at, this.form(this.bigEndian !== (packed === "big")));
-  }
 
   backings(): Backing[] {
     return [this.backing];
@@ -118,7 +114,21 @@ export abstract class Patch extends RegionBase implements AnyRegion {
   }
 }
 
-export class BareArray extends Patch {
+/** A patch that is no view. */
+interface Formed {
+  /** With `swapped`, every element's words are reversed. */
+  form(swapped: boolean): Form;
+}
+
+/** A patch's bytes, swapped where they are not in the byte order `packed`. */
+export function pieceIn(patch: Patch, packed: ByteOrder): Piece {
+  const swapped = patch.bigEndian !== (packed === "big");
+  const own = patch as Patch & (Strided | Formed);
+  // A view's form is made here and by no method, so that a program which only moves views is bundled without forms.
+  return pieceOf(own.backing, own.at, "form" in own ? own.form(swapped) : stridedForm(own, own.element, swapped));
+}
+
+export class BareArray extends Patch implements Formed {
   readonly backing: Backing;
   readonly at = 0;
   readonly bigEndian = false;
@@ -200,7 +210,7 @@ export function checkCopies(
   return made;
 }
 
-class LayoutRegion extends Patch {
+class LayoutRegion extends Patch implements Formed {
   readonly backing: Backing;
   readonly at: number;
   readonly element: DTypeInfo | undefined;
@@ -250,8 +260,13 @@ export function region(data: Bytes, layout: LayoutLike, options?: { count?: numb
   return new RegionHandle(new LayoutRegion(backing, checkCopies(caller, type, given, "data", backing.length)));
 }
 
-export function checkRegion(caller: string, name: string, value: unknown, backingFor = backingOf): AnyRegion {
-  const inner = Handle.open(value);
+export function checkRegion(
+  caller: string,
+  name: string,
+  value: unknown,
+  backingFor: (caller: string, name: string, data: unknown) => Backing = backingOf,
+): AnyRegion {
+  const inner = ArrayBuffer.isView(value) ? undefined : Handle.open(value);
   if (inner instanceof RegionBase) return inner as AnyRegion;
   if (!isBytes(value))
     invalid(caller, name, "a region, a view (see `view` and `viewOf`), a typed array, a DataView or a buffer", value);

@@ -1,11 +1,11 @@
 // Views and mosaics as one kind of array. This reaches a mosaic's parts without importing its code.
 import type { DType, DTypeInfo } from "../core/dtypes.js";
 import type { Executor } from "../exec/executor.js";
-import type { Move } from "../move/move.js";
+import { type Move, copyApart, copyMove } from "../move/move.js";
 import type { Operation, Transfer } from "../move/operation.js";
 import type { Spare } from "../move/spare.js";
 import { type AnyRegion, type Composite, RegionBase } from "./region.js";
-import { StridedView } from "./view.js";
+import { type Shown, StridedView } from "./view.js";
 
 /** A view that fills the box of its own lengths, from the indices `corner` on. A constant has strides of 0. */
 export interface Part<D extends DType = DType> {
@@ -26,6 +26,7 @@ export interface AnyMosaic<D extends DType = DType> extends Composite {
   readonly hook: MosaicHook;
   /** What the user holds, if this mosaic has been given out. */
   handle: object | undefined;
+  shown: Shown | undefined;
   /** The elements in a box that lies inside it. */
   box(corner: readonly number[], lengths: readonly number[]): AnyMosaic<D>;
 }
@@ -44,7 +45,7 @@ export interface MosaicHook {
 }
 
 export function isMosaic(value: unknown): value is AnyMosaic {
-  return value instanceof RegionBase && "hook" in value;
+  return value instanceof RegionBase && (value as Partial<AnyMosaic>).hook !== undefined;
 }
 
 export function isShaped(value: unknown): value is AnyShaped & AnyRegion {
@@ -82,4 +83,10 @@ export function boxOf<D extends DType>(
 /** As `boxOf`, for a view or a mosaic. */
 export function boxOfShaped(shaped: AnyShaped, corner: readonly number[], lengths: readonly number[]): AnyShaped {
   return shaped instanceof StridedView ? boxOf(shaped, corner, lengths) : shaped.box(corner, lengths);
+}
+
+/** Copies an array that is attached to a view of its shape and dtype in new memory. */
+export function copyToFresh(executor: Executor, caller: string, array: AnyShaped, fresh: StridedView): void {
+  if (array instanceof StridedView) copyApart(executor, array, fresh);
+  else array.hook.moveAll(executor, caller, [copyMove<AnyShaped>(array, fresh)]);
 }

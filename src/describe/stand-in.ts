@@ -15,7 +15,7 @@ export function checkStandIn(
   argument: string,
   data: unknown,
 ): Backing {
-  const backing = backingOf(TRANSFER_RUN, argument, data);
+  const backing = backingOf(TRANSFER_RUN, argument, data, true);
   const isSameClass = backing.dtype === replaced.dtype && backing.isClamped === replaced.isClamped;
   if (!isSameClass && !backing.isBareBytes && !(element && backing.holds(element)))
     fail(

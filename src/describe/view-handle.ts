@@ -19,8 +19,6 @@ import type { PlainView, View } from "./view-type.js";
 import { type StridedView, lowerBoundsOf } from "./view.js";
 
 export class ViewHandle<D extends DType = DType> extends ArrayHandle<D, StridedView<D>> implements View<D> {
-  #byteStrides: readonly number[] | undefined;
-
   get [Symbol.toStringTag](): string {
     return "View";
   }
@@ -38,7 +36,8 @@ export class ViewHandle<D extends DType = DType> extends ArrayHandle<D, StridedV
   }
 
   get byteStrides(): readonly number[] {
-    return (this.#byteStrides ??= Object.freeze([...Handle.open(this).strides]));
+    const view = Handle.open(this);
+    return ((view.shown ??= {}).byteStrides ??= Object.freeze([...view.strides]));
   }
 
   get lowerBounds(): readonly number[] {

@@ -3,8 +3,7 @@ import { DTYPES, type DType, type DTypeInfo, arrayOver, freshArray } from "../co
 import { fail, show } from "../core/errors.js";
 import type { Integers, Order } from "../core/types.js";
 import { CALLING_THREAD } from "../exec/executor.js";
-import type { Form } from "../form/form.js";
-import { type Geometry, addressRange, denseStrides, elementCount, isDense, stridedForm } from "../form/strides.js";
+import { type Geometry, addressRange, denseStrides, elementCount, isDense } from "../form/strides.js";
 import { Backing } from "../memory/backing.js";
 import { type MovableView, copyApart } from "../move/move.js";
 import { Patch } from "./region.js";
@@ -16,6 +15,12 @@ export interface Elements {
   readonly bigEndian: boolean;
   /** Another library lent the memory for reading only. */
   readonly readOnly: boolean;
+}
+
+/** It lies in the description, since a private field in each handle would make every new view a fifth slower. */
+export interface Shown {
+  shape?: readonly number[];
+  byteStrides?: readonly number[];
 }
 
 /**
@@ -35,6 +40,8 @@ export class StridedView<D extends DType = DType> extends Patch implements Eleme
   readonly lowerBounds: readonly number[] | undefined;
   /** What the user holds, if this view has been given out. */
   handle: object | undefined;
+  /** The frozen copies of its lists that the user has been given. */
+  shown: Shown | undefined;
 
   constructor(
     elements: Elements,
@@ -53,6 +60,7 @@ export class StridedView<D extends DType = DType> extends Patch implements Eleme
     this.strides = strides;
     this.lowerBounds = lowerBounds;
     this.handle = undefined;
+    this.shown = undefined;
   }
 
   get buffer(): ArrayBufferLike {
@@ -82,10 +90,6 @@ export class StridedView<D extends DType = DType> extends Patch implements Eleme
     return isDense(this, bytes, "C") && this.byteOffset % wordBytes === 0 && !(this.bigEndian && wordBytes > 1);
   }
 
-  form(swapped: boolean): Form {
-    return stridedForm(this, this.element, swapped);
-  }
-
   checkWritable(caller: string, name: string): void {
     if (this.readOnly)
       fail("INVALID_ARGUMENT", caller, `\`${name}\` must be writable, got a view of a read-only buffer`);
@@ -97,7 +101,7 @@ export class StridedView<D extends DType = DType> extends Patch implements Eleme
    * address, which is known to lie in the backing.
    */
   withGeometry({ at, lengths, strides }: Geometry, lowerBounds?: readonly number[]): StridedView<D> {
-    return new StridedView(this, lengths.includes(0) ? this.at : at, lengths, strides, lowerBounds);
+    return new StridedView(this, elementCount(lengths) ? at : this.at, lengths, strides, lowerBounds);
   }
 
   relocated(backing: Backing, at: number, strides: readonly number[]): this {

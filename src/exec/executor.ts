@@ -47,14 +47,22 @@ export interface PlannedTask {
   readonly placement: Placement;
 }
 
-/** `bytes` is how much the task will move over all its runs. */
-export function planTask(task: Task, forced: Path | undefined, bytes = nestBytes(task.nest)): PlannedTask {
+/**
+ * `bytes` is how much the task will move over all its runs. `inside` is the reach of the operands that lie in the kernels'
+ * memory: "staged" promises that each is a block of scratch.
+ */
+export function planTask(
+  task: Task,
+  forced: Path | undefined,
+  bytes = nestBytes(task.nest),
+  inside: Reach = "resident",
+): PlannedTask {
   const { nest, backings, addresses, list, argument } = task;
   const { cells } = nest.op;
   const workspace = workspaceFor(backings, bytes);
   const reach = new Array<Reach>(cells.length);
   for (let i = 0; i < cells.length; i++)
-    reach[i] = backings[i].workspace === workspace || cells[i].access === "fetch" ? "resident" : "outside";
+    reach[i] = cells[i].access === "fetch" ? "resident" : backings[i].workspace === workspace ? inside : "outside";
   const placement = { simd: workspace.simd, reach, forced, planner: PLANNER };
 
   let plan = planFor(nest, placement, workspace);

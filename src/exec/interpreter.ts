@@ -41,8 +41,8 @@ function innerFrame(frame: Frame, held: number): Frame {
   const { workspace, backings, addresses, list, argument, scratch } = frame;
   const inner = (frame.inner ??= {
     workspace,
-    backings: backings.slice(),
-    addresses: addresses.slice(),
+    backings: new Array<Backing>(backings.length),
+    addresses: new Array<number>(addresses.length),
     list,
     argument,
     scratch,

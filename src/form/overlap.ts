@@ -1,5 +1,6 @@
 import { childAt, childCount, childOffset } from "./cut.js";
 import type { Form } from "./form.js";
+import { type Geometry, addressRange } from "./strides.js";
 
 /**
  * Comparisons allowed beyond one for each entry of the two forms; after that the answer is "may overlap". Higher slows
@@ -16,7 +17,7 @@ export function mayOverlap(a: Form, aAt: number, b: Form, bAt: number): boolean 
 
   function meet(x: Form, xAt: number, y: Form, yAt: number): boolean {
     if (xAt + x.high <= yAt + y.low || yAt + y.high <= xAt + x.low) return false;
-    if (interleaved(x, xAt, y, yAt) || interleaved(y, yAt, x, xAt)) return false;
+    if (!latticesMayOverlap(latticeOf(x, xAt), latticeOf(y, yAt))) return false;
     if (y.weight > x.weight) return meet(y, yAt, x, xAt);
     if (x.kind === "run" || childCount(x) > budget) return true;
     budget -= childCount(x);
@@ -26,26 +27,40 @@ export function mayOverlap(a: Form, aAt: number, b: Form, bAt: number): boolean 
   return meet(a, aAt, b, bAt);
 }
 
-/**
- * Whether the two take separate ranges within each period, for some stride of `a` as the period. In RGBA pixels, red
- * has byte 0 and green has byte 1 of every 4.
- */
-function interleaved(a: Form, aAt: number, b: Form, bAt: number): boolean {
-  for (let node = a; node.kind === "loop"; node = node.child) {
-    const period = Math.abs(node.stride);
-    if (period === 0) continue;
-    const [aLow, aHigh] = boundsModulo(a, period);
-    const [bLow, bHigh] = boundsModulo(b, period);
-    const distance = (((bAt + bLow - aAt - aLow) % period) + period) % period;
-    if (distance >= aHigh - aLow && distance + bHigh - bLow <= period) return true;
-  }
-  return false;
+/** Items of `bytes` bytes each, at the addresses of a strided array's elements. There is at least one. */
+export interface Lattice extends Geometry {
+  readonly bytes: number;
 }
 
-/** The form's bounds in bytes, leaving out the loops whose stride is a multiple of `period`. */
-function boundsModulo(form: Form, period: number): [low: number, high: number] {
-  if (form.kind !== "loop") return [form.low, form.high];
-  const [low, high] = boundsModulo(form.child, period);
-  const reach = form.stride % period === 0 ? 0 : (form.count - 1) * form.stride;
-  return [low + Math.min(reach, 0), high + Math.max(reach, 0)];
+/** The form's outer loops, around items that each hold all that is inside those. */
+function latticeOf(form: Form, at: number): Lattice {
+  const lengths: number[] = [];
+  const strides: number[] = [];
+  for (; form.kind === "loop"; form = form.child) {
+    lengths.push(form.count);
+    strides.push(form.stride);
+  }
+  return { at: at + form.low, lengths, strides, bytes: form.high - form.low };
+}
+
+/**
+ * False if the two lie in separate ranges, or take separate ranges within each period, for one of their strides as the
+ * period. In RGBA pixels, red has byte 0 and green has byte 1 of every 4.
+ */
+export function latticesMayOverlap(a: Lattice, b: Lattice): boolean {
+  const [aStart, aEnd] = addressRange(a, a.bytes);
+  const [bStart, bEnd] = addressRange(b, b.bytes);
+  if (aEnd <= bStart || bEnd <= aStart) return false;
+  return ![...a.strides, ...b.strides].some((stride) => {
+    const period = Math.abs(stride);
+    const [aLow, aHigh] = rangeModulo(a, period);
+    const [bLow, bHigh] = rangeModulo(b, period);
+    const distance = (((bLow - aLow) % period) + period) % period;
+    return period > 0 && distance >= aHigh - aLow && distance + bHigh - bLow <= period;
+  });
+}
+
+/** As `addressRange`, leaving out the axes whose stride is a multiple of `period`. */
+function rangeModulo({ at, lengths, strides, bytes }: Lattice, period: number): [low: number, high: number] {
+  return addressRange({ at, lengths, strides: strides.map((stride) => (stride % period === 0 ? 0 : stride)) }, bytes);
 }

@@ -12,9 +12,9 @@ export interface Geometry {
 
 export function elementCount(lengths: readonly number[]): number {
   let count = 1;
-  for (const length of lengths) {
-    if (length === 0) return 0;
-    count *= length;
+  for (let axis = 0; axis < lengths.length; axis++) {
+    if (lengths[axis] === 0) return 0;
+    count *= lengths[axis];
   }
   return count;
 }
@@ -88,9 +88,23 @@ export function broadcastStrides({ lengths, strides }: Geometry, wanted: readonl
   return wanted.map((length, axis) => (axis >= added && lengths[axis - added] === length ? strides[axis - added] : 0));
 }
 
-/** As `list.with`, which is several times slower in Node 20. */
+/** As `list.with`, which is several times slower in Node 20. Even `slice` is slower than a loop on a few numbers. */
 export function changed(list: readonly number[], index: number, value: number): number[] {
-  const copy = list.slice();
-  copy[index] = value;
+  const copy = new Array<number>(list.length);
+  for (let i = 0; i < copy.length; i++) copy[i] = i === index ? value : list[i];
   return copy;
+}
+
+/** As `list.toSpliced(index, 0, value)`, which is ten times slower. */
+export function inserted(list: readonly number[], index: number, value: number): number[] {
+  const copy = new Array<number>(list.length + 1);
+  for (let i = 0; i < copy.length; i++) copy[i] = i < index ? list[i] : i > index ? list[i - 1] : value;
+  return copy;
+}
+
+/** As `new Array(length).fill(value)`, which is several times slower on a few numbers. */
+export function filled(length: number, value: number): number[] {
+  const list = new Array<number>(length);
+  for (let i = 0; i < length; i++) list[i] = value;
+  return list;
 }

@@ -3,8 +3,8 @@ import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { type ArrayOf, type DType, arrayOver, checkDType } from "../core/dtypes.js";
 import { fail, invalid } from "../core/errors.js";
 import { type Allocator, ForeignHeap, type Heap, unsharedHeap } from "./heaps.js";
-import { BlockLease, type Tenants, leaseOf, tenantsByBuffer } from "../core/leases.js";
-import { Ranges } from "./ranges.js";
+import { BlockLease, leaseOf } from "../core/leases.js";
+import { knownTenants, tenantsOf } from "./tenants.js";
 
 const MiB = 2 ** 20;
 const DEFAULT_CAPACITY = 256 * MiB;
@@ -123,7 +123,7 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
       this.#leases.get(array) ?? invalid("Arena.free", "array", "a live array that this arena's alloc returned", array);
     this.#leases.delete(array);
     for (const scope of this.#scopes) scope.delete(array);
-    if (lease.end > lease.start) tenantsByBuffer.get(array.buffer)?.byAddress.remove(lease);
+    if (lease.end > lease.start) knownTenants(array.buffer)?.byAddress.remove(lease);
     lease.finish();
   }
 
@@ -185,14 +185,6 @@ export class Arena<B extends ArrayBufferLike = ArrayBuffer> implements Disposabl
   [Symbol.dispose](): void {
     this.dispose();
   }
-}
-
-/** The leases in `buffer`. Another module's memory gets a new buffer each time it grows, and each has its own. */
-function tenantsOf(buffer: ArrayBufferLike, { ownedFrom }: Heap): Tenants {
-  let tenants = tenantsByBuffer.get(buffer);
-  if (!tenants)
-    tenantsByBuffer.set(buffer, (tenants = { byArray: new WeakMap(), byAddress: new Ranges<BlockLease>(), ownedFrom }));
-  return tenants;
 }
 
 /** The value if it is a typed array, or those in it if it is a list or a plain object, as in `return { x, y }`. */

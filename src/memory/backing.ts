@@ -133,6 +133,10 @@ export class Backing {
     return this.length > 0 && (isLost(this.bytes) || (this.lease !== undefined && this.lease.hasEnded));
   }
 
+  get isShared(): boolean {
+    return this.memory === ANY_SHARED_MEMORY;
+  }
+
   /** Whether it is a Uint8Array, a DataView or a buffer, which may stand for the bytes of any dtype. */
   get isBareBytes(): boolean {
     return this.dtype === DTYPES.uint8 && !this.isClamped;
@@ -178,15 +182,29 @@ export function knownBacking(data: object): Backing | undefined {
   return backings.get(data);
 }
 
-/** Checks that `data` is an attached buffer or a view of one. */
-export function backingOf(caller: string, name: string, data: unknown): Backing {
+/**
+ * An entry in a WeakMap costs more than a small move, so of the arrays of up to this many bytes that have none, only one
+ * in every SAMPLING gets it. Those that are used again and again soon have one, and those that are seen once, as chunks
+ * are, seldom pay. A longer array always does, since moves are grouped only if they have the same backing.
+ */
+const MOST_SAMPLED_BYTES = 16 * 1024;
+/** It is a prime, so that a loop over a few arrays does not always come to the same one. */
+const SAMPLING = 17;
+let misses = 0;
+
+/** Checks that `data` is an attached buffer or a view of one. With `recurs`, even a small one is cached at once. */
+export function backingOf(caller: string, name: string, data: unknown, recurs = false): Backing {
   const known = backings.get(data as object);
   if (known) {
     known.checkAttached(caller, name);
     return known;
   }
   const backing = newBacking(caller, name, data);
-  if (backing.length > 0 && !canResize(backing.buffer)) backings.set(data as object, backing);
+  const { length, lease, buffer } = backing;
+  misses = (misses + 1) % SAMPLING;
+  // A subarray's lease is found by its address. It must be kept, since the arena may give that address out again.
+  const isKept = recurs || lease !== undefined || length > MOST_SAMPLED_BYTES || misses === 0;
+  if (isKept && length > 0 && !canResize(buffer)) backings.set(data as object, backing);
   return backing;
 }
 
@@ -197,7 +215,7 @@ export function newBacking(caller: string, name: string, data: unknown, owner?: 
   if ((!(Symbol.iterator in data) || isLost(data as Uint8Array)) && isDetached(data)) detached(caller, name);
   const buffer = isView ? data.buffer : data;
   const own = isView && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
-  const lease = isView ? leaseOf(data) : undefined;
+  const lease = isView ? leaseOf(data, buffer) : undefined;
   if (lease?.hasEnded && data.byteLength > 0) detached(caller, name);
   const isClamped = (data as Uint8ClampedArray)[Symbol.toStringTag] === "Uint8ClampedArray";
   try {

@@ -3,7 +3,7 @@ import { fail, show } from "../core/errors.js";
 import { Ranges } from "./ranges.js";
 import { SCRATCH_BYTES } from "./scratch.js";
 import { fixedMemory, hasSimd, isShared, takesKernels } from "./wasm.js";
-import { Workspace, residents } from "./workspace.js";
+import { Workspace, addGrowing, residents, retire } from "./workspace.js";
 
 const ALIGNMENT = 64;
 
@@ -47,7 +47,7 @@ export class FixedHeap implements Heap {
     this.ownedFrom = start;
     this.#holes.add({ start, end: start + capacity });
     this.#untouched = start;
-    if (workspace.simd) residents.add(workspace, false);
+    if (workspace.simd) residents.add(workspace);
   }
 
   take(bytes: number): Block | undefined {
@@ -72,7 +72,7 @@ export class FixedHeap implements Heap {
   }
 
   close(): void {
-    residents.remove(this.workspace);
+    retire(this.workspace);
   }
 }
 
@@ -110,7 +110,7 @@ export class ForeignHeap implements Heap {
         this.#malloc(caller, SCRATCH_BYTES) ??
         fail("OUT_OF_MEMORY", caller, `\`allocator.malloc\` has no room for ${SCRATCH_BYTES} bytes of scratch`);
     this.workspace = new Workspace(memory, takesKernels(memory) ? memory : undefined, this.#scratch?.address);
-    if (this.workspace.simd) residents.add(this.workspace, true);
+    if (this.workspace.simd) addGrowing(this.workspace);
   }
 
   take(bytes: number): Block | undefined {
@@ -127,7 +127,7 @@ export class ForeignHeap implements Heap {
   }
 
   close(): void {
-    residents.remove(this.workspace);
+    retire(this.workspace);
     if (this.#scratch) this.release(this.#scratch);
   }
 

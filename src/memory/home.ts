@@ -40,7 +40,7 @@ function createHome(): Workspace {
   try {
     const memory = fixedMemory(SCRATCH_BYTES, false);
     const workspace = new Workspace(memory, memory);
-    residents.add(workspace, false);
+    residents.add(workspace);
     return workspace;
   } catch {
     // The host is out of wasm memories.

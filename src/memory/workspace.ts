@@ -75,35 +75,47 @@ export class Workspace {
 
 // Which workspace, if any, a buffer belongs to. Neither of them is kept alive.
 const byBuffer = new WeakMap<ArrayBufferLike, Workspace>();
-/** Workspaces in other modules' memories, which get a new buffer each time they grow. */
-const growing = new Set<WeakRef<Workspace>>();
+/** Finds the workspace of a buffer that `byBuffer` lacks. It is set once there is one whose memory can grow. */
+let findGrown: ((buffer: ArrayBufferLike) => Workspace | undefined) | undefined;
 
 export const residents = {
   /** Counts changes, so that an answer of `find` can be kept until the next. */
   epoch: 0,
 
-  add(workspace: Workspace, canGrow: boolean): void {
+  add(workspace: Workspace): void {
     byBuffer.set(workspace.buffer, workspace);
-    if (canGrow) growing.add(new WeakRef(workspace));
-    residents.epoch++;
-  },
-
-  remove(workspace: Workspace): void {
-    workspace.retired = true;
     residents.epoch++;
   },
 
   find(buffer: ArrayBufferLike): Workspace | undefined {
     const known = byBuffer.get(buffer);
-    if (known && !known.retired) return known;
-    for (const reference of growing) {
-      const workspace = reference.deref();
-      if (!workspace || workspace.retired) growing.delete(reference);
-      else if (workspace.buffer === buffer) {
-        byBuffer.set(buffer, workspace);
-        return workspace;
-      }
-    }
-    return undefined;
+    return known && !known.retired ? known : findGrown?.(buffer);
   },
 };
+
+export function retire(workspace: Workspace): void {
+  workspace.retired = true;
+  residents.epoch++;
+}
+
+/** Workspaces in other modules' memories, which get a new buffer each time they grow. */
+const growing = new Set<WeakRef<Workspace>>();
+
+/** As `residents.add`, for a workspace in another module's memory. */
+export function addGrowing(workspace: Workspace): void {
+  residents.add(workspace);
+  growing.add(new WeakRef(workspace));
+  findGrown = findAmongGrowing;
+}
+
+function findAmongGrowing(buffer: ArrayBufferLike): Workspace | undefined {
+  for (const reference of growing) {
+    const workspace = reference.deref();
+    if (!workspace || workspace.retired) growing.delete(reference);
+    else if (workspace.buffer === buffer) {
+      byBuffer.set(buffer, workspace);
+      return workspace;
+    }
+  }
+  return undefined;
+}

@@ -28,7 +28,7 @@ export class MoveBatch {
     if (last && action === COPYING && !inPlace && areAlike(source, last.source) && areAlike(target, last.target)) {
       const { nest } = groupable[groupable.length - 1];
       groupable.push({ nest, backings: [source.backing, target.backing], addresses: [source.at, target.at] });
-    } else if (this.#executor && action.ranUnplanned(this.#executor, move, true)) return;
+    } else if (this.#executor && action.ranUnplanned(this.#executor, move)) return;
     // A move in place cannot join a group, whose sources must not overlap its targets.
     else if (inPlace || !action.joinsGroups) this.#alone.push(action.task(move));
     else {

@@ -8,7 +8,7 @@ import { constantView } from "../describe/constant.js";
 import type { Scalar } from "../describe/scalars.js";
 import { isShaped } from "../describe/shaped.js";
 import { StridedView } from "../describe/view.js";
-import { changed, elementCount } from "../form/strides.js";
+import { changed, elementCount, inserted } from "../form/strides.js";
 import { balancedJoin } from "./balance.js";
 import { type IndexMap, REPEATS, boxMap } from "./index-map.js";
 import {
@@ -135,9 +135,9 @@ function withNewAxis(lengths: readonly number[], axis: number): IndexMap {
   const { firsts, axes, steps } = boxMap(lengths);
   return {
     firsts,
-    lengths: lengths.toSpliced(axis, 0, 1),
-    axes: axes.toSpliced(axis, 0, REPEATS),
-    steps: [...steps, 1],
+    lengths: inserted(lengths, axis, 1),
+    axes: inserted(axes, axis, REPEATS),
+    steps: inserted(steps, axis, 1),
   };
 }
 

@@ -146,7 +146,7 @@ class Operands {
 function groupTask(candidates: readonly Candidate[], side: number): Task {
   const operands = new Operands();
   const { backings, addresses } = operands;
-  const key = keyOf(groupNestOf, {});
+  const key = keyOf(groupNestOf);
   for (let i = 0; i < candidates.length; i++) {
     const { task, records } = candidates[i];
     for (let plane = 0; plane < records.planes.length; plane++) {

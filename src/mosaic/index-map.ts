@@ -3,6 +3,7 @@ import type { DType } from "../core/dtypes.js";
 import { checkAxisArguments, checkPermutation } from "../describe/rearrange.js";
 import { type Pick, checkSliceAxes, slicePick } from "../describe/selections.js";
 import type { StridedView } from "../describe/view.js";
+import { filled } from "../form/strides.js";
 
 /** In place of an axis of the base: every index shows the same elements. */
 export const REPEATS = -1;
@@ -18,8 +19,10 @@ export interface IndexMap {
 }
 
 /** A box of the base; by default from its first element on. */
-export function boxMap(lengths: readonly number[], firsts: readonly number[] = lengths.map(() => 0)): IndexMap {
-  return { firsts, lengths, axes: lengths.map((_, axis) => axis), steps: lengths.map(() => 1) };
+export function boxMap(lengths: readonly number[], firsts: readonly number[] = filled(lengths.length, 0)): IndexMap {
+  const axes = new Array<number>(lengths.length);
+  for (let axis = 0; axis < axes.length; axis++) axes[axis] = axis;
+  return { firsts, lengths, axes, steps: filled(lengths.length, 1) };
 }
 
 /** There is one pick for each axis of the base. */
@@ -93,6 +96,8 @@ export function mappedView<D extends DType>(base: StridedView<D>, map: IndexMap)
   const { firsts, lengths, axes } = map;
   let { at } = base;
   for (let axis = 0; axis < firsts.length; axis++) at += firsts[axis] * base.strides[axis];
-  const strides = axes.map((axis, i) => (axis === REPEATS ? 0 : base.strides[axis] * takenStep(map, i) || 0));
+  const strides = new Array<number>(axes.length);
+  for (let i = 0; i < axes.length; i++)
+    strides[i] = axes[i] === REPEATS ? 0 : base.strides[axes[i]] * takenStep(map, i) || 0;
   return base.withGeometry({ at, lengths, strides });
 }

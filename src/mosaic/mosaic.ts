@@ -5,7 +5,7 @@ import type { ByteOrder, Integers } from "../core/types.js";
 import { RegionBase } from "../describe/region.js";
 import type { Pick } from "../describe/selections.js";
 import type { AnyMosaic, AnyShaped, MosaicHook, Part } from "../describe/shaped.js";
-import { checkIsList, freshView } from "../describe/view.js";
+import { type Shown, checkIsList, freshView } from "../describe/view.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { elementCount } from "../form/strides.js";
 import type { Backing } from "../memory/backing.js";
@@ -40,6 +40,7 @@ export class JoinedMosaic<D extends DType = DType> extends RegionBase implements
   readonly bare = false;
   readonly hook = HOOK;
   handle: object | undefined = undefined;
+  shown: Shown | undefined = undefined;
   /** By slot, the arrays that stand in for those of its parts. */
   readonly #standIns: ReadonlyMap<number, Backing> | undefined;
   #parts: readonly Part<D>[] | undefined;

@@ -2,6 +2,7 @@
 import { type AnyShaped, type ShapedMove, boxOf, partsOf } from "../describe/shaped.js";
 import { StridedView, denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
+import { type TaskMaker, ranKept } from "../move/kept-calls.js";
 import { type Move, copyMove, copyTask, forOneRun, moveOf } from "../move/move.js";
 import { type Operation, TRANSFER_RUN } from "../move/operation.js";
 import { areApart } from "../move/read-first.js";
@@ -14,9 +15,12 @@ import { crosses } from "./crossing.js";
 export function moveAll(executor: Executor, caller: string, given: readonly ShapedMove[], spare?: Spare): void {
   const moves = given.map(forOneRun);
   if (moves.some(crosses)) moveCrossing(executor, caller, moves, spare ?? new Spare());
+  else if (ranKept(executor, moves, groupedTasksOf)) return;
   else if (arePartsApart(moves)) moveApart(executor, moves);
   else moveViews(executor, caller, cutIntoViews(moves), spare, GROUPING);
 }
+
+const groupedTasksOf: TaskMaker<ShapedMove> = (moves, inBlocks) => GROUPING.tasks(cutIntoViews(moves).map(inBlocks));
 
 /** As `moveAll`, for a transfer. It takes no stand-ins of its own. */
 export function mosaicOperation(moves: readonly ShapedMove[], spare = new Spare()): Operation {

@@ -1,5 +1,6 @@
 // A mosaic as a region: its packed bytes, which are moved by ranges.
 import type { ByteOrder } from "../core/types.js";
+import { pieceIn } from "../describe/region.js";
 import type { AnyMosaic, AnyShaped, Part } from "../describe/shaped.js";
 import { denseLike } from "../describe/view.js";
 import type { Executor } from "../exec/executor.js";
@@ -13,7 +14,7 @@ import { moveApart } from "./moves.js";
 import { type MetBox, PartTable } from "./part-table.js";
 
 export function mosaicPieces(mosaic: AnyMosaic, packed: ByteOrder): Pieces {
-  const list = mosaic.parts.map(({ view }) => view.piece(packed));
+  const list = mosaic.parts.map(({ view }) => pieceIn(view, packed));
   return followEachOther(mosaic.parts, mosaic.lengths) ? new Pieces(list) : new InterleavedPieces(list, mosaic, packed);
 }
 
@@ -121,7 +122,7 @@ class InterleavedPieces extends Pieces {
     const [{ corner, lengths }] = this.#boxes(start, end);
     const [{ view }] = this.#mosaic.box(corner, lengths).parts;
     const skipped = start % view.element.bytes;
-    new Pieces([view.piece(this.#order)]).moveRange(executor, skipped, skipped + end - start, packed, at, packing);
+    new Pieces([pieceIn(view, this.#order)]).moveRange(executor, skipped, skipped + end - start, packed, at, packing);
   }
 
   /** The elements that hold packed bytes [start, end), in order. */

@@ -8,7 +8,7 @@ import { copyRun } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import type { Axis } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
-import { axesAroundRun, copiedSmall } from "./small.js";
+import { axesAroundRun, ranSmall } from "./small.js";
 import { type ElementType, type Strided, stridedTask, swapBetween } from "./tasks.js";
 
 /** The sides are views, or in `ShapedMove` also mosaics. They and the factors have one shape. */
@@ -34,9 +34,14 @@ export interface MovableView extends Strided {
 export interface Action {
   /** Whether its task only writes the target, so that it may be grouped with others that share the target's records. */
   readonly joinsGroups: boolean;
+  /**
+   * Plain data, for the key of a kept call: actions whose settings are equal make the same task of a move. It is absent if
+   * the action reads more than the elements of the source and the factors: the target, or a table.
+   */
+  readonly settings?: object;
   task(move: Move<Strided, Strided>): Task;
   /** Does the move by the small path if that takes it, and returns whether it did. */
-  ranUnplanned(executor: Executor, move: Move<Strided, Strided>, isOneOfMany: boolean): boolean;
+  ranUnplanned(executor: Executor, move: Move<Strided, Strided>): boolean;
   /** Whether the move is right even if its source overlaps its target. */
   tolerates(source: Strided, target: Strided): boolean;
   /** Present if the values in the factors may allow a quicker action, which is then good for one run. */
@@ -58,9 +63,10 @@ export function copyTask(source: Strided, target: Strided): Task {
 /** Keeps every bit, but for the byte order. Two runs may overlap: they are one native copy, which has no task. */
 export const COPYING: Action = {
   joinsGroups: true,
+  settings: NO_SETTINGS,
   task: ({ source, target }) => copyTask(source, target),
-  ranUnplanned(executor, { source, target, inPlace }, isOneOfMany) {
-    if (!inPlace) return copiedSmall(executor, source, target, isOneOfMany);
+  ranUnplanned(executor, { source, target, inPlace }) {
+    if (!inPlace) return ranSmall(executor, source, target);
     copyRun(source.backing, source.at, target.backing, target.at, elementCount(source.lengths) * source.element.bytes);
     return true;
   },
@@ -89,7 +95,7 @@ export function forOneRun<M extends Move<unknown, Strided>>(move: M): M {
 
 /** Runs a move that is not empty. It writes nothing that it reads, unless it is `inPlace`. */
 export function runOne(executor: Executor, move: Move<Strided, Strided>): void {
-  if (!move.action.ranUnplanned(executor, move, false)) executor.run(move.action.task(move));
+  if (!move.action.ranUnplanned(executor, move)) executor.run(move.action.task(move));
 }
 
 /** As `runOne`, for moves of which none writes what another reads. */
@@ -99,6 +105,5 @@ export function runEach(executor: Executor, moves: readonly Move[]): void {
 
 /** Copies between two views of one shape and dtype that are known not to overlap, as when one of them is new. */
 export function copyApart(executor: Executor, source: Strided, target: Strided): void {
-  if (!source.lengths.includes(0) && !copiedSmall(executor, source, target, false))
-    executor.run(copyTask(source, target));
+  if (!source.lengths.includes(0) && !ranSmall(executor, source, target)) executor.run(copyTask(source, target));
 }

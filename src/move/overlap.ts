@@ -1,7 +1,7 @@
 // Finds which of a job's targets an input may share a byte with. Only read-first.ts uses it. Measure the thresholds
 // with `npm run bench -- mosaics`.
 import { type Form, indexAt } from "../form/form.js";
-import { mayOverlap } from "../form/overlap.js";
+import { type Lattice, latticesMayOverlap, mayOverlap } from "../form/overlap.js";
 import { addressRange, stridedForm } from "../form/strides.js";
 import type { Piece } from "./piece.js";
 import type { Strided } from "./tasks.js";
@@ -79,8 +79,17 @@ function metAmong(
   return met;
 }
 
-/** It is false only if they certainly share none. */
-export function shareBytes(a: Located, b: Located): boolean {
+/** As `shareBytes`, for views that are not empty. It makes no forms, and so does not look at single rows. */
+export function viewsShareBytes(a: Strided, b: Strided): boolean {
+  return a.backing.meets(b.backing) && latticesMayOverlap(latticeOf(a), latticeOf(b));
+}
+
+function latticeOf({ backing, at, lengths, strides, element }: Strided): Lattice {
+  return { at: backing.origin + at, lengths, strides, bytes: element.bytes };
+}
+
+/** For two in one memory. It is false only if they certainly share none. */
+function shareBytes(a: Located, b: Located): boolean {
   if (!a.backing.meets(b.backing) || isEmpty(a) || isEmpty(b)) return false;
   return mayOverlap(formOf(a), a.backing.origin + a.at, formOf(b), b.backing.origin + b.at);
 }

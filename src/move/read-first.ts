@@ -6,7 +6,7 @@ import { addressRange, denseStrides, elementCount } from "../form/strides.js";
 import { copyRun } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
 import { type MovableView, copyApart } from "./move.js";
-import { type Located, SEVERAL, Targets, shareBytes } from "./overlap.js";
+import { type Located, SEVERAL, Targets, viewsShareBytes } from "./overlap.js";
 import type { Piece } from "./piece.js";
 import { Spare, alignedBytes } from "./spare.js";
 import type { Strided } from "./tasks.js";
@@ -24,9 +24,6 @@ export interface PackedBytes {
   copiedTo(executor: Executor, room: Backing, at: number): this;
 }
 
-/** A job's inputs and targets are all views, or else they are one PackedBytes each. */
-type Input = MovableView | PackedBytes;
-
 /** Whether the work is right although input number `input` overlaps the target `met`, and no other. */
 export type Tolerance = (input: number, met: Located) => boolean;
 
@@ -37,7 +34,7 @@ export interface Overlap {
   readonly tolerated: ReadonlySet<number>;
 }
 
-/** Undefined if no input shares a byte with a target. */
+/** Undefined if no input shares a byte with a target. They are all located, or else they are one PackedBytes each. */
 export function findOverlap(
   inputs: readonly (Located | PackedBytes)[],
   targets: readonly (Located | PackedBytes)[],
@@ -57,9 +54,12 @@ export function findOverlap(
   );
 }
 
-/** As `findOverlap`, for one target. It needs no search, so a program that only moves views is bundled without that. */
-export function overlapWith(inputs: readonly Located[], target: Located, tolerates: Tolerance): Overlap | undefined {
-  return overlapBy(inputs, (input) => (shareBytes(input, target) ? target : undefined), tolerates);
+/**
+ * As `findOverlap`, for views that are not empty and one target. It needs no search and no forms, so a program that only
+ * moves views is bundled without those.
+ */
+export function overlapWith(inputs: readonly Strided[], target: Strided, tolerates: Tolerance): Overlap | undefined {
+  return overlapBy(inputs, (input) => (viewsShareBytes(input, target) ? target : undefined), tolerates);
 }
 
 /** `metBy` gives the target that an input may overlap. */
@@ -108,7 +108,7 @@ export function areApart(inputs: readonly Located[], targets: readonly Located[]
  * Calls `work` with inputs that writing the targets cannot change, unless it `tolerates` that. Where all are apart, these
  * are the given ones and nothing is allocated. Otherwise `work` also gets the overlap, and copies that last until it returns.
  */
-export function readFirst<I extends Input>(
+export function readFirst<I extends MovableView>(
   executor: Executor,
   caller: string,
   inputs: readonly I[],
@@ -121,7 +121,7 @@ export function readFirst<I extends Input>(
 }
 
 /** The rest of `readFirst`, once the overlap is known. The copies are made near `target`, which is any of the targets. */
-export function withSafeInputs<I extends Input>(
+export function withSafeInputs<I extends MovableView>(
   executor: Executor,
   caller: string,
   inputs: readonly I[],
@@ -141,25 +141,41 @@ export function withSafeInputs<I extends Input>(
     const safe = inputs.slice();
     let at = start;
     for (const i of overlap.endangered) {
-      const input: Input = inputs[i];
-      if (isPacked(input)) safe[i] = input.copiedTo(now, room, at) as I;
-      else if (hull) safe[i] = input.relocated(room, start + input.at - hull.low, input.strides) as I;
-      else safe[i] = copiedView(now, input, room, at) as I;
+      const input = inputs[i];
+      safe[i] = hull
+        ? input.relocated(room, start + input.at - hull.low, input.strides)
+        : copiedView(now, input, room, at);
       at += roomFor([input]);
     }
     work(now, safe, overlap);
   });
 }
 
+/** As `readFirst`, for packed bytes. Nothing is tolerated. */
+export function readPackedFirst<P extends PackedBytes>(
+  executor: Executor,
+  caller: string,
+  input: P,
+  target: P,
+  work: (executor: Executor, input: P) => void,
+  spare?: Spare,
+): void {
+  if (!findOverlap([input], [target])) return work(executor, input);
+  const { now } = executor;
+  (spare ?? new Spare()).lend(caller, [input.backing, target.backing], alignedBytes(input.size), (room, at) =>
+    work(now, input.copiedTo(now, room, at)),
+  );
+}
+
 /**
  * One range of addresses around all the inputs, if they are views of one array that fill at least half of it, as a
  * whole image or its channels do. Copying that range as one run is quicker than copying each view.
  */
-function hullOf(inputs: readonly Input[]): { low: number; high: number } | undefined {
+function hullOf(inputs: readonly Strided[]): { low: number; high: number } | undefined {
   let low = Infinity;
   let high = 0;
   for (const input of inputs) {
-    if (isPacked(input) || input.backing !== inputs[0].backing) return undefined;
+    if (input.backing !== inputs[0].backing) return undefined;
     const range = addressRange(input, input.element.bytes);
     low = Math.min(low, range[0]);
     high = Math.max(high, range[1]);
@@ -167,10 +183,9 @@ function hullOf(inputs: readonly Input[]): { low: number; high: number } | undef
   return high - low <= 2 * roomFor(inputs) ? { low, high } : undefined;
 }
 
-function roomFor(inputs: readonly Input[]): number {
+function roomFor(inputs: readonly Strided[]): number {
   let bytes = 0;
-  for (const input of inputs)
-    bytes += alignedBytes(isPacked(input) ? input.size : elementCount(distinctLengths(input)) * input.element.bytes);
+  for (const input of inputs) bytes += alignedBytes(elementCount(distinctLengths(input)) * input.element.bytes);
   return bytes;
 }
 

@@ -7,7 +7,7 @@ import { movePiece, pieceTask } from "./forms.js";
 import { type Operation, TRANSFER_RUN } from "./operation.js";
 import { type Piece, pieceOf } from "./piece.js";
 import { Pieces } from "./pieces.js";
-import { type Overlap, type PackedBytes, findOverlap, readFirst } from "./read-first.js";
+import { type PackedBytes, areApart, findOverlap, readPackedFirst } from "./read-first.js";
 import { Spare, forEachWindow } from "./spare.js";
 
 /** Packed bytes [start, end) of a region. */
@@ -67,11 +67,17 @@ export function moveRegions(
   if (source.size === 0) return;
   const from = runOf(source);
   const to = runOf(target);
-  function work(safeExecutor: Executor, [safe]: readonly PackedRange[], overlap?: Overlap): void {
-    if (from && to && overlap) copyRun(from.backing, from.at, to.backing, to.at, source.size);
-    else moveRegionsApart(safeExecutor, safe, target);
-  }
-  readFirst(executor, caller, [source], [target], work, () => Boolean(from && to), spare);
+  // Two runs that overlap are one native copy.
+  if (from && to && !areApart([from], [to])) copyRun(from.backing, from.at, to.backing, to.at, source.size);
+  else
+    readPackedFirst(
+      executor,
+      caller,
+      source,
+      target,
+      (safeExecutor, safe) => moveRegionsApart(safeExecutor, safe, target),
+      spare,
+    );
 }
 
 /** Its piece, if it is one run that swaps nothing. */

@@ -1,31 +1,29 @@
-// The small path. This file alone decides whether a job is too small to plan, and if so it does the job in a plain loop.
-// Each function is for sides that do not overlap. `npm run bench` measures the limits, with its small calls.
+// The small path. This file alone decides whether a job is too small to plan, and if so it does the job in one plain loop.
+// Each function is for sides that do not overlap. `npm run bench -- calls` measures the limits.
 import type { Executor } from "../exec/executor.js";
 import { isPlainRun } from "../form/form.js";
-import { elementCount } from "../form/strides.js";
-import { scaledLoop } from "../kernels/convert/js.js";
-import { copyRun, isNear, moveRow, moveRun, runCost } from "../kernels/copy/runs.js";
-import { type Axis, axis, takeLoop, takeRow } from "../nest/axis.js";
+import type { ScaledLoop } from "../kernels/convert/numbers.js";
+import { engineFor, itemCost } from "../kernels/copy/costs.js";
+import { copyRun, isNear } from "../kernels/copy/runs.js";
+import { SWEEPS } from "../kernels/copy/sweep.js";
+import { type Axis, axis } from "../nest/axis.js";
+import type { Frame } from "../nest/frame.js";
 import type { Piece } from "./piece.js";
 import { type Strided, swapBetween } from "./tasks.js";
 
 /**
- * Finding a plan and running it takes about this many nanoseconds. With more here, plain loops would take over work that
- * the kernels do sooner; with less, small calls would wait for their plans.
+ * The loop takes a job if it needs at most this many nanoseconds, which is about what finding a plan and running it
+ * takes. With more here, it would take work that the kernels do sooner; with less, small calls would wait for plans.
  */
-const PLAN_COST = 250;
-/** The same for one of a mosaic's parts, whose task must also be grouped with the others. The trade is the same. */
-const GROUPED_PLAN_COST = 1000;
+const PLAN_COST = 800;
+/** The nanoseconds that the loop takes to call a kernel, and to convert one element. */
+const CALL_COST = 60;
+const CONVERSION_COST = 1.5;
 /**
  * A longer run gets a plan, though it is one native copy. Higher keeps a pool from splitting it; lower makes short
  * copies pay for a plan.
  */
 const LONGEST_RUN = 64 * 1024;
-/**
- * Up to this many elements are converted by a plain loop. Higher forgoes SIMD where it would win; lower pays for
- * planning and staging where it would not.
- */
-const MOST_CONVERTED = 512;
 /**
  * A box with more parts than the first, and fewer bytes in each than the second, is moved line by line, without tasks.
  * A higher count or fewer bytes makes and groups more tiny tasks; the opposite forgoes SIMD on more boxes.
@@ -52,75 +50,99 @@ export function copiedSmallPiece(source: Piece, target: Piece): boolean {
   return true;
 }
 
-/** Copies between two views that are not empty if they are a few runs, and returns whether it did. */
-export function copiedSmall({ forced }: Executor, source: Strided, target: Strided, isOneOfMany: boolean): boolean {
-  const { lengths } = source;
-  const rank = axesAroundRun(source, target);
-  const swap = swapBetween(source, target);
-  let { bytes } = source.element;
-  let runs = 1;
-  for (let i = 0; i < lengths.length; i++)
-    if (i < rank) runs *= lengths[i];
-    else bytes *= lengths[i];
-  const mostCost = isOneOfMany ? GROUPED_PLAN_COST : PLAN_COST;
-  if (runs * runCost(bytes, swap) > mostCost || bytes > LONGEST_RUN || forced) return false;
-  if (rank === 0) moveRun(source.backing, source.at, target.backing, target.at, bytes, swap);
-  else moveRuns(source, source.at, target, target.at, 0, rank, bytes, swap);
-  return true;
-}
-
 /** A conversion that only scales and shifts, by numbers that are already rounded to its working type. */
 export interface Scaling {
   readonly scale: number;
   readonly bias: number;
-  /** Whether the working type is float32. */
-  readonly single: boolean;
 }
 
-/** Converts between two views that are not empty if they are few elements in two loops, and returns whether it did. */
-export function convertedSmall({ forced }: Executor, source: Strided, target: Strided, scaling: Scaling): boolean {
-  const { lengths } = source;
-  if (forced || elementCount(lengths) > MOST_CONVERTED || source.bigEndian || target.bigEndian) return false;
-  const loop = scaledLoop(source.element.code, target.element.code, scaling.single);
-  if (!loop || !isNear(source.backing, target.backing)) return false;
-  const axes: Axis[] = [];
+/**
+ * Does a move between two views that are not empty if it is small, and returns whether it did. It is a copy, unless
+ * there is a `scaling` and the `loop` that applies it to these dtypes.
+ *
+ * The innermost axes that are contiguous on both sides make a run. A JavaScript kernel does the runs along the two longest
+ * other axes, or a conversion the elements of the runs along the longest, and the loop counts through the remaining axes.
+ */
+export function ranSmall(
+  { forced }: Executor,
+  source: Strided,
+  target: Strided,
+  scaling?: Scaling,
+  loop?: ScaledLoop,
+): boolean {
+  const { lengths, backing: input } = source;
+  const output = target.backing;
+  const rank = axesAroundRun(source, target);
+  let runLength = 1;
+  let runCount = 1;
+  let longest = NO_AXIS;
+  let second = NO_AXIS;
   for (let i = 0; i < lengths.length; i++)
-    if (lengths[i] > 1) axes.push(axis(lengths[i], source.strides[i], target.strides[i]));
-  const row = takeRow(axes, source.element.bytes, target.element.bytes);
-  const inner = row.count > 1 ? row : takeLoop(axes);
-  if (axes.length > 1) return false;
-  const outer = takeLoop(axes);
-  loop(source.backing.words, source.at, target.backing.words, target.at, inner, outer, 0, scaling.scale, scaling.bias);
+    if (i >= rank) runLength *= lengths[i];
+    else {
+      runCount *= lengths[i];
+      if (lengths[i] >= lengthOf(source, longest)) {
+        second = longest;
+        longest = i;
+      } else if (lengths[i] >= lengthOf(source, second)) second = i;
+    }
+  const bytes = runLength * source.element.bytes;
+  const swap = swapBetween(source, target);
+  if (forced || bytes > LONGEST_RUN) return false;
+  if (!loop && rank === 0 && swap === 1) {
+    copyRun(input, source.at, output, target.at, bytes);
+    return true;
+  }
+
+  const convertsRuns = loop !== undefined && runLength > 1;
+  if (convertsRuns) second = NO_AXIS;
+  const engine = engineFor("host", bytes, swap);
+  const calls = runCount / lengthOf(source, longest) / lengthOf(source, second);
+  const cost = calls * CALL_COST + runCount * (loop ? runLength * CONVERSION_COST : itemCost(engine, bytes, swap));
+  if (cost > PLAN_COST || !isNear(input, output)) return false;
+
+  const inner = convertsRuns
+    ? axis(runLength, source.element.bytes, target.element.bytes)
+    : axisAt(source, target, longest);
+  const outer = axisAt(source, target, convertsRuns ? longest : second);
+  for (let call = 0; call < calls; call++) {
+    let from = source.at;
+    let to = target.at;
+    // The call's number has one digit for each of the remaining axes.
+    for (let i = 0, rest = call; rest > 0; i++) {
+      const base = i === longest || i === second ? 1 : lengths[i];
+      from += (rest % base) * source.strides[i];
+      to += (rest % base) * target.strides[i];
+      rest = (rest / base) | 0;
+    }
+    if (loop && scaling) loop(input.words, from, output.words, to, inner, outer, 0, scaling.scale, scaling.bias);
+    else SWEEPS[engine].run({ bytes, swap, inner, outer, streams: false }, input, from, output, to, NO_FRAME);
+  }
   return true;
 }
 
-/** How many axes lie outside the longest run that two views have in common. */
-export function axesAroundRun(source: Strided, target: Strided): number {
-  const { lengths } = source;
-  let { bytes } = source.element;
-  let rank = lengths.length;
-  for (; rank > 0; bytes *= lengths[--rank])
-    if (lengths[rank - 1] > 1 && (source.strides[rank - 1] !== bytes || target.strides[rank - 1] !== bytes)) break;
-  return rank;
+/** Stands for an axis of one index, where a view has too few. */
+const NO_AXIS = -1;
+/** A sweep looks at its frame only for an index list. */
+const NO_FRAME = {} as Frame;
+
+function lengthOf({ lengths }: Strided, index: number): number {
+  return index === NO_AXIS ? 1 : lengths[index];
 }
 
-/** Moves a run of `bytes` at each index of the axes from `first` up to `rank`. */
-function moveRuns(
-  source: Strided,
-  from: number,
-  target: Strided,
-  to: number,
-  first: number,
-  rank: number,
-  bytes: number,
-  swap: number,
-): void {
-  const sourceStride = source.strides[first];
-  const targetStride = target.strides[first];
-  const count = source.lengths[first];
-  if (first + 1 === rank)
-    moveRow(source.backing, from, sourceStride, target.backing, to, targetStride, count, bytes, swap);
-  else
-    for (let i = 0; i < count; i++, from += sourceStride, to += targetStride)
-      moveRuns(source, from, target, to, first + 1, rank, bytes, swap);
+function axisAt(source: Strided, target: Strided, index: number): Axis {
+  return index === NO_AXIS ? axis(1, 0, 0) : axis(source.lengths[index], source.strides[index], target.strides[index]);
+}
+
+/** How many axes lie outside the longest run of elements that is contiguous in both views. */
+export function axesAroundRun(source: Strided, target: Strided): number {
+  const { lengths } = source;
+  let rank = lengths.length;
+  for (let count = 1; rank > 0; count *= lengths[--rank]) {
+    const continues =
+      source.strides[rank - 1] === count * source.element.bytes &&
+      target.strides[rank - 1] === count * target.element.bytes;
+    if (!continues && lengths[rank - 1] > 1) break;
+  }
+  return rank;
 }

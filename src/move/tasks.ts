@@ -5,7 +5,7 @@ import type { Backing } from "../memory/backing.js";
 import { type Axis, axisOf } from "../nest/axis.js";
 import type { Nest } from "../nest/nest.js";
 import { cached } from "../plan/cache.js";
-import { type KeyData, keyOf } from "../plan/key.js";
+import { type Key, type KeyData, keyOf } from "../plan/key.js";
 
 /** How the elements of an operand are stored. */
 export interface ElementType {
@@ -45,16 +45,13 @@ export function stridedTask<S extends KeyData<S>>(
 ): Task {
   const key = keyOf(makeNest, settings);
   key.addNumber(lengths.length);
-  for (let i = 0; i < lengths.length; i++) key.addNumber(lengths[i]);
+  key.addNumbers(lengths);
   const backings = new Array<Backing>(operands.length);
   const addresses = new Array<number>(operands.length);
   for (let i = 0; i < operands.length; i++) {
-    const { backing, at, element, bigEndian, strides } = operands[i];
-    backings[i] = backing;
-    addresses[i] = at;
-    key.addNumber(element.code);
-    key.addNumber(+bigEndian);
-    for (let k = 0; k < strides.length; k++) key.addNumber(strides[k]);
+    backings[i] = operands[i].backing;
+    addresses[i] = operands[i].at;
+    addOperand(key, operands[i]);
   }
   const nest = cached(key, () => {
     const axes = lengths.map((count, k) =>
@@ -70,6 +67,12 @@ export function stridedTask<S extends KeyData<S>>(
     );
   });
   return { nest, backings, addresses, list: extras?.list, argument: extras?.argument };
+}
+
+/** Adds how an operand's elements are stored, and how far apart, but not where. */
+export function addOperand(key: Key, { element, bigEndian, strides }: StridedOperand): void {
+  key.addNumber(bigEndian ? ~element.code : element.code);
+  key.addNumbers(strides);
 }
 
 /** The width of the words to reverse between two operands of one dtype, or 1. */

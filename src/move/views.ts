@@ -1,6 +1,7 @@
 // Moves between views, now or prepared: read first, then the small path or a task.
 import type { Executor, Task } from "../exec/executor.js";
 import type { Backing } from "../memory/backing.js";
+import { type TaskMaker, ranKept } from "./kept-calls.js";
 import { COPYING, type MovableView, type Move, forOneRun, moveOf, runEach, runOne } from "./move.js";
 import { type Operation, TRANSFER_RUN } from "./operation.js";
 import { type Overlap, type Tolerance, findOverlap, overlapWith, readFirst, withSafeInputs } from "./read-first.js";
@@ -20,7 +21,8 @@ export function moveView(executor: Executor, caller: string, move: Move): void {
   const { source, target, factors, action } = move;
   let mayOverlap = source.backing.meets(target.backing);
   for (let i = 0; i < factors.length; i++) mayOverlap ||= factors[i].backing.meets(target.backing);
-  if (!mayOverlap) return runOne(executor, move);
+  if ((!mayOverlap && action.ranUnplanned(executor, move)) || ranKept(executor, [move], loneTaskOf)) return;
+  if (!mayOverlap) return executor.run(action.task(move));
   const inputs = [source, ...factors];
   const overlap = overlapWith(inputs, target, (input) => input === 0 && action.tolerates(source, target));
   const inPlace = overlap?.tolerated.has(0) ?? false;
@@ -28,6 +30,8 @@ export function moveView(executor: Executor, caller: string, move: Move): void {
     runOne(safeExecutor, { source: safe, target, factors: safeFactors, action, inPlace }),
   );
 }
+
+const loneTaskOf: TaskMaker<Move> = ([move], inBlocks) => [move.action.task(inBlocks(move))];
 
 /** As `moveView`, for any number of moves. All that any of them reads counts as read first. */
 export function moveViews(

@@ -2,7 +2,7 @@ import { checkInteger, checkNoMore, checkOptions } from "../core/checks.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder, Bytes } from "../core/types.js";
 import { IoVec } from "../describe/iovec.js";
-import { type AnyRegion, Patch, type RegionLike, checkRegion, piecesOf } from "../describe/region.js";
+import { type AnyRegion, Patch, type RegionLike, checkRegion, pieceIn, piecesOf } from "../describe/region.js";
 import { isMosaic } from "../describe/shaped.js";
 import { CALLING_THREAD, type Executor } from "../exec/executor.js";
 import { visitRuns } from "../form/segments.js";
@@ -202,7 +202,7 @@ export class RegionCursor implements Cursor {
       region instanceof IoVec
         ? new Pieces(
             region.entries.flatMap((entry) =>
-              entry instanceof Patch ? entry.piece(this.#order) : piecesOf(entry, this.#order).list,
+              entry instanceof Patch ? pieceIn(entry, this.#order) : piecesOf(entry, this.#order).list,
             ),
           )
         : this.#pieces);

@@ -2,6 +2,7 @@
 import type { AnyRegion } from "../describe/region.js";
 import { type MosaicHook, type ShapedMove, hookOf } from "../describe/shaped.js";
 import type { Executor } from "../exec/executor.js";
+import { elementCount } from "../form/strides.js";
 import { type Move, forOneRun } from "../move/move.js";
 import type { Operation, Transfer } from "../move/operation.js";
 import { Spare } from "../move/spare.js";
@@ -12,7 +13,7 @@ import { PreparedTransfer } from "./transfer.js";
 export function runMove(executor: Executor, caller: string, move: ShapedMove): void {
   const hook = hookOf(move.source, move.target);
   if (hook) hook.moveAll(executor, caller, [move]);
-  else if (!move.source.lengths.includes(0)) moveView(executor, caller, forOneRun(move as Move));
+  else if (elementCount(move.source.lengths)) moveView(executor, caller, forOneRun(move as Move));
 }
 
 /** As `runMove`, for several that are not empty, in one pass. */

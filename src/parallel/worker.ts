@@ -15,7 +15,7 @@ const send = (report: Report): void => (parent ? parent.postMessage(report) : po
 function setUp({ thread, modules, memory }: Setup): (assignment: Assignment) => void {
   for (const [name, module] of modules) sharedModules.set(name, module);
   const workspace = new Workspace({ buffer: memory.buffer }, memory, thread * SCRATCH_BYTES);
-  residents.add(workspace, false);
+  residents.add(workspace);
   send({ id: SETUP_ID, outcomes: [] });
 
   return (assignment) => {

@@ -17,7 +17,7 @@ interface Home {
 
 export interface Setting {
   readonly name: string;
-  readonly path?: "staged" | "runs" | "js";
+  readonly path?: "resident" | "staged" | "runs" | "js";
   readonly home: (block: Block) => Home;
   /** Makes the calls that it has methods for, in place of the library. */
   readonly mover?: object;
@@ -59,10 +59,11 @@ export function openSettings(pool?) {
     const [last, first] = random.shuffled(blocks);
     const mixed = blocks.map(() => random.pick(homes));
     const outsider = random.chance(0.2) && random.pick(blocks);
-    const path = random.maybe("staged", "staged", "runs", "js");
+    const path = random.maybe("resident", "staged", "staged", "runs", "js");
     const settings: Setting[] = [
       { name: "a buffer each", home: alone },
       { name: "staged", path: "staged", home: plain },
+      { name: "kept calls", path: "resident", home: plain },
       { name: "runs", path: "runs", home: plain },
       { name: "js", path: "js", home: plain },
       { name: "an arena", home: resident },

@@ -98,7 +98,7 @@ test.for(range(4))("edits of a matrix keep just the arrays that it shows, under 
   }
 });
 
-test("a sliding window and a transfer let go of the arrays that have passed", async () => {
+test("a sliding window, a transfer and a kept call let go of the arrays that have passed", async () => {
   const program = new URL("../runtimes/pages/mosaic-memory.ts", import.meta.url);
   const { alive, growth, shape } = await runInProcess("node", program, { flags: ["--expose-gc"] });
   expect({ alive, shape }).toEqual({ alive: { chunks: range(8, 992), outputs: [] }, shape: [32] });

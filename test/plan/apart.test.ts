@@ -1,7 +1,7 @@
 // The two proofs that bytes lie apart, against lists of those bytes. A race would seldom show in a result.
 import { expect, test } from "vitest";
 import { loop, run } from "../../src/form/form.js";
-import { mayOverlap } from "../../src/form/overlap.js";
+import { latticesMayOverlap, mayOverlap } from "../../src/form/overlap.js";
 import { copyNest } from "../../src/kernels/copy/family.js";
 import { field } from "../../src/kernels/copy/fields.js";
 import { TARGET, axis } from "../../src/nest/axis.js";
@@ -17,19 +17,23 @@ function randomSide(random: Random, period: number) {
   return {
     at,
     addresses: outerSum(at, [...loops.map(([count, stride]) => progression(count, stride)), range(bytes)]),
+    lattice: { at, bytes, lengths: loops.map(([count]) => count), strides: loops.map(([, stride]) => stride) },
     form: loops.reduceRight((child, [count, stride]) => loop(count, stride, child), run(bytes)),
   };
 }
 
-test("mayOverlap calls no two sides apart that share a byte", () => {
+const OVERLAP_TESTS = {
+  mayOverlap: (a, b) => mayOverlap(a.form, a.at, b.form, b.at),
+  latticesMayOverlap: (a, b) => latticesMayOverlap(a.lattice, b.lattice),
+};
+
+test.for(Object.keys(OVERLAP_TESTS))("%s calls no two sides apart that share a byte", (name) => {
   const random = new Random(1, false);
   const pairs = range(20_000).map(() => {
     const period = random.int(2, 16);
     return [randomSide(random, period), randomSide(random, period)];
   });
-  const apart = pairs
-    .filter(([a, b]) => !mayOverlap(a.form, a.at, b.form, b.at))
-    .map((pair) => pair.map((side) => side.addresses));
+  const apart = pairs.filter(([a, b]) => !OVERLAP_TESTS[name](a, b)).map((pair) => pair.map((side) => side.addresses));
   expect(apart.find(([a, b]) => a.some((address) => b.includes(address)))).toBeUndefined();
   expect(apart.length).toBeGreaterThan(5000);
 });

@@ -35,7 +35,7 @@ const CASES = {
     "a reflected border": ({ copy, array }) =>
       copy(pad(array("float32", ...IMAGE), 3, { mode: "reflect" }), array("float32", 486, 646)),
     "rows to columns": ({ copy, array }) =>
-      copy(stack(planes(array, 200, "int16", 200)), stack(planes(array, 200, "int16", 200), { axis: 1 })),
+      copy(stack(planes(array, 600, "int16", 200)), stack(planes(array, 200, "int16", 600), { axis: 1 })),
     "filled planes": ({ fill, array }) => fill(stack(planes(array, 3, "float32", SAMPLES), { axis: 1 }), 1),
     "columns to records": ({ convertAll, array }) => {
       const records = array("float32", SAMPLES, 3);

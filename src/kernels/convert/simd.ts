@@ -90,28 +90,31 @@ function pointerTo({ index }: Operand, { backings, addresses }: Frame): number {
   return backings[index].origin + addresses[index];
 }
 
-/** Pointers to the factors before LOW that lie in scratch, and then each factor that is one number. */
-function factorArguments(pass: Pass, frame: Frame): number[] {
-  const { factors, spread } = pass;
-  const all = [];
-  for (let place = 0; place < LOW; place++) all.push(spread[place] ? pointerTo(factors[place] as Operand, frame) : 0);
-  for (let place = 0; place < NEUTRAL.length; place++) all.push(spread[place] ? 0 : readFactor(pass, place, frame));
-  return all;
+/** A pointer to the factor at `place` if that lies in scratch, and else 0. */
+function spreadFactor({ factors, spread }: Pass, place: number, frame: Frame): number {
+  return spread[place] ? pointerTo(factors[place] as Operand, frame) : 0;
+}
+
+/** The factor at `place` if it is one number, and else 0. */
+function steadyFactor(pass: Pass, place: number, frame: Frame): number {
+  return pass.spread[place] ? 0 : readFactor(pass, place, frame);
 }
 
 /** The last arguments of each kernel: for all but "convert", those after its source and target. */
 const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (number | bigint)[]>> = {
   convert(pass, frame) {
-    const all = factorArguments(pass, frame);
     const subtract = pass.factors[SUBTRACT];
-    let wholeHigh = 0;
-    if (subtract && !pass.single) {
-      // A 64-bit integer to subtract goes as two exact floats: the kernel's `subtract` and `wholeHigh`.
-      const whole = readExact(subtract, frame, 0) as bigint;
-      all[LOW + SUBTRACT] = Number(whole & 0xffffffffn);
-      wholeHigh = Number(whole >> 32n) * 2 ** 32;
-    }
-    return [all[SUBTRACT], all[SCALE], all[BIAS], all[LOW + SUBTRACT], all[LOW + SCALE], all[LOW + BIAS], wholeHigh];
+    // A 64-bit integer to subtract goes as two exact floats: its low half as the kernel's `subtract`, and the rest last.
+    const whole = subtract && !pass.single ? (readExact(subtract, frame, 0) as bigint) : undefined;
+    return [
+      spreadFactor(pass, SUBTRACT, frame),
+      spreadFactor(pass, SCALE, frame),
+      spreadFactor(pass, BIAS, frame),
+      whole === undefined ? steadyFactor(pass, SUBTRACT, frame) : Number(whole & 0xffffffffn),
+      steadyFactor(pass, SCALE, frame),
+      steadyFactor(pass, BIAS, frame),
+      whole === undefined ? 0 : Number(whole >> 32n) * 2 ** 32,
+    ];
   },
 
   compute(pass, frame) {
@@ -122,7 +125,8 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
       (period || count) * width,
       width,
       conversion.rounding || ((factors[LOW] ?? factors[ZERO_POINT]) ? 0 : -1),
-      ...factorArguments(pass, frame),
+      ...NEUTRAL.slice(0, LOW).map((_, place) => spreadFactor(pass, place, frame)),
+      ...NEUTRAL.map((_, place) => steadyFactor(pass, place, frame)),
     ];
   },
 

@@ -39,34 +39,6 @@ export function moveRun(source: Backing, from: number, target: Backing, to: numb
   else moveBytes(source.words, from | 0, target.words, to | 0, bytes | 0, swap | 0);
 }
 
-/** `count` runs, a stride apart on each side. */
-export function moveRow(
-  source: Backing,
-  from: number,
-  sourceStride: number,
-  target: Backing,
-  to: number,
-  targetStride: number,
-  count: number,
-  bytes: number,
-  swap: number,
-): void {
-  if (bytes === 4 && swap === 1)
-    for (
-      const input = source.words, output = target.words;
-      count > 0;
-      count--, from += sourceStride, to += targetStride
-    )
-      output.setInt32(to, input.getInt32(from, true), true);
-  else
-    for (; count > 0; count--, from += sourceStride, to += targetStride) moveRun(source, from, target, to, bytes, swap);
-}
-
-/** About what `moveRun` takes, in nanoseconds, beyond what any way of moving the bytes would. */
-export function runCost(bytes: number, swap: number): number {
-  return swap === 1 && bytes >= SHORTEST_NATIVE_RUN ? 60 : bytes === 4 && swap === 1 ? 4 : 10 + bytes / 4;
-}
-
 /** Zeroes a run of at least 16 bytes. On shared memory a typed array's own `fill` goes byte by byte. */
 export function clearRun(target: Backing, at: number, bytes: number): void {
   const { workspace } = target;

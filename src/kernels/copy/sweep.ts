@@ -75,7 +75,7 @@ const JS_SWEEP: Kernel<Sweep> = {
   },
 };
 
-const SWEEPS: Readonly<Record<Engine, Kernel<Sweep>>> = { simd: SIMD_SWEEP, js: JS_SWEEP, runs: RUNS_SWEEP };
+export const SWEEPS: Readonly<Record<Engine, Kernel<Sweep>>> = { simd: SIMD_SWEEP, js: JS_SWEEP, runs: RUNS_SWEEP };
 
 function isPages(stride: number): boolean {
   return stride % 4096 === 0 && stride !== 0;

@@ -7,7 +7,7 @@ import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { COMBINATIONS, canAccumulate } from "../../kernels/accumulate/family.js";
 import { accumulating } from "../../move/accumulating.js";
 import { moveOf } from "../../move/move.js";
-import { readFirst } from "../../move/read-first.js";
+import { readPackedFirst } from "../../move/read-first.js";
 import { PackedRange } from "../../move/regions.js";
 import { checkCopy } from "../copy.js";
 import { runMove } from "../run-move.js";
@@ -41,7 +41,7 @@ export function accumulateOn(executor: Executor, source: unknown, target: unknow
   if (arrays) return runMove(executor, caller, moveOf(arrays[0], arrays[1], accumulating(combination)));
   const values = new PackedRange(piecesOf(from, "little"));
   const places = new PackedRange(piecesOf(to, "little"));
-  readFirst(executor, caller, [values], [places], (safeExecutor, [safe]) =>
+  readPackedFirst(executor, caller, values, places, (safeExecutor, safe) =>
     accumulateRegions(safeExecutor, caller, safe, places, element, combination),
   );
 }

@@ -155,7 +155,6 @@ export function checkRecipe(
     ? {
         scale: inWorkingType((scale ?? 1) as Exact, choice.single),
         bias: inWorkingType((bias ?? -0) as Exact, choice.single),
-        single: choice.single,
       }
     : undefined;
   const formula = {

@@ -5,9 +5,9 @@ import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
 import { NEUTRAL, type RealDType } from "../../kernels/convert/conversion.js";
 import { CONVERT, type ConvertOp } from "../../kernels/convert/family.js";
-import { isShared } from "../../memory/wasm.js";
+import { scaledLoop } from "../../kernels/convert/js.js";
 import { type Action, type Move, copyMove, moveOf } from "../../move/move.js";
-import { convertedSmall } from "../../move/small.js";
+import { ranSmall } from "../../move/small.js";
 import { type ElementType, type Strided, stridedTask } from "../../move/tasks.js";
 import { type Axis, SOURCE, TARGET } from "../../nest/axis.js";
 import { type Nest, cell } from "../../nest/nest.js";
@@ -44,17 +44,26 @@ class Converting implements Action {
     this.forPresentValues = recipe.evidence && ((factors) => new Converting(forPresentValues(recipe, factors)));
   }
 
+  get settings(): Formula | undefined {
+    const { formula } = this.#recipe;
+    return formula.tableBytes ? undefined : formula;
+  }
+
   task({ source, target, factors, inPlace }: Move<Strided, Strided>): Task {
     const { formula } = this.#recipe;
     const typed = isPlain(this.#recipe) && formula.rounding === 0 && !inPlace && isTyped(source) && isTyped(target);
-    const operands = [source, target];
-    for (let i = 0; i < factors.length; i++) operands.push(factors[i]);
+    const operands = new Array<Strided>(2 + factors.length);
+    operands[SOURCE] = source;
+    operands[TARGET] = target;
+    for (let i = 0; i < factors.length; i++) operands[2 + i] = factors[i];
     return stridedTask(convertNest, { formula, inPlace, typed }, source.lengths, operands);
   }
 
   ranUnplanned(executor: Executor, { source, target, inPlace }: Move<Strided, Strided>): boolean {
-    const { scaling } = this.#recipe;
-    return scaling !== undefined && !inPlace && convertedSmall(executor, source, target, scaling);
+    const { scaling, formula } = this.#recipe;
+    if (!scaling || inPlace || source.bigEndian || target.bigEndian) return false;
+    const loop = scaledLoop(source.element.code, target.element.code, formula.single);
+    return loop !== undefined && ranSmall(executor, source, target, scaling, loop);
   }
 
   tolerates(source: Strided, target: Strided): boolean {
@@ -110,5 +119,5 @@ export function convertNest(
 function isTyped({ backing, at, strides, element, bigEndian }: Strided): boolean {
   let bits = backing.origin + at;
   for (const stride of strides) bits |= stride;
-  return (bits & (element.bytes - 1)) === 0 && !bigEndian && !isShared(backing.buffer);
+  return (bits & (element.bytes - 1)) === 0 && !bigEndian && !backing.isShared;
 }

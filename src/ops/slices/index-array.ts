@@ -3,13 +3,11 @@ import { checkList } from "../../core/checks.js";
 import { arrayOver, freshArray } from "../../core/dtypes.js";
 import { fail, invalid, show } from "../../core/errors.js";
 import { shapedIn } from "../../describe/check-array.js";
-import type { AnyShaped } from "../../describe/shaped.js";
+import { type AnyShaped, copyToFresh } from "../../describe/shaped.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD } from "../../exec/executor.js";
 import { elementCount } from "../../form/strides.js";
 import { trueIndices } from "../../kernels/lists/mask.js";
-import { copyMove } from "../../move/move.js";
-import { runMove } from "../run-move.js";
 
 /** The items of `list` are not checked yet. They are in row-major order. */
 export interface IndexArray {
@@ -68,7 +66,7 @@ function elementsOf(caller: string, name: string, array: AnyShaped): ArrayLike<u
   let view = array instanceof StridedView && array.isTypedArray ? array : undefined;
   if (!view) {
     view = freshView(caller, array.dtype, array.lengths);
-    runMove(CALLING_THREAD, caller, copyMove<AnyShaped>(array, view));
+    copyToFresh(CALLING_THREAD, caller, array, view);
   }
   return arrayOver(view.dtype, view.buffer, view.byteOffset, elementCount(view.lengths));
 }

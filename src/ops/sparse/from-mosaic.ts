@@ -1,11 +1,9 @@
 // The kernels scan one view, so a mosaic is copied to a dense array, a band of lines at a time.
-import { boxOfShaped } from "../../describe/shaped.js";
+import { boxOfShaped, copyToFresh } from "../../describe/shaped.js";
 import { denseLike, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { finish } from "../../exec/jobs.js";
 import { sumOf } from "../../kernels/sparse/entries.js";
-import { copyMove } from "../../move/move.js";
-import { runMove } from "../run-move.js";
 import { type Dense, type Matrix, countLines, denseOf, storeCounted } from "./from-dense.js";
 import type { Result } from "./result.js";
 
@@ -28,7 +26,7 @@ function forEachBand(executor: Executor, matrix: Matrix, visit: (band: Dense, fi
   for (let first = 0; first < lengths[axis]; first += most) {
     const own = lengths.with(axis, Math.min(most, lengths[axis] - first));
     const band = denseLike({ element, bigEndian: false, lengths: own }, backing, 0);
-    runMove(executor, caller, copyMove(boxOfShaped(array, [0, 0].with(axis, first), own), band));
+    copyToFresh(executor, caller, boxOfShaped(array, [0, 0].with(axis, first), own), band);
     visit(denseOf(matrix, band), first);
   }
 }

@@ -1,7 +1,7 @@
 // Says what mosaics and their transfers keep alive, in a process that has `--expose-gc`.
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { concat, prepare, stack, view } from "restride";
+import { concat, copy, prepare, stack, view } from "restride";
 
 async function heapAfterCollecting() {
   for (let round = 0; round < 3; round++) await sleep(20).then(() => globalThis.gc());
@@ -19,6 +19,9 @@ export default async () => {
   const transfer = prepare(stack([new Uint8Array(2), new Uint8Array(2)]), new Uint8Array(4));
   const input = [new Uint8Array(2), new Uint8Array(2)];
   for (let round = 0; round < 20; round++) transfer.run(input, watched(outputs, new Uint8Array(4)));
+  // This call comes up often enough to be kept.
+  const planes = () => [0, 1].map(() => watched(outputs, new Uint8Array(2000)));
+  for (let round = 0; round < 60; round++) copy(stack(planes(), { axis: 1 }), watched(outputs, new Uint8Array(4000)));
   const before = await heapAfterCollecting();
   const alive = { chunks: aliveIn(chunks), outputs: aliveIn(outputs) };
 
