@@ -23,6 +23,11 @@ export function expectRefusal(call: () => unknown, code: string, message: string
   expect(thrown.message).toMatch(message);
 }
 
+export async function expectRejection(promise: Promise<unknown>, code: string, message: string) {
+  await expect(promise).rejects.toMatchObject({ name: "RestrideError", code });
+  await expect(promise).rejects.toThrow(message);
+}
+
 export const detach = (array: ArrayBufferView) => void structuredClone(array.buffer, { transfer: [array.buffer] });
 
 /** V8 then gives every shared memory in the thread a new buffer object. */

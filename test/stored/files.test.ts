@@ -89,6 +89,14 @@ test("strided rows, which a file takes several at a time", () =>
     expect(read).toHaveBeenCalledTimes(3 * 35);
   }));
 
+test("two stores over one file count as one, so that a save cannot overwrite what it has yet to read", () =>
+  withFile(4, "r+", async (file, path) => {
+    const again = await open(path);
+    const [source, target] = [await fileStore(again), await fileStore(file)].map((store) => storedView(store));
+    await expect(save(source.flip(), target)).rejects.toThrow("apart from `source`");
+    await save(source.slice(":2"), target.slice("2:")).finally(() => again.close());
+  }));
+
 test("the system's errors are passed on", () =>
   withFile(4, "r", async (file) => {
     await expect(save(new Uint8Array(4), storedView(await fileStore(file)))).rejects.toMatchObject({ code: "EBADF" });

@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { indexedBlock, iovec, pad, resized, stack, struct, vector, view } from "../../src/index.js";
 import { blobStore, load, ranges, save, storedRegion, storedView } from "../../src/stored.js";
-import { counting, detach, expectRefusal, range } from "../helpers.js";
+import { counting, detach, expectRefusal, expectRejection, range } from "../helpers.js";
 import { asPairs, recordingStore } from "./stores.js";
 
 const storeOf = (array: ArrayBufferView) => recordingStore(new Uint8Array(array.buffer));
@@ -12,11 +12,6 @@ const endless = (byteLength = Number.MAX_SAFE_INTEGER) => ({
   byteLength,
   read: (byteOffset: number, into: Uint8Array) => into.forEach((_, i) => (into[i] = (byteOffset + i) % 251)),
 });
-
-async function expectRejection(promise: Promise<unknown>, code: string, message: string) {
-  await expect(promise).rejects.toMatchObject({ name: "RestrideError", code });
-  await expect(promise).rejects.toThrow(message);
-}
 
 describe("load", () => {
   test("one signal of EDF records", async () => {
