@@ -97,3 +97,22 @@ export function everyNth(planes: number, first: number, step: number): Record<st
     ...(step >= SIDE && { "elements, blocking": singly }),
   };
 }
+
+/** Every `step`th word of every `step`th row of the first `side` × `side` words. */
+export function thumbnail(side: number, step: number): Record<string, Reader> {
+  const width = side / step;
+  const inBands = (rows: number): Reads => ({
+    count: width / rows,
+    bytes: 4 * side * (1 + (rows - 1) * step),
+    position: (i) => 4 * side * i * rows * step,
+    pick(from, _length, result, i) {
+      for (let row = 0, to = i * rows * width; row < rows; row++)
+        for (let at = row * step * side, end = at + side; at < end; at += step) result[to++] = from[at];
+    },
+  });
+  return { ...bothWays("rows", inBands(1)), "bands, blocking": blocking(inBands(16)) };
+}
+
+export function series(planes: number, y: number, x: number): Record<string, Reader> {
+  return bothWays("elements", { count: planes, bytes: 4, position: (i) => i * PLANE_BYTES + y * ROW_BYTES + 4 * x });
+}
