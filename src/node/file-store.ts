@@ -54,7 +54,8 @@ function storeOf(file: OpenFile): Store {
   if (!stats.isFile())
     fail("INVALID_ARGUMENT", "fileStore", "`file` must be a regular file, got a folder, a pipe, a socket or a device");
   const byteLength = stats.size;
-  const otherCores = availableParallelism() - 1;
+  // Each other core gets two calls, so that it has one to go on with while this thread is busy.
+  const mostPooled = 2 * (availableParallelism() - 1);
   const checkWrite = writeCheckFor(file, byteLength);
   let pooled = 0;
 
@@ -69,8 +70,8 @@ function storeOf(file: OpenFile): Store {
       if (writing && length > 0) checkWrite(caller, position, bytes, 0);
       const isLong = length > SHORT_CALL_BYTES;
       // A short call always blocks. One of middle length blocks if no call is on the thread pool and the event loop is
-      // not yet due a turn, or if the pool already has a call for every other core.
-      if (!isLong || (length <= LONGEST_BLOCKING_BYTES && (pooled === 0 ? !turnIfDue() : pooled >= otherCores))) {
+      // not yet due a turn, or if the pool already has enough calls.
+      if (!isLong || (length <= LONGEST_BLOCKING_BYTES && (pooled === 0 ? !turnIfDue() : pooled >= mostPooled))) {
         blocking(caller, fd, writing, position, bytes, 0, length);
         return isLong ? (pooled > 0 ? setImmediate() : undefined) : turnIfDue();
       }
@@ -89,7 +90,7 @@ function storeOf(file: OpenFile): Store {
     };
     return method;
   }
-  const limits = { gapBytes: 8 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
+  const limits = { gapBytes: 4 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
   const store = { byteLength, limits, read: methodFor(false), write: methodFor(true) };
   // A file's number can have 64 bits, and is 0 or absent where the system has none.
   const { dev, ino } = fstatSync(file.fd, { bigint: true });

@@ -60,7 +60,7 @@ async function* eachBlock(source: Blocked, grid: Grid): AsyncGenerator<Block> {
     const view = freshView(caller, source.element.name, box.lengths);
     yield source.read(box, view);
     const block = { start: box.corner.slice(), view: handleOf(view) };
-    yield oneCall(({ options }) => unlessAborted(offer(block), options.signal));
+    yield oneCall((slot) => unlessAborted(offer(block), slot));
   });
   let hasEnded = false;
   const ended = Promise.allSettled([reading]).then(() => {

@@ -1,12 +1,10 @@
 // Runs the calls of a store side by side, and stops them all at the first failure.
 import { freshArray } from "../core/dtypes.js";
 import { Backing } from "../memory/backing.js";
+import { Stopper } from "./stopper.js";
 
 /** The abort signal and the buffer of one running call. When it ends, a later call reuses them. */
-export class Slot {
-  readonly controller = new AbortController();
-  /** For the store's method. */
-  readonly options = { signal: this.controller.signal };
+export class Slot extends Stopper {
   #buffer: Backing | undefined;
 
   /** Has at least `bytes` bytes. It grows by doubling, up to `most`. */
@@ -44,7 +42,7 @@ export async function callEach(
 
   function stop(reason: unknown): void {
     failure ??= { reason };
-    for (const slot of slots) slot.controller.abort(failure.reason);
+    for (const slot of slots) slot.stop(failure.reason);
   }
   async function watch(pending: Promise<void>, slot: Slot): Promise<void> {
     running++;

@@ -67,7 +67,7 @@ export class Exchange {
   }
 
   #callStore(call: StoreCall, backing: Backing, { options }: Slot): Promise<void> | void {
-    if ("rows" in call && call.rows) return this.#moveRows?.(call.rows, backing.bytes);
+    if (call.rows) return this.#moveRows?.(call.rows, backing.bytes);
     const store = this.#store;
     const { byteOffset, byteLength } = call;
     const bytes = new Uint8Array(backing.buffer, backing.origin + ("moves" in call ? 0 : call.at), byteLength);
@@ -76,7 +76,7 @@ export class Exchange {
 
   async #finishLater(pending: Promise<void>, call: StoreCall, backing: Backing, slot: Slot): Promise<void> {
     await pending;
-    if (!slot.options.signal.aborted) this.#finish(call, backing);
+    if (!slot.isStopped) this.#finish(call, backing);
   }
 
   /** `backing` holds the range's bytes. */

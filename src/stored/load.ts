@@ -12,7 +12,7 @@ import { CALLING_THREAD } from "../exec/executor.js";
 import type { ConvertOptions } from "../ops/convert/options.js";
 import type { Recipe } from "../ops/convert/recipe.js";
 import { routeOf } from "../ops/copy.js";
-import { type Blocked, forEachBlock, outlineOf } from "./blockwise/blocked.js";
+import { type Blocked, outlineOf } from "./blockwise/blocked.js";
 import { backingsOf, checkConversion, moveBox, withFactorsApart } from "./box-mover.js";
 import { callEach } from "./call-each.js";
 import { type StoredRegion, type StoredSelection, StridedSelection, selectionIn } from "./descriptions.js";
@@ -49,9 +49,12 @@ export async function load(source: unknown, options?: unknown): Promise<unknown>
   const { settings, own } = checkSettings("load", options, OPTIONS);
   if (own.dtype !== undefined || own.convert !== undefined) return loadConverted(settings, source, own);
   const selection = selectionIn(source);
-  return selection
-    ? loadFlat(settings, selection, own.into)
-    : loadChunks(checkBlocked(settings, "source", source), own.into);
+  if (selection) return loadFlat(settings, selection, own.into);
+  const chunks = checkBlocked(settings, "source", source);
+  if (own.into !== undefined) return loadChunks(chunks, own.into);
+  const result = freshView(settings.caller, chunks.element.name, chunks.lengths);
+  await loadBlocks(chunks, result, undefined);
+  return handleOf(result);
 }
 
 /** All the ranges of a store are one walk, with no blocks between them and the result. */
@@ -84,15 +87,14 @@ function checkInto(caller: string, into: unknown): AnyRegion {
 async function loadChunks(source: Blocked, into: unknown): Promise<unknown> {
   const { caller } = source.settings;
   const outline = outlineOf(source);
-  const result = into === undefined ? handleOf(freshView(caller, outline.dtype, outline.lengths)) : into;
-  const region = checkInto(caller, result);
+  const region = checkInto(caller, into);
   checkMatch(caller, outline, "into", region);
   // A layout's region or an iovec has no boxes, so it is filled from an array at the end.
   const target = asArrays(outline, region)?.[1] ?? freshView(caller, outline.dtype, outline.lengths);
   await whileHolding(region.backings(), () => loadBlocks(source, target, undefined));
   region.checkAttached(caller, "into");
   if (region.route) routeOf(target, region).copy(CALLING_THREAD, caller, target, region, "little");
-  return result;
+  return into;
 }
 
 async function loadConverted(
@@ -126,9 +128,8 @@ async function loadConverted(
 
 function loadBlocks(source: Blocked, target: AnyShaped, recipe: Recipe | undefined): Promise<void> {
   const { caller, progress } = source.settings;
-  const grid = source.grid();
-  progress.start(() => source.byteCount(grid));
-  return forEachBlock(source, grid, false, (box, view) => {
+  progress.start(() => source.byteCount(source.grid()));
+  return source.visitAll((box, view) => {
     const into = boxOfShaped(target, box.corner, box.lengths);
     into.checkAttached(caller, "into");
     moveBox(caller, recipe, box, view, into);

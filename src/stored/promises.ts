@@ -9,7 +9,7 @@ export function andThen<T, Result>(value: T | PromiseLike<T>, next: (value: T) =
 }
 
 /** Settles as `promise` does, or rejects as soon as `signal` aborts. */
-export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+export function unlessAborted<T>(promise: Promise<T>, { signal }: { readonly signal: AbortSignal }): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();

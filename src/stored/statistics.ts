@@ -3,6 +3,7 @@ import type { DType } from "../core/dtypes.js";
 import { whileHolding } from "../core/leases.js";
 import type { View } from "../describe/view-type.js";
 import { CALLING_THREAD } from "../exec/executor.js";
+import { elementCount } from "../form/strides.js";
 import { emptyTotals } from "../kernels/histogram/surveys.js";
 import type { DTypeIn } from "../mosaic/mosaic-type.js";
 import {
@@ -14,7 +15,13 @@ import {
 } from "../ops/distribution/histogram.js";
 import { surveyViews, withoutRepeats } from "../ops/distribution/rows.js";
 import { reduceInto } from "../ops/reduce/blocks.js";
-import { REDUCE_OPTIONS, type ReduceOp, type ReduceOptions, type ReducedDType } from "../ops/reduce/options.js";
+import {
+  type CheckedOptions,
+  REDUCE_OPTIONS,
+  type ReduceOp,
+  type ReduceOptions,
+  type ReducedDType,
+} from "../ops/reduce/options.js";
 import {
   REDUCE_CALL_OPTIONS,
   type ReduceRequest,
@@ -24,6 +31,9 @@ import {
 } from "../ops/reduce/requests.js";
 import { RunningReduction } from "../ops/reduce/running.js";
 import { type Blocked, forEachBlock, outlineOf } from "./blockwise/blocked.js";
+import { BLOCK_BYTES, FlatArray } from "./blockwise/flat.js";
+import type { Grid } from "./blockwise/grid.js";
+import { chooseSteps } from "./blockwise/tiles.js";
 import { type StoredOptions, checkSettings } from "./settings.js";
 import { type Stored, checkBlocked } from "./sides.js";
 
@@ -78,10 +88,7 @@ async function reduceBlocks<Result>(source: Blocked, request: ReduceRequest<Resu
     for (const work of request.works) reduceInto(CALLING_THREAD, work);
     return request.finish(CALLING_THREAD);
   }
-  // The blocks of one box of the result follow each other, so that its totals are finished before the next are begun.
-  const { reduced } = checked.reduction;
-  const own = source.grid();
-  const grid = { ...own, order: own.order.toSorted((a, b) => Number(reduced[b]) - Number(reduced[a])) };
+  const grid = gridFor(source, checked);
   const running = new RunningReduction(request.call);
   progress.start(() => source.byteCount(grid));
   await whileHolding(results[0].backings(), () =>
@@ -89,6 +96,36 @@ async function reduceBlocks<Result>(source: Blocked, request: ReduceRequest<Resu
   );
   results[0].checkAttached(caller, "into");
   return request.finish(CALLING_THREAD);
+}
+
+/**
+ * A block's totals are set up and merged in about the time that reading it MERGE_COST times takes, if each has one element.
+ * With ENOUGH_TERMS each, that no longer shows. Higher values make blocks deep at the price of shorter reads. Measure with
+ * `npm run bench:stored`.
+ */
+const MERGE_COST = 3;
+const ENOUGH_TERMS = 16;
+
+function gridFor(source: Blocked, { reduction: { reduced }, block }: CheckedOptions): Grid {
+  const { lengths, element } = source;
+  const spans = block ?? lengths.map((length, axis) => (reduced[axis] ? length : 1));
+  const termsIn = (steps: readonly number[]): number =>
+    Math.min(elementCount(steps.map((step, axis) => Math.min(step, spans[axis]))), ENOUGH_TERMS);
+  let grid = source.grid();
+  // A projection of a store across its planes takes a strip of several planes at a time.
+  if (source instanceof FlatArray && termsIn(grid.steps) < termsIn(lengths)) {
+    const cost = (steps: readonly number[]): number => source.cost(steps) + MERGE_COST / termsIn(steps);
+    grid = source.gridOf(
+      chooseSteps(
+        lengths,
+        lengths.map(() => 1),
+        BLOCK_BYTES / element.bytes,
+        cost,
+      ),
+    );
+  }
+  // The blocks of one box of the result follow each other, so that its totals are finished before the next are begun.
+  return { ...grid, order: grid.order.toSorted((a, b) => Number(reduced[b]) - Number(reduced[a])) };
 }
 
 /**
@@ -106,16 +143,13 @@ export async function histogram(
   const blocked = checkBlocked(settings, "source", source);
   const request = checkHistogram(outlineOf(blocked), own);
   const { caller, ignored } = request.sample;
-  const grid = blocked.grid();
-  settings.progress.start(() => surveyCount(request) * blocked.byteCount(grid));
+  settings.progress.start(() => surveyCount(request) * blocked.byteCount(blocked.grid()));
   const surveys = histogramSurveys(request);
   let next = surveys.next();
   while (!next.done) {
     const pass = { caller, ignored, survey: next.value };
     const totals = emptyTotals(pass.survey);
-    await forEachBlock(blocked, grid, false, (_box, view) =>
-      surveyViews(CALLING_THREAD, pass, [withoutRepeats(view)], totals),
-    );
+    await blocked.visitAll((_box, view) => surveyViews(CALLING_THREAD, pass, [withoutRepeats(view)], totals));
     next = surveys.next(totals);
   }
   return next.value;

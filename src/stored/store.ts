@@ -74,13 +74,16 @@ export function checkLimits(
   store: Pick<Store, "limits">,
 ): Required<Limits> {
   const own = checkOptions(caller, store.limits, LIMIT_NAMES, "store.limits");
-  function limit(key: keyof Limits, name: string, value: unknown): number | undefined {
-    return value === undefined || value === Infinity ? value : checkInteger(caller, name, value, LEAST_LIMITS[key]);
+  function limit(key: keyof Limits, value: unknown, fallback: unknown): number {
+    const chosen = value === undefined ? fallback : value;
+    if (chosen === undefined || chosen === Infinity) return (chosen as number | undefined) ?? DEFAULT_LIMITS[key];
+    return checkInteger(caller, value === undefined ? `store.limits.${key}` : key, chosen, LEAST_LIMITS[key]);
   }
-  const [gapBytes, maxBytes, concurrency] = LIMIT_NAMES.map(
-    (key) => limit(key, key, given[key]) ?? limit(key, `store.limits.${key}`, own[key]) ?? DEFAULT_LIMITS[key],
-  );
-  return { gapBytes, maxBytes, concurrency };
+  return {
+    gapBytes: limit("gapBytes", given.gapBytes, own.gapBytes),
+    maxBytes: limit("maxBytes", given.maxBytes, own.maxBytes),
+    concurrency: limit("concurrency", given.concurrency, own.concurrency),
+  };
 }
 
 /** A signal may come from another realm, so it is known by its methods. */

@@ -99,7 +99,11 @@ function stow(random: Random, given, mayBeBigEndian: boolean) {
       maxBytes: least * random.size(2 * MOST_BLOCKS),
       gapBytes: bytes.length < MOST_SPREAD ? random.pick([0, 40, Infinity]) : 4096,
     };
-    return { array: pickFrom(stored.storedView({ ...recordingStore(bytes), limits }, options)), inMemory, checkRest };
+    return {
+      array: pickFrom(stored.storedView({ ...recordingStore(bytes, random.chance(0.5)), limits }, options)),
+      inMemory,
+      checkRest,
+    };
   }
   const chunkShape = anyChunkShape(random, shape);
   const present = (chunk) => anyForm(random, chunk, chunkShape);

@@ -113,7 +113,7 @@ async function compare(seed: number, random: Random, selection, make) {
     return (array.set(bytes), array);
   };
   const memory = noise(selection.length, seed);
-  const store = recordingStore(memory);
+  const store = recordingStore(memory, seed % 2 === 1);
   const stored = selection.in(store, byteOrder);
   const marks = marksOf(selection.length, selection.over);
 

@@ -1,8 +1,8 @@
 // A store in memory that records its calls, and the plain reference for `ranges`.
 import { cursor } from "../../src/index.js";
 
-/** Calls end out of order. Bytes move at the end of a call, so a buffer that is reused too early shows. */
-export function recordingStore(memory: Uint8Array) {
+/** Calls end out of order. Bytes move at the end of a call, so a buffer that is reused too early shows. With `takesRows` it has `moveRows`, as a file has. */
+export function recordingStore(memory: Uint8Array, takesRows = false) {
   const log = { reads: [] as number[][], writes: [] as number[][], running: 0, mostRunning: 0 };
   async function call(calls: number[][], byteOffset: number, bytes: Uint8Array, move: (stored: Uint8Array) => void) {
     calls.push([byteOffset, bytes.length]);
@@ -11,12 +11,18 @@ export function recordingStore(memory: Uint8Array) {
     move(memory.subarray(byteOffset, byteOffset + bytes.length));
     log.running--;
   }
-  return {
-    log,
-    byteLength: memory.length,
-    read: (byteOffset: number, into: Uint8Array) => call(log.reads, byteOffset, into, (stored) => into.set(stored)),
-    write: (byteOffset: number, from: Uint8Array) => call(log.writes, byteOffset, from, (stored) => stored.set(from)),
-  };
+  const read = (byteOffset: number, into: Uint8Array) =>
+    call(log.reads, byteOffset, into, (stored) => into.set(stored));
+  const write = (byteOffset: number, from: Uint8Array) =>
+    call(log.writes, byteOffset, from, (stored) => stored.set(from));
+  for (const method of takesRows ? [read, write] : [])
+    method.moveRows = ({ byteOffset, at, rowBytes, count, storedStride, memoryStride }, array: Uint8Array) =>
+      Promise.all(
+        Array.from({ length: count }, (_, i) =>
+          method(byteOffset + i * storedStride, array.subarray(at + i * memoryStride).subarray(0, rowBytes)),
+        ),
+      );
+  return { log, byteLength: memory.length, read, write };
 }
 
 /** Ones at the bytes that `describe` selects of an array. */

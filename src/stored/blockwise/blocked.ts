@@ -8,8 +8,8 @@ import type { Settings } from "../settings.js";
 import { type Box, type Grid, boxesOf, wholeBox } from "./grid.js";
 import { type BlockJob, type Pace, type Room, runJobs } from "./jobs.js";
 
-/** Writes the elements of `box` to a view of its shape. */
-export type Filler = (box: Box, view: StridedView) => void;
+/** Gets a view with the shape of `box`, which is only lent. */
+export type Visitor = (box: Box, view: StridedView) => void;
 
 /** One array of one call. Boxes lie inside it, and are not empty. */
 export interface Blocked {
@@ -30,8 +30,10 @@ export interface Blocked {
   read(box: Box, into: StridedView): Calls;
   /** Reads a box to wherever is quickest. The view is good until the job ends, and must not be written. */
   lend(box: Box, room: Room): BlockJob<StridedView>;
-  /** It calls `fill` for boxes that cover `box`, at any time until the calls have ended. */
-  write(box: Box, room: Room, fill: Filler): Calls;
+  /** Reads the boxes of its own grid, and visits each as it arrives. */
+  visitAll(visit: Visitor): Promise<void>;
+  /** It calls `fill` to set the elements of boxes that cover `box`, at any time until the calls have ended. */
+  write(box: Box, room: Room, fill: Visitor): Calls;
 }
 
 /** A view with the array's shape and dtype and no data, for the checks of the operations in memory. */
@@ -50,14 +52,12 @@ export function paceOf(
   return { concurrency, mostOpen, inOrder, signal: settings.signal };
 }
 
-/** Calls `visit` with each box of the grid. Unless it is `inOrder`, they come as they arrive. The view is only lent. */
-export function forEachBlock(
-  source: Blocked,
-  grid: Grid,
-  inOrder: boolean,
-  visit: (box: Box, view: StridedView) => void,
-): Promise<void> {
-  return runJobs(boxesOf(grid, wholeBox(source.lengths)), paceOf(source, grid, inOrder), function* (box, room) {
-    visit(box, yield* source.lend(box, room));
-  });
+/** Reads and visits each box of the grid. Unless it is `inOrder`, they come as they arrive. */
+export function forEachBlock(source: Blocked, grid: Grid, inOrder: boolean, visit: Visitor): Promise<void> {
+  const boxes = boxesOf(grid, wholeBox(source.lengths));
+  return runJobs(boxes, paceOf(source, grid, inOrder), (box, room) => visiting(source, box, room, visit));
+}
+
+function* visiting(source: Blocked, box: Box, room: Room, visit: Visitor): BlockJob {
+  visit(box, yield* source.lend(box, room));
 }

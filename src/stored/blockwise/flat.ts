@@ -8,7 +8,7 @@ import type { Calls } from "../call-each.js";
 import { StoredSelection, StridedSelection } from "../descriptions.js";
 import { Exchange } from "../exchange.js";
 import type { Settings } from "../settings.js";
-import type { Blocked, Filler } from "./blocked.js";
+import { type Blocked, type Visitor, forEachBlock } from "./blocked.js";
 import { type Box, type Grid, boxesOf, wholeBox } from "./grid.js";
 import type { BlockJob, Room } from "./jobs.js";
 
@@ -88,7 +88,11 @@ export class FlatArray implements Blocked {
     return view;
   }
 
-  write(box: Box, room: Room, fill: Filler): Calls {
+  visitAll(visit: Visitor): Promise<void> {
+    return forEachBlock(this, this.grid(), false, visit);
+  }
+
+  write(box: Box, room: Room, fill: Visitor): Calls {
     const view = this.#bufferFor(box, room);
     fill(box, view);
     return this.#exchange.calls(this.#selectionOf(box), view);

@@ -60,10 +60,12 @@ export function runJobs<Item>(
     if (--owner.unfinished === 0) ready.add(owner);
   }
 
-  /** One that can go on, or else a new one if there is room for it. */
-  function nextJob(): OpenJob | undefined {
+  function readyJob(): OpenJob | undefined {
     const oldest = (inOrder ? open : ready).values().next().value;
-    if (oldest && ready.delete(oldest)) return oldest;
+    return oldest && ready.delete(oldest) ? oldest : undefined;
+  }
+
+  function newJob(): OpenJob | undefined {
     const item = open.size < mostOpen ? items.next() : undefined;
     if (!item || item.done) return undefined;
     const room = spareRooms.pop() ?? new Room();
@@ -73,7 +75,7 @@ export function runJobs<Item>(
   }
 
   function nextCall(): Call | typeof WAIT | undefined {
-    for (;;) {
+    for (let hasRoom = false; ;) {
       if (starting) {
         const { owner, calls } = starting;
         const call = calls();
@@ -84,9 +86,11 @@ export function runJobs<Item>(
         starting = undefined;
         finishOne(owner);
       }
-      const owner = nextJob();
+      // A job that has just ended is replaced first, so that the new one's calls run during the work on the others.
+      const owner: OpenJob | undefined = hasRoom ? (newJob() ?? readyJob()) : (readyJob() ?? newJob());
       if (!owner) return open.size > 0 ? WAIT : undefined;
       const step = owner.job.next();
+      hasRoom = step.done === true;
       if (step.done) {
         open.delete(owner);
         owner.room.giveBack();

@@ -1,4 +1,4 @@
-// Chooses the boxes in which one stored array is saved to another, so that neither is read or written in small pieces.
+// Chooses the boxes for work that pulls two ways, as when one stored array is saved to another in a different order.
 import { elementCount } from "../../form/strides.js";
 
 /**

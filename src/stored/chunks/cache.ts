@@ -3,6 +3,7 @@ import { type StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD } from "../../exec/executor.js";
 import { copyApart } from "../../move/move.js";
 import { type MaybePromise, unlessAborted } from "../promises.js";
+import { Stopper } from "../stopper.js";
 
 /** An entry takes about this many bytes beside its elements. */
 const ENTRY_BYTES = 1024;
@@ -11,7 +12,7 @@ const FEW_ENTRIES = 1024;
 
 interface SharedRead {
   readonly chunk: Promise<StridedView>;
-  readonly controller: AbortController;
+  readonly stopper: Stopper;
   waiting: number;
 }
 
@@ -60,32 +61,28 @@ export class ChunkCache {
   }
 
   /**
-   * The result of the chunk's read that is running, or else of a new one. A read is aborted only when the last caller
-   * leaves it, and that caller waits for its end.
+   * The result of the chunk's read that is running, or else of a new one. A read is aborted only when the last waiter
+   * leaves it, and that one waits for its end.
    */
-  share(
-    key: number,
-    signal: AbortSignal,
-    read: (signal: AbortSignal) => MaybePromise<StridedView>,
-  ): MaybePromise<StridedView> {
+  share(key: number, waiter: Stopper, read: (own: Stopper) => MaybePromise<StridedView>): MaybePromise<StridedView> {
     const running = this.#reads.get(key);
-    if (running) return this.#join(key, running, signal);
-    const controller = new AbortController();
-    const chunk = read(controller.signal);
+    if (running) return this.#join(key, running, waiter);
+    const stopper = new Stopper();
+    const chunk = read(stopper);
     if (!(chunk instanceof Promise)) return chunk;
-    const shared: SharedRead = { chunk: chunk.finally(() => this.#forget(key, shared)), controller, waiting: 0 };
+    const shared: SharedRead = { chunk: chunk.finally(() => this.#forget(key, shared)), stopper, waiting: 0 };
     this.#reads.set(key, shared);
-    return this.#join(key, shared, signal);
+    return this.#join(key, shared, waiter);
   }
 
-  async #join(key: number, shared: SharedRead, signal: AbortSignal): Promise<StridedView> {
+  async #join(key: number, shared: SharedRead, waiter: Stopper): Promise<StridedView> {
     shared.waiting++;
     try {
-      return await unlessAborted(shared.chunk, signal);
+      return await unlessAborted(shared.chunk, waiter);
     } catch (error) {
       if (--shared.waiting === 0) {
         this.#forget(key, shared);
-        shared.controller.abort(error);
+        shared.stopper.stop(error);
         await Promise.allSettled([shared.chunk]);
       }
       throw error;

@@ -12,6 +12,7 @@ import { copyApart, copyMove } from "../../move/move.js";
 import { runMove } from "../../ops/run-move.js";
 import { ChunkCache } from "./cache.js";
 import { type MaybePromise, andThen } from "../promises.js";
+import type { Stopper } from "../stopper.js";
 import { Turns } from "./turns.js";
 
 /** What `chunkedView` was given, checked. */
@@ -49,14 +50,17 @@ export class ChunkStore {
   }
 
   /** The view must not be written. */
-  get(caller: string, index: readonly number[], signal: AbortSignal): MaybePromise<StridedView> {
+  get(caller: string, index: readonly number[], stopper: Stopper): MaybePromise<StridedView> {
     const key = this.#keyOf(index);
     const cache = this.#cache;
-    const inTurn = (own: AbortSignal): MaybePromise<StridedView> =>
-      this.isWritable
-        ? this.#turns.take(key, "read", own, () => this.#present(caller, index, own))
-        : this.#present(caller, index, own);
-    return cache ? (cache.get(key) ?? cache.share(key, signal, inTurn)) : inTurn(signal);
+    if (!cache) return this.#inTurn(caller, key, index, stopper);
+    return cache.get(key) ?? cache.share(key, stopper, (own) => this.#inTurn(caller, key, index, own));
+  }
+
+  #inTurn(caller: string, key: number, index: readonly number[], stopper: Stopper): MaybePromise<StridedView> {
+    return this.isWritable
+      ? this.#turns.take(key, "read", stopper, () => this.#present(caller, key, index, stopper))
+      : this.#present(caller, key, index, stopper);
   }
 
   /**
@@ -67,15 +71,15 @@ export class ChunkStore {
     caller: string,
     index: readonly number[],
     count: number,
-    signal: AbortSignal,
+    stopper: Stopper,
     change: (chunk: StridedView) => void,
   ): Promise<void> {
     const key = this.#keyOf(index);
     const inside = this.#lengthsInside(index);
     const origin = inside.map(() => 0);
-    await this.#turns.take(key, "write", signal, async () => {
-      const old = count < elementCount(inside) ? await this.#present(caller, index, signal) : undefined;
-      signal.throwIfAborted();
+    await this.#turns.take(key, "write", stopper, async () => {
+      const old = count < elementCount(inside) ? await this.#present(caller, key, index, stopper) : undefined;
+      stopper.throwIfStopped();
       const chunk = freshView(caller, this.element.name, this.chunkShape);
       if (elementCount(inside) < elementCount(chunk.lengths)) copyApart(CALLING_THREAD, this.#source.missing, chunk);
       old?.checkAttached(caller, nameOf(index));
@@ -84,19 +88,18 @@ export class ChunkStore {
       const kept = this.#cache?.copyOf(caller, boxOf(chunk, origin, inside));
       // If the write fails, the stored chunk may be the old one, the new one or neither.
       this.#cache?.set(key, undefined);
-      await this.#source.write?.(index.slice(), handleOf(chunk), { signal });
+      await this.#source.write?.(index.slice(), handleOf(chunk), stopper.options);
       this.#cache?.set(key, kept);
     });
   }
 
   /** The chunk from the cache, or else from `read`. The caller has the chunk's turn. */
-  #present(caller: string, index: readonly number[], signal: AbortSignal): MaybePromise<StridedView> {
+  #present(caller: string, key: number, index: readonly number[], stopper: Stopper): MaybePromise<StridedView> {
     const cache = this.#cache;
-    const key = this.#keyOf(index);
     const known = cache?.get(key);
     if (known) return known;
-    signal.throwIfAborted();
-    return andThen(this.#source.read(index.slice(), { signal }), (given) => {
+    stopper.throwIfStopped();
+    return andThen(this.#source.read(index.slice(), stopper.options), (given) => {
       const chunk = given === undefined ? this.#source.missing : this.#checkChunk(caller, index, given);
       const kept = given === undefined ? chunk : cache?.copyOf(caller, chunk);
       cache?.set(key, kept);

@@ -1,4 +1,5 @@
 // A selection of chunks, block by block. Its own grid has a cut wherever an axis crosses into another chunk.
+import { MAX_RANK } from "../../core/checks.js";
 import type { DTypeInfo } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { boxOf } from "../../describe/shaped.js";
@@ -8,10 +9,11 @@ import { gcd } from "../../form/form.js";
 import { elementCount } from "../../form/strides.js";
 import { type IndexMap, mappedView } from "../../mosaic/index-map.js";
 import { copyApart } from "../../move/move.js";
-import type { Blocked, Filler } from "../blockwise/blocked.js";
-import { type Box, type Grid, boxesOf } from "../blockwise/grid.js";
-import { type BlockJob, type Room, oneCall } from "../blockwise/jobs.js";
-import type { Call, Calls } from "../call-each.js";
+import { memoryOrder } from "../../ops/reduce/boxes.js";
+import type { Blocked, Visitor } from "../blockwise/blocked.js";
+import { type Box, type Grid, boxesOf, wholeBox } from "../blockwise/grid.js";
+import type { BlockJob, Room } from "../blockwise/jobs.js";
+import { type Call, type Calls, callEach } from "../call-each.js";
 import type { Settings } from "../settings.js";
 import { checkLimits } from "../store.js";
 import { type ChunkStore, nameOf } from "./chunk-store.js";
@@ -54,7 +56,11 @@ export class ChunkedArray implements Blocked {
     this.#chunks = chunks;
     this.#map = map;
     this.#grid = {
-      order: [...lengths.keys()].filter((axis) => lengths[axis] > 1).sort((a, b) => axes[b] - axes[a]),
+      // Chunks follow each other along the whole array's last axis first.
+      order: memoryOrder(
+        lengths,
+        axes.map((axis) => MAX_RANK - axis),
+      ),
       steps: lengths.map((length, axis) =>
         Math.min(Math.ceil(chunks.chunkShape[axes[axis]] / Math.abs(steps[axis])), length),
       ),
@@ -96,12 +102,14 @@ export class ChunkedArray implements Blocked {
   }
 
   read(box: Box, into: StridedView): Calls {
-    return this.#forEachPart(box, (own) => {
-      const offset = own.corner.map((index, axis) => index - box.corner[axis]);
-      return this.#reading(this.#partOf(own), (view) =>
-        copyApart(CALLING_THREAD, view, boxOf(into, offset, own.lengths)),
-      );
+    return this.#reads(box, ({ corner, lengths }, view) => {
+      const offset = corner.map((index, axis) => index - box.corner[axis]);
+      copyApart(CALLING_THREAD, view, boxOf(into, offset, lengths));
     });
+  }
+
+  visitAll(visit: Visitor): Promise<void> {
+    return callEach(this.#reads(wholeBox(this.lengths), visit), this.concurrency, this.settings.signal);
   }
 
   *lend(box: Box, room: Room): BlockJob<StridedView> {
@@ -113,21 +121,20 @@ export class ChunkedArray implements Blocked {
       yield this.read(box, joined);
       return joined;
     }
-    const part = this.#partOf(box);
     let lent!: StridedView;
-    yield oneCall(this.#reading(part, (view) => (lent = view)));
+    yield this.#reads(box, (_box, view) => (lent = view));
     // Other code may have run since the chunk was checked.
-    if (lent.backing.isLost) lent.checkAttached(settings.caller, nameOf(part.index));
+    if (lent.backing.isLost) lent.checkAttached(settings.caller, nameOf(this.#partOf(box).index));
     return lent;
   }
 
-  write(box: Box, _room: Room, fill: Filler): Calls {
+  write(box: Box, _room: Room, fill: Visitor): Calls {
     const { caller, progress } = this.settings;
-    return this.#forEachPart(box, (own) => async ({ options }) => {
+    return this.#forEachPart(box, (own) => async (slot) => {
       const { index, map } = this.#partOf(own);
       const change = (chunk: StridedView): void => fill(own, mappedView(chunk, map));
-      await this.#chunks.update(caller, index, elementCount(own.lengths), options.signal, change);
-      if (!options.signal.aborted) progress.add(this.callBytes);
+      await this.#chunks.update(caller, index, elementCount(own.lengths), slot, change);
+      if (!slot.isStopped) progress.add(this.callBytes);
     });
   }
 
@@ -140,15 +147,18 @@ export class ChunkedArray implements Blocked {
     };
   }
 
-  #reading({ index, map }: ChunkPart, use: (view: StridedView) => void): Call {
+  /** `visit` gets each chunk's part of the box as soon as that chunk is there. */
+  #reads(box: Box, visit: Visitor): Calls {
     const { caller, progress } = this.settings;
-    return ({ options: { signal } }) =>
-      andThen(this.#chunks.get(caller, index, signal), (chunk): undefined => {
-        signal.throwIfAborted();
+    return this.#forEachPart(box, (own) => (slot) => {
+      const { index, map } = this.#partOf(own);
+      return andThen(this.#chunks.get(caller, index, slot), (chunk): undefined => {
+        slot.throwIfStopped();
         if (chunk.backing.isLost) chunk.checkAttached(caller, nameOf(index));
-        use(mappedView(chunk, map));
+        visit(own, mappedView(chunk, map));
         progress.add(this.callBytes);
       });
+    });
   }
 
   #partOf({ corner, lengths }: Box): ChunkPart {

@@ -65,7 +65,7 @@ export interface ChunkedSelection {
 
 class ChunkedViewHandle<D extends DType> extends Handle<ChunkedSelection> implements ChunkedView<D> {
   readonly #map = Handle.open(this).map;
-  readonly #shape = Object.freeze([...this.#map.lengths]);
+  #shape: readonly number[] | undefined;
 
   get [Symbol.toStringTag](): string {
     return "ChunkedView";
@@ -76,15 +76,15 @@ class ChunkedViewHandle<D extends DType> extends Handle<ChunkedSelection> implem
   }
 
   get shape(): readonly number[] {
-    return this.#shape;
+    return (this.#shape ??= Object.freeze([...this.#map.lengths]));
   }
 
   get byteLength(): number {
-    return elementCount(this.#shape) * Handle.open(this).chunks.element.bytes;
+    return elementCount(this.#map.lengths) * Handle.open(this).chunks.element.bytes;
   }
 
   override toString(): string {
-    return `ChunkedView ${this.dtype} ${show(this.#shape)}`;
+    return `ChunkedView ${this.dtype} ${show(this.#map.lengths)}`;
   }
 
   slice(...axes: SliceAxis[]): ChunkedView<D> {
