@@ -164,4 +164,13 @@ export const FAULTS: readonly Fault[] = [
     " && liesInPlace(source, target)",
     "",
   ),
+  fault("a block's places count from its own corner", "src/ops/reduce/running.ts", "placeOf(reduction, corner)", "0"),
+  fault(
+    "a chunk that lacks one element is not read first",
+    "src/stored/chunks/chunk-store.ts",
+    "count < elementCount(inside)",
+    "count + 1 < elementCount(inside)",
+  ),
+  fault("each block gets the first one's factors", "src/stored/box-mover.ts", "factor, box.corner,", "factor, [],"),
+  fault("buffered rows overlap", "src/stored/calls.ts", "[0, rowBytes]", "[0, rowBytes - 1]"),
 ];

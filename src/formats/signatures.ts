@@ -2,16 +2,20 @@
 import { fail } from "../core/errors.js";
 import type { Source } from "./files.js";
 
-/** Each character is one byte. */
-export const NPY_SIGNATURE = "\x93NUMPY";
+/** Text in which each character is one byte. A minifier would write the escapes of a literal out, and a bundle must stay ASCII. */
+function signatureOf(...parts: (string | number)[]): string {
+  return parts.map((part) => (typeof part === "number" ? String.fromCharCode(part) : part)).join("");
+}
+
+export const NPY_SIGNATURE = signatureOf(0x93, "NUMPY");
 
 const ZIP = "a zip file, as .npz files and PyTorch's checkpoints are; unzip it first";
 const PAGE = "an HTML page";
 const KINDS: readonly (readonly [signature: string, kind: string])[] = [
   [NPY_SIGNATURE, "a .npy file"],
-  ["PK\x03\x04", ZIP],
-  ["PK\x05\x06", ZIP],
-  ["\x1f\x8b", "a gzip file; decompress it first"],
+  [signatureOf("PK", 3, 4), ZIP],
+  [signatureOf("PK", 5, 6), ZIP],
+  [signatureOf(0x1f, 0x8b), "a gzip file; decompress it first"],
   ["version https://git-lfs", "a Git LFS pointer; fetch the file that it stands for"],
   ["<!DOCTYPE html", PAGE],
   ["<!doctype html", PAGE],

@@ -166,7 +166,7 @@ function saveStored(settings: Settings, from: unknown, to: unknown, convert: unk
   // Each chunk of the target lies in one block, so that it is written once. Failing that, blocks follow the source's chunks.
   const writesChunks = target instanceof ChunkedArray;
   const least = writesChunks ? target.grid().steps : lengths.map(() => 1);
-  const mostElements = TILE_BYTES / (source.element.bytes + target.element.bytes);
+  const mostElements = TILE_BYTES / (source.element.bytes + (writesChunks ? 0 : target.element.bytes));
   const steps = chooseSteps(
     lengths,
     least,

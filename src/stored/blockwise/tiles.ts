@@ -2,10 +2,10 @@
 import { elementCount } from "../../form/strides.js";
 
 /**
- * The bytes of one box, as the source and the target hold it together. Two are open at a time. Higher holds more memory;
+ * The bytes of one box of a save, in the buffers of both sides together. Two are open at a time. Higher holds more memory;
  * lower gives a transpose shorter runs, and reads a source's chunks more often. Measure with `npm run bench:stored`.
  */
-export const TILE_BYTES = 32 * 1024 * 1024;
+export const TILE_BYTES = 16 * 1024 * 1024;
 
 /**
  * The lengths of a box of an array of `lengths`. From `least` on, it doubles the axis that lowers `cost` the most, until

@@ -37,8 +37,10 @@ export interface Chunks<D extends DType = DType> {
   cacheBytes?: number;
 }
 
+export declare const chunkedBrand: unique symbol;
 /** An array in equal chunks. Its methods are those of a `View`, and read nothing. */
 export interface ChunkedView<D extends DType = DType> {
+  readonly [chunkedBrand]: true;
   /** The type of its elements. */
   readonly dtype: D;
   /** The length of each axis. */
@@ -64,6 +66,7 @@ export interface ChunkedSelection {
 }
 
 class ChunkedViewHandle<D extends DType> extends Handle<ChunkedSelection> implements ChunkedView<D> {
+  declare readonly [chunkedBrand]: true;
   readonly #map = Handle.open(this).map;
   #shape: readonly number[] | undefined;
 
