@@ -1,5 +1,5 @@
 // Many moves between views that may run in any order. Small ones are done as they come, and the others are grouped.
-import type { Executor, Task } from "../exec/executor.js";
+import { CALLING_THREAD, type Executor, type Task } from "../exec/executor.js";
 import { COPYING, type Move } from "../move/move.js";
 import type { Strided } from "../move/tasks.js";
 import type { Runner } from "../move/views.js";
@@ -39,7 +39,8 @@ export class MoveBatch {
 
   /** The tasks of the moves that are not done yet. */
   tasks(): Task[] {
-    return this.#alone.concat(groupedTasks(this.#groupable));
+    // A transfer, a kept call and a pool are for work that is worth planning, and get every group at once.
+    return this.#alone.concat(groupedTasks(this.#groupable, this.#executor === CALLING_THREAD));
   }
 
   run(): void {

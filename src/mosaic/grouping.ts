@@ -21,6 +21,12 @@ const MOST_RECORD_BYTES = 1024;
  * large and tiles small; lower leaves more tasks ungrouped.
  */
 const MOST_PLANES = 16;
+/**
+ * Each member of a group is planned for each shape of tile, which takes about as long as grouping saves on this many bytes.
+ * So a group waits, and its tasks run one by one, until over all calls they have moved so many for each member. Higher
+ * forgoes speed for longer; lower plans groups that never repay it, as for the many parts of a border with several axes.
+ */
+const MEMBER_BYTES = 256 * 1024;
 
 /** A nest as a loop over the records of one side. */
 interface RecordLoop {
@@ -50,14 +56,17 @@ interface Candidate {
   readonly start: number;
 }
 
-/** Takes and returns copies and conversions that may run in any order: none reads what any writes. */
-export function groupedTasks(tasks: readonly Task[]): readonly Task[] {
+/**
+ * Takes and returns copies and conversions that may run in any order: none reads what any writes. With `runsOnce` it makes
+ * only the groups that repay their planning.
+ */
+export function groupedTasks(tasks: readonly Task[], runsOnce: boolean): readonly Task[] {
   const groups: Task[] = [];
-  return ungrouped(ungrouped(tasks, TARGET, groups), SOURCE, groups).concat(groups);
+  return ungrouped(ungrouped(tasks, TARGET, groups, runsOnce), SOURCE, groups, runsOnce).concat(groups);
 }
 
 /** Adds the groups that share records on one side to `groups`, and returns the other tasks. */
-function ungrouped(tasks: readonly Task[], side: number, groups: Task[]): readonly Task[] {
+function ungrouped(tasks: readonly Task[], side: number, groups: Task[], runsOnce: boolean): readonly Task[] {
   if (tasks.length < 2) return tasks;
   const left: Task[] = [];
   const byArray = new Map<Backing, Candidate[]>();
@@ -74,7 +83,11 @@ function ungrouped(tasks: readonly Task[], side: number, groups: Task[]): readon
     for (let first = 0, end; first < candidates.length; first = end) {
       end = endOfGroup(candidates, first);
       const isAlone = end === first + 1;
-      const task = isAlone ? candidates[first].task : groupTask(candidates.slice(first, end), side);
+      const task = isAlone ? candidates[first].task : groupTask(candidates.slice(first, end), side, runsOnce);
+      if (!task) {
+        for (let i = first; i < end; i++) left.push(candidates[i].task);
+        continue;
+      }
       // A group can be a member of one with longer records, as the rows of an image are between its top and its bottom.
       const member = isAlone || end === candidates.length ? undefined : candidateOf(task, side);
       if (member && member.records.pitch > candidates[first].records.pitch) insert(candidates, end, member);
@@ -143,12 +156,17 @@ class Operands {
   }
 }
 
-function groupTask(candidates: readonly Candidate[], side: number): Task {
+/** Undefined while the group waits. */
+function groupTask(candidates: readonly Candidate[], side: number, runsOnce: boolean): Task | undefined {
   const operands = new Operands();
   const { backings, addresses } = operands;
-  const key = keyOf(groupNestOf);
+  const key = keyOf(newGroup);
+  let memberCount = 0;
+  let bytes = 0;
   for (let i = 0; i < candidates.length; i++) {
     const { task, records } = candidates[i];
+    memberCount += records.planes.length;
+    bytes += nestBytes(task.nest);
     for (let plane = 0; plane < records.planes.length; plane++) {
       const offsets = records.planes[plane];
       key.addIdentity(records);
@@ -162,7 +180,14 @@ function groupTask(candidates: readonly Candidate[], side: number): Task {
       }
     }
   }
-  return { nest: cached(key, groupNestOf), backings, addresses };
+  const group = cached(key, newGroup);
+  group.bytesMoved += bytes;
+  if (runsOnce && !group.nest && group.bytesMoved < memberCount * MEMBER_BYTES) return undefined;
+  return { nest: (group.nest ??= groupNestOf(group.key)), backings, addresses };
+}
+
+function newGroup(key: readonly unknown[]): { key: readonly unknown[]; bytesMoved: number; nest: Nest | undefined } {
+  return { key, bytesMoved: 0, nest: undefined };
 }
 
 /**

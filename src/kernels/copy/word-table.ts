@@ -3,7 +3,7 @@
 import { type Axis, takeLoop } from "../../nest/axis.js";
 import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
 import { type EngineChoice, itemCost } from "./costs.js";
-import { type Copy, type Field, field, fieldBytes, unrolled } from "./fields.js";
+import { type Copy, fieldBytes } from "./fields.js";
 import { COPY_WASM } from "./wasm.generated.js";
 
 interface WordTable {
@@ -60,18 +60,22 @@ export function planWordTable({ axes, fields }: Copy, choice: EngineChoice): Ste
   const width = bits & -bits;
   if (choice === "runs" || fieldBytes(fields) > MOST_CELL_WORDS * width) return undefined;
 
-  let words: Field[] = [];
+  const offsets: number[] = [];
   for (const { source, target, bytes, swap } of fields)
-    for (let at = 0; at < bytes; at += width) words.push(field(source + (at ^ (swap - 1)), target + at, width));
+    for (let at = 0; at < bytes; at += width) offsets.push(source + (at ^ (swap - 1)), target + at);
   const rest = [...axes];
-  while (rest.length > 0 && words.length * rest[rest.length - 1].count <= MOST_WORDS)
-    words = unrolled(rest.pop() as Axis, words);
-  const offsets = words.flatMap(({ source, target }) => [source, target]);
+  while (rest.length > 0 && offsets.length * rest[rest.length - 1].count <= 2 * MOST_WORDS) {
+    // Each index of the axis repeats the entries of the index before it, a stride further on.
+    const { count, strides } = rest.pop() as Axis;
+    const { length } = offsets;
+    for (let i = length; i < count * length; i++) offsets.push(offsets[i - length] + strides[i & 1]);
+  }
+  const wordCount = offsets.length / 2;
   if (offsets.some((offset) => offset !== (offset | 0))) return undefined;
 
   const outer = takeLoop(rest);
-  const params = { width, table: Int32Array.from(offsets), outer };
-  const cost = outer.count * words.length * itemCost(simd ? "simd" : "js", width, 1);
-  const label = `table of ${words.length} words`;
+  const params = { width, table: new Int32Array(offsets), outer };
+  const cost = outer.count * wordCount * itemCost(simd ? "simd" : "js", width, 1);
+  const label = `table of ${wordCount} words`;
   return repeatAll(rest, call(simd ? SIMD_WORD_TABLE : JS_WORD_TABLE, params, cost, label, [outer]));
 }
