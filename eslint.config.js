@@ -83,6 +83,18 @@ export default defineConfig(
       "no-restricted-properties": ["error", { property: "kernels", message: "Only src/kernels/ calls wasm." }],
     },
   },
+  {
+    files: ["src/kernels/**/*.ts"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...[8, 16, 32].map((bits) => ({
+          property: `setInt${bits}`,
+          message: "Node 24 is quicker with the unsigned setter.",
+        })),
+      ],
+    },
+  },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["assembly/**/*.ts"],

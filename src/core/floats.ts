@@ -25,8 +25,8 @@ export function shortFloatValue(bits: number, fractionBits: number): number {
   const isSpecial = magnitude >= (fractionBits === FINITE ? mask : infinity);
   // Shifted into a float32, the bits give the value under float32's exponent bias. Multiplying by a power of two, which
   // also carries the sign, corrects for the short type's bias.
-  double.setInt32(0, (magnitude << (23 - fractionBits)) | (-isSpecial & 0x7f800000));
-  double.setInt32(4, (+(bits > mask) << 31) | ((254 - (mask >> (fractionBits + 1))) << 23));
+  double.setUint32(0, (magnitude << (23 - fractionBits)) | (-isSpecial & 0x7f800000));
+  double.setUint32(4, (+(bits > mask) << 31) | ((254 - (mask >> (fractionBits + 1))) << 23));
   return double.getFloat32(0) * double.getFloat32(4);
 }
 
@@ -34,8 +34,8 @@ const double = new DataView(new ArrayBuffer(8));
 
 /** Exact on every engine, which `**` need not be. */
 function powerOfTwo(exponent: number): number {
-  double.setInt32(0, (exponent + 1023) << 20);
-  double.setInt32(4, 0);
+  double.setUint32(0, (exponent + 1023) << 20);
+  double.setUint32(4, 0);
   return double.getFloat64(0);
 }
 

@@ -1,7 +1,7 @@
 // A short plan as a flat list of calls whose arguments are worked out, for work that is small and is run many times.
 import type { Sweep } from "../kernels/copy/js/rows.js";
 import { RUNS_SWEEP } from "../kernels/copy/sweep.js";
-import { cellCount, hasLookup } from "../nest/axis.js";
+import { cellCount } from "../nest/axis.js";
 import type { Frame } from "../nest/frame.js";
 import { operandBounds } from "../nest/nest.js";
 import type { Call, Kernel, Step } from "../nest/steps.js";
@@ -95,7 +95,7 @@ function callsOf(plan: Step, whole: Frame): BoundCall[] {
         const own = { ...frame, backings: [...frame.backings], addresses, inner: undefined };
         calls.push({ kernel, params, frame: own, fetched: undefined });
       }
-      if (!copiesRuns(call)) return add(call.kernel, call.params, [...frame.addresses]);
+      if (call.kernel !== RUNS_SWEEP) return add(call.kernel, call.params, [...frame.addresses]);
       const { bytes, inner, outer } = call.params as Sweep;
       for (let row = 0; row < outer.count; row++)
         for (let i = 0; i < inner.count; i++) {
@@ -108,15 +108,11 @@ function callsOf(plan: Step, whole: Frame): BoundCall[] {
   return calls;
 }
 
-function copiesRuns({ kernel, loops }: Call): boolean {
-  return kernel === RUNS_SWEEP && !hasLookup(loops);
-}
-
 /**
  * The calls that `callsOf` would list, where each run copied by `set` is one. It stops counting soon after MOST_CALLS.
  */
 function callCount(step: Step): number {
-  if (step.kind === "call") return copiesRuns(step) ? cellCount(step.loops) : 1;
+  if (step.kind === "call") return step.kernel === RUNS_SWEEP ? cellCount(step.loops) : 1;
   if (step.kind === "repeat") return step.along.count * callCount(step.body);
   let count = 0;
   for (let i = 0; i < step.steps.length && count <= MOST_CALLS; i++) count += callCount(step.steps[i].step);

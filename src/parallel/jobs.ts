@@ -5,7 +5,7 @@ import { ACCUMULATE } from "../kernels/accumulate/family.js";
 import { ACCUMULATE_WASM } from "../kernels/accumulate/wasm.generated.js";
 import { BITS } from "../kernels/bits/family.js";
 import { BITS_WASM } from "../kernels/bits/wasm.generated.js";
-import { CONVERT } from "../kernels/convert/family.js";
+import { CONVERT, CONVERT_BY_TABLE } from "../kernels/convert/family.js";
 import { CONVERT_WASM } from "../kernels/convert/wasm.generated.js";
 import { COPY } from "../kernels/copy/family.js";
 import { COPY_WASM } from "../kernels/copy/wasm.generated.js";
@@ -40,7 +40,17 @@ export const TASK_JOB: Job<Omit<Task, "backings"> & { fetched: (Uint8Array | und
 };
 
 export const JOBS: readonly Job[] = [TASK_JOB, REDUCE_SHARE, SCAN_JOB, DENSIFY, SUM_SHARE, SURVEY_SHARE];
-export const FAMILIES: readonly Family[] = [COPY, INDEXED, RAGGED, GROUPS, RECORDS, CONVERT, BITS, ACCUMULATE];
+export const FAMILIES: readonly Family[] = [
+  COPY,
+  INDEXED,
+  RAGGED,
+  GROUPS,
+  RECORDS,
+  CONVERT,
+  CONVERT_BY_TABLE,
+  BITS,
+  ACCUMULATE,
+];
 export const BINARIES: readonly Binary[] = [
   COPY_WASM,
   INDEXED_WASM,

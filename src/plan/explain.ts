@@ -10,7 +10,7 @@ export function pathOf(plan: Step, { simd, reach, forced }: Placement): Path {
   if (simd && !reach.includes("outside") && allowsSimd(forced)) return "resident";
   const spent = { simd: 0, js: 0, runs: 0, staged: 0 };
   tally(plan, 1, spent);
-  if (spent.staged > spent.js + spent.runs) return "staged";
+  if (simd && allowsSimd(forced) && spent.staged > spent.js + spent.runs) return "staged";
   return spent.runs > spent.js ? "runs" : "js";
 }
 

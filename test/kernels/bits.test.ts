@@ -74,3 +74,21 @@ test.for([1, 7, 9, 16, 17, 25, 26, 32])("every stride, at %i bits", (bits) => {
     for (const stride of range(44, bits))
       for (const bitOffset of [0, 7]) check({ bits, bitOrder, signed: true, bitOffset, bitStrides: [stride] }, [35]);
 });
+
+test.for([1, 2, 4, 10, 12, 24])("rows of several turns of the dense loops, at %i bits", (bits) => {
+  for (const bitOrder of ["little", "big"])
+    for (const signed of [false, true])
+      for (const count of [31, 32, 64, 67, 96, 200]) {
+        check({ bits, bitOrder, signed, bitOffset: 0, bitStrides: [bits] }, [count]);
+        check({ bits, bitOrder, signed, bitOffset: 8, bitStrides: [count * bits + 4, bits] }, [3, count]);
+      }
+});
+
+test.for([1, 2, 4, 10, 12, 24])("signed values saturate to unsigned samples of %i bits", (bits) => {
+  const Values = bits <= 8 ? Int8Array : bits <= 16 ? Int16Array : Int32Array;
+  const values = new Values(NOISE.buffer, 0, 256).map((x, i) => x >> (i % (8 * Values.BYTES_PER_ELEMENT)));
+  const options = { bits, bitOrder: "little", signed: false } as const;
+  const expected = new Uint8Array(32 * bits);
+  values.forEach((x, i) => writeSample(expected, i * bits, options, Math.max(0, Math.min(2 ** bits - 1, x))));
+  for (const { packBits } of Object.values(PATHS)) expect(packBits(values, options)).toEqual(expected);
+});

@@ -1,6 +1,6 @@
 // The loops that combine a row of elements with those in a target, by sum, minimum or maximum. Their types are in
 // src/kernels/accumulate/js.ts.
-import { accessorOf, byNativeDType, isBigInt } from "./dtypes.mjs";
+import { accessorOf, byNativeDType, isBigInt, setterOf } from "./dtypes.mjs";
 import { WORDS_IN_TURN, exactly, inSteps, loops, plus } from "./rows.mjs";
 
 /** @import { DTypeInfo } from "../../../src/core/dtypes.js" */
@@ -71,8 +71,8 @@ function anyRow(dtype) {
     const [ofSource, ofTarget] = orders.map((order) => (dtype.bytes > 1 ? `, ${order}` : ""));
     return `for (; count > 0; count--, from += sourceStride, to += targetStride) {
 const a = target.get${name}(to${ofTarget}), b = source.get${name}(from${ofSource});
-if (combination === 0) target.set${name}(to, a + b${ofTarget});
-else if (combination === 1 ? ${replaces(dtype, "<")} : ${replaces(dtype, ">")}) target.set${name}(to, b${ofTarget});
+if (combination === 0) target.${setterOf(dtype)}(to, a + b${ofTarget});
+else if (combination === 1 ? ${replaces(dtype, "<")} : ${replaces(dtype, ">")}) target.${setterOf(dtype)}(to, b${ofTarget});
 }`;
   }
   return `function (source, from, sourceStride, target, to, targetStride, count, combination, littleSource, littleTarget) {

@@ -1,5 +1,5 @@
 // The loops that convert and scale in one pass. Each is a `ScaledLoop` of src/kernels/convert/numbers.ts.
-import { DTYPES, accessorOf } from "./dtypes.mjs";
+import { DTYPES, accessorOf, setterOf } from "./dtypes.mjs";
 
 /** @import { DType, DTypeInfo } from "../../../src/core/dtypes.js" */
 
@@ -17,6 +17,8 @@ const CONVERSIONS = [
   ["uint16", "uint8", true],
   ["float32", "uint8", true],
   ["float32", "int16", true],
+  // Packed samples of 17 to 24 bits have words of 32 bits, and fit float32.
+  ["int32", "float32", true],
   ["int32", "float32", false],
   ["int32", "float64", false],
   ["float32", "float64", false],
@@ -25,40 +27,79 @@ const CONVERSIONS = [
 ];
 
 /**
- * The least and the greatest value of an integer dtype, as two arguments.
- * @type {(dtype: DTypeInfo) => string}
+ * The same for sources whose elements are places in a table of float32, by the dtype of those places.
+ * @type {typeof CONVERSIONS}
  */
-function rangeOf({ kind, bytes }) {
-  const count = 2 ** (8 * bytes);
-  return kind === "unsigned" ? `0, ${count - 1}` : `${-count / 2}, ${count / 2 - 1}`;
+const LOOKUPS = [
+  ["uint8", "float32", true],
+  ["uint16", "float32", true],
+];
+
+/**
+ * The statements that set `value` to what an element of `to` stores for `result`. For an integer, they do as `saturated`
+ * in src/kernels/convert/numbers.ts does. Spelled out, each loop learns its own kinds of number.
+ * @type {(to: DTypeInfo, result: string) => string}
+ */
+function storable({ kind, bytes }, result) {
+  if (kind === "float") return `const value = ${result};`;
+  const least = kind === "unsigned" ? 0 : -(256 ** bytes) / 2;
+  const most = least + 256 ** bytes - 1;
+  return `let value = Math.fround(${result});
+value = ((value < ${least} ? ${least} : value > ${most} ? ${most} : value) + ${1.5 * 2 ** 52} - ${1.5 * 2 ** 52}) | 0;`;
 }
 
-/** @type {(from: DTypeInfo, to: DTypeInfo, single: boolean) => string} */
-function conversionLoop(from, to, single) {
-  const order = (/** @type {DTypeInfo} */ dtype) => (dtype.bytes === 1 ? "" : ", true");
-  const rounded = (/** @type {string} */ value) => (single ? `Math.fround(${value})` : `(${value})`);
-  const sum = `${rounded(`${rounded(`source.get${accessorOf(from)}(at${order(from)}) - subtract`)} * scale`)} + bias`;
-  // Strides pass through `| 0`. Once V8 has seen one held as a double it adds them all as doubles, which takes four times as long.
-  return `function (source, from, target, to, inner, rows, subtract, scale, bias) {
-const count = inner.count | 0, sourceStep = inner.source | 0, targetStep = inner.target | 0;
-const sourcePitch = rows.source | 0, targetPitch = rows.target | 0;
-from |= 0; to |= 0; subtract = +subtract; scale = +scale; bias = +bias;
-for (let row = rows.count | 0; row > 0; row--, from = (from + sourcePitch) | 0, to = (to + targetPitch) | 0)
+/**
+ * The two loops, which store `result` for each element. Of the factors, only those in `changing` may differ from row to row.
+ * @type {(to: DTypeInfo, changing: string[], result: string) => string}
+ */
+const rowLoops = (to, changing, result) =>
+  `for (let row = 0; row < rowCount; row++, from = (from + sourcePitch) | 0, to = (to + targetPitch) | 0) {
+${changing.map((factor) => `if (${factor}OfRows !== undefined) ${factor} = ${factor}OfRows[row];`).join("\n")}
 for (let left = count, at = from, place = to; left > 0; left--, at = (at + sourceStep) | 0, place = (place + targetStep) | 0) {
-let value = ${sum};
-${to.kind === "float" ? "" : `value = saturated(Math.fround(value), ${rangeOf(to)});`}
-target.set${accessorOf(to)}(place, value${order(to)});
+${storable(to, result)}
+target.${setterOf(to)}(place, value${to.bytes === 1 ? "" : ", true"});
 }
+}`;
+
+/** @type {(from: DTypeInfo, to: DTypeInfo, single: boolean, looksUp: boolean) => string} */
+function conversionLoop(from, to, single, looksUp) {
+  const element = `source.get${accessorOf(from)}(at${from.bytes === 1 ? "" : ", little"})`;
+  const difference = `(${looksUp ? `entries![${element}]` : element} - subtract)`;
+  const factors = ["subtract", "bias", "scale"];
+  // Rounding to float32 takes much of the time, so a call takes the loops that have only the roundings which can change
+  // its results. Testing for them inside one loop gains nothing. Integers here have at most 24 bits, so a float32 holds
+  // their difference from one of 16 bits.
+  const mayRound = looksUp || from.kind === "float" ? "subtract !== 0" : "subtract !== (subtract & 65535)";
+  const adds = "biasOfRows || !Object.is(bias, -0)";
+  const roundingBoth = rowLoops(to, factors, `Math.fround(Math.fround${difference} * scale) + bias`);
+  const roundingProduct = rowLoops(to, factors.slice(1), `Math.fround(${difference} * scale) + bias`);
+  const roundingNeither = rowLoops(to, factors.slice(2), `${difference} * scale`);
+  // Beside saturating or looking up, one rounding matters little.
+  const withRounding =
+    to.kind === "float" && !looksUp
+      ? `if (subtractOfRows || ${mayRound}) ${roundingBoth} else if (${adds}) ${roundingProduct}`
+      : `if (subtractOfRows || ${mayRound} || ${adds}) ${roundingBoth}`;
+  const loops = single
+    ? `${withRounding} else ${roundingNeither}`
+    : rowLoops(to, factors, `${difference} * scale + bias`);
+  // Strides pass through `| 0`. Once V8 has seen one held as a double it adds them all as doubles, which takes four times as long.
+  return `function (source, from, target, to, inner, rows, subtract, scale, bias, isBigEndian, entries, subtractOfRows, scaleOfRows, biasOfRows) {
+const count = inner.count | 0, sourceStep = inner.source | 0, targetStep = inner.target | 0;
+const rowCount = rows.count | 0, sourcePitch = rows.source | 0, targetPitch = rows.target | 0, little = !isBigEndian;
+from |= 0; to |= 0; subtract = +subtract; scale = +scale; bias = +bias;
+${loops}
 }`;
 }
 
 export function convertLoops() {
-  const entries = CONVERSIONS.map(([from, to, single]) => {
-    // `scaledLoop` in src/kernels/convert/js.ts looks a loop up by this key.
-    const key = 64 * DTYPES[from].code + 2 * DTYPES[to].code + Number(single);
-    return `${key}: ${conversionLoop(DTYPES[from], DTYPES[to], single)}`;
-  });
-  return `import { type ScaledLoop, saturated } from "./numbers.js";
+  const entries = [CONVERSIONS, LOOKUPS].flatMap((list, looksUp) =>
+    list.map(([from, to, single]) => {
+      // `scaledLoop` in src/kernels/convert/js.ts looks a loop up by this key.
+      const key = 128 * DTYPES[from].code + 4 * DTYPES[to].code + 2 * looksUp + Number(single);
+      return `${key}: ${conversionLoop(DTYPES[from], DTYPES[to], single, looksUp > 0)}`;
+    }),
+  );
+  return `import type { ScaledLoop } from "./numbers.js";
 export const SCALED_LOOPS: Partial<Record<number, ScaledLoop>> = {${entries.join(",\n")}};
 `;
 }

@@ -1,5 +1,5 @@
 // The loops that copy a row of items: by strides, and to or from listed places.
-import { WORDS_IN_TURN, byEnds, exactly, inSteps, loops, plus } from "./rows.mjs";
+import { byEnds, exactly, inSteps, loops, plus } from "./rows.mjs";
 
 /** @import { Size, Walk, Work } from "./rows.mjs" */
 
@@ -8,7 +8,7 @@ import { WORDS_IN_TURN, byEnds, exactly, inSteps, loops, plus } from "./rows.mjs
  * @property {number} word As in `Work`.
  * @property {(at: string, index: number) => string} load
  * @property {(at: string, value: string, index: number) => string} store
- * @property {(values: string[]) => string} check A statement that runs between a turn's loads and its stores.
+ * @property {(values: string[]) => string} check A statement that runs between loads and their stores.
  */
 
 /** @type {Access} The elements of a typed array. */
@@ -34,7 +34,7 @@ const UNALIGNED_WORDS = {
   ...ELEMENTS,
   word: 4,
   load: (at) => `source.getInt32(${at}, true)`,
-  store: (at, value) => `target.setInt32(${at}, ${value}, true);`,
+  store: (at, value) => `target.setUint32(${at}, ${value}, true);`,
 };
 
 /** @type {Access} Items of two or three bytes, through a DataView: a 16-bit word, and then a single byte. */
@@ -42,31 +42,35 @@ const PAIRS = {
   ...ELEMENTS,
   word: 2,
   load: (at, index) => (index ? `source.getInt8(${at})` : `source.getInt16(${at}, true)`),
-  store: (at, value, index) => (index ? `target.setInt8(${at}, ${value});` : `target.setInt16(${at}, ${value}, true);`),
+  store: (at, value, index) =>
+    index ? `target.setUint8(${at}, ${value});` : `target.setUint16(${at}, ${value}, true);`,
 };
 
 /**
- * The work of a copy. A turn loads all its words before it stores any. A gather loads the first word of every item before
- * any second word, so that the processor waits for all their cache misses at once.
+ * The work of a copy. An item's words are all loaded before any is stored. A gather does so for a whole turn, and loads
+ * the first word of every item before any second word, so that the processor waits for all their cache misses at once.
  * @type {(shift: number, access: Access) => Work}
  */
 const moving = (shift, { word, load, store, check }) => ({
   shift,
   word,
   on(items, offsets) {
-    const values = items.map((_, j) => offsets.map((_, w) => `v${j}_${w}`));
-    const loads = items.map(([{ at }], j) =>
-      offsets.map((offset, w) => `const ${values[j][w]} = ${load(plus(at, offset), w)};`),
-    );
-    const reading = items[0][0].find
-      ? [...items.map(([from]) => from.find), ...offsets.flatMap((_, w) => loads.map((each) => each[w]))]
-      : items.flatMap(([from], j) => [...loads[j], from.leave]);
-    const writing = items.flatMap(([, to], j) => [
-      to.find,
-      ...offsets.map((offset, w) => store(plus(to.at, offset), values[j][w], w)),
-      to.leave,
-    ]);
-    return [...reading, check(values.flat()), ...writing].join("\n");
+    /** @type {(batch: typeof items) => string} */
+    function loadThenStore(batch) {
+      const values = batch.map((_, j) => offsets.map((_, w) => `v${j}_${w}`));
+      const loads = offsets.flatMap((offset, w) =>
+        batch.map(([{ at }], j) => `const ${values[j][w]} = ${load(plus(at, offset), w)};`),
+      );
+      const stores = batch.flatMap(([from, to], j) => [
+        to.find,
+        ...offsets.map((offset, w) => store(plus(to.at, offset), values[j][w], w)),
+        from.leave,
+        to.leave,
+      ]);
+      return `{\n${[...batch.map(([from]) => from.find), ...loads, check(values.flat()), ...stores].join("\n")}\n}`;
+    }
+    const gathers = items[0][0].find !== "";
+    return gathers ? loadThenStore(items) : items.map((item) => loadThenStore([item])).join("\n");
   },
 });
 
@@ -83,7 +87,7 @@ doubles: ${loops(walk, moving(3, DOUBLES), doubles)},
 unaligned: ${loops(walk, moving(0, UNALIGNED_WORDS), unaligned)},
 }`;
 
-const [one, two, three, four, five] = [1, 2, 3, 4, 5].map(exactly);
+const [one, two, three, four] = [1, 2, 3, 4].map(exactly);
 const LONGER = [byEnds(4), inSteps(8, 4)];
 const SHORT_WORDS = {
   bytes: [one],
@@ -92,25 +96,15 @@ const SHORT_WORDS = {
   words: [one, two, three, four, ...LONGER],
 };
 
-/** The source of `STRIDED_LOOPS`, and of `COLUMN_LOOPS`, whose loops for single words take just two items in a turn. */
+/** The source of `STRIDED_LOOPS`. */
 export function copyLoops() {
   const sizes = {
     ...SHORT_WORDS,
-    doubles: [one, two, three, four, five, ...LONGER],
+    doubles: [one, two, three, four, ...LONGER],
     unaligned: [one, byEnds(1), byEnds(2), ...LONGER],
   };
-  const inTwos = [{ ...one, words: WORDS_IN_TURN / 2 }];
-  // Columns that are not aligned are rare, and take the usual loops.
-  const columns = `{
-...STRIDED_LOOPS,
-bytes: ${loops("strided", moving(0, ELEMENTS), inTwos)},
-halves: ${loops("strided", moving(1, ELEMENTS), inTwos)},
-words: ${loops("strided", moving(2, ELEMENTS), [...inTwos, two])},
-doubles: ${loops("strided", moving(3, DOUBLES), inTwos)},
-}`;
   return `import type { LoopSet } from "./rows.js";
 export const STRIDED_LOOPS: LoopSet = ${loopSet("strided", sizes)};
-export const COLUMN_LOOPS: LoopSet = ${columns};
 `;
 }
 

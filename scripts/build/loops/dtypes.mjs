@@ -25,6 +25,13 @@ export const isBigInt = ({ kind, bytes }) => kind !== "float" && bytes === 8;
 export const accessorOf = (dtype) => (isBigInt(dtype) ? "Big" : "") + dtype.name[0].toUpperCase() + dtype.name.slice(1);
 
 /**
+ * The name of DataView's method that stores a native dtype. Signed integers take the unsigned one, for the reason that
+ * docs/architecture.md gives, under "Adding a kernel".
+ * @type {(dtype: DTypeInfo) => string}
+ */
+export const setterOf = (dtype) => `set${accessorOf(dtype).replace(/^Int/, "Uint")}`;
+
+/**
  * An object literal with an entry for each native dtype.
  * @type {(entry: (dtype: DTypeInfo) => string) => string}
  */

@@ -4,6 +4,7 @@
 // that are nearly alike, so they are spelled out from the templates in this folder.
 import { writeFile } from "node:fs/promises";
 import { accumulateLoops } from "./accumulate.mjs";
+import { bitsLoops } from "./bits.mjs";
 import { convertLoops } from "./convert.mjs";
 import { copyLoops, indexedLoops } from "./copy.mjs";
 import { reduceLoops } from "./reduce.mjs";
@@ -11,6 +12,7 @@ import { reduceLoops } from "./reduce.mjs";
 /** By the folder of src/kernels/ that gets the loops. */
 const GENERATORS = {
   accumulate: accumulateLoops,
+  bits: bitsLoops,
   convert: convertLoops,
   "copy/js": copyLoops,
   indexed: indexedLoops,

@@ -107,7 +107,7 @@ ${from.leave}${to.leave}`;
  */
 const listed = (start, stride, shift, j) => ({
   at: `at${j}`,
-  find: `const at${j} = (${start} + (Math.imul(entries[${plus("n", String(j))}], ${stride}) >> ${shift})) | 0;`,
+  find: `const at${j} = (${start} + (Math.imul(entries![${plus("n", String(j))}], ${stride}) >> ${shift})) | 0;`,
   leave: "",
 });
 
@@ -137,7 +137,7 @@ function loop(walk, work, size) {
   }
   const items = Math.min(MOST_ITEMS_IN_TURN, Math.floor(WORDS_IN_TURN / size.words));
   // It is a `function` because V8 parses those only when they are first called, but an arrow here on import.
-  return `[${size.most * work.word}, ${items}, function (source, from, sourceStride, sourceTurn, target, to, targetStride, targetTurn, count, length, entries) {
+  return `[${size.most * work.word}, ${items}, function (source, from, sourceStride, sourceTurn, target, to, targetStride, targetTurn, count, length${walk === "strided" ? "" : ", entries"}) {
 from |= 0; sourceStride |= 0; sourceTurn |= 0; to |= 0; targetStride |= 0; targetTurn |= 0; count |= 0; length |= 0;
 let n = 0;
 ${items > 1 ? turns(items) : ""}

@@ -2,8 +2,8 @@
 import { type ArrayOf, DTYPES, type DType } from "../../core/dtypes.js";
 import type { Backing } from "../../memory/backing.js";
 import { type Frame, wideEntriesOf } from "../../nest/frame.js";
-import { type Loops, type Sweep, runRows } from "../copy/js/rows.js";
-import { LOOK_AHEAD } from "../indexed/look-ahead.js";
+import { type Loops, type Sweep, stridedRows } from "../copy/js/rows.js";
+import { listedRows } from "../indexed/js.js";
 import { isNear } from "../copy/runs.js";
 import { ACCUMULATIONS, ANY_ROWS } from "./loops.generated.js";
 
@@ -78,17 +78,8 @@ export function accumulateLoops(
     const { listed, strided } = walksOf(combination, typed);
     const loops = entries ? listed : strided;
     const shift = 31 - Math.clz32(width);
-    runRows(
-      call,
-      entries,
-      entries && bytes > width ? LOOK_AHEAD : undefined,
-      loops,
-      shift,
-      source.elements(typed),
-      from,
-      target.elements(typed),
-      to,
-    );
+    const runRows = entries ? listedRows(entries, bytes > width) : stridedRows;
+    runRows(call, loops, shift, source.elements(typed), from, target.elements(typed), to, 0);
     return;
   }
   const combineRow = ANY_ROWS[dtype];

@@ -3,6 +3,7 @@
 import { type Axis, axis, cellCount } from "../../nest/axis.js";
 import { type Step, call, repeatAll } from "../../nest/steps.js";
 import { itemCost } from "../copy/costs.js";
+import { denseCount } from "./dense.js";
 import { JS_DECODE, JS_ENCODE } from "./js.js";
 import { type Samples, periodOf, wordBytes } from "./samples.js";
 import { LONG_RUN_BYTES, SIMD_DECODE, SIMD_ENCODE, type Span, scratchFor } from "./simd.js";
@@ -31,8 +32,9 @@ export function planCodecInJavaScript(codec: Codec, tile: readonly Axis[]): Step
   const inner = rest.pop() ?? axis(1, 0, 0);
   const outer = rest.pop() ?? axis(1, 0, 0);
   const sampleCost = encodes ? ((bits | inner.source) & 7 ? 3 + bits / 8 : 2) : 1.5;
-  const cost = outer.count * (20 + inner.count * sampleCost);
   const rows = { bits, signed, big, signedWords, inner, outer };
+  const dense = outer.source % 8 ? 0 : denseCount(rows, inner.count);
+  const cost = outer.count * (20 + dense * 0.2 * wordBytes(codec) + (inner.count - dense) * sampleCost);
   return repeatAll(rest, call(encodes ? JS_ENCODE : JS_DECODE, rows, cost, labelOf(codec), [inner, outer]));
 }
 

@@ -4,18 +4,19 @@
 // written in rising order, so the next word overwrites the extra bytes of each store.
 import type { Backing } from "../../memory/backing.js";
 import type { Kernel } from "../../nest/steps.js";
+import { decodeDense, denseCount, encodeDense } from "./dense.js";
 import { type SampleRows, leastOf, wordBytes } from "./samples.js";
 
 export const JS_DECODE: Kernel<SampleRows> = {
   engine: "js",
-  run: (rows, packed, bit, words, word) => forEachChunk(decodeChunk, rows, packed, bit, words.words, word),
+  run: (rows, packed, bit, words, word) => forEachChunk(decodeDense, decodeChunk, rows, packed, bit, words.words, word),
 };
 
 export const JS_ENCODE: Kernel<SampleRows> = {
   engine: "js",
   run(rows, packed, bit, words, word) {
     const loop = (bit | rows.bits | rows.inner.source | rows.outer.source) & 7 ? encodeChunk : storeChunk;
-    forEachChunk(loop, rows, packed, bit, words.words, word);
+    forEachChunk(encodeDense, loop, rows, packed, bit, words.words, word);
   },
 };
 
@@ -28,8 +29,9 @@ type ChunkLoop = (rows: SampleRows, packed: Backing, bit: number, words: DataVie
 /** A chunk spans at most this many bits, so that its bit addresses fit int32 even one stride past its end. */
 const NEAR_BITS = 2 ** 30;
 
-/** Cuts each row into chunks whose addresses fit int32. Nearly every row is one chunk. */
+/** Cuts each row into chunks whose addresses fit int32. Nearly every row is one chunk. `dense` takes what it can of each, and `loop` the rest. */
 function forEachChunk(
+  dense: typeof decodeDense,
   loop: ChunkLoop,
   rows: SampleRows,
   packed: Backing,
@@ -45,10 +47,20 @@ function forEachChunk(
     for (let i = 0; i < inner.count; i += longest) {
       const bit = start + row * outer.source + i * inner.source;
       const word = first + row * outer.target + i * size;
-      const end = word + Math.min(longest, inner.count - i) * size;
+      const count = Math.min(longest, inner.count - i);
       const at = isFar ? Math.floor(bit / 8) : 0;
       const near = isFar ? packed.slice(at, Math.min(packed.length - at, NEAR_BITS / 4)) : packed;
-      loop(rows, near, (bit - 8 * at) | 0, words, word | 0, end | 0);
+      const nearBit = (bit - 8 * at) | 0;
+      const taken = nearBit & 7 ? 0 : denseCount(rows, count);
+      if (taken) dense(rows, near.words, nearBit >> 3, words, word, taken);
+      loop(
+        rows,
+        near,
+        (nearBit + taken * inner.source) | 0,
+        words,
+        (word + taken * size) | 0,
+        (word + count * size) | 0,
+      );
     }
 }
 
@@ -69,12 +81,12 @@ function decodeChunk(
   const near = down >= 7 || ((bit | stride) & 7) === 0 ? (8 * (packed.byteLength - 3)) | 0 : 0;
   if (rows.big)
     for (; word < end && bit < near; word = (word + size) | 0, bit = (bit + stride) | 0)
-      words.setInt32(word, ((packed.getInt32(bit >> 3) << (bit & 7)) >> down) & kept, true);
+      words.setUint32(word, ((packed.getInt32(bit >> 3) << (bit & 7)) >> down) & kept, true);
   else
     for (; word < end && bit < near; word = (word + size) | 0, bit = (bit + stride) | 0)
-      words.setInt32(word, ((packed.getInt32(bit >> 3, true) << (down - (bit & 7))) >> down) & kept, true);
+      words.setUint32(word, ((packed.getInt32(bit >> 3, true) << (down - (bit & 7))) >> down) & kept, true);
   for (; word < end; word = (word + size) | 0, bit = (bit + stride) | 0)
-    words.setInt32(word, (topOf(packed, bit >> 3, bit & 7, down, rows.big) >> down) & kept, true);
+    words.setUint32(word, (topOf(packed, bit >> 3, bit & 7, down, rows.big) >> down) & kept, true);
 }
 
 /** The sample at the top of 32 bits, for one that may touch five bytes or lies in the array's last three bytes. */

@@ -6,8 +6,7 @@ import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, axis } from "../../nest/axis.js";
 import type { Frame } from "../../nest/frame.js";
 import type { Kernel } from "../../nest/steps.js";
-import { STRIDED_LOOPS } from "../copy/js/loops.generated.js";
-import { sweepLoops } from "../copy/js/sweep.js";
+import { JS_SWEEP } from "../copy/js/sweep.js";
 import { copyRun } from "../copy/runs.js";
 import { type Samples, leastOf, periodOf, wordBytes } from "./samples.js";
 import { BITS_WASM } from "./wasm.generated.js";
@@ -77,7 +76,7 @@ export const SIMD_ENCODE: Kernel<Span> = {
         for (let i = 0; i < count; i++, at += pitch) copyRun(words, at + shift, packed, at, bytes);
       else {
         const sweep = { bytes, swap: 1, inner: axis(count, pitch, pitch), outer: axis(1, 0, 0), streams: false };
-        sweepLoops(STRIDED_LOOPS, sweep, words, at + shift, packed, at, frame);
+        JS_SWEEP.run(sweep, words, at + shift, packed, at, frame);
       }
     });
   },

@@ -167,22 +167,13 @@ function chained(steps: readonly Step[], bytes: number, others: readonly number[
   return series(placed, Math.min(last, 2) * block);
 }
 
-/** A pass, after the steps that bring its table or its changing factors into scratch. */
+/** A pass, after the steps that bring its changing factors into scratch. */
 function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): Step {
   const { kernel, from, to, single, factors } = link;
   const before: PlacedStep[] = [];
   const operands = [...axes[0].strides.keys()];
   const offsets = operands.map(() => 0);
   let held = 0;
-  function fetch({ index }: Operand, step: Step, bytes: number): void {
-    before.push(placedAt(step, [0, held], [index, SCRATCH]));
-    operands[index] = SCRATCH;
-    offsets[index] = held;
-    held += stackBytes(bytes);
-  }
-
-  const { table, tableBytes } = conversion;
-  if (table && kernel === "lookUp") fetch(table, planCopy([], [field(0, 0, tableBytes)], "host"), tableBytes);
   const byRow = kernel === "convert";
   const spread: boolean[] = [];
   let period = 0;
@@ -193,7 +184,10 @@ function planPass(conversion: Conversion, link: Link, axes: readonly Axis[]): St
     for (const [place, factor] of factors.entries())
       if (factor && steadyFrom(axes, [factor])) {
         spread[place] = true;
-        fetch(factor, planSpread(conversion, factor, pattern, type), period * bytesOf(type));
+        before.push(placedAt(planSpread(conversion, factor, pattern, type), [0, held], [factor.index, SCRATCH]));
+        operands[factor.index] = SCRATCH;
+        offsets[factor.index] = held;
+        held += stackBytes(period * bytesOf(type));
       }
   }
 

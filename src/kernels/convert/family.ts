@@ -1,8 +1,11 @@
 // The convert family: cuts a conversion into tiles, and plans each on the cheapest engine.
+import { stackBytes } from "../../memory/scratch.js";
 import { type Axis, SOURCE, cellCount } from "../../nest/axis.js";
 import type { Family, Nest, Op, Placement } from "../../nest/nest.js";
-import { type Step, cheaper } from "../../nest/steps.js";
+import { SCRATCH, type Step, cheaper, placedAt, series } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
+import { planCopy } from "../copy/family.js";
+import { field } from "../copy/fields.js";
 import { planInSimd } from "./chain.js";
 import { type Conversion, GROUP } from "./conversion.js";
 import { planBySet, planInJavaScript } from "./js.js";
@@ -14,6 +17,31 @@ export const CONVERT: Family<ConvertOp> = {
   name: "convert",
   simd: (nest, placement) => planTiles(nest, (tile) => planInReach(nest.op, tile, placement)),
   js: (nest, placement) => planTiles(nest, (tile) => planOnHost(nest.op, tile, placement)),
+};
+
+/**
+ * A conversion with a table. The kernels read that from scratch, and it may be larger than a tile, so it is copied there
+ * once, before the rest is staged.
+ */
+export const CONVERT_BY_TABLE: Family<ConvertOp> = {
+  ...CONVERT,
+  name: "table",
+  stagesItself: true,
+  simd(nest, placement) {
+    const { axes, op } = nest;
+    const { cells, tableBytes } = op;
+    const table = cells.length - 1;
+    const converting = placement.planner.plan({ axes, op: { ...op, family: CONVERT } }, placement);
+    const steps = [
+      placedAt(planCopy([], [field(0, 0, tableBytes)], "host"), [0, 0], [table, SCRATCH]),
+      placedAt(
+        converting,
+        cells.map(() => 0),
+        [...cells.keys()].with(table, SCRATCH),
+      ),
+    ];
+    return series(steps, stackBytes(tableBytes));
+  },
 };
 
 /**

@@ -1,9 +1,10 @@
 // The twins of assembly/convert. They take any strides, types and byte orders, so a tile is one step.
 import { arrayOver } from "../../core/dtypes.js";
+import { isShortFloat } from "../../core/floats.js";
 import type { Backing } from "../../memory/backing.js";
-import { type Axis, TARGET, axis, fastestFirst, takeLoop, takeRow } from "../../nest/axis.js";
+import { type Axis, TARGET, fastestFirst, subAxis, takeLoop, takeRow } from "../../nest/axis.js";
 import type { Frame } from "../../nest/frame.js";
-import { type Kernel, type Step, call, cheaper, repeatAll } from "../../nest/steps.js";
+import { type Kernel, type Step, call, repeatAll } from "../../nest/steps.js";
 import { isNear } from "../copy/runs.js";
 import {
   BIAS,
@@ -17,13 +18,14 @@ import {
   ZERO_POINT,
   bytesOf,
   codeOf,
+  fitsFloat32,
   isInteger,
   isLong,
 } from "./conversion.js";
 import { ROUNDERS, clamped, computeExactly, rangeOf, readExact, readFactor } from "./exact.js";
 import { SCALED_LOOPS } from "./loops.generated.js";
 import { fillIgnored, findIgnored } from "./missing.js";
-import { LOADERS, CHUNK, STORERS, type ScaledLoop, asInteger, chunk, nearestWhole } from "./numbers.js";
+import { LOADERS, CHUNK, STORERS, type ScaledLoop, chunk, moveNumbers, nearestWhole, valuesOf } from "./numbers.js";
 
 /** A conversion in two loops. */
 interface Rows {
@@ -51,37 +53,38 @@ export function inOrderOf(tile: readonly Axis[], side: number): Axis[] {
 }
 
 /** The generated loop for two dtypes, given by their codes. Only the usual pairs have one. */
-export function scaledLoop(from: number, to: number, single: boolean): ScaledLoop | undefined {
-  return SCALED_LOOPS[64 * from + 2 * to + Number(single)];
+export function scaledLoop(from: number, to: number, single: boolean, looksUp = false): ScaledLoop | undefined {
+  return SCALED_LOOPS[128 * from + 4 * to + 2 * Number(looksUp) + Number(single)];
 }
 
 export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]): Step {
-  return cheaper(planInOneLoop(conversion, tile), planInChunks(conversion, tile));
-}
-
-function planInOneLoop(conversion: Conversion, tile: readonly Axis[]): Step | undefined {
-  const { source, target, table, factors, single, rounding, integers, tests } = conversion;
-  const loop = scaledLoop(codeOf(source.dtype), codeOf(target.dtype), single);
-  const onlyScales = !table && !rounding && !factors[DIVIDE] && !factors[ZERO_POINT] && !factors[LOW];
-  if (!loop || integers || tests || !onlyScales || !source.little || !target.little) return undefined;
-  // The loop takes each factor as one number, so the axes that change a factor are loops around the call.
-  const around = tile.filter(({ strides }) => strides.some((stride, i) => i > TARGET && stride));
-  const rest = inOrderOf(tile, TARGET).filter((each) => !around.includes(each));
-  // Even a row of three, as in RGB, is worth keeping innermost, since the loop then passes over memory only once.
-  const inner = takeLoop(rest, 3);
-  const rows = takeLoop(rest);
-  const cost = 60 + rows.count * ((conversion.missing ? 80 : 2) + inner.count * (isInteger(target.dtype) ? 2.5 : 1.3));
-  return repeatAll([...around, ...rest], callOf(JS_CONVERT, { conversion, inner, rows, loop, exact: false }, cost));
-}
-
-function planInChunks(conversion: Conversion, tile: readonly Axis[]): Step {
-  const { source, table, factors, integers, tests } = conversion;
+  const { source, target, table, factors, integers, tests, missing } = conversion;
   const exact = tests || integers || (isLong((table ?? source).dtype) && Boolean(table ?? factors[SUBTRACT]));
-  const rest = inOrderOf(tile, TARGET);
-  const inner = takeLoop(rest, SHORT_ROW);
+  const order = inOrderOf(tile, TARGET);
+  // A generated loop takes factors that change from row to row, but not along one. Ignored elements need long rows.
+  const steady = takeLoop(order.filter(({ strides }) => !strides.slice(2).some(Boolean)));
+  const loop = exact || (missing && steady.count < SHORT_ROW) ? undefined : loopOf(conversion);
+  const inner = loop ? steady : takeLoop([...order], SHORT_ROW);
+  const rest = order.filter((each) => each !== inner);
   const rows = takeLoop(rest);
-  const cost = rows.count * (80 + inner.count * (exact ? 50 : 4 + 1.5 * factors.filter(Boolean).length));
-  return repeatAll(rest, callOf(JS_CONVERT, { conversion, inner, rows, loop: undefined, exact }, cost));
+  const elementCost = loop
+    ? isInteger(target.dtype)
+      ? 2.5
+      : 1.3
+    : exact
+      ? 50
+      : 4 + 1.5 * factors.filter(Boolean).length;
+  const cost = 60 + rows.count * ((loop && !missing ? 4 : 80) + inner.count * elementCost);
+  return repeatAll(rest, callOf(JS_CONVERT, { conversion, inner, rows, loop, exact }, cost));
+}
+
+/** The generated loop that does all of a conversion's arithmetic, if there is one. */
+function loopOf({ source, target, table, factors, single, rounding }: Conversion): ScaledLoop | undefined {
+  if (rounding || factors[DIVIDE] || factors[ZERO_POINT] || factors[LOW] || !target.little) return undefined;
+  // A short float is looked up too, in a table of all its values.
+  const looksUp = Boolean(table) || isShortFloat(source.dtype);
+  const from = looksUp ? (bytesOf(source.dtype) > 1 ? "uint16" : "uint8") : source.dtype;
+  return scaledLoop(codeOf(from), codeOf(target.dtype), single, looksUp);
 }
 
 /**
@@ -127,17 +130,34 @@ const JS_CONVERT: Kernel<Rows> = {
     const { missing } = conversion;
     const factors = fetched as number[];
     const loop = isNear(source, target) ? params.loop : undefined;
-    if (loop && !missing)
-      return loop(source.words, from, target.words, to, inner, rows, factors[0], factors[1], factors[2]);
-    for (let first = 0; first < inner.count; first += CHUNK) {
-      const count = Math.min(CHUNK, inner.count - first);
-      const part = axis(count, inner.source, inner.target);
-      for (let row = 0; row < rows.count; row++) {
+    const rowsAtOnce = loop && !missing ? CHUNK : 1;
+    const columnsAtOnce = loop && !missing ? inner.count : CHUNK;
+    for (let first = 0; first < inner.count; first += columnsAtOnce) {
+      const columns = partOf(inner, first, columnsAtOnce);
+      const { count } = columns;
+      for (let row = 0; row < rows.count; row += rowsAtOnce) {
+        const band = partOf(rows, row, rowsAtOnce);
         const at = from + row * rows.source + first * inner.source;
         const place = to + row * rows.target + first * inner.target;
         // The ignored elements are found first, since the results may overwrite the source.
         const found = missing ? findIgnored(missing, conversion.source, source.words, at, inner.source, count) : 0;
-        if (loop) loop(source.words, at, target.words, place, part, ONE_ROW, factors[0], factors[1], factors[2]);
+        if (loop)
+          loop(
+            source.words,
+            at,
+            target.words,
+            place,
+            columns,
+            band,
+            factors[0],
+            factors[1],
+            factors[2],
+            !conversion.source.little,
+            fetched[3] as Float32Array | undefined,
+            factorOfRows(conversion, SUBTRACT, frame, band, row),
+            factorOfRows(conversion, SCALE, frame, band, row),
+            factorOfRows(conversion, BIAS, frame, band, row),
+          );
         else (exact ? convertExactly : convertChunk)(params, frame, row, first, count);
         if (missing) fillIgnored(missing, conversion.target, target.words, place, inner.target, found);
       }
@@ -145,16 +165,27 @@ const JS_CONVERT: Kernel<Rows> = {
   },
 };
 
-const ONE_ROW = axis(1, 0, 0);
-
-function scalingOf({ conversion }: Rows, frame: Frame): number[] {
-  return [SUBTRACT, SCALE, BIAS].map((place) => readFactor(conversion, place, frame));
+/** Up to `most` indices of an axis, from `first` on. It allocates nothing for the whole axis. */
+function partOf(along: Axis, first: number, most: number): Axis {
+  return along.count > most ? subAxis(along, first, Math.min(most, along.count - first)) : along;
 }
 
-/**
- * The byte offset of an operand's element. The stand-in for a missing loop has no strides for factors or a table, so
- * index 0 must not read them.
- */
+/** The table that the source's elements index, if they are not numbers themselves. */
+function entriesOf({ source, table }: Conversion, { backings, addresses }: Frame): ArrayLike<unknown> | undefined {
+  if (!table) return isShortFloat(source.dtype) ? valuesOf(source.dtype) : undefined;
+  const { index, dtype } = table;
+  return backings[index].elements(dtype).subarray(addresses[index] / bytesOf(dtype));
+}
+
+/** What a `ScaledLoop` takes from the fetched operands: its three factors, and its `entries`. */
+function scalingOf({ conversion }: Rows, frame: Frame): unknown[] {
+  return [
+    ...[SUBTRACT, SCALE, BIAS].map((place) => readFactor(conversion, place, frame)),
+    entriesOf(conversion, frame),
+  ];
+}
+
+/** The byte offset of an operand's element. The stand-in for a missing loop has no strides for factors or a table. */
 function offsetOf({ inner, rows }: Rows, { index }: Operand, row: number, column: number): number {
   return (row && row * rows.strides[index]) + (column && column * inner.strides[index]);
 }
@@ -165,49 +196,55 @@ const PLACES_IN_ORDER = [SUBTRACT, SCALE, DIVIDE, BIAS, LOW, LOW + 1, ZERO_POINT
 /** Each factor's values for the current chunk, by place. One that is the same in every row is loaded for row 0 only. */
 const factorChunks: Float64Array[] = [];
 
+/** Loads `count` numbers of a factor, `stride` bytes apart from `offset` on, and rounds them to the working type. */
+function loadFactor(
+  { factors, single }: Conversion,
+  place: number,
+  frame: Frame,
+  offset: number,
+  stride: number,
+  count: number,
+): Float64Array {
+  const numbers = (factorChunks[place] ??= new Float64Array(CHUNK));
+  const factor = factors[place] as Operand;
+  moveNumbers(LOADERS, numbers, factor, frame, offset, stride, count);
+  if (single && !fitsFloat32(factor.dtype)) for (let i = 0; i < count; i++) numbers[i] = Math.fround(numbers[i]);
+  return numbers;
+}
+
+/** A factor's number for each row of a band that starts at `row`. Undefined if it is the same in all rows. */
+function factorOfRows(
+  conversion: Conversion,
+  place: number,
+  frame: Frame,
+  band: Axis,
+  row: number,
+): Float64Array | undefined {
+  const factor = conversion.factors[place];
+  const stride = factor && band.strides.at(factor.index);
+  return stride ? loadFactor(conversion, place, frame, row * stride, stride, band.count) : undefined;
+}
+
 /** Converts one chunk: `count` elements of a row, from `first` on, are loaded as doubles, worked on, and stored. */
 function convertChunk(params: Rows, frame: Frame, row: number, first: number, count: number): void {
   const { conversion, inner, rows } = params;
   const { source, target, table, factors, rounding, single } = conversion;
   const values = chunk;
-  const move = (movers: typeof LOADERS, numbers: Float64Array, operand: Operand, length: number): void => {
-    const { index, dtype, little } = operand;
-    const at = frame.addresses[index] + offsetOf(params, operand, row, first);
-    movers[dtype](
-      numbers,
-      frame.backings[index].words,
-      asInteger(at),
-      asInteger(inner.strides[index] || 0),
-      length | 0,
-      little,
-    );
-  };
-
-  move(LOADERS, values, source, count);
+  moveNumbers(LOADERS, values, source, frame, offsetOf(params, source, row, first), inner.source, count);
   if (table) {
-    const { buffer, origin } = frame.backings[table.index];
-    const entries = arrayOver(
-      table.dtype,
-      buffer,
-      origin + frame.addresses[table.index],
-      conversion.tableBytes / bytesOf(table.dtype),
-    ) as Float64Array;
+    const entries = entriesOf(conversion, frame) as Float64Array;
     for (let i = 0; i < count; i++) values[i] = entries[values[i]];
   }
   for (const place of PLACES_IN_ORDER) {
     const factor = factors[place];
     if (place === ZERO_POINT && rounding) for (let i = 0; i < count; i++) values[i] = ROUNDERS[rounding](values[i]);
     if (!factor) continue;
-    const numbers = (factorChunks[place] ??= new Float64Array(CHUNK));
-    const step = inner.strides[factor.index] ? 1 : 0;
-    if (row === 0 || rows.strides[factor.index]) {
-      const length = step ? count : 1;
-      move(LOADERS, numbers, factor, length);
-      if (single) for (let i = 0; i < length; i++) numbers[i] = Math.fround(numbers[i]);
-    }
-    applyFactor(values, count, place, numbers, step, +single);
+    const stride = inner.strides[factor.index] || 0;
+    if (row === 0 || rows.strides[factor.index])
+      loadFactor(conversion, place, frame, offsetOf(params, factor, row, first), stride, stride ? count : 1);
+    applyFactor(values, count, place, factorChunks[place], stride ? 1 : 0, +single);
   }
-  move(STORERS, values, target, count);
+  moveNumbers(STORERS, values, target, frame, offsetOf(params, target, row, first), inner.target, count);
 }
 
 /**
@@ -252,10 +289,10 @@ function convertExactly(params: Rows, frame: Frame, row: number, first: number, 
       x,
       factors.map((factor, place) => (factor ? read(factor) : NEUTRAL[place])),
     );
-    const at = frame.addresses[TARGET] + offsetOf(params, target, row, i);
+    const offset = offsetOf(params, target, row, i);
     chunk[0] = Number(result);
     if (typeof result === "bigint" && isLong(target.dtype))
-      words.setBigInt64(at, clamped(result, ...range), target.little);
-    else STORERS[target.dtype](chunk, words, asInteger(at), 0, 1, target.little);
+      words.setBigInt64(frame.addresses[TARGET] + offset, clamped(result, ...range), target.little);
+    else moveNumbers(STORERS, chunk, target, frame, offset, 0, 1);
   }
 }

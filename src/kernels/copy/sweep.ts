@@ -1,13 +1,12 @@
 // The kernel that can run any copy: each field is swept in two loops, and the other axes repeat that.
 import { type Axis, SHORT_LOOP, SOURCE, TARGET, cellCount, fastestFirst, takeLoop } from "../../nest/axis.js";
-import { entriesOf } from "../../nest/frame.js";
 import { type Engine, type Kernel, type Step, call, placedAt, repeatAll, series } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
 import { type EngineChoice, engineFor, isLongRow, itemCost } from "./costs.js";
 import { type Copy, type Field, cellsOf, fieldBytes, swapping } from "./fields.js";
-import { COLUMN_LOOPS, STRIDED_LOOPS } from "./js/loops.generated.js";
 import type { Sweep } from "./js/rows.js";
-import { sweepLoops } from "./js/sweep.js";
+import { JS_SWEEP } from "./js/sweep.js";
+import { copyRun } from "./runs.js";
 import { COPY_WASM } from "./wasm.generated.js";
 import { planWordTable } from "./word-table.js";
 
@@ -48,38 +47,14 @@ const SIMD_SWEEP: Kernel<Sweep> = {
 
 export const RUNS_SWEEP: Kernel<Sweep> = {
   engine: "runs",
-  run({ bytes, inner, outer }, source, from, target, to, frame) {
-    const { count, lookup, source: sourceStride, target: targetStride } = inner;
-    const { bytes: array } = target;
-    if (bytes === source.length && count * outer.count === 1 && !lookup) return array.set(source.bytes, to);
-    const { buffer, origin } = source;
-    const gathered = lookup?.operand === SOURCE ? entriesOf(inner, frame) : undefined;
-    const scattered = lookup?.operand === TARGET ? entriesOf(inner, frame) : undefined;
+  run({ bytes, inner, outer }, source, from, target, to) {
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
-      for (let i = 0; i < count; i++)
-        array.set(
-          new Uint8Array(buffer, origin + from + (gathered ? gathered[i] : i) * sourceStride, bytes),
-          to + (scattered ? scattered[i] : i) * targetStride,
-        );
-  },
-};
-
-const JS_SWEEP: Kernel<Sweep> = {
-  engine: "js",
-  run(sweep, source, from, target, to, frame) {
-    const { bytes, inner } = sweep;
-    // Single words that lie a multiple of a page apart evict each other from one cache set, and are quickest two in a
-    // turn.
-    const isColumn = 8 % bytes === 0 && (isPages(inner.source) || isPages(inner.target));
-    sweepLoops(isColumn ? COLUMN_LOOPS : STRIDED_LOOPS, sweep, source, from, target, to, frame);
+      for (let i = 0; i < inner.count; i++)
+        copyRun(source, from + i * inner.source, target, to + i * inner.target, bytes);
   },
 };
 
 export const SWEEPS: Readonly<Record<Engine, Kernel<Sweep>>> = { simd: SIMD_SWEEP, js: JS_SWEEP, runs: RUNS_SWEEP };
-
-function isPages(stride: number): boolean {
-  return stride % 4096 === 0 && stride !== 0;
-}
 
 /** Sweeps that come back to the same cache lines go in small tiles, which `planTile` plans. */
 export function planSweeps(copy: Copy, choice: EngineChoice, planTile = sweepTile): Step {

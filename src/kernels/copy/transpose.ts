@@ -35,15 +35,7 @@ const JS_TRANSPOSE: Kernel<Transpose> = {
   run(transpose, source, from, target, to, frame) {
     const { width, rows, columns, outer } = transpose;
     if (!isNear(source, target))
-      return runFar(
-        { axes: [outer, columns, rows], bytes: width, swap: 1 },
-        source,
-        from,
-        target,
-        to,
-        frame,
-        (...near) => JS_TRANSPOSE.run(transpose, ...near, frame),
-      );
+      return runFar(JS_TRANSPOSE, transpose, [outer, columns, rows], width, source, from, target, to, frame);
     for (let i = 0; i < outer.count; i++, from += outer.source, to += outer.target)
       transposeMatrix(transpose, source.words, from, target.words, to);
   },

@@ -48,9 +48,9 @@ const JS_WORD_TABLE: Kernel<WordTable> = {
   run({ width, table, outer }, { words: source }, from, { words: target }, to) {
     for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
       for (let i = 0; i < table.length; i += 2)
-        if (width === 4) target.setInt32(to + table[i + 1], source.getInt32(from + table[i], true), true);
-        else if (width === 2) target.setInt16(to + table[i + 1], source.getInt16(from + table[i], true), true);
-        else target.setInt8(to + table[i + 1], source.getInt8(from + table[i]));
+        if (width === 4) target.setUint32(to + table[i + 1], source.getInt32(from + table[i], true), true);
+        else if (width === 2) target.setUint16(to + table[i + 1], source.getInt16(from + table[i], true), true);
+        else target.setUint8(to + table[i + 1], source.getInt8(from + table[i]));
   },
 };
 

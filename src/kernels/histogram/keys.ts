@@ -6,8 +6,8 @@ const bits = new DataView(new ArrayBuffer(8));
 
 export function floatOfKey(high: number, low: number, bytes: number): number {
   const flip = ~high >> 31;
-  bits.setInt32(0, high ^ (flip | SIGN));
-  bits.setInt32(4, low ^ flip);
+  bits.setUint32(0, high ^ (flip | SIGN));
+  bits.setUint32(4, low ^ flip);
   return bytes === 4 ? bits.getFloat32(0) : bits.getFloat64(0);
 }
 

@@ -8,12 +8,10 @@ import { type EngineChoice, hostEngine } from "../copy/costs.js";
 import { CALL_BYTES, type CopyOp, copyNest, planCopy } from "../copy/family.js";
 import { type Copy, type Field, cellsOf, field, withLongestField } from "../copy/fields.js";
 import type { Sweep } from "../copy/js/rows.js";
-import { sweepLoops } from "../copy/js/sweep.js";
-import { RUNS_SWEEP, planSweeps, sweepFields, sweepTile } from "../copy/sweep.js";
+import { planSweeps, sweepFields, sweepTile } from "../copy/sweep.js";
 import { planSwizzle } from "../copy/swizzle.js";
 import { loadAsIs } from "../lists/load.js";
-import { LOOK_AHEAD } from "./look-ahead.js";
-import { GATHER_LOOPS, SCATTER_LOOPS } from "./loops.generated.js";
+import { JS_INDEXED, RUNS_INDEXED } from "./js.js";
 import { INDEXED_WASM } from "./wasm.generated.js";
 
 export const INDEXED: Family<CopyOp> = {
@@ -72,21 +70,10 @@ function readsPalette({ bytes, swap, inner }: Sweep): boolean {
   return isListed(inner, SOURCE) && swap === 1 && 8 % bytes === 0 && inner.source === bytes && inner.target === bytes;
 }
 
-const JS_INDEXED: Kernel<Sweep> = {
-  engine: "js",
-  run(sweep, source, from, target, to, frame) {
-    const gathers = isListed(sweep.inner, SOURCE);
-    // Looking ahead pays only for gathers, since stores do not wait for memory. Items of up to 24 bytes go several in a
-    // turn, so their misses overlap already.
-    const ahead = gathers && sweep.bytes > 24 ? LOOK_AHEAD : undefined;
-    sweepLoops(gathers ? GATHER_LOOPS : SCATTER_LOOPS, sweep, source, from, target, to, frame, ahead);
-  },
-};
-
 const INDEXED_SWEEPS: Readonly<Record<Engine, Kernel<Sweep>>> = {
   simd: SIMD_INDEXED,
   js: JS_INDEXED,
-  runs: RUNS_SWEEP,
+  runs: RUNS_INDEXED,
 };
 
 function planIndexed(given: Copy, choice: EngineChoice): Step {

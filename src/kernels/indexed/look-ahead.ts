@@ -3,9 +3,6 @@
 import { CACHE_LINE } from "../../core/sizes.js";
 import type { Offsets } from "../../form/form.js";
 import type { Axis, Lookup } from "../../nest/axis.js";
-import type { LookAhead } from "../copy/js/rows.js";
-
-export const LOOK_AHEAD: LookAhead = { batchLength, touch };
 
 // Looking ahead is an extra pass, which pays only where the items would miss the cache. Loosening a limit below spends
 // that pass on items that gain nothing, and tightening it leaves more loops waiting for memory.
@@ -21,7 +18,8 @@ const PAGE = 4096;
 /** A shorter list does not repay setting up a batch. */
 const FEWEST_ITEMS = 64;
 
-function batchLength(inner: Axis, entries: Offsets, bytes: number): number {
+/** How many items of `bytes` bytes make a batch, or 0 if it would not pay. */
+export function batchLength(inner: Axis, entries: Offsets, bytes: number): number {
   if (inner.count < FEWEST_ITEMS) return 0;
   const { operand, least, most } = inner.lookup as Lookup;
   const stride = Math.abs(inner.strides[operand]);
@@ -34,7 +32,8 @@ function batchLength(inner: Axis, entries: Offsets, bytes: number): number {
 /** `touch` stores what it read here, only so that the engine cannot optimise its loads away. */
 const loaded = [0];
 
-function touch(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void {
+/** Item i lies `entries[i]` strides from `at` in `array`. All numbers are bytes. */
+export function touch(array: ArrayBufferView, at: number, entries: Offsets, stride: number, length: number): void {
   const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
   let bits = 0;
   for (let i = 0; i < entries.length; i++) {

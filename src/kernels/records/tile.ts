@@ -15,8 +15,11 @@ export class RecordTile {
   readonly operands: number[];
   readonly offsets: number[];
   held = 0;
+  readonly #blockReach: Reach;
 
-  constructor(axes: readonly Axis[], reach: readonly Reach[]) {
+  /** `blockReach` is "staged" in a plan that is staged as a whole, and "resident" where each step may choose its path. */
+  constructor(axes: readonly Axis[], reach: readonly Reach[], blockReach: Reach = "staged") {
+    this.#blockReach = blockReach;
     this.axes = axes;
     this.reach = [...reach];
     this.operands = [...reach.keys()];
@@ -29,7 +32,7 @@ export class RecordTile {
    */
   addBlock(strides: readonly number[], at: number, bytes: number): number {
     this.axes = this.axes.map((each, i) => axisOf(each.count, [...each.strides, strides[i]]));
-    this.reach.push("staged");
+    this.reach.push(this.#blockReach);
     this.offsets.push(this.held + at);
     this.held += stackBytes(bytes);
     return this.operands.push(SCRATCH) - 1;

@@ -4,7 +4,7 @@ import type { AnyShaped } from "../../describe/shaped.js";
 import type { StridedView } from "../../describe/view.js";
 import type { Executor, Task } from "../../exec/executor.js";
 import { NEUTRAL, type RealDType } from "../../kernels/convert/conversion.js";
-import { CONVERT, type ConvertOp } from "../../kernels/convert/family.js";
+import { CONVERT, CONVERT_BY_TABLE, type ConvertOp } from "../../kernels/convert/family.js";
 import { scaledLoop } from "../../kernels/convert/js.js";
 import { type Action, type Move, copyMove, moveOf } from "../../move/move.js";
 import { ranSmall } from "../../move/small.js";
@@ -108,7 +108,17 @@ export function convertNest(
   const factors = NEUTRAL.map((_, place) => (formula.present & (1 << place) ? others.shift() : undefined));
   return {
     axes,
-    op: { ...formula, family: CONVERT, cells, source, target, factors, table: others[0], inPlace, typed },
+    op: {
+      ...formula,
+      family: formula.tableBytes ? CONVERT_BY_TABLE : CONVERT,
+      cells,
+      source,
+      target,
+      factors,
+      table: others[0],
+      inPlace,
+      typed,
+    },
   };
 }
 

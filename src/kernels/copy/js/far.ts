@@ -2,27 +2,23 @@
 import type { Backing } from "../../../memory/backing.js";
 import { type Axis, SOURCE, TARGET, isListed, reachOf } from "../../../nest/axis.js";
 import { type Frame, entriesOf } from "../../../nest/frame.js";
+import type { Kernel } from "../../../nest/steps.js";
 import { INT32_BYTES, moveRun } from "../runs.js";
 
-/** The loops of a call, outermost first, and the items that they move. Only the innermost can have a lookup. */
-export interface Items {
-  readonly axes: readonly Axis[];
-  readonly bytes: number;
-  readonly swap: number;
-}
-
 /**
- * Calls `runNear` on views of just the bytes that the call reaches, if those span under 2 GiB on each side. Otherwise
- * it moves the items one by one.
+ * Runs the kernel again on views of just the bytes that the call reaches, if those span under 2 GiB on each side.
+ * Otherwise it moves the items, of `bytes` each, one by one. `axes` are the call's loops, the outermost first.
  */
-export function runFar(
-  { axes, bytes, swap }: Items,
+export function runFar<Params extends { readonly swap: number }>(
+  kernel: Kernel<Params>,
+  params: Params,
+  axes: readonly Axis[],
+  bytes: number,
   source: Backing,
   from: number,
   target: Backing,
   to: number,
   frame: Frame,
-  runNear: (source: Backing, from: number, target: Backing, to: number) => void,
 ): void {
   const spanOf = (side: number): number[] =>
     axes
@@ -31,16 +27,18 @@ export function runFar(
   const [sourceLow, sourceSpan] = spanOf(SOURCE);
   const [targetLow, targetSpan] = spanOf(TARGET);
   if (Math.max(sourceSpan, targetSpan) <= INT32_BYTES)
-    return runNear(
+    return kernel.run(
+      params,
       source.slice(from + sourceLow, sourceSpan),
       -sourceLow,
       target.slice(to + targetLow, targetSpan),
       -targetLow,
+      frame,
     );
 
   // This slow loop loses little, since items so far apart wait for memory anyway.
   function visit(index: number, start: number, place: number): void {
-    if (index === axes.length) return moveRun(source, start, target, place, bytes, swap);
+    if (index === axes.length) return moveRun(source, start, target, place, bytes, params.swap);
     const along = axes[index];
     const entries = along.lookup && entriesOf(along, frame);
     const offset = (side: number, i: number): number =>

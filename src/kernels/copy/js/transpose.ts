@@ -34,10 +34,10 @@ const strip1: Strip = (source, from, p, target, to, q, blocks) => {
     const evenCD = (c & EVEN_BYTES) | ((d & EVEN_BYTES) << 8);
     const oddAB = ((a >>> 8) & EVEN_BYTES) | (b & ~EVEN_BYTES);
     const oddCD = ((c >>> 8) & EVEN_BYTES) | (d & ~EVEN_BYTES);
-    target.setInt32(to, (evenAB & 0xffff) | (evenCD << 16), true);
-    target.setInt32((to + q) | 0, (oddAB & 0xffff) | (oddCD << 16), true);
-    target.setInt32((to + 2 * q) | 0, (evenAB >>> 16) | (evenCD & ~0xffff), true);
-    target.setInt32((to + 3 * q) | 0, (oddAB >>> 16) | (oddCD & ~0xffff), true);
+    target.setUint32(to, (evenAB & 0xffff) | (evenCD << 16), true);
+    target.setUint32((to + q) | 0, (oddAB & 0xffff) | (oddCD << 16), true);
+    target.setUint32((to + 2 * q) | 0, (evenAB >>> 16) | (evenCD & ~0xffff), true);
+    target.setUint32((to + 3 * q) | 0, (oddAB >>> 16) | (oddCD & ~0xffff), true);
   }
 };
 
@@ -48,10 +48,10 @@ const strip2: Strip = (source, from, p, target, to, q, blocks) => {
     const c = source.getInt32((from + 4) | 0, true);
     const b = source.getInt32((from = (from + p) | 0), true);
     const d = source.getInt32((from + 4) | 0, true);
-    target.setInt32(to, (a & 0xffff) | (b << 16), true);
-    target.setInt32((to + q) | 0, (a >>> 16) | (b & ~0xffff), true);
-    target.setInt32((to + 2 * q) | 0, (c & 0xffff) | (d << 16), true);
-    target.setInt32((to + 3 * q) | 0, (c >>> 16) | (d & ~0xffff), true);
+    target.setUint32(to, (a & 0xffff) | (b << 16), true);
+    target.setUint32((to + q) | 0, (a >>> 16) | (b & ~0xffff), true);
+    target.setUint32((to + 2 * q) | 0, (c & 0xffff) | (d << 16), true);
+    target.setUint32((to + 3 * q) | 0, (c >>> 16) | (d & ~0xffff), true);
   }
 };
 
@@ -67,14 +67,14 @@ const strip4: Strip = (source, from, p, target, to, q, blocks) => {
     const b2 = source.getInt32((from + 8) | 0, true);
     const b3 = source.getInt32((from + 12) | 0, true);
     let at = to;
-    target.setInt32(at, a0, true);
-    target.setInt32((at + 4) | 0, b0, true);
-    target.setInt32((at = (at + q) | 0), a1, true);
-    target.setInt32((at + 4) | 0, b1, true);
-    target.setInt32((at = (at + q) | 0), a2, true);
-    target.setInt32((at + 4) | 0, b2, true);
-    target.setInt32((at = (at + q) | 0), a3, true);
-    target.setInt32((at + 4) | 0, b3, true);
+    target.setUint32(at, a0, true);
+    target.setUint32((at + 4) | 0, b0, true);
+    target.setUint32((at = (at + q) | 0), a1, true);
+    target.setUint32((at + 4) | 0, b1, true);
+    target.setUint32((at = (at + q) | 0), a2, true);
+    target.setUint32((at + 4) | 0, b2, true);
+    target.setUint32((at = (at + q) | 0), a3, true);
+    target.setUint32((at + 4) | 0, b3, true);
   }
 };
 

@@ -1,6 +1,5 @@
 // Items of any size at any alignment, swapped or not. Addresses count bytes.
-import type { Offsets } from "../../../form/form.js";
-import { type Axis, SOURCE, isListed } from "../../../nest/axis.js";
+import type { Axis } from "../../../nest/axis.js";
 
 /** `swap` is 1, 2, 4 or 8, and divides `bytes`. */
 export function moveBytes(
@@ -15,25 +14,26 @@ export function moveBytes(
   to |= 0;
   const end = (from + bytes - 3) | 0;
   if (swap === 1) {
-    for (; from < end; from = (from + 4) | 0, to = (to + 4) | 0) target.setInt32(to, source.getInt32(from, true), true);
-    if (bytes & 2) target.setInt16(to, source.getInt16(from, true), true);
-    if (bytes & 1) target.setInt8((to + (bytes & 2)) | 0, source.getInt8((from + (bytes & 2)) | 0));
+    for (; from < end; from = (from + 4) | 0, to = (to + 4) | 0)
+      target.setUint32(to, source.getInt32(from, true), true);
+    if (bytes & 2) target.setUint16(to, source.getInt16(from, true), true);
+    if (bytes & 1) target.setUint8((to + (bytes & 2)) | 0, source.getInt8((from + (bytes & 2)) | 0));
   } else if (swap === 4) {
     for (; from < end; from = (from + 4) | 0, to = (to + 4) | 0)
-      target.setInt32(to, source.getInt32(from, false), true);
+      target.setUint32(to, source.getInt32(from, false), true);
   } else if (swap === 8) {
     for (; from < end; from = (from + 8) | 0, to = (to + 8) | 0) {
       const high = source.getInt32(from, false);
       const low = source.getInt32((from + 4) | 0, false);
-      target.setInt32(to, low, true);
-      target.setInt32((to + 4) | 0, high, true);
+      target.setUint32(to, low, true);
+      target.setUint32((to + 4) | 0, high, true);
     }
   } else {
     for (; from < end; from = (from + 4) | 0, to = (to + 4) | 0) {
       const reversed = source.getInt32(from, false);
-      target.setInt32(to, (reversed << 16) | (reversed >>> 16), true);
+      target.setUint32(to, (reversed << 16) | (reversed >>> 16), true);
     }
-    if (bytes & 2) target.setInt16(to, source.getInt16(from, false), true);
+    if (bytes & 2) target.setUint16(to, source.getInt16(from, false), true);
   }
 }
 
@@ -43,21 +43,11 @@ export function swappedRow(
   target: DataView,
   to: number,
   along: Axis,
-  entries: Offsets | undefined,
   bytes: number,
   swap: number,
 ): void {
-  const count = along.count | 0;
   const sourceStride = along.source | 0;
   const targetStride = along.target | 0;
-  if (entries && isListed(along, SOURCE)) {
-    for (let i = 0; i < count; i++, to = (to + targetStride) | 0)
-      moveBytes(source, (from + Math.imul(entries[i], sourceStride)) | 0, target, to, bytes, swap);
-  } else if (entries) {
-    for (let i = 0; i < count; i++, from = (from + sourceStride) | 0)
-      moveBytes(source, from, target, (to + Math.imul(entries[i], targetStride)) | 0, bytes, swap);
-  } else {
-    for (let i = 0; i < count; i++, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)
-      moveBytes(source, from, target, to, bytes, swap);
-  }
+  for (let left = along.count | 0; left > 0; left--, from = (from + sourceStride) | 0, to = (to + targetStride) | 0)
+    moveBytes(source, from, target, to, bytes, swap);
 }
