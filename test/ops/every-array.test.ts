@@ -4,6 +4,7 @@ import * as restride from "../../src/index.js";
 import { concat, dynamicSlice, dynamicUpdateSlice, gather, pad, scatter, stack, view } from "../../src/index.js";
 import { JoinedMosaic } from "../../src/mosaic/mosaic.js";
 import { blobStore, storedView } from "../../src/stored.js";
+import { callsIn, plansOf } from "../executors.js";
 import { counting, detach, expectRefusal, range } from "../helpers.js";
 
 const values = (array) => [...array.toTypedArray()];
@@ -113,4 +114,14 @@ test("every slice takes NumPy's notation", () => {
     expectRefusal(() => array.slice("...", 0, 0, 0, 0), "INVALID_ARGUMENT", "3 axes, got 4");
     expectRefusal(() => array.slice("2"), "OUT_OF_BOUNDS");
   }
+});
+
+test("a palette that is joined from two arrays is planned as one array", () => {
+  const colours = view(counting(Uint8Array, 1028), { shape: [257, 4] });
+  const joined = concat([colours.slice(":256"), colours.slice("256:")]);
+  const labels = Uint16Array.from({ length: 100_000 }, (_, i) => (31 * i) % 257);
+  const lastCalls = (base) => callsIn(plansOf(({ gather }) => gather(base, labels)).at(-1));
+  expect(lastCalls(joined)).toEqual(lastCalls(colours));
+  expect(plansOf(({ gather }) => gather(joined, labels)).length).toBeLessThanOrEqual(3);
+  expect(gather(joined, labels).asTypedArray()).toEqual(gather(colours, labels).asTypedArray());
 });

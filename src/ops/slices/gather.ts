@@ -3,16 +3,19 @@ import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
 import { checkArray } from "../../describe/check-array.js";
-import type { AnyShaped } from "../../describe/shaped.js";
+import { type AnyShaped, isMosaic } from "../../describe/shaped.js";
 import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
+import { freshView } from "../../describe/view.js";
 import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { changed, elementCount } from "../../form/strides.js";
 import { COMBINATIONS, accumulateNest, canAccumulate } from "../../kernels/accumulate/family.js";
 import type { AnyArray, Mosaic, Shaped } from "../../mosaic/mosaic-type.js";
+import { copyMove } from "../../move/move.js";
 import type { ElementType } from "../../move/tasks.js";
 import type { Axis } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
+import { runMove } from "../run-move.js";
 import { checkIndexArray } from "./index-array.js";
 import { type Indices, checkIndices } from "./indices.js";
 import { checkBase, checkInto } from "./into.js";
@@ -22,6 +25,12 @@ import { selectRows } from "./selected-rows.js";
 
 export const GATHER_OPTIONS = ["axis", "outOfRange", "into"] as const;
 const SCATTER_OPTIONS = ["axis", "outOfRange", "op"] as const;
+
+/**
+ * A mosaic whose rows are each gathered more often than this, on average, is joined first, as a palette with a row added is.
+ * Higher sorts more long lists by part, at twenty times the time; lower holds a copy that is larger beside the result.
+ */
+const LEAST_REPEATS = 4;
 
 /** A list, an integer array whose axes take the place of the indexed one, or a mask of bools. */
 export type IndexInput = Integers | readonly boolean[] | Shaped;
@@ -69,8 +78,14 @@ export function gather(base: unknown, indices: unknown, options?: unknown): Shap
 
 export function gatherOn(executor: Executor, given: unknown, indices: unknown, options?: unknown): Shaped {
   const caller = "gather";
-  const base = checkArray(caller, "base", given);
+  let base = checkArray(caller, "base", given);
   const { axis, rows, lengths, into } = checkGather(base, indices, options);
+  if (isMosaic(base) && rows.entries.length > LEAST_REPEATS * base.lengths[axis]) {
+    base.checkAttached(caller, "base");
+    const joined = freshView(caller, base.dtype, base.lengths);
+    runMove(executor.now, caller, copyMove<AnyShaped>(base, joined));
+    base = joined;
+  }
   const selected = selectRows(caller, base, axis, rows);
   checkBase(
     caller,
