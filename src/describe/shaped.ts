@@ -68,6 +68,13 @@ export function viewsOf(shaped: AnyShaped): readonly StridedView[] {
   return shaped instanceof StridedView ? [shaped] : shaped.parts.map(({ view }) => view);
 }
 
+/** The view of the part that spans the most memory, which is no constant unless all are. Work on all the parts follows its order. */
+export function widestView(parts: readonly Part[]): StridedView | undefined {
+  let widest: StridedView | undefined;
+  for (const { view } of parts) if (!widest || view.byteSpan > widest.byteSpan) widest = view;
+  return widest;
+}
+
 /** The elements of a view in a box that lies inside it. */
 export function boxOf<D extends DType>(
   view: StridedView<D>,

@@ -1,6 +1,6 @@
 // Reduces on one thread, a block of the result at a time. A block's totals lie in scratch until they are complete.
 import { DTYPES, type DTypeInfo } from "../../core/dtypes.js";
-import { boxOf } from "../../describe/shaped.js";
+import { boxOf, widestView } from "../../describe/shaped.js";
 import { StridedView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import { elementCount } from "../../form/strides.js";
@@ -11,7 +11,7 @@ import { forEachBox } from "./boxes.js";
 import { foldPart } from "./fold.js";
 import { BEST_WINDOW_BYTES } from "./places.js";
 import { type Work, writeResults } from "./results.js";
-import { type Terms, partsOfTerms } from "./split-axes.js";
+import { partsOfTerms } from "./split-axes.js";
 import { APART, PLANE_BYTES, type Tally, Totals, comparedType, tallyFor, termCount } from "./totals.js";
 
 /**
@@ -48,7 +48,8 @@ export function forEachBlock(
   const { lengths } = result;
   if (elementCount(lengths) === 0) return;
   const count = termCount(source.lengths, reduction);
-  const { backing: near, strides: order } = source instanceof StridedView ? source : (largestPart(source) ?? result);
+  const { backing: near, strides: order } =
+    source instanceof StridedView ? source : (widestView(partsOfTerms(source)) ?? result);
   const workspace = workspaceFor([near], source.byteLength);
   const scratch = scratchOf(workspace);
   const context = { executor, caller, reduction, tally, terms: count, workspace, scratch };
@@ -85,12 +86,4 @@ function mostTotals(element: DTypeInfo, { kind, dtype }: Tally, terms: number): 
   // Each window ends with a merge of the block, so it should have all of a total's elements, or else many.
   const fitting = Math.floor(BEST_WINDOW_BYTES / DTYPES[comparedType(element)].bytes / terms);
   return Math.min(Math.max(fitting, LEAST_PLACES), most);
-}
-
-/** The part with the most bytes, leaving out constants. */
-function largestPart(source: Terms): StridedView | undefined {
-  let largest: StridedView | undefined;
-  for (const { view, slot } of partsOfTerms(source))
-    if (slot >= 0 && view.byteLength > (largest?.byteLength ?? 0)) largest = view;
-  return largest;
 }

@@ -4,7 +4,7 @@ import { type Options, checkAxis } from "../../core/checks.js";
 import { DTYPES } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import { shapedIn } from "../../describe/check-array.js";
-import { type AnyShaped, type Part, isMosaic, partsOf, viewsOf } from "../../describe/shaped.js";
+import { type AnyShaped, isMosaic, partsOf, viewsOf, widestView } from "../../describe/shaped.js";
 import { type StridedView, freshView } from "../../describe/view.js";
 import type { Executor } from "../../exec/executor.js";
 import type { Phases } from "../../exec/jobs.js";
@@ -86,7 +86,7 @@ export function* sumPhases(executor: Executor, request: SumRequest): Phases<void
   const summed = DTYPES[dtype];
   const schedule = scheduleOf(axes, {
     lengths: source.lengths.map((length, axis) => axes.find((each) => each.axis === axis)?.weighting.outputs ?? length),
-    sample: largestView(sourceParts) ?? freshView(caller, dtype, source.lengths),
+    sample: widestView(sourceParts) ?? freshView(caller, dtype, source.lengths),
     loadedBytes: loadsAsIs(source.element, summed, loading) ? source.element.bytes : summed.bytes,
     sumBytes: summed.bytes,
     leastTiles: shares,
@@ -185,13 +185,6 @@ function withInputs(sums: Sums, inputs: readonly StridedView[]): Sums {
     factors: recipe.factors.map(() => inputs[next++]),
   }));
   return { ...sums, source: { parts }, loading, finishing };
-}
-
-/** The view of the part that spans the most bytes, which is no constant unless all are. */
-function largestView(parts: readonly Part[]): StridedView | undefined {
-  let largest: StridedView | undefined;
-  for (const { view } of parts) if (!largest || view.byteSpan > largest.byteSpan) largest = view;
-  return largest;
 }
 
 /** Sums of complex numbers and of bools have no meaning here. */
