@@ -22,6 +22,8 @@ export const enum Type {
   Float8E4M3 = 16,
   /** Not a dtype: a uint8 in every fourth byte, as one channel of RGBA pixels. It is only ever a source. */
   Channel = 18,
+  /** Not a dtype: an int32 that is scaled in float64 on its way to float32. It is only ever a source. */
+  WideInt32 = 22,
 }
 
 

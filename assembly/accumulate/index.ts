@@ -67,7 +67,7 @@ function sweep(
 }
 
 /**
- * `T` is a float or a signed integer: `flip` handles unsigned ones. Sums of single 4-byte elements, as in a histogram,
+ * `T` is a float or a signed integer: `flip` handles unsigned ones. Sums of single elements of 4 or 8 bytes, as in a histogram,
  * have a loop of their own, in which the item's size is a constant.
  */
 function sweepAs<T>(
@@ -84,10 +84,10 @@ function sweepAs<T>(
   flip: v128,
   adds: bool,
 ): void {
-  const isWord = sizeof<T>() == 4 && bytes == 4;
+  const isWord = sizeof<T>() >= 4 && bytes == sizeof<T>();
   // With `else`, the optimiser may merge these into one loop that tests `adds` for every vector.
   if (!adds) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, false, typeOf<T>());
-  if (adds && isWord) sweep(s, t, 4, n, ss, ts, rows, sp, tp, table, flip, true, typeOf<T>());
+  if (adds && isWord) sweep(s, t, sizeof<T>(), n, ss, ts, rows, sp, tp, table, flip, true, typeOf<T>());
   if (adds && !isWord) sweep(s, t, bytes, n, ss, ts, rows, sp, tp, table, flip, true, typeOf<T>());
 }
 

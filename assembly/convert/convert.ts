@@ -99,6 +99,9 @@ function convertRow(
       case Type.Int32:
         singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
         break;
+      case Type.WideInt32:
+        doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        break;
       default:
         doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
         break;
@@ -232,14 +235,23 @@ function doubles(
   const lows = f64x2.splat(wholeLow);
   const scales = f64x2.splat(scale);
   const biases = f64x2.splat(bias);
-  for (let at: usize = 0, last = count - 4; ; at = min(at + 4, last)) {
+  // Results in float32 take so little work that the loop's own would show, so a turn does eight of them.
+  const turn: usize = to == Type.Float32 ? 8 : 4;
+  for (let at: usize = 0, last = count - turn; ; at = min(at + turn, last)) {
     const group = source + at * widthOf(from);
-    storeDoubles(
-      to,
-      target + at * widthOf(to),
-      scaled<f64>(loadDoubles(from, group, highs, lows), scales, biases),
-      scaled<f64>(loadDoubles(from, group + 2 * widthOf(from), highs, lows), scales, biases),
-    );
+    const results = target + at * widthOf(to);
+    fourDoubles(from, to, group, results, highs, lows, scales, biases);
+    if (turn > 4) fourDoubles(from, to, group + 4 * widthOf(from), results + 16, highs, lows, scales, biases);
     if (at == last) break;
   }
+}
+
+@inline
+function fourDoubles(from: Type, to: Type, source: usize, target: usize, highs: v128, lows: v128, scales: v128, biases: v128): void {
+  storeDoubles(
+    to,
+    target,
+    scaled<f64>(loadDoubles(from, source, highs, lows), scales, biases),
+    scaled<f64>(loadDoubles(from, source + 2 * widthOf(from), highs, lows), scales, biases),
+  );
 }

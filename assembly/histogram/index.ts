@@ -26,38 +26,58 @@ function tablesAt(table: usize, apart: usize): v128 {
   return i32x4(<i32>table, <i32>(table + apart), <i32>(table + 2 * apart), <i32>(table + 3 * apart));
 }
 
-/** Counts the four 16-bit parts of a word. One load for them all saves bounds checks, on engines that make them. */
-@inline
-function addShorts(table: usize, word: u64): void {
-  addOne(table + (((<u32>word) & 0xffff) << 2));
-  addOne(table + (((<u32>word) >> 16) << 2));
-  addOne(table + ((<u32>(word >> 30)) & 0x3fffc));
-  addOne(table + ((<u32>(word >> 48)) << 2));
+/** The slot of an element is its byte. `count` is a multiple of 4. */
+export function countBytes(source: usize, count: usize, table: usize, apart: usize): void {
+  const second = table + apart;
+  const third = second + apart;
+  const fourth = third + apart;
+  for (const end = source + count; source < end; source += 4) {
+    const word = load<u32>(source);
+    addOne(table + ((word & 255) << 2));
+    addOne(second + ((word >> 6) & 0x3fc));
+    addOne(third + ((word >> 14) & 0x3fc));
+    addOne(fourth + ((word >> 24) << 2));
+  }
 }
 
-/** The slot of an element of 1 or 2 bytes is its bits. `count` is a multiple of 4. */
-export function countPatterns(source: usize, count: usize, bytes: u32, table: usize, apart: usize): void {
-  const end = source + count * bytes;
-  if (bytes == 1) {
-    const second = table + apart;
-    const third = second + apart;
-    const fourth = third + apart;
-    for (; source < end; source += 4) {
-      const word = load<u32>(source);
-      addOne(table + ((word & 255) << 2));
-      addOne(second + ((word >> 6) & 0x3fc));
-      addOne(third + ((word >> 14) & 0x3fc));
-      addOne(fourth + ((word >> 24) << 2));
-    }
-    return;
-  }
+@inline
+function addShort(table: usize, lows: usize, slot: u32): void {
+  const low = (<u32>load<u8>(lows + slot) + 1) & 255;
+  store<u8>(lows + slot, low);
+  if (!low) store<u32>(table + 4 * slot, load<u32>(table + 4 * slot) + 256);
+}
+
+/** Counts the four 16-bit parts of a word. One load for them all saves bounds checks, on engines that make them. */
+@inline
+function addShorts(table: usize, lows: usize, word: u64): void {
+  addShort(table, lows, (<u32>word) & 0xffff);
+  addShort(table, lows, (<u32>word) >> 16);
+  addShort(table, lows, (<u32>(word >> 32)) & 0xffff);
+  addShort(table, lows, <u32>(word >> 48));
+}
+
+/**
+ * The slot of an element is its 16 bits. `count` is a multiple of 4. A slot's count is that in the table plus its byte in
+ * `lows`, which carries into the table when it wraps. The bytes take a quarter of the room, and so mostly stay in the
+ * first-level cache.
+ */
+export function countShorts(source: usize, count: usize, table: usize, lows: usize): void {
+  const end = source + 2 * count;
   for (; end - source >= 32; source += 32) {
-    addShorts(table, load<u64>(source));
-    addShorts(table, load<u64>(source, 8));
-    addShorts(table, load<u64>(source, 16));
-    addShorts(table, load<u64>(source, 24));
+    addShorts(table, lows, load<u64>(source));
+    addShorts(table, lows, load<u64>(source, 8));
+    addShorts(table, lows, load<u64>(source, 16));
+    addShorts(table, lows, load<u64>(source, 24));
   }
-  for (; source < end; source += 8) addShorts(table, load<u64>(source));
+  for (; source < end; source += 8) addShorts(table, lows, load<u64>(source));
+}
+
+/** Moves the `lows` of `countShorts` into its table, whose own low bytes are 0. */
+export function mergeLows(table: usize, lows: usize): void {
+  for (const end = lows + 65536; lows < end; lows += 4, table += 16) {
+    const words = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(lows)));
+    v128.store(table, v128.or(v128.load(table), words));
+  }
 }
 
 /** Two floats of type F, as f64. */

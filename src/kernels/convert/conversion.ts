@@ -5,12 +5,13 @@ export type RealDType = Exclude<DType, "complex64" | "complex128">;
 /**
  * "odd" is a float32 rounded to odd, which can be rounded again to a narrower type as if only once.
  * "channel" is a uint8 in every fourth byte, which a kernel reads where it lies.
+ * "wideInt32" is an int32 that is scaled in float64 on its way to float32.
  */
-export type NumberType = RealDType | "odd" | "channel";
+export type NumberType = RealDType | "odd" | "channel" | "wideInt32";
 
 /** As in assembly/dtypes.ts. */
 export function codeOf(type: NumberType): number {
-  return type === "odd" ? 14 : type === "channel" ? 18 : DTYPES[type].code;
+  return type === "odd" ? 14 : type === "channel" ? 18 : type === "wideInt32" ? 22 : DTYPES[type].code;
 }
 
 /** The kernels take rows of at least this many elements. */

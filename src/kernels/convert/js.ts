@@ -101,7 +101,7 @@ export function planBySet(conversion: Conversion, tile: readonly Axis[]): Step |
   const inner = takeRow(rest, bytesOf(from), bytesOf(to));
   const rows = takeLoop(rest);
   const params = { conversion, inner, rows, loop: undefined, exact: false };
-  return repeatAll(rest, callOf(RUNS_CONVERT, params, rows.count * (130 + (bytesOf(from) * inner.count) / 12)));
+  return repeatAll(rest, callOf(RUNS_CONVERT, params, rows.count * (130 + (bytesOf(from) * inner.count) / 20)));
 }
 
 function callOf(kernel: Kernel<Rows>, params: Rows, cost: number): Step {

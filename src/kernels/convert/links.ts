@@ -60,7 +60,8 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);
 
   if (bytesOf(type) <= 2) add("convert", "float32", single ? steady : 0);
-  if (type !== working) add("convert", working, steady);
+  if (!single && !needsOwnPass && type === "int32" && to === "float32") type = "wideInt32";
+  else if (type !== working) add("convert", working, steady);
   if (needsOwnPass) add("compute", working, factors.length);
   if (!single && bytesOf(to) <= 2) add("convert", "odd", LOW);
   if (single && to === "uint32") add("convert", "float64");

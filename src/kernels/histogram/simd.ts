@@ -33,7 +33,9 @@ export function withKernels(
   const slots = totalCount(survey);
   const copies = slots <= MOST_COPIED_SLOTS && survey.kind !== "digits" ? 4 : 1;
   const pitch = MARGIN + 16 * Math.ceil(slots / 4);
-  const bytes = copies * pitch + (survey.kind === "digits" ? survey.prefixes.byteLength : 0);
+  // After the table come the prefixes of digits, or the low byte of each count of 16-bit patterns.
+  const hasLows = survey.kind === "patterns" && survey.bytes === 2;
+  const bytes = copies * pitch + (survey.kind === "digits" ? survey.prefixes.byteLength : hasLows ? slots : 0);
   if (elements < slots || !scratch.canLend(bytes) || !workspace.canRun(HISTOGRAM_WASM)) return work();
   const workingBytes = survey.kind === "bins" ? workingBytesFor(survey) : undefined;
   if (workingBytes === 0) return work();
@@ -43,11 +45,13 @@ export function withKernels(
     const table = room.origin + start + MARGIN;
     const apart = copies > 1 ? pitch : 0;
     const end = start + copies * pitch;
+    const zeroedEnd = hasLows ? end + slots : end;
     let counted = 0;
 
     function emptyTable(): void {
+      if (hasLows) kernels.mergeLows(table, room.origin + end);
       for (let at = start; at < end; at += pitch) addCounts(room, at + MARGIN, totals);
-      room.bytes.fill(0, start, end);
+      room.bytes.fill(0, start, zeroedEnd);
       counted = 0;
     }
 
@@ -64,7 +68,9 @@ export function withKernels(
       }
       if (counted + count > MOST_COUNTED) emptyTable();
       counted += count;
-      if (survey.kind === "patterns") kernels.countPatterns(source, count, width, table, apart);
+      if (survey.kind === "patterns") {
+if (hasLows) kernels.countShorts(source, count, table, room.origin + end);
+ else kernels.countBytes(source, count, table, apart);}
       else if (survey.kind === "bins") {
         const { bins, low, high, step } = survey;
         kernels.countBins(source, count, width, workingBytes ?? 8, table, apart, bins, low, high, step, ignored);
@@ -76,7 +82,7 @@ export function withKernels(
       }
     }
 
-    room.bytes.fill(0, start, end);
+    room.bytes.fill(0, start, zeroedEnd);
     if (survey.kind === "digits") room.int32.set(survey.prefixes, end / 4);
     work(add);
     if (counted > 0) emptyTable();

@@ -84,7 +84,7 @@ export function checkIndices(
 }
 
 /**
- * The list as entries that neither the move nor another thread can change, if it is `count` int32 or labels. They stay
+ * The list as entries that neither the move nor another thread can change, if it is `count` integers of 32 bits, or labels. They stay
  * where they lie if that is safe, and else are copied at their own width.
  */
 function steadyEntries(
@@ -94,7 +94,9 @@ function steadyEntries(
   target: AnyShaped,
 ): Int32Array | Labels | undefined {
   if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return undefined;
-  const { name, bytes } = ownDType(list);
+  const { name: own, bytes } = ownDType(list);
+  // A uint32 reads the same as an int32 up to 2^31. One beyond is negative, and so sends the list the general way.
+  const name = own === "uint32" ? "int32" : own;
   if ((name !== "int32" && name !== "uint8" && name !== "uint16") || list.byteLength !== bytes * count)
     return undefined;
   const entries = arrayOver(name, list.buffer, list.byteOffset, count);
