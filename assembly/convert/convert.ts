@@ -246,8 +246,18 @@ function doubles(
   }
 }
 
+
 @inline
-function fourDoubles(from: Type, to: Type, source: usize, target: usize, highs: v128, lows: v128, scales: v128, biases: v128): void {
+function fourDoubles(
+  from: Type,
+  to: Type,
+  source: usize,
+  target: usize,
+  highs: v128,
+  lows: v128,
+  scales: v128,
+  biases: v128,
+): void {
   storeDoubles(
     to,
     target,

@@ -40,6 +40,7 @@ export function countBytes(source: usize, count: usize, table: usize, apart: usi
   }
 }
 
+
 @inline
 function addShort(table: usize, lows: usize, slot: u32): void {
   const low = (<u32>load<u8>(lows + slot) + 1) & 255;

@@ -23,7 +23,11 @@ export function sumPairsOf<T>(source: usize, target: usize, count: usize, rows: 
   const end = target + 8 * count;
   // Two rows, as in 2 × 2 blocks, leave a loop over rows too little to do, so they go without one, and eight totals a turn.
   if (!isFloat<T>() && rows == 2)
-    for (let below = source + pitch; end - target >= 64; target += 64, source += 16 * sizeof<T>(), below += 16 * sizeof<T>()) {
+    for (
+      let below = source + pitch;
+      end - target >= 64;
+      target += 64, source += 16 * sizeof<T>(), below += 16 * sizeof<T>()
+    ) {
       addWords(target, i32x4.add(pairSums<T>(source), pairSums<T>(below)));
       addWords(target + 32, i32x4.add(pairSums<T>(source + 8 * sizeof<T>()), pairSums<T>(below + 8 * sizeof<T>())));
     }

@@ -11,7 +11,12 @@ test("the kernels give each type the code that TypeScript gives it", () => {
   const inKernels = Object.fromEntries(Array.from(members, ([, name, code]) => [name.toLowerCase(), Number(code)]));
   // The kernels spell "float8_e4m3fn" as Float8E4M3.
   const inTable = Object.fromEntries(REAL_DTYPES.map(({ name, code }) => [name.replace(/_|fn$/g, ""), code]));
-  expect(inKernels).toEqual({ ...inTable, oddfloat32: codeOf("odd"), channel: codeOf("channel"), wideint32: codeOf("wideInt32") });
+  expect(inKernels).toEqual({
+    ...inTable,
+    oddfloat32: codeOf("odd"),
+    channel: codeOf("channel"),
+    wideint32: codeOf("wideInt32"),
+  });
 });
 
 test("the low two bits of a real dtype's code are the logarithm of its width", () => {

@@ -243,3 +243,11 @@ describe("on a pool", async () => {
     },
   );
 });
+
+test("counts of 16-bit values are exact on both sides of a multiple of 256", () => {
+  const counts = [1, 255, 256, 257, 511, 512, 70_000];
+  const source = Uint16Array.from(counts.flatMap((count, value) => Array(count).fill(value)));
+  // The first call loads the kernels.
+  for (const library of [restride, onPath("staged"), onPath("js")])
+    expect([...library.histogram(source, { bins: 7, range: [0, 7] }).counts]).toEqual(counts);
+});

@@ -56,3 +56,15 @@ test("a gather may reorder its own base", () => {
   const cache = view(counting(Int32Array, 6), { shape: [3, 2] });
   expect([...gather(cache, [2, 0, 0], { into: cache }).toTypedArray()]).toEqual([4, 5, 0, 1, 0, 1]);
 });
+
+test("a long list of uint32 is used as it is, and an entry past 2^31 is still out of range", () => {
+  const indices = Uint32Array.from({ length: 3000 }, (_, i) => (i * 7) % 10);
+  const totals = new Float64Array(10);
+  const values = new Float64Array(3000).fill(0.5);
+  scatter(totals, indices, values, { op: "add" });
+  expect([...totals]).toEqual(Array(10).fill(150));
+
+  indices[2999] = 2 ** 32 - 1;
+  expect(() => scatter(totals, indices, values, { op: "add" })).toThrow(/indices\[2999\].*4294967295/);
+  expect([...totals]).toEqual(Array(10).fill(150));
+});

@@ -67,13 +67,8 @@ export function planInJavaScript(conversion: Conversion, tile: readonly Axis[]):
   const inner = loop ? steady : takeLoop([...order], SHORT_ROW);
   const rest = order.filter((each) => each !== inner);
   const rows = takeLoop(rest);
-  const elementCost = loop
-    ? isInteger(target.dtype)
-      ? 2.5
-      : 1.3
-    : exact
-      ? 50
-      : 4 + 1.5 * factors.filter(Boolean).length;
+  const loopCost = isInteger(target.dtype) ? 3 : 2;
+  const elementCost = loop ? loopCost : exact ? 50 : 4 + 1.5 * factors.filter(Boolean).length;
   const cost = 60 + rows.count * ((loop && !missing ? 4 : 80) + inner.count * elementCost);
   return repeatAll(rest, callOf(JS_CONVERT, { conversion, inner, rows, loop, exact }, cost));
 }

@@ -24,8 +24,8 @@ export function itemCost(engine: Engine, bytes: number, swap: number, strides = 
   if (swap > 1) return 4.5 + bytes / 3;
   const bits = bytes | strides;
   if (bytes < 4) return 0.5 + (bytes === 3 ? 2.4 : 0.9);
-  // A few aligned doubles go in one turn of a loop.
-  if ((bits & 7) === 0 && bytes >= 16 && bytes <= 64) return 0.5 + Math.max(bytes, 24) / 10;
+  // A few aligned doubles go in one turn of a loop. Integers often look like NaN, and then go again as words.
+  if ((bits & 7) === 0 && bytes >= 16 && bytes <= 64) return 0.5 + Math.max(bytes, 24) / 7;
   return 0.5 + Math.ceil(bytes / 4) * (bits & 3 ? 1.3 : 0.9);
 }
 

@@ -69,9 +69,9 @@ export function withKernels(
       if (counted + count > MOST_COUNTED) emptyTable();
       counted += count;
       if (survey.kind === "patterns") {
-if (hasLows) kernels.countShorts(source, count, table, room.origin + end);
- else kernels.countBytes(source, count, table, apart);}
-      else if (survey.kind === "bins") {
+        if (hasLows) kernels.countShorts(source, count, table, room.origin + end);
+        else kernels.countBytes(source, count, table, apart);
+      } else if (survey.kind === "bins") {
         const { bins, low, high, step } = survey;
         kernels.countBins(source, count, width, workingBytes ?? 8, table, apart, bins, low, high, step, ignored);
       } else if (survey.known === 0) kernels.countFirstDigits(source, count, width, table, ignored, survey.bits);
