@@ -98,9 +98,9 @@ export function checkIsWanted(caller: string, element: DTypeInfo, wanted: DTypeI
 /** The dtype of a typed array. It is found by `Symbol.toStringTag`, so that arrays from other realms are known too. */
 export function ownDType(data: object): DTypeInfo {
   const tag: unknown = (data as Uint8Array)[Symbol.toStringTag];
-  return DTYPES[
-    typeof tag === "string" && Object.hasOwn(DTYPE_OF_TAG, tag) ? DTYPE_OF_TAG[tag as keyof Tags] : "uint8"
-  ];
+  const name = typeof tag === "string" ? (DTYPE_OF_TAG as Record<string, unknown>)[tag] : undefined;
+  // What the table inherits, such as its `constructor`, is no string.
+  return DTYPES[typeof name === "string" ? (name as DType) : "uint8"];
 }
 
 /** Whether an array whose own dtype is `own` is the kind that holds `wanted`. A Float16Array holds float16 alone. */

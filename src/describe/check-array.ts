@@ -71,6 +71,7 @@ function bareView(backing: Backing, element: DTypeInfo, lengths: readonly number
  */
 export function asArrays(source: AnyRegion, target: AnyRegion): [source: AnyShaped, target: AnyShaped] | undefined {
   if (source.route || target.route) return undefined;
+  if (source.lengths && target.lengths) return [source as AnyShaped, target as AnyShaped];
   const { element } = leadingSide(source, target) as AnyShaped | BareArray;
   const lengths = source.lengths ?? target.lengths ?? [source.byteLength / element.bytes];
   return [

@@ -154,8 +154,13 @@ export function selected(
   const strides = new Array<number>(rank);
   let { at } = whole;
   for (let axis = 0, kept = 0; axis < whole.lengths.length; axis++) {
-    const picked = pick(caller, axis < given.length ? given[axis] : null, axis, whole.lengths[axis]);
     const stride = whole.strides[axis];
+    if (axis >= given.length || given[axis] === null) {
+      lengths[kept] = whole.lengths[axis];
+      strides[kept++] = stride;
+      continue;
+    }
+    const picked = pick(caller, given[axis], axis, whole.lengths[axis]);
     at += (typeof picked === "number" ? picked : picked.first) * stride;
     if (typeof picked === "number") continue;
     lengths[kept] = picked.count;

@@ -214,16 +214,18 @@ export function newBacking(caller: string, name: string, data: unknown, owner?: 
   const isView = ArrayBuffer.isView(data);
   if ((!(Symbol.iterator in data) || isLost(data as Uint8Array)) && isDetached(data)) detached(caller, name);
   const buffer = isView ? data.buffer : data;
-  const own = isView && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
+  const dtype = ownDType(data);
+  const mayBeBytes = isView && dtype === DTYPES.uint8;
+  const own = mayBeBytes && Object.getPrototypeOf(data) === Uint8Array.prototype && !canResize(buffer);
   const lease = isView ? leaseOf(data, buffer) : undefined;
   if (lease?.hasEnded && data.byteLength > 0) detached(caller, name);
-  const isClamped = (data as Uint8ClampedArray)[Symbol.toStringTag] === "Uint8ClampedArray";
+  const isClamped = mayBeBytes && (data as Uint8ClampedArray)[Symbol.toStringTag] === "Uint8ClampedArray";
   try {
     return new Backing(
       buffer,
       isView ? data.byteOffset : 0,
       data.byteLength,
-      ownDType(data),
+      dtype,
       own ? (data as Uint8Array) : undefined,
       { owner, lease, isClamped },
     );

@@ -15,6 +15,7 @@ const GROUP_FRACTION = 1 / 4;
 /** The children one after another along `axis`. There is at least one, and none is empty. */
 export function balancedJoin(axis: number, given: readonly Child[]): Branch {
   if (given.length === 1 && isBranch(given[0])) return given[0];
+  if (given.length <= MOST_CHILDREN && !given.some(isBranch)) return wholeJoin(axis, given);
   let partCount = 0;
   for (const { array } of given) partCount += partCountOf(array);
 

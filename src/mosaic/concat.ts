@@ -76,12 +76,12 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   if (!Array.isArray(parts)) invalid(caller, "parts", "an array", parts);
   const { length } = parts;
   checkPartCount(caller, length);
-  const given: unknown[] = [];
+  const given = new Array<unknown>(length);
   for (let i = 0; i < length; i++) {
     const part = Handle.open(parts[i] as unknown);
     // A complex number is an Array.
     const isScalar = typeof part !== "object" || Array.isArray(part);
-    given.push(isScalar || isShaped(part) ? part : checkArray(caller, `parts[${i}]`, parts[i]));
+    given[i] = isScalar || isShaped(part) ? part : checkArray(caller, partName(i), parts[i]);
   }
   const first = given.find(isShaped) ?? invalid(caller, "parts", "a list with a view or a mosaic in it", parts);
   const stacks = caller === "stack";
@@ -95,25 +95,38 @@ function joinParts(caller: "concat" | "stack", parts: unknown, options: unknown)
   let bigEndian = false;
   let readOnly = false;
   let slotCount = 0;
-  const indices: number[] = [];
-  const children = given.map((part, i): Child => {
-    if (!isShaped(part)) {
+  let partIndices: number[] | undefined = [];
+  const children = new Array<Child>(length);
+  for (let i = 0; i < length; i++) {
+    const part = given[i];
+    if (part instanceof StridedView || part instanceof JoinedMosaic) {
+      checkFits(caller, i, part, first as Given, stacks ? -1 : axis);
+      const child = childOf(part, slotCount);
+      children[i] = lifted ? mappedChild(child, lifted) : child;
+      bigEndian ||= part.bigEndian;
+      if (part instanceof StridedView) {
+        slotCount++;
+        partIndices?.push(i);
+      } else {
+        readOnly ||= part.traits.readOnly;
+        slotCount += part.traits.slotCount;
+        partIndices = undefined;
+      }
+    } else {
       readOnly = true;
-      return { array: constantView(caller, `parts[${i}]`, part, first.element, slab), slot: NO_SLOT };
+      children[i] = { array: constantView(caller, partName(i), part, first.element, slab), slot: NO_SLOT };
     }
-    checkFits(caller, i, part as Given, first as Given, stacks ? -1 : axis);
-    const own = traitsOf(part as Given);
-    const slot = slotCount;
-    bigEndian ||= own.bigEndian;
-    readOnly ||= own.readOnly;
-    slotCount += own.slotCount;
-    indices.push(i);
-    const child = childOf(part as Given, slot);
-    return lifted ? mappedChild(child, lifted) : child;
-  });
-  const partIndices = given.some((part) => part instanceof JoinedMosaic) ? undefined : indices;
+  }
   const traits = { element: first.element, bigEndian, readOnly, slotCount, partIndices };
   return new JoinedMosaic(joined(caller, axis, children, traits), traits);
+}
+
+/** The names of the first parts, for errors. They are kept, since building one takes longer than checking the part. */
+const partNames: string[] = [];
+const MOST_PART_NAMES = 64;
+
+function partName(index: number): string {
+  return index < MOST_PART_NAMES ? (partNames[index] ??= `parts[${index}]`) : `parts[${index}]`;
 }
 
 /** Checks that a part has the dtype and the shape of `first`. The lengths may differ on the axis `free`; -1 is none. */
@@ -278,16 +291,17 @@ function stretchAt(mode: Mode, index: number, length: number): [first: number, s
 
 /** The limits are checked before any of the tree is made. Children may be empty. */
 function joined(caller: string, axis: number, children: readonly Child[], { element }: Traits): Branch {
-  const filled: Child[] = [];
   let length = 0;
   let partCount = 0;
-  for (const child of children) {
-    const own = lengthsOf(child.array);
+  let hasEmpty = false;
+  for (let i = 0; i < children.length; i++) {
+    const { array } = children[i];
+    const own = lengthsOf(array);
     length += own[axis];
-    if (own.includes(0)) continue;
-    checkPartCount(caller, (partCount += partCountOf(child.array)));
-    filled.push(child);
+    if (elementCount(own) === 0) hasEmpty = true;
+    else checkPartCount(caller, (partCount += partCountOf(array)));
   }
+  const filled = hasEmpty ? children.filter(({ array }) => elementCount(lengthsOf(array)) > 0) : children;
   const lengths = changed(lengthsOf(children[0].array), axis, checkSafe(caller, "a length", length));
   checkSafe(caller, "the size", elementCount(lengths) * element.bytes);
   return filled.length ? balancedJoin(axis, filled) : emptyBranch(lengths);

@@ -3,7 +3,7 @@
 import type { Part } from "../describe/shaped.js";
 import { StridedView } from "../describe/view.js";
 import { indexAt } from "../form/form.js";
-import { changed } from "../form/strides.js";
+import { changed, elementCount, filled } from "../form/strides.js";
 import { type IndexMap, REPEATS, boxMap, composed, isIdentity, mappedView } from "./index-map.js";
 
 /**
@@ -154,8 +154,8 @@ interface Visit extends Child {
 export function partsIn(root: Branch): Part[] {
   const parts: Part[] = [];
   const { lengths } = root.array.map;
-  if (lengths.includes(0)) return parts;
-  const waiting: Visit[] = [{ array: root.array, slot: root.slot, corner: lengths.map(() => 0), map: undefined }];
+  if (elementCount(lengths) === 0) return parts;
+  const waiting: Visit[] = [{ array: root.array, slot: root.slot, corner: filled(lengths.length, 0), map: undefined }];
   for (let next; (next = waiting.pop());) {
     const { array, map, corner, slot } = next;
     if (array instanceof StridedView) parts.push({ corner, view: map ? mappedView(array, map) : array, slot });
@@ -196,8 +196,7 @@ function visitsIn(join: Join, window: IndexMap, parent: Visit): Visit[] {
 }
 
 function startsOf(children: readonly Child[], axis: number): number[] {
-  const starts = [0];
-  let end = 0;
-  for (const { array } of children) starts.push((end += lengthsOf(array)[axis]));
+  const starts = filled(children.length + 1, 0);
+  for (let i = 0; i < children.length; i++) starts[i + 1] = starts[i] + lengthsOf(children[i].array)[axis];
   return starts;
 }

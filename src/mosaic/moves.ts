@@ -1,8 +1,9 @@
 // Moves whose sides may be mosaics. They are cut into moves between views, and those that share records are grouped.
 import { type AnyShaped, type ShapedMove, boxOf, partsOf } from "../describe/shaped.js";
 import { StridedView, denseLike } from "../describe/view.js";
+import { boundTask } from "../exec/bound-calls.js";
 import type { Executor } from "../exec/executor.js";
-import { type TaskMaker, ranKept } from "../move/kept-calls.js";
+import { type Keeper, ranKept } from "../move/kept-calls.js";
 import { type Move, copyMove, copyTask, forOneRun, moveOf } from "../move/move.js";
 import { type Operation, TRANSFER_RUN } from "../move/operation.js";
 import { areApart } from "../move/read-first.js";
@@ -15,12 +16,16 @@ import { crosses } from "./crossing.js";
 export function moveAll(executor: Executor, caller: string, given: readonly ShapedMove[], spare?: Spare): void {
   const moves = given.map(forOneRun);
   if (moves.some(crosses)) moveCrossing(executor, caller, moves, spare ?? new Spare());
-  else if (ranKept(executor, moves, groupedTasksOf)) return;
+  else if (ranKept(executor, moves, KEEPER)) return;
   else if (arePartsApart(moves)) moveApart(executor, moves);
   else moveViews(executor, caller, cutIntoViews(moves), spare, GROUPING);
 }
 
-const groupedTasksOf: TaskMaker<ShapedMove> = (moves, inBlocks) => GROUPING.tasks(cutIntoViews(moves).map(inBlocks));
+/** A group's plan has many steps, so it is flattened, as a transfer's is. */
+const KEEPER: Keeper<ShapedMove> = {
+  tasks: (moves, inBlocks) => GROUPING.tasks(cutIntoViews(moves).map(inBlocks)),
+  runner: boundTask,
+};
 
 /** As `moveAll`, for a transfer. It takes no stand-ins of its own. */
 export function mosaicOperation(moves: readonly ShapedMove[], spare = new Spare()): Operation {

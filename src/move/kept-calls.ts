@@ -4,7 +4,6 @@
 // anything is written, so overlap does not matter. A kept call holds scratch, and never the user's memory.
 // `npm run bench -- calls` measures the limits.
 import { type Executor, type PlannedTask, type Task, planTask } from "../exec/executor.js";
-import { runStep } from "../exec/interpreter.js";
 import { addressRange, elementCount } from "../form/strides.js";
 import { copyRun } from "../kernels/copy/runs.js";
 import type { Backing } from "../memory/backing.js";
@@ -25,8 +24,8 @@ const MOST_PARTS = 64;
  * shapes that seldom repeat, and higher on those that do.
  */
 const LEAST_CALLS = 16;
-/** A generous estimate of the memory that a block or the frames of a plan take, in bytes. */
-const KEPT_BYTES = 2048;
+/** A generous estimate of the memory that a block or a task's runner takes, in bytes. */
+const KEPT_BYTES = 8 * 1024;
 
 /** A view, or a mosaic, whose parts each fill a box from the indices `corner` on. */
 type Side =
@@ -51,21 +50,23 @@ interface KeptCall {
   readonly at: number;
   /** One for each span. */
   readonly blocks: readonly Backing[];
-  readonly planned: readonly PlannedTask[];
+  /** Each runs one task between the blocks. */
+  readonly runners: readonly (() => void)[];
 }
 
-/** Cuts moves into moves between views, passes each through `inBlocks`, and makes tasks of the results. */
-export type TaskMaker<M> = (moves: readonly M[], inBlocks: (move: Move) => Move) => readonly Task[];
+/** How moves of one kind become the work of a kept call. Mosaics bring their own. */
+export interface Keeper<M> {
+  /** Cuts the moves into moves between views, passes each through `inBlocks`, and makes tasks of the results. */
+  tasks(moves: readonly M[], inBlocks: (move: Move) => Move): readonly Task[];
+  /** A function that runs the task each time it is called. */
+  runner(task: Task, planned: PlannedTask): () => void;
+}
 
 /**
  * Does the moves as a kept call if they are one, and returns whether it did. All that any of them reads counts as read
  * first. Tests force the path "resident" to have a call kept at once.
  */
-export function ranKept<M extends Move<Side>>(
-  { forced }: Executor,
-  moves: readonly M[],
-  tasksOf: TaskMaker<M>,
-): boolean {
+export function ranKept<M extends Move<Side>>({ forced }: Executor, moves: readonly M[], keeper: Keeper<M>): boolean {
   if (forced && forced !== "resident") return false;
   const spans: Span[] = [];
   const key = keyOf(newEntry);
@@ -93,13 +94,13 @@ export function ranKept<M extends Move<Side>>(
   if (bytes > MOST_BYTES || gapBytes !== 0) return false;
 
   const entry = cached(key, newEntry);
-  if (!entry.kept && (++entry.calls % LEAST_CALLS === 0 || forced)) entry.kept = keptCall(moves, spans, bytes, tasksOf);
+  if (!entry.kept && (++entry.calls % LEAST_CALLS === 0 || forced)) entry.kept = keptCall(moves, spans, bytes, keeper);
   const { kept } = entry;
   if (!kept || kept.scratch.top > kept.at) return false;
-  const { blocks, planned } = kept;
+  const { blocks, runners } = kept;
   for (let i = 0; i < spans.length; i++)
     if (!spans[i].isWritten) copyRun(spans[i].backing, spans[i].low, blocks[i], 0, blocks[i].length);
-  for (let i = 0; i < planned.length; i++) runStep(planned[i].plan, planned[i].frame);
+  for (let i = 0; i < runners.length; i++) runners[i]();
   for (let i = 0; i < spans.length; i++)
     if (spans[i].isWritten) spans[i].backing.bytes.set(blocks[i].bytes, spans[i].low);
   return true;
@@ -150,7 +151,7 @@ function keptCall<M>(
   moves: readonly M[],
   spans: readonly Span[],
   bytes: number,
-  tasksOf: TaskMaker<M>,
+  keeper: Keeper<M>,
 ): KeptCall | undefined {
   const workspace = workspaceFor([], LEAST_CALLS * bytes);
   const scratch = scratchOf(workspace);
@@ -170,7 +171,7 @@ function keptCall<M>(
       if (isWritten) clear(placed, placed.at, 0, axesAroundRun(placed, placed));
       return placed;
     }
-    const tasks = tasksOf(moves, ({ source, target, factors, action }) =>
+    const tasks = keeper.tasks(moves, ({ source, target, factors, action }) =>
       moveOf(
         inBlock(source),
         inBlock(target, true),
@@ -180,7 +181,8 @@ function keptCall<M>(
     );
     if (blocks.some((block) => block.bytes.includes(GAP))) return undefined;
     countBytes(KEPT_BYTES * (blocks.length + tasks.length));
-    return { scratch, at, blocks, planned: tasks.map((task) => planTask(task, undefined, bytes, "staged")) };
+    const runners = tasks.map((task) => keeper.runner(task, planTask(task, undefined, bytes, "staged")));
+    return { scratch, at, blocks, runners };
   });
 }
 

@@ -94,6 +94,8 @@ export function ranSmall(
     return true;
   }
 
+  // No item takes under a nanosecond, so most moves need no closer estimate.
+  if (runCount * (loop ? runLength : 1) > PLAN_COST) return false;
   const convertsRuns = loop !== undefined && runLength > 1;
   if (convertsRuns) second = NO_AXIS;
   const engine = engineFor("host", bytes, swap);

@@ -1,7 +1,8 @@
-// Moves between views, now or prepared: read first, then the small path or a task.
+// Moves between views, now or prepared: the small path or a kept call, or else read first and then a task.
 import type { Executor, Task } from "../exec/executor.js";
+import { runStep } from "../exec/interpreter.js";
 import type { Backing } from "../memory/backing.js";
-import { type TaskMaker, ranKept } from "./kept-calls.js";
+import { type Keeper, ranKept } from "./kept-calls.js";
 import { COPYING, type MovableView, type Move, forOneRun, moveOf, runEach, runOne } from "./move.js";
 import { type Operation, TRANSFER_RUN } from "./operation.js";
 import { type Overlap, type Tolerance, findOverlap, overlapWith, readFirst, withSafeInputs } from "./read-first.js";
@@ -17,21 +18,34 @@ export interface Runner {
 const ONE_BY_ONE: Runner = { run: runEach, tasks: (moves) => moves.map((move) => move.action.task(move)) };
 
 /** Does a move that is not empty. All that it reads counts as read first. */
-export function moveView(executor: Executor, caller: string, move: Move): void {
+export function moveView(executor: Executor, caller: string, move: Move, spare?: Spare): void {
   const { source, target, factors, action } = move;
   let mayOverlap = source.backing.meets(target.backing);
   for (let i = 0; i < factors.length; i++) mayOverlap ||= factors[i].backing.meets(target.backing);
-  if ((!mayOverlap && action.ranUnplanned(executor, move)) || ranKept(executor, [move], loneTaskOf)) return;
+  if ((!mayOverlap && action.ranUnplanned(executor, move)) || ranKept(executor, [move], LONE_MOVE)) return;
   if (!mayOverlap) return executor.run(action.task(move));
   const inputs = [source, ...factors];
   const overlap = overlapWith(inputs, target, (input) => input === 0 && action.tolerates(source, target));
   const inPlace = overlap?.tolerated.has(0) ?? false;
-  withSafeInputs(executor, caller, inputs, target, overlap, (safeExecutor, [safe, ...safeFactors]) =>
-    runOne(safeExecutor, { source: safe, target, factors: safeFactors, action, inPlace }),
+  withSafeInputs(
+    executor,
+    caller,
+    inputs,
+    target,
+    overlap,
+    (safeExecutor, [safe, ...safeFactors]) =>
+      runOne(safeExecutor, { source: safe, target, factors: safeFactors, action, inPlace }),
+    spare,
   );
 }
 
-const loneTaskOf: TaskMaker<Move> = ([move], inBlocks) => [move.action.task(inBlocks(move))];
+const LONE_MOVE: Keeper<Move> = {
+  tasks: ([move], inBlocks) => [move.action.task(inBlocks(move))],
+  runner:
+    (_, { plan, frame }) =>
+    () =>
+      runStep(plan, frame),
+};
 
 /** As `moveView`, for any number of moves. All that any of them reads counts as read first. */
 export function moveViews(
@@ -41,6 +55,7 @@ export function moveViews(
   spare?: Spare,
   runner = ONE_BY_ONE,
 ): void {
+  if (moves.length === 1) return moveView(executor, caller, moves[0], spare);
   const work = (safeExecutor: Executor, safe: readonly MovableView[], overlap?: Overlap): void =>
     runner.run(safeExecutor, overlap ? withInputs(moves, safe, overlap) : moves);
   readFirst(executor, caller, inputsOf(moves), targetsOf(moves), work, toleranceOf(moves), spare);

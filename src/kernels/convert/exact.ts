@@ -24,6 +24,7 @@ export function readExact({ index, dtype, little }: Operand, { backings, address
   const { words } = backings[index];
   const at = addresses[index] + offset;
   if (dtype === "float64") return words.getFloat64(at, little);
+  if (dtype === "float32") return words.getFloat32(at, little);
   if (isLong(dtype)) return dtype === "int64" ? words.getBigInt64(at, little) : words.getBigUint64(at, little);
   LOADERS[dtype](chunk, words, asInteger(at), 0, 1, little);
   return chunk[0];
@@ -51,10 +52,11 @@ export function readFactor(
 
 /** Rounds a value, once only, to float32 if `single` and else to float64. */
 export function inWorkingType(value: Exact, single: boolean): number {
+  if (typeof value === "number") return single ? Math.fround(value) : value;
   const double = Number(value);
   if (!single) return double;
   const magnitude = Math.abs(double);
-  if (typeof value === "number" || magnitude < 2 ** 53 || magnitude === Infinity) return Math.fround(double);
+  if (magnitude < 2 ** 53 || magnitude === Infinity) return Math.fround(double);
   // Going through a double would round twice. So all but the top 40 bits or so become one bit that only says "not zero":
   // the result fits a double exactly, and rounds to the same float32.
   const dropped = BigInt(Math.floor(Math.log2(magnitude)) - 40);

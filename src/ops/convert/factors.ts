@@ -4,7 +4,7 @@ import { DTYPES, type DTypeInfo, freshArray, ownDType } from "../../core/dtypes.
 import { fail, invalid, show } from "../../core/errors.js";
 import { Handle } from "../../core/handle.js";
 import { StridedView } from "../../describe/view.js";
-import { broadcastStrides } from "../../form/strides.js";
+import { broadcastStrides, filled } from "../../form/strides.js";
 import { DIVIDE, type Numbers, type RealDType, ZERO_POINT, fitsFloat32 } from "../../kernels/convert/conversion.js";
 import { type Exact, isWhole } from "../../kernels/convert/exact.js";
 import { Backing, backingOf } from "../../memory/backing.js";
@@ -41,7 +41,8 @@ export function alongAxis(
   element: DTypeInfo,
   axis: number,
 ): StridedView {
-  const strides = lengths.map((_, i) => (i === axis ? element.bytes : 0));
+  const strides = filled(lengths.length, 0);
+  if (axis >= 0) strides[axis] = element.bytes;
   return new StridedView({ backing, element, bigEndian: false, readOnly: true }, at, lengths, strides);
 }
 
@@ -109,10 +110,11 @@ export function checkMany(
   original: unknown,
   isExact: boolean,
 ): StridedView {
-  const value = Handle.open(original);
+  const isArray = Array.isArray(original);
+  const value = isArray ? original : Handle.open(original);
   const { caller, lengths, axis, single } = context;
   if (value instanceof StridedView) return checkFactorView(context, name, value as StridedView);
-  if (typeof value !== "object" || value === null || !("length" in value))
+  if (!isArray && (typeof value !== "object" || value === null || !("length" in value)))
     invalid(caller, name, "a number, a list of numbers or a view", original);
   const list = checkList(caller, name, value);
   const { length } = list;

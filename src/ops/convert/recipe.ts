@@ -88,13 +88,13 @@ export function checkRecipe(
   const numbers = entries ? { element: ownDType(table as object) } : from;
   const source = numbers.element.name as RealDType;
   const single = !precision && fits(numbers) && fits(to);
-  const wholeSource = isInteger(source) || source === "bool";
+  const wholeSource = numbers.element.kind !== "float";
   const context = { caller, prefix, lengths, axis, single, isImmediate };
 
   const factors: StridedView[] = [];
   const given = [subtract, scale, divide, bias, zeroPoint];
   let present = 0;
-  const areIntegers = isInteger(source) && isInteger(target);
+  const areIntegers = to.element.kind !== "float" && isInteger(source) && isInteger(target);
   const hasLongs = isLong(source) || isLong(target);
   let integers = areIntegers && hasLongs;
   let areNumbers = true;
@@ -113,8 +113,8 @@ export function checkRecipe(
     present |= 1 << place;
     areNumbers &&= isNumber;
     if (isNumber) integers &&= isWhole(value);
-    else if (!(value instanceof ViewHandle))
-      integers &&= (arrayOver(factor.dtype, factor.buffer, factor.byteOffset, lengths[axis]) as Float64Array).some(
+    else if (integers && !(value instanceof ViewHandle))
+      integers = (arrayOver(factor.dtype, factor.buffer, factor.byteOffset, lengths[axis]) as Float64Array).some(
         isWhole,
       );
     // `tests` makes the conversion examine each element's factors, in JavaScript. An exact subtraction needs that
