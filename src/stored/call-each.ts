@@ -3,7 +3,7 @@ import { freshArray } from "../core/dtypes.js";
 import { Backing } from "../memory/backing.js";
 import { Stopper } from "./stopper.js";
 
-/** The abort signal and the buffer of one running call. When it ends, a later call reuses them. */
+/** The abort signal and the buffer of one running call. When it ends, a later call reuses the buffer. */
 export class Slot extends Stopper {
   #buffer: Backing | undefined;
 
@@ -48,6 +48,8 @@ export async function callEach(
     running++;
     await pending.catch(stop);
     running--;
+    // A listener that the call left on its signal may hold all that it read.
+    slot.renewSignal();
     idle.push(slot);
     wake?.();
   }

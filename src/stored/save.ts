@@ -14,7 +14,7 @@ import { type Blocked, outlineOf, paceOf } from "./blockwise/blocked.js";
 import { FlatArray } from "./blockwise/flat.js";
 import { boxesOf, wholeBox } from "./blockwise/grid.js";
 import { runJobs } from "./blockwise/jobs.js";
-import { TILE_BYTES, chooseSteps } from "./blockwise/tiles.js";
+import { chooseSteps, tileElements } from "./blockwise/tiles.js";
 import { backingsOf, checkConversion, moveBox } from "./box-mover.js";
 import { callEach } from "./call-each.js";
 import { ChunkedArray, mayShareElements } from "./chunks/chunked-array.js";
@@ -166,7 +166,10 @@ function saveStored(settings: Settings, from: unknown, to: unknown, convert: unk
   // Each chunk of the target lies in one block, so that it is written once. Failing that, blocks follow the source's chunks.
   const writesChunks = target instanceof ChunkedArray;
   const least = writesChunks ? target.grid().steps : lengths.map(() => 1);
-  const mostElements = TILE_BYTES / (source.element.bytes + (writesChunks ? 0 : target.element.bytes));
+  const mostElements = tileElements(
+    source.element.bytes + (writesChunks ? 0 : target.element.bytes),
+    source instanceof ChunkedArray ? elementCount(source.grid().steps) : 1,
+  );
   const steps = chooseSteps(
     lengths,
     least,

@@ -27,6 +27,11 @@ export class Stopper {
     this.#controller?.abort(reason);
   }
 
+  /** Forgets the signal, and with it the listeners that were left on it. It must not be in use. */
+  renewSignal(): void {
+    this.#controller = undefined;
+  }
+
   throwIfStopped(): void {
     if (this.#stopped) throw this.#stopped.reason;
   }

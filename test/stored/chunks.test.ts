@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { inspect } from "node:util";
 import { describe, expect, test, vi } from "vitest";
 import { convert, region, vector, view } from "../../src/index.js";
-import { blocks, chunkedView, gather, histogram, load, minMax, reduce, save } from "../../src/stored.js";
+import { blocks, chunkedView, gather, histogram, load, minMax, reduce, save, storedView } from "../../src/stored.js";
 import { counting, detach, expectRefusal, expectRejection, range } from "../helpers.js";
 import { recordingChunks } from "./chunks.js";
 
@@ -69,6 +69,15 @@ describe.for(Object.keys(OPERATIONS))("%s", (name) => {
     calls[0].resolve(new Int16Array(2));
     await expect(running).rejects.toBe(reason);
     expect(calls.length).toBe(2);
+  });
+
+  test("gives each read a signal of its own, so that listeners do not pile up", async () => {
+    const signals = new Set();
+    await run(
+      line(async (_, { signal }) => void signals.add(signal)),
+      { concurrency: 1 },
+    );
+    expect(signals.size).toBe(3);
   });
 
   test("reads nothing if it is aborted already, or the source is empty", async () => {
@@ -242,6 +251,16 @@ describe("save", () => {
     expect(written.toSorted(([a], [b]) => a - b)).toEqual(range(128).map((column) => [column, 95]));
     expect(reads).toBeLessThanOrEqual(4 * 96);
   });
+
+  test.for(["chunks", "a store"])("to %s reads a chunk that is larger than a usual box once", async (kind) => {
+    const [array, read, write] = [{ dtype: "int32", shape: [2, 3000, 3000] }, vi.fn(), () => {}];
+    const target =
+      kind === "chunks"
+        ? chunkedView({ ...array, chunkShape: [1, 512, 512], read, write })
+        : storedView({ byteLength: 72e6, read, write }, array);
+    await save(chunkedView({ ...array, chunkShape: [1, 3000, 3000], read }), target);
+    expect(read).toHaveBeenCalledTimes(2);
+  });
 });
 
 describe("the cache", () => {
@@ -249,6 +268,18 @@ describe("the cache", () => {
     const { chunks, log } = recordingChunks(matrix(4, 2), [1, 2], { cacheBytes: 8 });
     for (const row of [0, 1, 0, 2, 0, 1]) await load(chunks.slice(row));
     expect(log.reads).toEqual(["0,0", "1,0", "2,0", "1,0"]);
+  });
+
+  test("drops what a plain list would, through loads and saves", async () => {
+    const { chunks, log } = recordingChunks(matrix(9, 2), [1, 2], { cacheBytes: 16 });
+    let [kept, misses] = [[], 0];
+    for (const i of range(300)) {
+      const [row, isSave] = [((i * i) % 31) % 9, i % 7 === 0];
+      await (isSave ? save(new Int16Array(2), chunks.slice(row)) : load(chunks.slice(row)));
+      if (!isSave && !kept.includes(row)) misses++;
+      kept = [...kept.filter((each) => each !== row), row].slice(-4);
+      expect(log.reads.length).toBe(misses);
+    }
   });
 
   test("remembers chunks that are not there, but not without end", async () => {
@@ -271,6 +302,23 @@ describe("the cache", () => {
     fails = true;
     await expect(save(Int16Array.of(5), first.slice(":1"))).rejects.toThrow(RangeError);
     expect(await valuesOf(first)).toEqual([1, 2]);
+  });
+
+  test("keeps nothing from a call that was aborted, even if that does not throw", async () => {
+    const { calls, call } = heldCalls();
+    const first = line(call, { write: call, cacheBytes: 100 }).slice(":2");
+    for (const run of [(options) => load(first, options), (options) => save(Int16Array.of(3, 4), first, options)]) {
+      const controller = new AbortController();
+      const running = run({ signal: controller.signal });
+      controller.abort("enough");
+      await setImmediate();
+      calls.pop().resolve(undefined);
+      await expect(running).rejects.toBe("enough");
+      const failing = load(first);
+      await setImmediate();
+      calls.pop().reject("read again");
+      await expect(failing).rejects.toBe("read again");
+    }
   });
 
   test("a shared read goes on until the last load leaves it", async () => {

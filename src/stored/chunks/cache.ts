@@ -4,6 +4,7 @@ import { CALLING_THREAD } from "../../exec/executor.js";
 import { copyApart } from "../../move/move.js";
 import { type MaybePromise, unlessAborted } from "../promises.js";
 import { Stopper } from "../stopper.js";
+import { RecentMap } from "./recent.js";
 
 /** An entry takes about this many bytes beside its elements. */
 const ENTRY_BYTES = 1024;
@@ -20,8 +21,7 @@ interface SharedRead {
 export class ChunkCache {
   readonly #mostBytes: number;
   readonly #mostEntries: number;
-  /** The least recently used comes first. */
-  readonly #chunks = new Map<number, StridedView>();
+  readonly #chunks = new RecentMap<StridedView>();
   readonly #reads = new Map<number, SharedRead>();
   #bytes = 0;
 
@@ -31,9 +31,7 @@ export class ChunkCache {
   }
 
   get(key: number): StridedView | undefined {
-    const chunk = this.#chunks.get(key);
-    if (chunk && this.#chunks.delete(key)) this.#chunks.set(key, chunk);
-    return chunk;
+    return this.#chunks.use(key);
   }
 
   /**
@@ -49,15 +47,12 @@ export class ChunkCache {
 
   /** Without a chunk, it only drops the one that it has. */
   set(key: number, chunk: StridedView | undefined): void {
-    this.#bytes -= this.#chunks.get(key)?.backing.length ?? 0;
-    this.#chunks.delete(key);
+    this.#bytes -= this.#chunks.remove(key)?.backing.length ?? 0;
     if (!chunk) return;
-    this.#chunks.set(key, chunk);
+    this.#chunks.add(key, chunk);
     this.#bytes += chunk.backing.length;
-    for (const oldest of this.#chunks.keys()) {
-      if (this.#bytes <= this.#mostBytes && this.#chunks.size <= this.#mostEntries) break;
-      this.set(oldest, undefined);
-    }
+    while (this.#bytes > this.#mostBytes || this.#chunks.size > this.#mostEntries)
+      this.set(this.#chunks.oldestKey, undefined);
   }
 
   /**

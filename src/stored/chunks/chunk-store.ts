@@ -89,7 +89,8 @@ export class ChunkStore {
       // If the write fails, the stored chunk may be the old one, the new one or neither.
       this.#cache?.set(key, undefined);
       await this.#source.write?.(index.slice(), handleOf(chunk), stopper.options);
-      this.#cache?.set(key, kept);
+      // A `write` that is aborted may give up without throwing.
+      if (!stopper.isStopped) this.#cache?.set(key, kept);
     });
   }
 
@@ -100,6 +101,8 @@ export class ChunkStore {
     if (known) return known;
     stopper.throwIfStopped();
     return andThen(this.#source.read(index.slice(), stopper.options), (given) => {
+      // A `read` that takes every failed request for a missing chunk gives undefined when it is aborted.
+      stopper.throwIfStopped();
       const chunk = given === undefined ? this.#source.missing : this.#checkChunk(caller, index, given);
       const kept = given === undefined ? chunk : cache?.copyOf(caller, chunk);
       cache?.set(key, kept);

@@ -25,7 +25,7 @@ export interface Chunks<D extends DType = DType> {
   /**
    * The decoded chunk at this place in the grid, or undefined. One at the edge may have `chunkShape` or be cut to the
    * array. A bare array is row-major, and a `Uint8Array` is little-endian bytes. Anything else is SIZE_MISMATCH or
-   * TYPE_MISMATCH. It is never written to.
+   * TYPE_MISMATCH. It is never written to, and must stay as it is until the operation ends.
    */
   read(index: number[], options: { signal?: AbortSignal }): Promise<Chunk<NoInfer<D>>> | Chunk<NoInfer<D>>;
   /** Gets a row-major chunk of `chunkShape`, which it may keep, with `fillValue` beyond the array. */
