@@ -133,6 +133,16 @@ test.for([
   await tiff.close();
 });
 
+test("a file that geotiff.js would misread is refused", async () => {
+  const tiff = await fromFile(fixture("big-endian-predictor.tif"));
+  const image = await tiff.getImage();
+  expect(await image.readRasters({ interleave: true }).then((values) => [...values])).not.toEqual([
+    ...valuesOf("uint16", [4, 41, 3]).toTypedArray(),
+  ]);
+  expect(() => fromGeoTIFF(image)).toThrow("big-endian file with a predictor");
+  await tiff.close();
+});
+
 describe("h5wasm", async () => {
   await h5wasm.ready;
   const path = join(folder, "arrays.h5");
@@ -152,6 +162,14 @@ describe("h5wasm", async () => {
     const wanted = await saveOver(array, valuesOf(dtype, SHAPE, lastPlane));
     expect(file.get(name).value).toEqual(wanted.toTypedArray());
   });
+
+  test("reads empty datasets", async () => {
+    expect((await stored.load(fromHDF5(file.get("no-rows")))).shape).toEqual([0, 4]);
+    expect((await stored.load(fromHDF5(file.get("no-columns")))).shape).toEqual([4, 0]);
+  });
+
+  test("a filter that it lacks is refused by name", () =>
+    expect(() => fromHDF5(file.get("lzf"))).toThrow("/lzf needs a plugin for the filter lzf"));
 
   test("text is refused by name", () =>
     expect(() => fromHDF5(file.get("text"))).toThrow("/text must be an array of numbers"));

@@ -43,6 +43,9 @@ with h5py.File(HERE / "arrays.h5", "w", libver="latest") as file:
     file.create_dataset("contiguous", data=values.astype("u1"))
     file.create_dataset("unwritten", SHAPE, "<i4", chunks=CHUNKS, fillvalue=1, compression="gzip")[:4] = values[:4]
     file.create_dataset("text", data=["a", "b"])
+    file.create_dataset("lzf", data=values.astype("<i4"), compression="lzf")
+    file.create_dataset("no-rows", (0, 4), "<f4")
+    file.create_dataset("no-columns", (4, 0), "<f4")
 
 image = (np.arange(37 * 41 * 3) * 7 % 251).reshape(37, 41, 3)
 PIXEL_SCALE = (33550, "d", 3, (10.0, 10.0, 0.0))
@@ -51,6 +54,7 @@ geo = {"extratags": [PIXEL_SCALE, TIE_POINT], "compression": "zlib"}
 tifffile.imwrite(HERE / "tiles.tif", image.astype("u1"), tile=(16, 32), predictor=True, **geo)
 tifffile.imwrite(HERE / "planes.tif", image.transpose(2, 0, 1).astype(">u2"), tile=(16, 16), planarconfig="separate", photometric="rgb", **geo)
 tifffile.imwrite(HERE / "strips.tif", image[..., 0].astype("f4"), rowsperstrip=10, **{**geo, "compression": "lzw"})
+tifffile.imwrite(HERE / "big-endian-predictor.tif", image[:4].astype(">u2"), predictor=True, **geo)
 
 dense = np.where(values % 5 == 0, values, 0).reshape(45, 11).astype("f4")
 dense[7] = 0
