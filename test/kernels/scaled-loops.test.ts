@@ -1,6 +1,7 @@
 // The JavaScript loops that convert in one pass, in each of their forms, against the SIMD kernels and plain arithmetic.
 import { expect, test } from "vitest";
-import { type Step } from "../../src/nest/steps.js";
+import { cellCount } from "../../src/nest/axis.js";
+import { type Step, forEachCall } from "../../src/nest/steps.js";
 import { convert, view } from "../../src/index.js";
 import { noise } from "../conformance/bytes.js";
 import { onPath, plansOf } from "../executors.js";
@@ -79,4 +80,17 @@ test("a table is staged once, however many tiles there are", () => {
   }
   expect(copiesOfTable(plan)).toBe(1);
   expect(target.every((x, i) => x === table[indices[i]])).toBe(true);
+});
+
+test("a broadcast value is converted once, and reaches every place, in either byte order", () => {
+  const grey = Int16Array.from({ length: ROWS }, (_, i) => 7 * i - 999);
+  const source = view(grey, { shape: [ROWS, 1] }).broadcastTo(shape);
+  for (const byteOrder of ["little", "big"] as const) {
+    const target = view(new Uint8Array(4 * ROWS * COLUMNS), { dtype: "float32", shape, byteOrder });
+    const [plan] = plansOf((library) => library.convert(source, target, { scale: 0.5 }), "js");
+    expect(target.toTypedArray()).toEqual(
+      Float32Array.from({ length: ROWS * COLUMNS }, (_, i) => grey[Math.floor(i / COLUMNS)] / 2),
+    );
+    forEachCall(plan, ({ label, loops }) => label.startsWith("conversion") && expect(cellCount(loops)).toBe(ROWS));
+  }
 });

@@ -70,17 +70,10 @@ function conversionLoop(from, to, single, looksUp) {
   // its results. Testing for them inside one loop gains nothing. Integers here have at most 24 bits, so a float32 holds
   // their difference from one of 16 bits.
   const mayRound = looksUp || from.kind === "float" ? "subtract !== 0" : "subtract !== (subtract & 65535)";
-  const adds = "biasOfRows || !Object.is(bias, -0)";
-  const roundingBoth = rowLoops(to, factors, `Math.fround(Math.fround${difference} * scale) + bias`);
-  const roundingProduct = rowLoops(to, factors.slice(1), `Math.fround(${difference} * scale) + bias`);
-  const roundingNeither = rowLoops(to, factors.slice(2), `${difference} * scale`);
-  // Beside saturating or looking up, one rounding matters little.
-  const withRounding =
-    to.kind === "float" && !looksUp
-      ? `if (subtractOfRows || ${mayRound}) ${roundingBoth} else if (${adds}) ${roundingProduct}`
-      : `if (subtractOfRows || ${mayRound} || ${adds}) ${roundingBoth}`;
   const loops = single
-    ? `${withRounding} else ${roundingNeither}`
+    ? `if (subtractOfRows || ${mayRound}) ${rowLoops(to, factors, `Math.fround(Math.fround${difference} * scale) + bias`)}
+else if (biasOfRows || !Object.is(bias, -0)) ${rowLoops(to, factors.slice(1), `Math.fround(${difference} * scale) + bias`)}
+else ${rowLoops(to, factors.slice(2), `${difference} * scale`)}`
     : rowLoops(to, factors, `${difference} * scale + bias`);
   // Strides pass through `| 0`. Once V8 has seen one held as a double it adds them all as doubles, which takes four times as long.
   return `function (source, from, target, to, inner, rows, subtract, scale, bias, isBigEndian, entries, subtractOfRows, scaleOfRows, biasOfRows) {

@@ -1,9 +1,10 @@
 // The convert family: cuts a conversion into tiles, and plans each on the cheapest engine.
 import { stackBytes } from "../../memory/scratch.js";
-import { type Axis, SOURCE, cellCount } from "../../nest/axis.js";
+import { type Axis, SOURCE, TARGET, axis, axisOf, cellCount } from "../../nest/axis.js";
 import type { Family, Nest, Op, Placement } from "../../nest/nest.js";
 import { SCRATCH, type Step, cheaper, placedAt, series } from "../../nest/steps.js";
 import { type TileGoal, tiled } from "../../nest/tiles.js";
+import { hostEngine } from "../copy/costs.js";
 import { planCopy } from "../copy/family.js";
 import { field } from "../copy/fields.js";
 import { planInSimd } from "./chain.js";
@@ -16,7 +17,7 @@ export interface ConvertOp extends Op, Conversion {}
 export const CONVERT: Family<ConvertOp> = {
   name: "convert",
   simd: (nest, placement) => planTiles(nest, (tile) => planInReach(nest.op, tile, placement)),
-  js: (nest, placement) => planTiles(nest, (tile) => planOnHost(nest.op, tile, placement)),
+  js: (nest, placement) => planTiles(nest, (tile) => planRepeatsOnce(nest.op, tile, placement)),
 };
 
 /**
@@ -58,6 +59,29 @@ function planTiles({ axes, op }: Nest<ConvertOp>, planTile: (tile: Axis[]) => St
     footprint: (tile) => (op.single ? 4 : 8) * cellCount(tile),
   };
   return tiled(axes, op.cells, goal, planTile);
+}
+
+/**
+ * Along an axis on which every input is broadcast, as for a mosaic's constant or grey to RGB, all results are the same.
+ * So each is worked out once, into scratch, and copied from there.
+ */
+function planRepeatsOnce(op: ConvertOp, tile: readonly Axis[], placement: Placement): Step {
+  const varying = tile.filter(({ strides }) => strides.with(TARGET, 0).some(Boolean));
+  if (varying.length === tile.length) return planOnHost(op, tile, placement);
+  const { bytes } = op.cells[TARGET];
+  const strideOf = (along: Axis): number =>
+    varying.includes(along) ? bytes * cellCount(varying.slice(varying.indexOf(along) + 1)) : 0;
+  const converted = varying.map((each) => axisOf(each.count, each.strides.with(TARGET, strideOf(each))));
+  const copied = tile.map((each) => axis(each.count, strideOf(each), each.target));
+  const steps = [
+    placedAt(
+      planOnHost(op, converted, placement),
+      op.cells.map(() => 0),
+      [...op.cells.keys()].with(TARGET, SCRATCH),
+    ),
+    placedAt(planCopy(copied, [field(0, 0, bytes)], hostEngine(placement)), [0, 0], [SCRATCH, TARGET]),
+  ];
+  return series(steps, stackBytes(bytes * cellCount(varying)));
 }
 
 function planOnHost(op: ConvertOp, tile: readonly Axis[], { forced }: Placement): Step {

@@ -66,13 +66,9 @@ function union(cells: Cell[]): Cell {
   return { access, low, high, bytes: Math.min(bytes, high - low), hasGaps };
 }
 
-/** `planTile` is given no axes if the members are planned once and repeated. */
-export function planGroup(
-  { axes, op }: Nest<GroupOp>,
-  placement: Placement,
-  planTile = (tile: readonly Axis[]): Step => series(op.members.map((each) => planMember(each, tile, placement))),
-): Step {
+export function planGroup({ axes, op }: Nest<GroupOp>, placement: Placement): Step {
   const { members, cells } = op;
+  const planTile = (tile: readonly Axis[]): Step => series(members.map((each) => planMember(each, tile, placement)));
   const takesAxes = ({ nest }: Member): boolean => nest.op.family !== GROUPS && !hasLookup(nest.axes);
   if (members.length > MOST_TILED_MEMBERS || !members.every(takesAxes) || hasLookup(axes))
     return repeatAll(axes, planTile([]));

@@ -13,12 +13,11 @@ const SHORTEST_DENSE_ROW = 64;
 /**
  * Recasts a conversion as one between dense arrays. A source that is not dense gets a copy `before` it, into scratch,
  * and such a target a copy `after` it. A value that all inputs broadcast is converted once, and repeated by that last
- * copy. Unless it `needsRuns`, that is the only reason for a copy.
+ * copy.
  */
 export function onDenseArrays(
   member: RecordMember,
   tile: RecordTile,
-  needsRuns: boolean,
 ): { before?: RecordMember; conversion: RecordMember; after?: RecordMember } {
   const { nest, offsets, operands } = member;
   const outer = tile.axes.map(({ count, strides }) =>
@@ -29,8 +28,8 @@ export function onDenseArrays(
   );
   const axes = [...outer, ...nest.axes];
   const varies = axes.map(({ strides }) => strides.some((stride, operand) => stride !== 0 && operand !== TARGET));
-  const splits = needsRuns && !hasLongRuns(axes, SOURCE, nest.op.cells[SOURCE].bytes);
-  const merges = (needsRuns && !hasLongRuns(axes, TARGET, nest.op.cells[TARGET].bytes)) || varies.includes(false);
+  const splits = !hasLongRuns(axes, SOURCE, nest.op.cells[SOURCE].bytes);
+  const merges = !hasLongRuns(axes, TARGET, nest.op.cells[TARGET].bytes) || varies.includes(false);
   const leader = splits ? TARGET : SOURCE;
   let conversion = member;
 

@@ -10,7 +10,7 @@ import { onDenseArrays } from "./conversions.js";
 import { planCopies } from "./copies.js";
 import { type RecordMember, RecordTile } from "./tile.js";
 
-export const RECORDS: Family<GroupOp> = { name: "records", simd: planRecords, js: planFieldByField };
+export const RECORDS: Family<GroupOp> = { name: "records", simd: planRecords, js: planGroup };
 
 export function recordsNest(axes: readonly Axis[], members: readonly RecordMember[]): Nest<GroupOp> {
   return { axes, op: { ...groupNest(axes, members).op, family: RECORDS } };
@@ -52,7 +52,7 @@ function planTile(axes: readonly Axis[], members: readonly RecordMember[], place
     if (member.nest.op.family === COPY) merges.push(member);
     else if (member.nest.op.family === RECORDS) others.push(member);
     else {
-      const { before, conversion, after } = onDenseArrays(member, tile, true);
+      const { before, conversion, after } = onDenseArrays(member, tile);
       if (before) splits.push(before);
       others.push(conversion);
       if (after) merges.push(after);
@@ -64,19 +64,4 @@ function planTile(axes: readonly Axis[], members: readonly RecordMember[], place
     ...others.map((each) => planMember(each, tile.axes, where)),
     ...planCopies(merges, tile.axes, where),
   ]);
-}
-
-/** The twin. Its loops take fields where they lie, so only a value that several fields share passes through scratch. */
-function planFieldByField(nest: Nest<GroupOp>, placement: Placement): Step {
-  return planGroup(nest, placement, (axes) => {
-    const tile = new RecordTile(axes, placement.reach, "resident");
-    const members = (nest.op.members as RecordMember[]).flatMap((member) => {
-      const { family } = member.nest.op;
-      if (family === COPY || family === RECORDS) return [member];
-      const { conversion, after } = onDenseArrays(member, tile, false);
-      return after ? [conversion, after] : [conversion];
-    });
-    const where = { ...placement, reach: tile.reach };
-    return tile.around(members.map((each) => planMember(each, tile.axes, where)));
-  });
 }

@@ -15,11 +15,8 @@ export class RecordTile {
   readonly operands: number[];
   readonly offsets: number[];
   held = 0;
-  readonly #blockReach: Reach;
 
-  /** `blockReach` is "staged" in a plan that is staged as a whole, and "resident" where each step may choose its path. */
-  constructor(axes: readonly Axis[], reach: readonly Reach[], blockReach: Reach = "staged") {
-    this.#blockReach = blockReach;
+  constructor(axes: readonly Axis[], reach: readonly Reach[]) {
     this.axes = axes;
     this.reach = [...reach];
     this.operands = [...reach.keys()];
@@ -32,7 +29,7 @@ export class RecordTile {
    */
   addBlock(strides: readonly number[], at: number, bytes: number): number {
     this.axes = this.axes.map((each, i) => axisOf(each.count, [...each.strides, strides[i]]));
-    this.reach.push(this.#blockReach);
+    this.reach.push("staged");
     this.offsets.push(this.held + at);
     this.held += stackBytes(bytes);
     return this.operands.push(SCRATCH) - 1;
