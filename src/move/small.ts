@@ -118,9 +118,22 @@ export function ranSmall(
       rest = (rest / base) | 0;
     }
     if (loop && scaling) loop(input.words, from, output.words, to, inner, outer, 0, scaling.scale, scaling.bias);
+    else if (bytes === 4 && swap === 1) moveWords(input.words, from, output.words, to, inner, outer);
     else SWEEPS[engine].run({ bytes, swap, inner, outer, streams: false }, input, from, output, to, NO_FRAME);
   }
   return true;
+}
+
+/** For single words, as in a 4 x 4 matrix. A sweep takes longer to choose its loop than this takes to move them. */
+function moveWords(source: DataView, from: number, target: DataView, to: number, inner: Axis, outer: Axis): void {
+  const sourceStride = inner.source | 0;
+  const targetStride = inner.target | 0;
+  for (let row = 0; row < outer.count; row++, from += outer.source, to += outer.target)
+    for (let left = inner.count | 0, at = from | 0, place = to | 0; left > 0; left--) {
+      target.setUint32(place, source.getInt32(at, true), true);
+      at = (at + sourceStride) | 0;
+      place = (place + targetStride) | 0;
+    }
 }
 
 /** Stands for an axis of one index, where a view has too few. */
