@@ -7,7 +7,8 @@ export default defineConfig({
   test: {
     // The default leaves one core free, which on two cores is half of them.
     maxWorkers: "100%",
-    testTimeout: 60_000,
+    // These only end a test that hangs. The longest take 20 seconds on idle cores, and five times that on busy ones.
+    testTimeout: 180_000,
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: [SLOW, OTHER_ENGINES] } },
