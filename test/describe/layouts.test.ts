@@ -44,19 +44,20 @@ test("the extents on which MPICH and Open MPI disagree", () => {
 test("equal byte patterns get equal plans, however they were written", () => {
   using arena = new Arena();
   for (const alloc of [(length) => new Float32Array(length), (length) => arena.alloc("float32", length)]) {
-    const [data, packed, displacements] = [alloc(800), alloc(300), range(100).map((i) => 8 * i)];
+    // A view of only 100 items would take the small path, which has no plan.
+    const [data, packed, displacements] = [alloc(8000), alloc(3000), range(1000).map((i) => 8 * i)];
     const sources = [
-      vector("float32", { count: 100, blockLength: 3, stride: 8 }),
-      vector(vector("float32", { count: 10, blockLength: 3, stride: 8 }), { count: 10, byteStride: 320 }),
+      vector("float32", { count: 1000, blockLength: 3, stride: 8 }),
+      vector(vector("float32", { count: 10, blockLength: 3, stride: 8 }), { count: 100, byteStride: 320 }),
       indexedBlock("float32", { blockLength: 3, displacements }),
       indexed("float32", {
         blockLengths: displacements.flatMap(() => [1, 2]),
         displacements: displacements.flatMap((at) => [at, at + 1]),
       }),
-      subarray("float32", { shape: [100, 8], size: [100, 3], start: [0, 0] }),
+      subarray("float32", { shape: [1000, 8], size: [1000, 3], start: [0, 0] }),
       struct(displacements.map((at) => ({ type: "float32", count: 3, byteOffset: 4 * at }))),
     ].map((layout) => region(data, layout));
-    sources.push(view(data, { shape: [100, 8] }).slice(null, { stop: 3 }));
+    sources.push(view(data, { shape: [1000, 8] }).slice(null, { stop: 3 }));
     const plans = sources.map((source) => plansOf(({ copy }) => copy(source, packed)));
     expect(plans[0]).toHaveLength(1);
     for (const each of plans) expect(each).toEqual(plans[0]);
