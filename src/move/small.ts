@@ -6,7 +6,7 @@ import type { ScaledLoop } from "../kernels/convert/numbers.js";
 import { engineFor, itemCost } from "../kernels/copy/costs.js";
 import { copyRun, isNear } from "../kernels/copy/runs.js";
 import { SWEEPS } from "../kernels/copy/sweep.js";
-import { type Axis, axis } from "../nest/axis.js";
+import type { Axis } from "../nest/axis.js";
 import type { Frame } from "../nest/frame.js";
 import type { Piece } from "./piece.js";
 import { type Strided, swapBetween } from "./tasks.js";
@@ -104,7 +104,7 @@ export function ranSmall(
   if (cost > PLAN_COST || !isNear(input, output)) return false;
 
   const inner = convertsRuns
-    ? axis(runLength, source.element.bytes, target.element.bytes)
+    ? briefAxis(runLength, source.element.bytes, target.element.bytes)
     : axisAt(source, target, longest);
   const outer = axisAt(source, target, convertsRuns ? longest : second);
   for (let call = 0; call < calls; call++) {
@@ -146,7 +146,16 @@ function lengthOf({ lengths }: Strided, index: number): number {
 }
 
 function axisAt(source: Strided, target: Strided, index: number): Axis {
-  return index === NO_AXIS ? axis(1, 0, 0) : axis(source.lengths[index], source.strides[index], target.strides[index]);
+  if (index === NO_AXIS) return briefAxis(1, 0, 0);
+  return briefAxis(source.lengths[index], source.strides[index], target.strides[index]);
+}
+
+/**
+ * As `axis`. The objects of that function live on in plans, so V8 learns to allocate them among its old ones, which takes
+ * longer than a tiny move.
+ */
+function briefAxis(count: number, source: number, target: number): Axis {
+  return { count, strides: [source, target], source, target, lookup: undefined };
 }
 
 /** How many axes lie outside the longest run of elements that is contiguous in both views. */
