@@ -12,8 +12,8 @@ const GROUP: usize = 16;
  * target = (source − subtract) × scale + bias, for `rows` rows of `count` elements. Pitches are bytes. `convertRow`
  * lists the pairs of types.
  *
- * Only sources of 8-bit integers (quantised values) and 64-bit integers (timestamps) use `subtract`. For the latter,
- * the exact number to subtract is `wholeHigh` + `subtract`: a multiple of 2^32, and a remainder below 2^32.
+ * For a source of 64-bit integers, such as timestamps, the exact number to subtract is `wholeHigh` + `subtract`: a
+ * multiple of 2^32, and a remainder below 2^32.
  *
  * Where `subtracts`, `scales` or `biases` is not 0, it points to a float32 for each row, which replaces the single
  * number.
@@ -39,7 +39,7 @@ export function convert(
     if (subtracts) subtract = load<f32>(subtracts + at);
     if (scales) scale = load<f32>(scales + at);
     if (biases) bias = load<f32>(biases + at);
-    convertRow(sourceType, targetType, source, target, count, scale, bias, subtract, wholeHigh);
+    convertRow(sourceType, targetType, source, target, count, subtract, scale, bias, wholeHigh);
   }
 }
 
@@ -56,126 +56,126 @@ function convertRow(
   source: usize,
   target: usize,
   count: usize,
+  subtract: f64,
   scale: f64,
   bias: f64,
-  subtract: f64,
   wholeHigh: f64,
 ): void {
   if (to == Type.Float32)
     switch (from) {
       case Type.Bool:
-        singles(Type.Bool, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Bool, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Int8:
-        singles(Type.Int8, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Int8, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint8:
-        singles(Type.Uint8, Type.Float32, source, target, count, scale, bias, subtract);
+        singles(Type.Uint8, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Channel:
-        singles(Type.Channel, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Channel, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Int16:
-        singles(Type.Int16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int16, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint16:
-        singles(Type.Uint16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Uint16, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Float8E4M3:
-        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
+        widenShortFloats(Type.Float8E4M3, source, target, count, subtract, scale, bias);
         break;
       case Type.Float8E5M2:
-        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
+        widenShortFloats(Type.Float8E5M2, source, target, count, subtract, scale, bias);
         break;
       case Type.Float16:
-        widenShortFloats(Type.Float16, source, target, count, scale, bias);
+        widenShortFloats(Type.Float16, source, target, count, subtract, scale, bias);
         break;
       case Type.Bfloat16:
-        singles(Type.Bfloat16, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Bfloat16, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Float32:
-        singles(Type.Float32, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Int32:
-        singles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        singles(Type.Int32, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.WideInt32:
-        doubles(Type.Int32, Type.Float32, source, target, count, scale, bias);
+        doubles(Type.Int32, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       default:
-        doubles(Type.Float64, Type.Float32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Float32, source, target, count, subtract, scale, bias);
         break;
     }
   else if (from == Type.Float32)
     switch (to) {
       case Type.Bool:
-        singles(Type.Float32, Type.Bool, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Bool, source, target, count, subtract, scale, bias);
         break;
       case Type.Int8:
-        singles(Type.Float32, Type.Int8, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Int8, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint8:
-        singles(Type.Float32, Type.Uint8, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Uint8, source, target, count, subtract, scale, bias);
         break;
       case Type.Int16:
-        singles(Type.Float32, Type.Int16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Int16, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint16:
-        singles(Type.Float32, Type.Uint16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Uint16, source, target, count, subtract, scale, bias);
         break;
       case Type.Float8E4M3:
-        narrowToShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
+        narrowToShortFloats(Type.Float8E4M3, source, target, count, subtract, scale, bias);
         break;
       case Type.Float8E5M2:
-        narrowToShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
+        narrowToShortFloats(Type.Float8E5M2, source, target, count, subtract, scale, bias);
         break;
       case Type.Float16:
-        narrowToShortFloats(Type.Float16, source, target, count, scale, bias);
+        narrowToShortFloats(Type.Float16, source, target, count, subtract, scale, bias);
         break;
       case Type.Bfloat16:
-        singles(Type.Float32, Type.Bfloat16, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Bfloat16, source, target, count, subtract, scale, bias);
         break;
       case Type.Int32:
-        singles(Type.Float32, Type.Int32, source, target, count, scale, bias);
+        singles(Type.Float32, Type.Int32, source, target, count, subtract, scale, bias);
         break;
       default:
-        doubles(Type.Float32, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Float32, Type.Float64, source, target, count, subtract, scale, bias);
         break;
     }
   else if (to == Type.Float64)
     switch (from) {
       case Type.Int32:
-        doubles(Type.Int32, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Int32, Type.Float64, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint32:
-        doubles(Type.Uint32, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Uint32, Type.Float64, source, target, count, subtract, scale, bias);
         break;
       case Type.Int64:
-        doubles(Type.Int64, Type.Float64, source, target, count, scale, bias, wholeHigh, subtract);
+        doubles(Type.Int64, Type.Float64, source, target, count, subtract, scale, bias, wholeHigh);
         break;
       case Type.Uint64:
-        doubles(Type.Uint64, Type.Float64, source, target, count, scale, bias, wholeHigh, subtract);
+        doubles(Type.Uint64, Type.Float64, source, target, count, subtract, scale, bias, wholeHigh);
         break;
       default:
-        doubles(Type.Float64, Type.Float64, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Float64, source, target, count, subtract, scale, bias);
         break;
     }
   else
     switch (to) {
       case Type.Int32:
-        doubles(Type.Float64, Type.Int32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Int32, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint32:
-        doubles(Type.Float64, Type.Uint32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Uint32, source, target, count, subtract, scale, bias);
         break;
       case Type.Int64:
-        doubles(Type.Float64, Type.Int64, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Int64, source, target, count, subtract, scale, bias);
         break;
       case Type.Uint64:
-        doubles(Type.Float64, Type.Uint64, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.Uint64, source, target, count, subtract, scale, bias);
         break;
       default:
-        doubles(Type.Float64, Type.OddFloat32, source, target, count, scale, bias);
+        doubles(Type.Float64, Type.OddFloat32, source, target, count, subtract, scale, bias);
         break;
     }
 }
@@ -188,9 +188,9 @@ function singles(
   source: usize,
   target: usize,
   count: usize,
+  subtract: f64,
   scale: f64,
   bias: f64,
-  subtract: f64 = 0,
 ): void {
   const rounder = copiesOf(reinterpret<i32>(SINGLE_ROUNDER), count);
   const subtracts = f32x4.splat(<f32>subtract);
@@ -198,24 +198,28 @@ function singles(
   const biases = f32x4.splat(<f32>bias);
   for (let at: usize = 0, last = count - GROUP; ; at = min(at + GROUP, last)) {
     const group = source + at * widthOf(from);
+    let a = loadSingles(from, group, 0);
+    let b = loadSingles(from, group, 1);
+    let c = loadSingles(from, group, 2);
+    let d = loadSingles(from, group, 3);
+    // Subtracting +0 changes nothing, and testing for it is a tenth quicker than doing it.
+    if (reinterpret<i64>(subtract) != 0) {
+      a = f32x4.sub(a, subtracts);
+      b = f32x4.sub(b, subtracts);
+      c = f32x4.sub(c, subtracts);
+      d = f32x4.sub(d, subtracts);
+    }
     storeSingles(
       to,
       target + at * widthOf(to),
-      scaled<f32>(loadLess(from, group, 0, subtracts), scales, biases),
-      scaled<f32>(loadLess(from, group, 1, subtracts), scales, biases),
-      scaled<f32>(loadLess(from, group, 2, subtracts), scales, biases),
-      scaled<f32>(loadLess(from, group, 3, subtracts), scales, biases),
+      scaled<f32>(a, scales, biases),
+      scaled<f32>(b, scales, biases),
+      scaled<f32>(c, scales, biases),
+      scaled<f32>(d, scales, biases),
       rounder,
     );
     if (at == last) break;
   }
-}
-
-/** As `loadSingles`, with `subtracts` taken from 8-bit integers. */
-@inline
-function loadLess(from: Type, group: usize, quarter: usize, subtracts: v128): v128 {
-  const values = loadSingles(from, group, quarter);
-  return from == Type.Int8 || from == Type.Uint8 ? f32x4.sub(values, subtracts) : values;
 }
 
 /** Works in float64. */
@@ -226,13 +230,13 @@ function doubles(
   source: usize,
   target: usize,
   count: usize,
+  subtract: f64,
   scale: f64,
   bias: f64,
   wholeHigh: f64 = 0,
-  wholeLow: f64 = 0,
 ): void {
   const highs = f64x2.splat(wholeHigh + reinterpret<f64>(0x4530000000100000 | signBias(from)));
-  const lows = f64x2.splat(wholeLow);
+  const lows = f64x2.splat(subtract);
   const scales = f64x2.splat(scale);
   const biases = f64x2.splat(bias);
   // Results in float32 take so little work that the loop's own would show, so a turn does eight of them.
@@ -261,7 +265,14 @@ function fourDoubles(
   storeDoubles(
     to,
     target,
-    scaled<f64>(loadDoubles(from, source, highs, lows), scales, biases),
-    scaled<f64>(loadDoubles(from, source + 2 * widthOf(from), highs, lows), scales, biases),
+    scaled<f64>(loadLess(from, source, highs, lows), scales, biases),
+    scaled<f64>(loadLess(from, source + 2 * widthOf(from), highs, lows), scales, biases),
   );
+}
+
+/** Two elements, less the number to subtract. `loadDoubles` has taken that from 64-bit integers already. */
+@inline
+function loadLess(from: Type, source: usize, highs: v128, lows: v128): v128 {
+  const values = loadDoubles(from, source, highs, lows);
+  return from == Type.Int64 || from == Type.Uint64 ? values : f64x2.sub(values, lows);
 }

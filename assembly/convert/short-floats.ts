@@ -24,7 +24,16 @@ function leastNormal(type: Type): i32 {
  * are slow at.
  */
 @inline
-export function widenShortFloats(type: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
+export function widenShortFloats(
+  type: Type,
+  source: usize,
+  target: usize,
+  count: usize,
+  subtract: f64,
+  scale: f64,
+  bias: f64,
+): void {
+  const subtracts = f32x4.splat(<f32>subtract);
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   const magnitudes = copiesOf((widthOf(type) == 1 ? 0x7f : 0x7fff) << extraBits(type), count);
@@ -43,7 +52,7 @@ export function widenShortFloats(type: Type, source: usize, target: usize, count
     const subnormal = f32x4.sub(f32x4.add(normal, normal), least);
     const special = v128.and(i32x4.gt_s(normal, most), exponents);
     const values = v128.or(v128.or(i32x4.min_s(normal, subnormal), special), v128.and(shifted, signs));
-    v128.store(target + 4 * at, scaled<f32>(values, scales, biases));
+    v128.store(target + 4 * at, scaled<f32>(f32x4.sub(values, subtracts), scales, biases));
     if (at == last) break;
   }
 }
@@ -58,9 +67,11 @@ export function narrowToShortFloats(
   source: usize,
   target: usize,
   count: usize,
+  subtract: f64,
   scale: f64,
   bias: f64,
 ): void {
+  const subtracts = f32x4.splat(<f32>subtract);
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   const magnitudes = copiesOf(0x7fffffff, count);
@@ -70,7 +81,7 @@ export function narrowToShortFloats(
   const multiple = copiesOf(extraBits(type) << 23, count);
   const quietBits = copiesOf(type == Type.Float8E4M3 ? 1 : 1 << (22 - extraBits(type)), count);
   for (let at: usize = 0, last = count - 4; ; at = min(at + 4, last)) {
-    const values = scaled<f32>(v128.load(source + 4 * at), scales, biases);
+    const values = scaled<f32>(f32x4.sub(v128.load(source + 4 * at), subtracts), scales, biases);
     const magnitude = i32x4.min_s(v128.and(values, magnitudes), most);
     const power = i32x4.max_s(v128.and(magnitude, exponents), least);
     const rounder = i32x4.add(power, multiple);

@@ -14,7 +14,6 @@ import {
   type Missing,
   type NumberType,
   type Operand,
-  SUBTRACT,
   ZERO_POINT,
   bytesOf,
   codeOf,
@@ -60,12 +59,7 @@ export function planInSimd(conversion: Conversion, tile: readonly Axis[], inPlac
     return little && count >= Math.min(least, cellCount(order));
   };
   const writes = usable(target, target.dtype, links[last]);
-  const isChannel =
-    source.dtype === "uint8" &&
-    !conversion.table &&
-    !links[0].factors[SUBTRACT] &&
-    !inPlace &&
-    usable(source, "channel", links[0]);
+  const isChannel = source.dtype === "uint8" && !conversion.table && !inPlace && usable(source, "channel", links[0]);
   if (isChannel) links[0] = { ...links[0], from: "channel" };
   const reads = isChannel || (usable(source, source.dtype, links[0]) && !(inPlace && writes && last === 0));
 

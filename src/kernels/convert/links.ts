@@ -51,10 +51,9 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   // which overflow every narrow type anyway, except bfloat16.
   single ||= isPlain && (type === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(type));
   const working = single ? "float32" : "float64";
-  // A "convert" pass can subtract only from 8-bit integers, or a 64-bit integer from another. Any other subtraction
-  // needs a "compute" pass, and so do the factors after it.
-  if (factors[SUBTRACT] && !(single ? type.endsWith("int8") : isLong(type) && isLong(factors[SUBTRACT].dtype)))
-    steady = 0;
+  // From 64-bit integers, a "convert" pass can subtract only another one. Any other number needs a "compute" pass, and
+  // so do the factors after it.
+  if (factors[SUBTRACT] && isLong(type) && !isLong(factors[SUBTRACT].dtype)) steady = 0;
   // uint32 is written only from float64, so arithmetic that must be in float32 needs its own pass before that.
   const needsOwnPass =
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);

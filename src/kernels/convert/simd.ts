@@ -15,6 +15,7 @@ import {
   SUBTRACT,
   ZERO_POINT,
   bytesOf,
+  isLong,
 } from "./conversion.js";
 import { clamped, computeExactly, rangeOf, readExact, readFactor, roundedQuotient } from "./exact.js";
 import { nearestWhole } from "./numbers.js";
@@ -105,7 +106,7 @@ const ARGUMENTS: Readonly<Record<Link["kernel"], (pass: Pass, frame: Frame) => (
   convert(pass, frame) {
     const subtract = pass.factors[SUBTRACT];
     // A 64-bit integer to subtract goes as two exact floats: its low half as the kernel's `subtract`, and the rest last.
-    const whole = subtract && !pass.single ? (readExact(subtract, frame, 0) as bigint) : undefined;
+    const whole = subtract && isLong(pass.from) ? (readExact(subtract, frame, 0) as bigint) : undefined;
     return [
       spreadFactor(pass, SUBTRACT, frame),
       spreadFactor(pass, SCALE, frame),
