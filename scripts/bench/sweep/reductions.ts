@@ -11,10 +11,19 @@ const DTYPES: ElementType[] = ["uint8", "int16", "uint16", "int32", "float32", "
 const UPDATES = { add: "add += x;", min: "if (x < min) min = x;", max: "if (x > max) max = x;" };
 type Op = keyof typeof UPDATES;
 
-function startOf(op: Op, dtype: ElementType): number {
+/** What a result holds before its first element. With `ignore`, that is what it must hold if it gets none. */
+function startOf(op: Op, dtype: ElementType, ignore?: number): number {
   if (op === "add") return 0;
+  if (ignore !== undefined) return isFloat(dtype) ? NaN : ignore;
   const [least, most] = limitsOf(dtype);
   return op === "min" ? most : least;
+}
+
+/** As UPDATES, for a result that starts as `startOf` says. */
+function updateOf(op: Op, dtype: ElementType, ignore?: number): string {
+  if (op === "add" || ignore === undefined) return UPDATES[op];
+  const isNoBetter = op === "min" ? "x >= min" : "x <= max";
+  return `if (!(${isNoBetter})${isFloat(dtype) ? "" : ` || ${op} === ${ignore}`}) ${op} = x;`;
 }
 
 const reduction: Maker = (random, bytes, alloc) => {
@@ -29,7 +38,7 @@ const reduction: Maker = (random, bytes, alloc) => {
   const strides = denseStrides(kept).map((stride, each) => (axis.includes(each) ? 0 : stride));
   const outputs = ops.map((op) => alloc(op === "add" ? "float64" : dtype, product(kept)));
   const into = view(outputs[0], { shape: shape.filter((_, each) => !axis.includes(each)) });
-  const updates = ops.map((op) => UPDATES[op]).join(" ");
+  const updates = ops.map((op) => updateOf(op, dtype, ignore)).join(" ");
   const results = ops.map((op, k) => [op, { array: outputs[k], strides, access: "update" }]);
   const ignoring = ignore === undefined ? "" : ", ignoring a value";
   return {
@@ -45,7 +54,7 @@ const reduction: Maker = (random, bytes, alloc) => {
       shape,
       { x: source, ...Object.fromEntries(results) },
       ignore === undefined ? updates : `if (x !== ${ignore}) { ${updates} }`,
-      { before: ops.map((op) => `${op}s.fill(${startOf(op, dtype)});`).join(" ") },
+      { before: ops.map((op) => `${op}s.fill(${startOf(op, dtype, ignore)});`).join(" ") },
     ),
     outputs,
     tolerance: ops[0] === "add" && isFloat(dtype) ? {} : undefined,
