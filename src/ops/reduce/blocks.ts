@@ -20,8 +20,11 @@ import { APART, PLANE_BYTES, type Tally, Totals, comparedType, tallyFor, termCou
  * work. Measure this and the next with `npm run bench -- reductions`.
  */
 const MANY_ELEMENTS = 16;
-/** Higher overflows the first-level cache; lower makes more blocks, with shorter runs in the source. */
-const SMALL_PLANE_BYTES = 32 * 1024;
+/**
+ * Higher overflows the first-level cache; lower makes more blocks, with shorter runs in the source. It is a little under a
+ * quarter of the stager's tile, so that four padded rows fit one: the kernel is far slower on two.
+ */
+const SMALL_PLANE_BYTES = 30 * 1024;
 /** A block of "argmin" or "argmax" has room for so many totals. With fewer, planes would be read in short runs. */
 const LEAST_PLACES = 512;
 
