@@ -90,7 +90,7 @@ function storeOf(file: OpenFile): Store {
     };
     return method;
   }
-  const limits = { gapBytes: 4 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
+  const limits = { gapBytes: 8 * 1024, maxBytes: 2 * 1024 * 1024, concurrency: 4 };
   const store = { byteLength, limits, read: methodFor(false), write: methodFor(true) };
   // A file's number can have 64 bits, and is 0 or absent where the system has none.
   const { dev, ino } = fstatSync(file.fd, { bigint: true });
