@@ -17,7 +17,10 @@ import { type Strided, addOperand } from "./tasks.js";
 
 /** The most bytes in a call's blocks. Copying more would take longer than it saves. */
 const MOST_BYTES = 32 * 1024;
-/** The most parts in one side. Higher makes longer keys; lower cuts more mosaics again at each call. */
+/**
+ * The most parts in a call, where each move counts those of its finer side, and a view is one. Higher makes longer keys and
+ * searches more spans for each view; lower cuts more mosaics again at each call.
+ */
 const MOST_PARTS = 64;
 /**
  * A call is kept once it has come up so often. Planning it takes as long as some dozens of calls save, so lower loses on
@@ -71,17 +74,21 @@ export function ranKept<M extends Move<Side>>({ forced }: Executor, moves: reado
   const spans: Span[] = [];
   const key = keyOf(newEntry);
   let gapBytes = 0;
+  let partCount = 0;
   for (let i = 0; i < moves.length; i++) {
     const { source, target, factors, action } = moves[i];
     const { lengths } = target;
     const { settings } = action;
     const count = elementCount(lengths);
     if (!settings || count === 0 || count > MOST_BYTES) return false;
+    partCount += Math.max(source.parts?.length ?? 1, target.parts?.length ?? 1);
+    if (partCount > MOST_PARTS) return false;
     gapBytes -= count * target.element.bytes;
     key.addFields(settings);
     key.addNumber(lengths.length);
     key.addNumbers(lengths);
-    if (!addedSide(key, spans, source, false) || !addedSide(key, spans, target, true)) return false;
+    addSide(key, spans, source, false);
+    addSide(key, spans, target, true);
     for (let k = 0; k < factors.length; k++) addView(key, spans, factors[k], false);
   }
   let bytes = 0;
@@ -110,12 +117,10 @@ function newEntry(): { calls: number; kept: KeptCall | undefined } {
   return { calls: 0, kept: undefined };
 }
 
-/** Adds a side's views, unless there are too many. */
-function addedSide(key: Key, spans: Span[], side: Side, isWritten: boolean): boolean {
+function addSide(key: Key, spans: Span[], side: Side, isWritten: boolean): void {
   const { parts } = side;
   key.addNumber(parts ? parts.length : 0);
   if (!parts) addView(key, spans, side, isWritten);
-  else if (parts.length > MOST_PARTS) return false;
   else
     for (let i = 0; i < parts.length; i++) {
       const { corner, view } = parts[i];
@@ -123,7 +128,6 @@ function addedSide(key: Key, spans: Span[], side: Side, isWritten: boolean): boo
       key.addNumbers(view.lengths);
       addView(key, spans, view, isWritten);
     }
-  return true;
 }
 
 /** Adds a view to its span, and all of it but its lengths to the key. */

@@ -48,7 +48,7 @@ const CALLS = {
     ]),
 };
 
-/** These write only some bytes of their span, or read more than their views, and so are never kept. */
+/** These write only some bytes of their span, read more than their views, or have too many, and so are never kept. */
 const UNKEPT_CALLS = {
   "a target with gaps": ({ copy }, a, b) => copy(rows(a, 2), rows(b, 3).slice(null, ":2")),
   "fields that overlap by as much as they leave out": ({ convertAll }, a, b) => {
@@ -57,6 +57,14 @@ const UNKEPT_CALLS = {
   },
   "a table": ({ convert }, a, b, c) =>
     convert(rows(a, 2, { dtype: "uint8" }), floats(b, 2), { table: c.subarray(0, 256) }),
+  "a hundred moves": ({ convertAll }, a, b) =>
+    convertAll(
+      range(100).map((i) => [
+        column(a).slice(`${i}:${i + 1}`),
+        floats(b, 1).slice(`${i}:${i + 1}`),
+        { subtract: column(a, 2).slice(":1") },
+      ]),
+    ),
   "a sum": ({ accumulate }, a, b) => accumulate(rows(a, 2).flip(0), rows(b, 2), { op: "add" }),
 };
 
