@@ -84,8 +84,8 @@ export function checkIndices(
 }
 
 /**
- * The list as entries that neither the move nor another thread can change, if it is `count` integers of 32 bits, or labels. They stay
- * where they lie if that is safe, and else are copied at their own width.
+ * The list as entries that neither the move nor another thread can change, if it is `count` integers of 32 bits, or labels.
+ * They stay where they lie if that is safe, and else are copied at their own width.
  */
 function steadyEntries(
   caller: string,
@@ -95,7 +95,7 @@ function steadyEntries(
 ): Int32Array | Labels | undefined {
   if (!ArrayBuffer.isView(list) || !(Symbol.iterator in list)) return undefined;
   const { name: own, bytes } = ownDType(list);
-  // A uint32 reads the same as an int32 up to 2^31. One beyond is negative, and so sends the list the general way.
+  // A uint32 below 2^31 reads the same as an int32. Any other reads as negative, and so sends the list the general way.
   const name = own === "uint32" ? "int32" : own;
   if ((name !== "int32" && name !== "uint8" && name !== "uint16") || list.byteLength !== bytes * count)
     return undefined;
