@@ -13,7 +13,8 @@ const GROUP: usize = 16;
  * lists the pairs of types.
  *
  * For a source of 64-bit integers, such as timestamps, the exact number to subtract is `wholeHigh` + `subtract`: a
- * multiple of 2^32, and a remainder below 2^32.
+ * multiple of 2^32, and a remainder below 2^32. A source of float16 or float8 takes no `subtract`, which would
+ * slow its loop by a tenth.
  *
  * Where `subtracts`, `scales` or `biases` is not 0, it points to a float32 for each row, which replaces the single
  * number.
@@ -82,13 +83,13 @@ function convertRow(
         singles(Type.Uint16, Type.Float32, source, target, count, subtract, scale, bias);
         break;
       case Type.Float8E4M3:
-        widenShortFloats(Type.Float8E4M3, source, target, count, subtract, scale, bias);
+        widenShortFloats(Type.Float8E4M3, source, target, count, scale, bias);
         break;
       case Type.Float8E5M2:
-        widenShortFloats(Type.Float8E5M2, source, target, count, subtract, scale, bias);
+        widenShortFloats(Type.Float8E5M2, source, target, count, scale, bias);
         break;
       case Type.Float16:
-        widenShortFloats(Type.Float16, source, target, count, subtract, scale, bias);
+        widenShortFloats(Type.Float16, source, target, count, scale, bias);
         break;
       case Type.Bfloat16:
         singles(Type.Bfloat16, Type.Float32, source, target, count, subtract, scale, bias);

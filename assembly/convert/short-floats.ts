@@ -24,16 +24,7 @@ function leastNormal(type: Type): i32 {
  * are slow at.
  */
 @inline
-export function widenShortFloats(
-  type: Type,
-  source: usize,
-  target: usize,
-  count: usize,
-  subtract: f64,
-  scale: f64,
-  bias: f64,
-): void {
-  const subtracts = f32x4.splat(<f32>subtract);
+export function widenShortFloats(type: Type, source: usize, target: usize, count: usize, scale: f64, bias: f64): void {
   const scales = f32x4.splat(<f32>scale);
   const biases = f32x4.splat(<f32>bias);
   const magnitudes = copiesOf((widthOf(type) == 1 ? 0x7f : 0x7fff) << extraBits(type), count);
@@ -52,7 +43,7 @@ export function widenShortFloats(
     const subnormal = f32x4.sub(f32x4.add(normal, normal), least);
     const special = v128.and(i32x4.gt_s(normal, most), exponents);
     const values = v128.or(v128.or(i32x4.min_s(normal, subnormal), special), v128.and(shifted, signs));
-    v128.store(target + 4 * at, scaled<f32>(f32x4.sub(values, subtracts), scales, biases));
+    v128.store(target + 4 * at, scaled<f32>(values, scales, biases));
     if (at == last) break;
   }
 }

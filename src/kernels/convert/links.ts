@@ -1,4 +1,5 @@
 // The passes of a conversion in SIMD. Each has a kernel in assembly/convert, which knows only a few pairs of types.
+import { isShortFloat } from "../../core/floats.js";
 import {
   type Conversion,
   LOW,
@@ -51,9 +52,10 @@ export function linksOf(conversion: Conversion, steady: number): Link[] {
   // which overflow every narrow type anyway, except bfloat16.
   single ||= isPlain && (type === "int32" ? fitsFloat32(to) && to !== "bfloat16" : to === "int32" && fitsFloat32(type));
   const working = single ? "float32" : "float64";
-  // From 64-bit integers, a "convert" pass can subtract only another one. Any other number needs a "compute" pass, and
-  // so do the factors after it.
-  if (factors[SUBTRACT] && isLong(type) && !isLong(factors[SUBTRACT].dtype)) steady = 0;
+  // A "convert" pass cannot subtract from a short float, and from 64-bit integers only another one. The subtraction then
+  // needs a "compute" pass, and so do the factors after it.
+  const subtract = factors[SUBTRACT];
+  if (subtract && (isShortFloat(type) || (isLong(type) && !isLong(subtract.dtype)))) steady = 0;
   // uint32 is written only from float64, so arithmetic that must be in float32 needs its own pass before that.
   const needsOwnPass =
     rounding > 0 || (single && to === "uint32") || factors.some((factor, place) => factor && place >= steady);
