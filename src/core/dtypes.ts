@@ -89,6 +89,11 @@ export function checkDType(caller: string, name: string, value: unknown): DTypeI
   return invalid(caller, name, `a dtype (${Object.keys(DTYPES).join(", ")})`, value);
 }
 
+/** The option `dtype`, which may be absent. */
+export function checkWanted(caller: string, dtype: unknown): DTypeInfo | undefined {
+  return dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
+}
+
 /** An option `dtype` that converts nothing: if it is given, it must be the array's `element`. */
 export function checkIsWanted(caller: string, element: DTypeInfo, wanted: DTypeInfo | undefined): void {
   if (wanted && wanted !== element)

@@ -6,6 +6,7 @@ import {
   type DTypeInfo,
   type KnownDTypeOf,
   checkDType,
+  checkWanted,
   checkIsWanted,
   ownDType,
 } from "../core/dtypes.js";
@@ -74,7 +75,7 @@ export function viewOf<const A extends object, D extends DType = ForeignDType<A>
   ...options: OptionsOrMapped<{ dtype?: D }>
 ): View<NoInfer<D>> {
   const { dtype } = checkOptions(caller, unmappedOptions(options), ["dtype"]);
-  const wanted = dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
+  const wanted = checkWanted(caller, dtype);
   if (!isObject(array)) invalid(caller, "array", KNOWN, array);
   const made =
     array instanceof ViewHandle

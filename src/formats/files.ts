@@ -1,17 +1,15 @@
 // What both formats are: a few bytes that give a header's length, that header, and then arrays. A file lies in memory
 // or in a store, and only this module knows which.
-import { DTYPES, type DType, type DTypeInfo, checkDType, freshArray } from "../core/dtypes.js";
+import { DTYPES, type DType, freshArray } from "../core/dtypes.js";
 import { fail } from "../core/errors.js";
 import type { ByteOrder } from "../core/types.js";
 import { checkViewOptions, makeView } from "../describe/make-view.js";
-import type { AnyShaped } from "../describe/shaped.js";
+import { type AnyShaped, copyToFresh } from "../describe/shaped.js";
 import { handleOf } from "../describe/view-handle.js";
 import type { View } from "../describe/view-type.js";
 import { denseLike } from "../describe/view.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import { Backing, backingOf } from "../memory/backing.js";
-import { copyMove } from "../move/move.js";
-import { runMove } from "../ops/run-move.js";
 import { type StoredView, storedView } from "../stored/descriptions.js";
 import { load } from "../stored/load.js";
 import { type Store, checkSignal, checkStore } from "../stored/store.js";
@@ -111,12 +109,7 @@ export function viewInStore<D extends DType>(source: Source, store: Store, place
 export function writeElements(caller: string, array: AnyShaped, file: Uint8Array, at: number): void {
   const { element, lengths } = array;
   const target = denseLike({ element, lengths, bigEndian: false }, Backing.over(file), at);
-  runMove(CALLING_THREAD, caller, copyMove(array, target));
-}
-
-/** The option `dtype`, which may be absent. */
-export function checkWanted(caller: string, dtype: unknown): DTypeInfo | undefined {
-  return dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
+  copyToFresh(CALLING_THREAD, caller, array, target);
 }
 
 /** Whether a value from a header can be a length or an offset. One that is too large fails a later check of sizes. */

@@ -1,6 +1,6 @@
 // Reading NumPy's .npy files: a signature, a version, the header's length, the header, and the elements.
 import { type Options, checkOptions, unmappedOptions } from "../core/checks.js";
-import { DTYPES, type DType, type DTypeInfo, checkIsWanted } from "../core/dtypes.js";
+import { DTYPES, type DType, type DTypeInfo, checkIsWanted, checkWanted } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import type { Bytes, OptionsOrMapped } from "../core/types.js";
 import type { View } from "../describe/view-type.js";
@@ -14,7 +14,6 @@ import {
   type Source,
   badHeader,
   checkReaches,
-  checkWanted,
   headerInMemory,
   headerInStore,
   viewInMemory,

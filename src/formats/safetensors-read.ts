@@ -1,6 +1,6 @@
 // Reading safetensors files: the header's length, a header of JSON, and the tensors' bytes.
 import { checkOptions, unmappedOptions } from "../core/checks.js";
-import { DTYPES, type DType, type DTypeInfo, checkIsWanted } from "../core/dtypes.js";
+import { DTYPES, type DType, type DTypeInfo, checkIsWanted, checkWanted } from "../core/dtypes.js";
 import { fail, invalid, show } from "../core/errors.js";
 import type { Bytes, OptionsOrMapped } from "../core/types.js";
 import type { View } from "../describe/view-type.js";
@@ -15,7 +15,6 @@ import {
   type Source,
   badHeader,
   checkReaches,
-  checkWanted,
   headerInMemory,
   headerInStore,
   isCount,

@@ -48,8 +48,15 @@ export function checkCopy(caller: string, source: AnyRegion, target: AnyRegion):
   source.checkAttached(caller, "source");
   target.checkAttached(caller, "target");
   target.checkWritable(caller, "target");
-  if (source.lengths && target.lengths) checkSameShape(caller, "target", target.lengths, source.lengths);
-  checkSameContents(caller, source, "target", target);
+  return checkMatch(caller, source, "target", target);
+}
+
+type ShapedContents = Contents & { readonly lengths?: readonly number[] };
+
+/** The rules of `checkCopy` that hold for stored sides too, and its result. `name` is the target's argument. */
+export function checkMatch(caller: string, source: ShapedContents, name: string, target: ShapedContents): ByteOrder {
+  if (source.lengths && target.lengths) checkSameShape(caller, name, target.lengths, source.lengths);
+  checkSameContents(caller, source, name, target);
   return orderOnTheWay(source, target);
 }
 
@@ -61,7 +68,7 @@ export function orderOnTheWay(source: Contents, target: Contents): ByteOrder {
 export type Contents = Pick<AnyRegion, "element" | "bigEndian" | "bare" | "byteLength">;
 
 /** The dtypes and the sizes must agree. `name` is the target's argument. */
-export function checkSameContents(caller: string, source: Contents, name: string, target: Contents): void {
+function checkSameContents(caller: string, source: Contents, name: string, target: Contents): void {
   if (!typesMatch(source, target))
     fail(
       "TYPE_MISMATCH",

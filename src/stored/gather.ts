@@ -2,7 +2,7 @@
 import type { DType } from "../core/dtypes.js";
 import { whileHolding } from "../core/leases.js";
 import type { PlainArray } from "../core/types.js";
-import type { AnyShaped } from "../describe/shaped.js";
+import { type AnyShaped, copyToFresh } from "../describe/shaped.js";
 import { handleOf } from "../describe/view-handle.js";
 import type { View } from "../describe/view-type.js";
 import { type StridedView, freshView } from "../describe/view.js";
@@ -64,7 +64,7 @@ export async function gather(base: unknown, indices: unknown, options?: unknown)
   // Rows are written to a view on which the list is one axis. Where `into` cannot be one, it is filled from a copy.
   const direct = reshapedView(into, lengths);
   const copy = direct ? undefined : freshView(caller, into.dtype, into.lengths);
-  if (copy && rows.places) runMove(CALLING_THREAD, caller, copyMove<AnyShaped>(into, copy));
+  if (copy && rows.places) copyToFresh(CALLING_THREAD, caller, into, copy);
   const target = direct ?? (reshapedView(copy as StridedView, lengths) as StridedView);
   const selection = selectionIn(base) as StridedSelection | undefined;
   await whileHolding(into.backings(), () =>

@@ -11,14 +11,14 @@ import { freshView } from "../describe/view.js";
 import { CALLING_THREAD } from "../exec/executor.js";
 import type { ConvertOptions } from "../ops/convert/options.js";
 import type { Recipe } from "../ops/convert/recipe.js";
-import { routeOf } from "../ops/copy.js";
+import { checkMatch, routeOf } from "../ops/copy.js";
 import { type Blocked, outlineOf } from "./blockwise/blocked.js";
 import { backingsOf, checkConversion, moveBox, withFactorsApart } from "./box-mover.js";
 import { callEach } from "./call-each.js";
 import { type StoredRegion, type StoredSelection, StridedSelection, selectionIn } from "./descriptions.js";
 import { Exchange } from "./exchange.js";
 import { type Settings, type StoredOptions, checkSettings } from "./settings.js";
-import { type Stored, checkBlocked, checkMatch } from "./sides.js";
+import { type Stored, checkBlocked } from "./sides.js";
 
 const OPTIONS = ["into", "dtype", "convert"] as const;
 

@@ -9,7 +9,7 @@ import { mayOverlap } from "../form/overlap.js";
 import { elementCount } from "../form/strides.js";
 import type { ConvertOptions } from "../ops/convert/options.js";
 import type { Recipe } from "../ops/convert/recipe.js";
-import { routeOf } from "../ops/copy.js";
+import { checkMatch, routeOf } from "../ops/copy.js";
 import { type Blocked, outlineOf, paceOf } from "./blockwise/blocked.js";
 import { FlatArray } from "./blockwise/flat.js";
 import { boxesOf, wholeBox } from "./blockwise/grid.js";
@@ -22,7 +22,7 @@ import { type ChunkedView, chunkedIn } from "./chunks/chunked-view.js";
 import { type StoredRegion, type StoredSelection, StridedSelection, selectionIn } from "./descriptions.js";
 import { Exchange } from "./exchange.js";
 import { Progress, type Settings, type StoredOptions, checkSettings } from "./settings.js";
-import { type Stored, checkBlocked, checkMatch } from "./sides.js";
+import { type Stored, checkBlocked } from "./sides.js";
 import { areSameBytes } from "./store.js";
 
 /**

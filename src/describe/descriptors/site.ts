@@ -1,6 +1,6 @@
 // The arguments that reading and writing a descriptor share: where it lies, and in which form.
 import { type Options, checkChoice, checkInteger } from "../../core/checks.js";
-import { type DType, type DTypeInfo, checkDType } from "../../core/dtypes.js";
+import { type DType, type DTypeInfo, checkWanted } from "../../core/dtypes.js";
 import { fail, show } from "../../core/errors.js";
 import { type Backing, backingOf } from "../../memory/backing.js";
 import { type Geometry, addressRange } from "../../form/strides.js";
@@ -30,7 +30,7 @@ export class Site {
     this.caller = caller;
     this.abi = ABIS[checkChoice(caller, "abi", abi, ABI_NAMES)];
     this.pointerBytes = checkChoice(caller, "pointerBytes", pointerBytes, [4, 8], this.abi.defaultPointerBytes);
-    this.element = dtype === undefined ? undefined : checkDType(caller, "dtype", dtype);
+    this.element = checkWanted(caller, dtype);
     this.address = checkInteger(caller, "address", address);
     const isMemory = Object.prototype.toString.call(memory) === "[object WebAssembly.Memory]";
     this.memory = backingOf(caller, "memory", isMemory ? (memory as WebAssembly.Memory).buffer : memory);

@@ -3,7 +3,7 @@ import type { DType, DTypeOf } from "../../core/dtypes.js";
 import { fail } from "../../core/errors.js";
 import type { Integers, PlainArray } from "../../core/types.js";
 import { checkArray } from "../../describe/check-array.js";
-import { type AnyShaped, isMosaic } from "../../describe/shaped.js";
+import { type AnyShaped, copyToFresh, isMosaic } from "../../describe/shaped.js";
 import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { freshView } from "../../describe/view.js";
@@ -11,11 +11,9 @@ import { CALLING_THREAD, type Executor } from "../../exec/executor.js";
 import { changed, elementCount } from "../../form/strides.js";
 import { COMBINATIONS, accumulateNest, canAccumulate } from "../../kernels/accumulate/family.js";
 import type { AnyArray, Mosaic, Shaped } from "../../mosaic/mosaic-type.js";
-import { copyMove } from "../../move/move.js";
 import type { ElementType } from "../../move/tasks.js";
 import type { Axis } from "../../nest/axis.js";
 import type { Nest } from "../../nest/nest.js";
-import { runMove } from "../run-move.js";
 import { checkIndexArray } from "./index-array.js";
 import { type Indices, checkIndices } from "./indices.js";
 import { checkBase, checkInto } from "./into.js";
@@ -83,7 +81,7 @@ export function gatherOn(executor: Executor, given: unknown, indices: unknown, o
   if (isMosaic(base) && rows.entries.length > LEAST_REPEATS * base.lengths[axis]) {
     base.checkAttached(caller, "base");
     const joined = freshView(caller, base.dtype, base.lengths);
-    runMove(executor.now, caller, copyMove<AnyShaped>(base, joined));
+    copyToFresh(executor.now, caller, base, joined);
     base = joined;
   }
   const selected = selectRows(caller, base, axis, rows);

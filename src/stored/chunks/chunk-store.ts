@@ -2,14 +2,13 @@
 import type { DType, DTypeInfo } from "../../core/dtypes.js";
 import { fail, show, showCount } from "../../core/errors.js";
 import { checkArray, shapedIn } from "../../describe/check-array.js";
-import { type AnyShaped, boxOf } from "../../describe/shaped.js";
+import { boxOf, copyToFresh } from "../../describe/shaped.js";
 import { handleOf } from "../../describe/view-handle.js";
 import type { View } from "../../describe/view-type.js";
 import { StridedView, freshView } from "../../describe/view.js";
 import { CALLING_THREAD } from "../../exec/executor.js";
 import { denseStrides, elementCount } from "../../form/strides.js";
-import { copyApart, copyMove } from "../../move/move.js";
-import { runMove } from "../../ops/run-move.js";
+import { copyApart } from "../../move/move.js";
 import { ChunkCache } from "./cache.js";
 import { type MaybePromise, andThen } from "../promises.js";
 import type { Stopper } from "../stopper.js";
@@ -136,17 +135,8 @@ export class ChunkStore {
       return chunk.withGeometry({ at: chunk.at, lengths: inside, strides });
     }
     const joined = freshView(caller, element.name, inside);
-    runMove(
-      CALLING_THREAD,
-      caller,
-      copyMove<AnyShaped>(
-        chunk.box(
-          inside.map(() => 0),
-          inside,
-        ),
-        joined,
-      ),
-    );
+    const origin = inside.map(() => 0);
+    copyToFresh(CALLING_THREAD, caller, chunk.box(origin, inside), joined);
     return joined;
   }
 
